@@ -1,0 +1,124 @@
+// Package analyzer is the interface between tfsteady and its rules.
+//
+// A [Rule] is a value whose Run function receives a [Pass] for one module, asks
+// questions through it and reports each [Finding]. Package driver turns a list
+// of rules into the whole command line, and package analyzertest tests one.
+//
+// A rule runs once on every module alone, and again for each call of a local
+// module with the caller's arguments in place. What appears only then is placed
+// in the caller, so a rule needs no code for crossing modules.
+//
+// In every range only Filename and the byte offsets are meaningful. Filename is
+// an opaque name; reports turn it into a path and derive lines and columns.
+package analyzer
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// A Rule describes one check.
+type Rule struct {
+	// Name is in kebab case. Users write it in flags, config and ignore comments.
+	Name string
+	// Doc is the rule's page in Markdown. Its first line is the summary.
+	Doc      string
+	Severity Severity
+	// Run is called concurrently for different modules. It must keep no state
+	// between calls and must not modify the module.
+	Run func(*Pass)
+}
+
+// Severity says how urgent a finding is. A greater value is more urgent.
+type Severity int
+
+const (
+	// Note marks code that is safe under discipline.
+	Note Severity = iota + 1
+	// Warning marks code that is one ordinary edit away from destroying something.
+	Warning
+	// Error marks code that is wrong today.
+	Error
+)
+
+// String returns "note", "warning" or "error".
+func (s Severity) String() string {
+	switch s {
+	case Note:
+		return "note"
+	case Warning:
+		return "warning"
+	case Error:
+		return "error"
+	default:
+		return "unset"
+	}
+}
+
+// A Pass gives a rule one module, alone or as one call sees it. The functions
+// that take an expression accept any node of Module, at any depth.
+type Pass struct {
+	Module *Module
+	// Flow tells where a value comes from.
+	Flow func(hclsyntax.Expression) Flow
+	// Eval never fails; its result may be partly or wholly unknown. The variables
+	// of a module checked alone are unknown, since callers and environments differ.
+	Eval func(hclsyntax.Expression) cty.Value
+	// Same reports whether two expressions provably have one value, known or not.
+	Same func(a, b hclsyntax.Expression) bool
+	// Text returns the source text of a range in a configuration file.
+	Text func(hcl.Range) string
+	// MayUse reports whether the lock file, or else the constraints, allow a
+	// version of the provider that also meets versions, such as "< 5.0".
+	MayUse func(provider, versions string) bool
+	// Versions returns the locked version or the constraints of a provider, for
+	// messages. It is empty when none is stated.
+	Versions func(provider string) string
+	// ReadFile reads a file named relative to the module. A failure is also
+	// shown to the user as a notice.
+	ReadFile func(path string) ([]byte, error)
+	Report   func(Finding)
+}
+
+// A Finding is one fault.
+type Finding struct {
+	// Block is the block at fault, top-level or nested. It gives the address.
+	Block *Block
+	// Range is the smallest piece of source that the user must change.
+	Range hcl.Range
+	// Label, if set, is a few words shown beside the underlined range.
+	Label string
+	// Message is one lower-case line that gives the cause and the effect.
+	Message string
+	// Hint is an instruction on its first line, then the code to write. Lines of
+	// code are indented by two spaces; other lines are further instructions.
+	Hint  string
+	Trail []Step
+	Fix   *Fix
+	// Severity, if set, lowers the rule's severity for this finding.
+	Severity Severity
+}
+
+// A Step is one stop on the way from a cause to its finding.
+type Step struct {
+	Range hcl.Range
+	Note  string
+}
+
+// A Fix is a repair that applies whole or not at all.
+type Fix struct {
+	// Title starts with a verb.
+	Title string
+	// Safe promises that this is the only plausible repair, and that no plan that
+	// worked before changes a resource because of it. Only safe fixes are applied
+	// by --fix; the others are offered in the editor.
+	Safe  bool
+	Edits []Edit
+}
+
+// An Edit replaces the bytes of Range with Text.
+type Edit struct {
+	Range hcl.Range
+	Text  string
+}

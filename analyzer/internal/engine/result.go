@@ -1,0 +1,45 @@
+package engine
+
+import (
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+)
+
+// A Result is the outcome of a run. It holds no syntax trees, and every file in
+// it is named by its vfs name.
+type Result struct {
+	Findings []Finding
+	Notices  []scope.Notice
+	// Errors are the parts of the job that could not be done.
+	Errors []error
+	// Sources holds the bytes of every file that a finding, trail or fix points into.
+	Sources map[string][]byte
+	// Modules and Files count what was checked.
+	Modules, Files int
+}
+
+// A Finding is a rule's finding, placed and named for the user.
+type Finding struct {
+	Rule     string
+	Severity analyzer.Severity
+	// Module is the directory of the module whose check gave the finding.
+	Module string
+	// Address is the enclosing block within Module, or "".
+	Address string
+	Range   hcl.Range
+	// Header is the header of the block in Module that the finding belongs to. For
+	// a finding in a template file it is the block that renders it.
+	Header               hcl.Range
+	Label, Message, Hint string
+	Fingerprint          string
+	Trail                []analyzer.Step
+	Fix                  *analyzer.Fix
+	Shifts               []Shift
+}
+
+// A Shift is one deployed resource instance that a change gives another address.
+type Shift struct {
+	From, To string
+}

@@ -1,0 +1,41 @@
+// Package provider holds what tfsteady knows about providers without running
+// them: which versions a constraint allows, and which attributes are sets.
+package provider
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/go-version"
+)
+
+// maxConstraints bounds the clauses that Overlap compares, since its work is
+// quadratic in them.
+const maxConstraints = 200
+
+// Overlap reports whether some release meets both constraints. One that is empty
+// or cannot be read allows every version.
+func Overlap(a, b string) bool {
+	var all version.Constraints
+	for _, text := range []string{a, b} {
+		if parsed, err := version.NewConstraint(text); err == nil && len(parsed) <= maxConstraints {
+			all = append(all, parsed...)
+		}
+	}
+	// The lowest version allowed is 0.0.0, or at or just above one of the bounds.
+	if all.Check(version.Must(version.NewVersion("0.0.0"))) {
+		return true
+	}
+	for _, c := range all {
+		bound, err := version.NewVersion(strings.TrimLeft(c.String(), "<>=!~ "))
+		if err != nil {
+			continue
+		}
+		s := bound.Segments64()
+		next, err := version.NewVersion(fmt.Sprintf("%d.%d.%d", s[0], s[1], s[2]+1))
+		if all.Check(bound) || err == nil && all.Check(next) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,53 @@
+package scope
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
+	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
+)
+
+// RequiredVersion returns the module's required_version constraints, joined with
+// commas, or "".
+func (m *Module) RequiredVersion() string {
+	var all []string
+	for _, b := range m.Blocks {
+		if b.Type != "terraform" {
+			continue
+		}
+		if text, ok := String(b, "required_version"); ok {
+			all = append(all, text)
+		}
+	}
+	return strings.Join(all, ", ")
+}
+
+// isLegacy reports whether the module is in the 0.11 dialect.
+func (m *Module) isLegacy() bool {
+	if slices.ContainsFunc(m.Files, func(f *syntax.File) bool { return f.Legacy }) {
+		return true
+	}
+	required := m.RequiredVersion()
+	old, current := provider.Overlap(required, "< 0.12.0"), provider.Overlap(required, ">= 0.12.0")
+	if old != current {
+		return old
+	}
+	return slices.ContainsFunc(m.Blocks, legacyBlock)
+}
+
+func legacyBlock(b *analyzer.Block) bool {
+	if strings.HasSuffix(b.Range.Filename, ".json") {
+		return false
+	}
+	if b.Type == "variable" {
+		_, quoted := String(b, "type")
+		return quoted
+	}
+	return slices.ContainsFunc(b.Blocks, func(n *analyzer.Block) bool {
+		// Some providers have a real tags block, made of a key and a value.
+		pair := n.Attr("key") != nil && len(n.Attrs) <= 3 || n.Attr("value") != nil || n.Attr("values") != nil
+		return n.Repeat == nil && (n.Type == "vars" || n.Type == "tags" && !pair && len(n.Blocks) == 0)
+	})
+}

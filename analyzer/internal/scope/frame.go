@@ -1,0 +1,153 @@
+package scope
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
+)
+
+// The limits on the calls that are followed from one module.
+const (
+	MaxCallDepth = 32
+	MaxFrames    = 1000
+)
+
+// ErrRemote is why a call to a registry, git or other remote source has no frame.
+var ErrRemote = errors.New("its source is not a local path")
+
+// A Frame is a module as one chain of calls sees it.
+type Frame struct {
+	Module *Module
+	// Parent and Call are nil for the top frame. Call is a block of Parent.Module.
+	Parent *Frame
+	Call   *analyzer.Block
+	// Inputs are the flags given to the top frame.
+	Inputs []Input
+
+	children map[*analyzer.Block]child
+}
+
+type child struct {
+	frame *Frame
+	err   error
+}
+
+// A Locator finds the directory of a call whose source is not local.
+type Locator func(caller *Frame, call *analyzer.Block) (dir string, err error)
+
+// NewFrames returns the frame of m and of every call below it, depth first in
+// source order. Building them all at once makes the limits fall on the same calls
+// whatever is asked later. If remote is nil, only local calls are followed.
+func NewFrames(m *Module, inputs []Input, remote Locator) []*Frame {
+	tree := frameTree{remote: remote, modules: map[string]*Module{}}
+	tree.add(&Frame{Module: m, Inputs: inputs})
+	return tree.frames
+}
+
+type frameTree struct {
+	frames  []*Frame
+	remote  Locator
+	modules map[string]*Module // so that two calls share one tree even if the cache forgets it
+}
+
+func (t *frameTree) add(f *Frame) {
+	t.frames = append(t.frames, f)
+	if len(f.Module.Calls) == 0 {
+		return
+	}
+	f.children = map[*analyzer.Block]child{}
+	for _, call := range f.Module.Blocks {
+		if call.Type != "module" {
+			continue
+		}
+		m, err := t.load(f, call)
+		if err != nil {
+			f.children[call] = child{err: err}
+			continue
+		}
+		next := &Frame{Module: m, Parent: f, Call: call}
+		f.children[call] = child{frame: next}
+		t.add(next)
+	}
+}
+
+func (t *frameTree) load(f *Frame, call *analyzer.Block) (*Module, error) {
+	source, _ := String(call, "source")
+	dir := path.Join(f.Module.Dir, strings.ReplaceAll(source, `\`, "/"))
+	if !IsLocalSource(source) {
+		if t.remote == nil {
+			return nil, ErrRemote
+		}
+		var err error
+		if dir, err = t.remote(f, call); err != nil {
+			return nil, err
+		}
+	}
+	if len(t.frames) >= MaxFrames {
+		return nil, fmt.Errorf("it is past the limit of %d module calls", MaxFrames)
+	}
+	m := t.modules[dir]
+	if m == nil {
+		var err error
+		if m, err = f.Module.loader.Load(dir); err != nil {
+			return nil, fmt.Errorf("its source %q cannot be read: %w", source, vfs.Reason(err))
+		}
+		t.modules[dir] = m
+	}
+	if len(m.Files) == 0 {
+		return nil, fmt.Errorf("its source %q holds no Terraform file", source)
+	}
+	depth := 0
+	for up := f; up != nil; up = up.Parent {
+		if up.Module.Dir == m.Dir {
+			return nil, errors.New("it calls itself")
+		}
+		if depth++; depth > MaxCallDepth {
+			return nil, fmt.Errorf("it is past the limit of %d nested module calls", MaxCallDepth)
+		}
+	}
+	return m, nil
+}
+
+// Child returns the frame of one of the module's calls, or why there is none.
+func (f *Frame) Child(call *analyzer.Block) (*Frame, error) {
+	c, ok := f.children[call]
+	if !ok {
+		return nil, ErrRemote
+	}
+	return c.frame, c.err
+}
+
+// Top returns the frame that the chain of calls starts from.
+func (f *Frame) Top() *Frame {
+	for f.Parent != nil {
+		f = f.Parent
+	}
+	return f
+}
+
+// Prefix returns what stands before the addresses in this frame, such as
+// "module.a.module.b.". It is empty for the top frame.
+func (f *Frame) Prefix() string {
+	if f.Parent == nil {
+		return ""
+	}
+	return f.Parent.Prefix() + f.Call.Address() + "."
+}
+
+// Argument returns the expression, in Parent, that the call passes for a variable,
+// or nil.
+func (f *Frame) Argument(name string) hclsyntax.Expression {
+	if f.Call != nil {
+		if a := f.Call.Attr(name); a != nil {
+			return a.Expr
+		}
+	}
+	return nil
+}

@@ -1,0 +1,67 @@
+package scope
+
+import (
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
+)
+
+// An Input is one --var-file or --var flag. A later one beats an earlier one, and
+// all beat the auto-loaded tfvars files.
+type Input struct {
+	// File is the parsed file of a --var-file, or nil for a --var.
+	File *syntax.File
+	// Name and Value are the two sides of a --var.
+	Name, Value string
+}
+
+// Given returns the expression that the inputs give a variable, or nil. The range
+// of one from a --var flag has no file name.
+func Given(inputs []Input, v *Variable) hclsyntax.Expression {
+	name := v.Block.Labels[0]
+	for i := len(inputs) - 1; i >= 0; i-- {
+		switch in := inputs[i]; {
+		case in.File != nil:
+			if expr := assigned(in.File, name); expr != nil {
+				return expr
+			}
+		case in.Name == name:
+			return flagValue(in.Value, v)
+		}
+	}
+	return nil
+}
+
+// flagValue reads a --var as Terraform does: literally, unless the variable
+// declares a type that is not primitive.
+func flagValue(text string, v *Variable) hclsyntax.Expression {
+	if v.Block.Attr("type") == nil || v.Type().IsPrimitiveType() {
+		return &hclsyntax.LiteralValueExpr{Val: cty.StringVal(text)}
+	}
+	expr, err := syntax.ParseExpression("", []byte(text))
+	if err != nil {
+		return &hclsyntax.LiteralValueExpr{Val: cty.DynamicVal}
+	}
+	return expr
+}
+
+// AutoValue returns the expression that the module's auto-loaded tfvars files give
+// a variable, or nil.
+func (m *Module) AutoValue(v *Variable) hclsyntax.Expression {
+	for i := len(m.ValueFiles) - 1; i >= 0; i-- {
+		if expr := assigned(m.ValueFiles[i], v.Block.Labels[0]); expr != nil {
+			return expr
+		}
+	}
+	return nil
+}
+
+func assigned(f *syntax.File, name string) hclsyntax.Expression {
+	for _, a := range f.Attrs {
+		if a.Name == name {
+			return a.Expr
+		}
+	}
+	return nil
+}

@@ -1,0 +1,125 @@
+package scope
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
+)
+
+// A Loader loads modules from one unchanging file system. It is safe for
+// concurrent use and must not be copied.
+type Loader struct {
+	FS    vfs.FS
+	Fence vfs.Fence
+	// Parsed, if set, returns an earlier parse of exactly these bytes, or nil. It
+	// lets a long-lived process parse only what changed.
+	Parsed func(name string, src []byte) *syntax.File
+
+	cache moduleCache
+}
+
+// Load returns the module in dir. It fails only if the directory cannot be listed
+// or lies beyond the fence; trouble with single files is recorded in the module.
+func (l *Loader) Load(dir string) (*Module, error) {
+	resolved, err := l.FS.RealPath(dir)
+	if err != nil {
+		return nil, err
+	}
+	fence := l.Fence
+	if !fence.Allows(resolved) {
+		if !fence.Calls {
+			return nil, &fs.PathError{Op: "read", Path: dir, Err: vfs.ErrOutside}
+		}
+		fence = fence.With(resolved)
+	}
+	return l.cache.get(resolved, func() (*Module, error) { return l.read(resolved, fence) })
+}
+
+func (l *Loader) read(dir string, fence vfs.Fence) (*Module, error) {
+	entries, err := l.FS.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	m := &Module{loader: l, fence: fence}
+	m.Dir = dir
+	for _, entry := range entries {
+		switch base := entry.Name(); {
+		case entry.IsDir():
+		case IsConfig(base) && !hidden(base, entries):
+			if f := m.parse(entry, syntax.Parse); f != nil {
+				m.Files = append(m.Files, f)
+				m.Partial = m.Partial || f.Err != nil
+			}
+		case IsAutoValues(base):
+			if f := m.parse(entry, syntax.ParseValues); f != nil {
+				m.ValueFiles = append(m.ValueFiles, f)
+			}
+		case base == LockFile:
+			m.Lock = m.parse(entry, syntax.Parse)
+		}
+	}
+	slices.SortStableFunc(m.ValueFiles, func(a, b *syntax.File) int { return valuesRank(a) - valuesRank(b) })
+	m.declare()
+	return m, nil
+}
+
+// valuesRank puts terraform.tfvars before the .auto.tfvars files, which beat it.
+func valuesRank(f *syntax.File) int {
+	if strings.HasPrefix(path.Base(f.Name), "terraform.tfvars") {
+		return 0
+	}
+	return 1
+}
+
+func hidden(base string, entries []fs.DirEntry) bool {
+	twin, ok := tofuTwin(base)
+	if ok {
+		_, ok = slices.BinarySearchFunc(entries, twin, func(e fs.DirEntry, name string) int {
+			return strings.Compare(e.Name(), name)
+		})
+	}
+	return ok
+}
+
+// parse reads and parses one file of the module, or records why it could not.
+func (m *Module) parse(entry fs.DirEntry, parse func(string, []byte) *syntax.File) *syntax.File {
+	name := path.Join(m.Dir, entry.Name())
+	var src []byte
+	var err error
+	if entry.Type()&fs.ModeSymlink == 0 {
+		src, err = vfs.ReadFile(m.loader.FS, name)
+	} else if info, statErr := m.loader.FS.Stat(name); statErr == nil && info.IsDir() {
+		return nil
+	} else {
+		src, err = m.ReadFile(name)
+	}
+
+	switch {
+	case errors.Is(err, vfs.ErrTooLarge):
+		return &syntax.File{Name: name, Err: &syntax.Error{
+			Range:   hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.InitialPos},
+			Message: "the file is " + vfs.ErrTooLarge.Error(),
+			Hint:    "split it into smaller files",
+		}}
+	case err != nil && IsConfig(entry.Name()):
+		m.Partial = true
+		m.Errors = append(m.Errors, &fs.PathError{Op: "read", Path: name, Err: vfs.Reason(err)})
+		return nil
+	case err != nil:
+		m.Notices = append(m.Notices, Notice{name, "not read: " + vfs.Reason(err).Error()})
+		return nil
+	}
+	if m.loader.Parsed != nil {
+		if f := m.loader.Parsed(name, src); f != nil {
+			return f
+		}
+	}
+	return parse(name, src)
+}

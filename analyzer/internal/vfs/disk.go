@@ -1,0 +1,28 @@
+package vfs
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Disk is the operating system's file system.
+type Disk struct{}
+
+// Open implements [fs.FS].
+func (Disk) Open(name string) (fs.File, error) { return os.Open(OSPath(name)) }
+
+// Stat implements [fs.StatFS].
+func (Disk) Stat(name string) (fs.FileInfo, error) { return os.Stat(OSPath(name)) }
+
+// ReadDir implements [fs.ReadDirFS].
+func (Disk) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(OSPath(name)) }
+
+// RealPath implements [FS].
+func (Disk) RealPath(name string) (string, error) {
+	resolved, err := filepath.EvalSymlinks(OSPath(name))
+	if err != nil {
+		return "", err
+	}
+	return Name(resolved), nil
+}

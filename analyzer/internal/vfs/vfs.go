@@ -1,0 +1,97 @@
+// Package vfs holds the file systems that checking reads through: the disk,
+// unsaved editor buffers, and a git revision.
+//
+// All of them span the whole machine, so a file has the same name in each. A name
+// is an absolute path with forward slashes and no leading slash, which makes it a
+// valid [io/fs] path. [Name] and [OSPath] convert.
+package vfs
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path/filepath"
+	"strings"
+)
+
+// MaxFileSize is the size in bytes of the largest file that ReadFile reads.
+const MaxFileSize = 4 << 20
+
+// The reasons for which a file that exists is not read.
+var (
+	ErrTooLarge   = fmt.Errorf("larger than the file size limit of %d MiB", MaxFileSize>>20)
+	ErrNotRegular = errors.New("not a regular file")
+	ErrOutside    = errors.New("outside the repository or the checked paths")
+)
+
+// An FS is a file system that is safe for concurrent use. Stat and Open follow
+// symbolic links.
+type FS interface {
+	fs.StatFS
+	fs.ReadDirFS
+	// RealPath returns the name with every symbolic link resolved.
+	RealPath(name string) (string, error)
+}
+
+// Name returns the name of an absolute path of the operating system.
+func Name(abs string) string {
+	name := strings.Trim(filepath.ToSlash(filepath.Clean(abs)), "/")
+	if name == "" {
+		return "."
+	}
+	return name
+}
+
+// OSPath is the inverse of Name.
+func OSPath(name string) string {
+	p := filepath.FromSlash(name)
+	switch volume := filepath.VolumeName(p); {
+	case volume == "" && filepath.Separator == '\\':
+		return `\\` + p // a network share
+	case volume == "":
+		return filepath.Clean("/" + p)
+	case volume == p:
+		return p + string(filepath.Separator)
+	default:
+		return p
+	}
+}
+
+// Within reports whether name is dir or lies below it.
+func Within(name, dir string) bool {
+	return dir == "." || strings.HasPrefix(name, dir) && (len(name) == len(dir) || name[len(dir)] == '/')
+}
+
+// ReadFile reads a regular file of at most MaxFileSize bytes. It looks before it
+// opens, because opening a FIFO blocks.
+func ReadFile(fsys FS, name string) ([]byte, error) {
+	info, err := fsys.Stat(name)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, &fs.PathError{Op: "read", Path: name, Err: ErrNotRegular}
+	case info.Size() > MaxFileSize:
+		return nil, &fs.PathError{Op: "read", Path: name, Err: ErrTooLarge}
+	}
+	f, err := fsys.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	src := make([]byte, info.Size())
+	n, err := io.ReadFull(f, src)
+	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	return src[:n], nil
+}
+
+// Reason returns why a file operation failed, without the path.
+func Reason(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
