@@ -18,6 +18,9 @@ func (Disk) Stat(name string) (fs.FileInfo, error) { return os.Stat(OSPath(name)
 // ReadDir implements [fs.ReadDirFS].
 func (Disk) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(OSPath(name)) }
 
+// ReadLink returns the target of a symbolic link, as a path of the operating system.
+func (Disk) ReadLink(name string) (string, error) { return os.Readlink(OSPath(name)) }
+
 // RealPath implements [FS].
 func (Disk) RealPath(name string) (string, error) {
 	resolved, err := filepath.EvalSymlinks(OSPath(name))
