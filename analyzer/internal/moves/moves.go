@@ -1,0 +1,163 @@
+package moves
+
+import (
+	"slices"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+)
+
+// A Move is one moved block.
+type Move struct {
+	// In is the chain of calls, without keys, to the module that declares the
+	// move. The move holds in every instance of that module.
+	In Address
+	// From and To are relative to that module.
+	From, To Address
+	Block    *analyzer.Block
+}
+
+// Whole reports whether the move takes every instance of a resource or call,
+// each keeping its key. A key on either side makes it the move of one instance.
+func (m Move) Whole() bool { return m.From.Last().Key.IsNone() && m.To.Last().Key.IsNone() }
+
+// apply returns where the move takes addr, or false if it does not select it.
+func (m Move) apply(addr Address) (Address, bool) {
+	start, end := len(m.In), len(m.In)+len(m.From)
+	if len(addr) < end || !addr[:start].Block().Equal(m.In) {
+		return nil, false
+	}
+	from, to := m.From, m.To
+	if m.Whole() {
+		from, to = from.WithKey(addr[end-1].Key), to.WithKey(addr[end-1].Key)
+	}
+	if !addr[start:end].Equal(from) {
+		return nil, false
+	}
+	return slices.Concat(addr[:start], to, addr[end:]), true
+}
+
+// A Set is the moves of a configuration, written and implied.
+type Set struct {
+	// Moves are in the order of the frames, then of the source.
+	Moves []Move
+
+	blocks map[string]*analyzer.Block // resources and calls, by address without keys
+	// bySource finds the moves that may select an address without trying them
+	// all: by the block of their source and its last key.
+	bySource map[end][]int
+	named    map[string][]endpoint // by the block of either end
+}
+
+type end struct {
+	block string
+	key   Key
+}
+
+type endpoint struct{ in, addr Address }
+
+// Read collects the moved blocks of the frames that [scope.NewFrames] returned.
+// It leaves out any that Terraform would reject as malformed.
+func Read(frames []*scope.Frame) *Set {
+	s := &Set{blocks: map[string]*analyzer.Block{}, bySource: map[end][]int{}, named: map[string][]endpoint{}}
+	for _, f := range frames {
+		in := Path(f)
+		for _, b := range f.Module.Blocks {
+			switch b.Type {
+			case "resource", "data", "module":
+				s.blocks[in.Child(StepOf(b, Key{})).String()] = b
+			case "moved":
+				from, to := side(b, "from"), side(b, "to")
+				if from != nil && to != nil && (from.Last().Type == Module) == (to.Last().Type == Module) {
+					s.add(Move{In: in, From: from, To: to, Block: b})
+				}
+			}
+		}
+	}
+	return s
+}
+
+// Path returns the chain of calls that leads to a frame, without keys.
+func Path(f *scope.Frame) Address {
+	if f.Parent == nil {
+		return nil
+	}
+	return Path(f.Parent).Child(StepOf(f.Call, Key{}))
+}
+
+func side(b *analyzer.Block, name string) Address {
+	if a := b.Attr(name); a != nil {
+		addr, _ := FromExpr(a.Expr)
+		return addr
+	}
+	return nil
+}
+
+func (s *Set) add(m Move) {
+	source := end{slices.Concat(m.In, m.From).Block().String(), m.From.Last().Key}
+	s.bySource[source] = append(s.bySource[source], len(s.Moves))
+	s.Moves = append(s.Moves, m)
+	for _, addr := range []Address{m.From, m.To} {
+		block := slices.Concat(m.In, addr).Block().String()
+		s.named[block] = append(s.named[block], endpoint{m.In, addr})
+	}
+}
+
+// Apply returns the address that a plan gives the object which the state holds
+// at addr. It follows chains, and makes the implied move between x and x[0]. It
+// does not know what else the state holds: where two objects are given one
+// address, a plan leaves the one that is already there and destroys the other.
+func (s *Set) Apply(addr Address) Address {
+	addr = s.implied(addr)
+	used := map[int]bool{} // which also ends a cycle
+	for {
+		next, ok := s.step(addr, used)
+		if !ok {
+			return addr
+		}
+		addr = next
+	}
+}
+
+// step makes the narrowest move that selects addr, since Terraform moves what
+// lies inside a module or resource before it moves the whole.
+func (s *Set) step(addr Address, used map[int]bool) (Address, bool) {
+	for n := len(addr); n > 0; n-- {
+		block := addr[:n].Block().String()
+		for _, i := range slices.Concat(s.bySource[end{block, addr[n-1].Key}], s.bySource[end{block: block}]) {
+			if next, ok := s.Moves[i].apply(addr); ok && !used[i] {
+				used[i] = true
+				return next, true
+			}
+		}
+	}
+	return nil, false
+}
+
+// implied makes the moves that adding or removing count brings about by itself,
+// except for a block that a moved block names. OpenTofu makes them for module
+// calls as well as resources.
+func (s *Set) implied(addr Address) Address {
+	moved := slices.Clone(addr)
+	for i, step := range addr {
+		b := s.blocks[addr[:i+1].Block().String()]
+		if b == nil || b.Attr("for_each") != nil {
+			continue
+		}
+		from, to := IntKey(0), Key{}
+		if b.Attr("count") != nil {
+			from, to = to, from
+		}
+		if step.Key == from && !s.names(addr[:i+1]) {
+			moved[i].Key = to
+		}
+	}
+	return moved
+}
+
+// names reports whether either end of a moved block is in the block of addr.
+func (s *Set) names(addr Address) bool {
+	return slices.ContainsFunc(s.named[addr.Block().String()], func(e endpoint) bool {
+		return addr[len(e.in):].WithKey(Key{}).Equal(e.addr.WithKey(Key{}))
+	})
+}
