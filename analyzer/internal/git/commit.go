@@ -1,0 +1,64 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// A Commit is a full object id, and so safe as an argument to git.
+type Commit string
+
+// Unborn stands for the empty tree that precedes a repository's first commit.
+const Unborn Commit = ""
+
+const deepen = "fetch the full history (git fetch --unshallow; fetch-depth: 0 in actions/checkout; GIT_DEPTH: 0 in GitLab CI)"
+
+// Resolve returns the commit that a user's ref names. HEAD is [Unborn] before
+// the first commit.
+func (r *Repo) Resolve(ctx context.Context, ref string) (Commit, error) {
+	if ref == "" || strings.HasPrefix(ref, "-") {
+		return "", fmt.Errorf("%q is not a git revision: name a branch, a tag or a commit", ref)
+	}
+	id, err := r.run(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
+	switch {
+	case err == nil && id != "" && strings.Trim(id, "0123456789abcdef") == "":
+		return Commit(id), nil
+	case err != nil && !errors.Is(err, errNo):
+		return "", err
+	case ref == "HEAD" || ref == "@":
+		return Unborn, nil
+	case r.shallow(ctx):
+		return "", fmt.Errorf("unknown git revision %q in this shallow clone: %s", ref, deepen)
+	default:
+		return "", fmt.Errorf("unknown git revision %q: check its spelling with git branch --all, or get it with git fetch", ref)
+	}
+}
+
+// MergeBase returns the commit at which HEAD parted from ref. It is [Unborn]
+// when HEAD is.
+func (r *Repo) MergeBase(ctx context.Context, ref string) (Commit, error) {
+	other, err := r.Resolve(ctx, ref)
+	if err != nil {
+		return "", err
+	}
+	head, err := r.Resolve(ctx, "HEAD")
+	if err != nil || head == Unborn || head == other {
+		return head, err
+	}
+	id, err := r.run(ctx, "merge-base", string(head), string(other))
+	switch {
+	case !errors.Is(err, errNo):
+		return Commit(id), err
+	case r.shallow(ctx):
+		return "", fmt.Errorf("this shallow clone does not reach the merge base of HEAD and %q: %s", ref, deepen)
+	default:
+		return "", fmt.Errorf("HEAD and %q have no merge base: name the branch that this one started from", ref)
+	}
+}
+
+func (r *Repo) shallow(ctx context.Context) bool {
+	answer, _ := r.run(ctx, "rev-parse", "--is-shallow-repository")
+	return answer == "true"
+}

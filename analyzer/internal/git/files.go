@@ -1,0 +1,74 @@
+package git
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+)
+
+// Files returns, in order, the tracked files and the untracked ones that are not
+// ignored. A tracked file may have been deleted from the disk.
+func (r *Repo) Files(ctx context.Context) ([]string, error) {
+	return r.names(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+}
+
+// Ignored is a set of ignored files and directories. A tracked file is never in it.
+type Ignored map[string]bool
+
+// Has reports whether name or a directory above it is ignored.
+func (s Ignored) Has(name string) bool {
+	for ; name != "."; name = path.Dir(name) {
+		if s[name] {
+			return true
+		}
+	}
+	return false
+}
+
+// Ignored returns what git ignores on the disk at or below dir.
+func (r *Repo) Ignored(ctx context.Context, dir string) (Ignored, error) {
+	args := []string{"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"}
+	if dir != r.Root {
+		args = append(args, "--", strings.TrimPrefix(dir, r.Root+"/"))
+	}
+	names, err := r.names(ctx, args...)
+	set := make(Ignored, len(names))
+	for _, name := range names {
+		set[name] = true
+	}
+	return set, err
+}
+
+// Changed returns, in order, the files that differ between a commit and the work
+// tree: edited, deleted and new ones, staged or not. A rename gives both names.
+// Ignored files are left out.
+func (r *Repo) Changed(ctx context.Context, since Commit) ([]string, error) {
+	if since == Unborn {
+		return r.Files(ctx)
+	}
+	tracked, err := r.names(ctx, diff(since, "--name-only", "--no-renames")...)
+	if err != nil {
+		return nil, err
+	}
+	untracked, err := r.names(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+	return slices.Compact(slices.Sorted(slices.Values(append(tracked, untracked...)))), err
+}
+
+// Renames maps the name of each tracked file that was moved since a commit to the
+// name it had there.
+func (r *Repo) Renames(ctx context.Context, since Commit) (map[string]string, error) {
+	if since == Unborn {
+		return map[string]string{}, nil
+	}
+	fields, err := r.records(ctx, diff(since, "--name-status", "--find-renames", "--diff-filter=R")...)
+	was := make(map[string]string, len(fields)/3)
+	for ; len(fields) >= 3; fields = fields[3:] { // status, old, new
+		was[path.Join(r.Root, fields[2])] = path.Join(r.Root, fields[1])
+	}
+	return was, err
+}
+
+func diff(since Commit, options ...string) []string {
+	return slices.Concat([]string{"diff", "-z", "--no-ext-diff", "--no-color", "--ignore-submodules=dirty"}, options, []string{string(since), "--"})
+}
