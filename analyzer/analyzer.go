@@ -60,8 +60,15 @@ func (s Severity) String() string {
 // that take an expression accept any node of Module, at any depth.
 type Pass struct {
 	Module *Module
+	// Prefix stands before this module's addresses in the module being checked,
+	// such as "module.net.". It is empty when the module is checked alone.
+	Prefix string
 	// Flow tells where a value comes from.
 	Flow func(hclsyntax.Expression) Flow
+	// Picks returns the elements that a block selects by count.index, if its count
+	// is the length of a collection. Those that feed only tags, labels or a
+	// description, or that spread instances over a list by modulo, are left out.
+	Picks func(*Block) []Source
 	// Eval never fails; its result may be partly or wholly unknown. The variables
 	// of a module checked alone are unknown, since callers and environments differ.
 	Eval func(hclsyntax.Expression) cty.Value
@@ -69,6 +76,9 @@ type Pass struct {
 	Same func(a, b hclsyntax.Expression) bool
 	// Text returns the source text of a range in a configuration file.
 	Text func(hcl.Range) string
+	// MayCall reports whether a function is called anywhere that a value could come
+	// from. It is cheap, so a rule about a rare function can ask it first.
+	MayCall func(function string) bool
 	// MayUse reports whether the lock file, or else the constraints, allow a
 	// version of the provider that also meets versions, such as "< 5.0".
 	MayUse func(provider, versions string) bool

@@ -92,8 +92,9 @@ type Source struct {
 	// Of is the collection of a Position, Pick or Length. For Keys, Set and Sorted
 	// it is the collection that was put in that order.
 	Of Flow
-	// Block is the resource or data source of a Ref. For an order or a Position
-	// that comes from the instances of another block, it is that block.
+	// Block is the resource or data source of a Ref, and the counted block of a Pick
+	// or of count.index. For an order or another Position that comes through the
+	// instances of a resource or module call, it is that block, and In is its pass.
 	Block *Block
 	// Attr is the path that a Ref reads, joined with dots and without indexes,
 	// such as "id" or "network_interface.id". It is empty for the whole object.

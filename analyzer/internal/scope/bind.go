@@ -1,6 +1,8 @@
 package scope
 
 import (
+	"strings"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -92,11 +94,13 @@ func StepName(step hcl.Traverser) string {
 	}
 }
 
-// A binder records the references whose meaning depends on where they stand.
+// A binder records the references whose meaning depends on where they stand, and
+// the functions that are called.
 type binder struct {
-	symbols map[hclsyntax.Expression]Binding
-	top     *analyzer.Block
-	names   []Binding // the symbols in scope, innermost last
+	symbols   map[hclsyntax.Expression]Binding
+	functions map[string]bool
+	top       *analyzer.Block
+	names     []Binding // the symbols in scope, innermost last
 }
 
 func (b *binder) block(block *analyzer.Block) {
@@ -121,6 +125,8 @@ func (b *binder) visit(expr hclsyntax.Expression) bool {
 		if bound := b.lookup(e.Traversal); bound.Target != Unbound {
 			b.symbols[e] = bound
 		}
+	case *hclsyntax.FunctionCallExpr:
+		b.functions[strings.TrimPrefix(e.Name, "core::")] = true
 	case *hclsyntax.SplatExpr:
 		b.symbols[e.Item] = Binding{Target: SplatItem, Splat: e}
 	case *hclsyntax.ForExpr:

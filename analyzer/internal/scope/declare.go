@@ -26,6 +26,7 @@ func (m *Module) declare() {
 	m.Calls = map[string]*analyzer.Block{}
 	m.resources = map[resourceKey]*analyzer.Block{}
 	m.symbols = map[hclsyntax.Expression]Binding{}
+	m.functions = map[string]bool{}
 	for _, b := range m.Blocks {
 		switch b.Type {
 		case "variable":
@@ -45,7 +46,7 @@ func (m *Module) declare() {
 				}
 			}
 		}
-		(&binder{symbols: m.symbols, top: b}).block(b)
+		(&binder{symbols: m.symbols, functions: m.functions, top: b}).block(b)
 	}
 	m.Legacy = m.isLegacy()
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
@@ -139,6 +140,16 @@ func (f *Frame) Prefix() string {
 		return ""
 	}
 	return f.Parent.Prefix() + f.Call.Address() + "."
+}
+
+// File returns the file of that name among the module's and the inputs', or nil.
+func (f *Frame) File(name string) *syntax.File {
+	for _, in := range f.Inputs {
+		if in.File != nil && in.File.Name == name {
+			return in.File
+		}
+	}
+	return f.Module.File(name)
 }
 
 // Argument returns the expression, in Parent, that the call passes for a variable,

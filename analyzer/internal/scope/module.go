@@ -40,6 +40,7 @@ type Module struct {
 
 	resources map[resourceKey]*analyzer.Block
 	symbols   map[hclsyntax.Expression]Binding
+	functions map[string]bool
 	loader    *Loader
 	fence     vfs.Fence
 }
@@ -81,6 +82,9 @@ func (m *Module) RealPath(name string) (string, error) {
 	return "", &fs.PathError{Op: "read", Path: name, Err: vfs.Reason(err)}
 }
 
+// UsesFunction reports whether the module's blocks call a function.
+func (m *Module) UsesFunction(name string) bool { return m.functions[name] }
+
 // FS returns the file system that the module was loaded from.
 func (m *Module) FS() vfs.FS { return m.loader.FS }
 
@@ -92,6 +96,9 @@ func (m *Module) File(name string) *syntax.File {
 				return f
 			}
 		}
+	}
+	if m.Lock != nil && m.Lock.Name == name {
+		return m.Lock
 	}
 	return nil
 }

@@ -1,0 +1,132 @@
+package engine
+
+import (
+	"fmt"
+	"path"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/flow"
+	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
+)
+
+// A checker runs rules in the frames below one top module.
+type checker struct {
+	frames []*scope.Frame
+	eval   *eval.Evaluator
+	flow   *flow.Analysis
+	passes map[*scope.Frame]*analyzer.Pass
+
+	running *scope.Frame
+	reports []report
+	notices []scope.Notice
+	read    map[string][]byte
+}
+
+// A report is a finding as a rule gave it.
+type report struct {
+	analyzer.Finding
+	// running is the frame that the rule ran in, and owner the one that holds Block.
+	running, owner *scope.Frame
+}
+
+func newChecker(m *scope.Module, inputs []scope.Input) *checker {
+	c := &checker{
+		frames: scope.NewFrames(m, inputs, nil),
+		eval:   eval.New(),
+		passes: map[*scope.Frame]*analyzer.Pass{},
+		read:   map[string][]byte{},
+	}
+	c.flow = flow.New(c.eval.Value, c.pass)
+	return c
+}
+
+// run runs one rule in one frame.
+func (c *checker) run(rule *analyzer.Rule, f *scope.Frame) (reports []report, err error) {
+	c.running, c.reports = f, nil
+	if rule == InvalidFile {
+		return invalidFiles(f), nil
+	}
+	if rule.Run == nil {
+		return nil, nil
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("rule %s failed on the module in %s: %v", rule.Name, vfs.OSPath(f.Module.Dir), cause)
+		}
+	}()
+	rule.Run(c.pass(f))
+	return c.reports, nil
+}
+
+func (c *checker) pass(f *scope.Frame) *analyzer.Pass {
+	if p := c.passes[f]; p != nil {
+		return p
+	}
+	p := &analyzer.Pass{
+		Module:   &f.Module.Module,
+		Prefix:   f.Prefix(),
+		Flow:     func(e hclsyntax.Expression) analyzer.Flow { return c.flow.Of(f, e) },
+		Picks:    func(b *analyzer.Block) []analyzer.Source { return c.flow.Picks(f, b) },
+		Eval:     func(e hclsyntax.Expression) cty.Value { return c.eval.Value(f, e) },
+		Same:     func(a, b hclsyntax.Expression) bool { return c.flow.Same(f, a, b) },
+		Text:     func(r hcl.Range) string { return string(r.SliceBytes(c.source(r.Filename))) },
+		MayCall:  c.mayCall,
+		MayUse:   func(name, versions string) bool { return provider.Overlap(f.ProviderVersions(name), versions) },
+		Versions: f.ProviderVersions,
+		ReadFile: func(name string) ([]byte, error) { return c.readFile(f, name) },
+		Report:   func(found analyzer.Finding) { c.reports = append(c.reports, report{found, c.running, f}) },
+	}
+	c.passes[f] = p
+	return p
+}
+
+func (c *checker) mayCall(function string) bool {
+	return slices.ContainsFunc(c.frames, func(f *scope.Frame) bool { return f.Module.UsesFunction(function) })
+}
+
+func (c *checker) readFile(f *scope.Frame, relative string) ([]byte, error) {
+	name := path.Join(f.Module.Dir, relative)
+	if path.IsAbs(relative) {
+		name = vfs.Name(relative)
+	}
+	if src, ok := c.read[name]; ok {
+		return src, nil
+	}
+	src, err := f.Module.ReadFile(name)
+	if err != nil {
+		c.notices = append(c.notices, scope.Notice{File: name, Message: "not checked: " + vfs.Reason(err).Error()})
+		return nil, err
+	}
+	c.read[name] = src
+	return src, nil
+}
+
+// source returns the bytes of a file that some frame was loaded from or has read.
+func (c *checker) source(name string) []byte {
+	if src, ok := c.read[name]; ok {
+		return src
+	}
+	for _, f := range c.frames {
+		if file := f.File(name); file != nil {
+			c.read[name] = file.Src
+			return file.Src
+		}
+	}
+	return nil
+}
+
+func (c *checker) allNotices() []scope.Notice {
+	notices := slices.Concat(c.notices, c.eval.Notices())
+	if err := c.flow.Spent(); err != nil {
+		notices = append(notices, scope.Notice{File: c.frames[0].Module.Dir, Message: "checked only in part: it is past " + err.Error()})
+	}
+	return notices
+}

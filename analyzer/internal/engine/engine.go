@@ -1,0 +1,102 @@
+// Package engine runs rules over modules.
+//
+// Each worker takes one module, runs every rule on it alone and again in the frame
+// of each local call, and keeps only the findings. A module's findings therefore
+// depend on nothing but the module, what it calls and reads, and its inputs.
+package engine
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+)
+
+// Options describe a run.
+type Options struct {
+	Loader *scope.Loader
+	Rules  []*analyzer.Rule
+	// Inputs, if set, returns the flags that give values to the module in dir.
+	Inputs func(dir string) []scope.Input
+	// Progress, if set, is called after each module, from any goroutine.
+	Progress func(done, total int)
+	// Jobs is the number of workers. Zero means one for each processor.
+	Jobs int
+}
+
+// A run holds what the workers of one Check share.
+type run struct {
+	Options
+	checked map[string]bool
+	alone   sync.Map // aloneKey to the findingKeys of a module checked by itself
+}
+
+// Check checks the modules in dirs, which are vfs names. If ctx ends first, the
+// result is partial and its errors say so.
+func Check(ctx context.Context, opts Options, dirs []string) *Result {
+	r := &run{Options: opts, checked: make(map[string]bool, len(dirs))}
+	for _, dir := range dirs {
+		r.checked[dir] = true
+	}
+	results := make([]*Result, len(dirs))
+	var next, done atomic.Int64
+	var workers sync.WaitGroup
+	for range min(cmp.Or(opts.Jobs, runtime.GOMAXPROCS(0)), len(dirs)) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < len(dirs) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+				results[i] = r.module(dirs[i])
+				if opts.Progress != nil {
+					opts.Progress(int(done.Add(1)), len(dirs))
+				}
+			}
+		})
+	}
+	workers.Wait()
+
+	total := &Result{Sources: map[string][]byte{}}
+	for _, one := range results {
+		if one != nil {
+			total.Add(one)
+		}
+	}
+	if ctx.Err() != nil {
+		total.Errors = append(total.Errors, ctx.Err())
+	}
+	total.Sort()
+	return total
+}
+
+// Add moves the contents of another result into r.
+func (r *Result) Add(other *Result) {
+	r.Findings = append(r.Findings, other.Findings...)
+	r.Notices = append(r.Notices, other.Notices...)
+	r.Errors = append(r.Errors, other.Errors...)
+	r.Modules += other.Modules
+	r.Files += other.Files
+	for name, src := range other.Sources {
+		r.Sources[name] = src
+	}
+}
+
+// Sort orders the findings by file, position and rule, and the notices by file,
+// dropping repeated notices.
+func (r *Result) Sort() {
+	slices.SortStableFunc(r.Findings, func(a, b Finding) int {
+		return cmp.Or(
+			cmp.Compare(a.Range.Filename, b.Range.Filename),
+			cmp.Compare(a.Range.Start.Byte, b.Range.Start.Byte),
+			cmp.Compare(a.Rule, b.Rule),
+			cmp.Compare(a.Module, b.Module),
+			cmp.Compare(a.Address, b.Address),
+		)
+	})
+	slices.SortFunc(r.Notices, func(a, b scope.Notice) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Message, b.Message))
+	})
+	r.Notices = slices.Compact(r.Notices)
+}

@@ -1,0 +1,106 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
+)
+
+// module checks one directory.
+func (r *run) module(dir string) *Result {
+	result := &Result{Sources: map[string][]byte{}}
+	m, err := r.Loader.Load(dir)
+	if err != nil {
+		result.Errors = append(result.Errors, &fs.PathError{Op: "read", Path: dir, Err: vfs.Reason(err)})
+		return result
+	}
+	result.Modules, result.Files = min(1, len(m.Files)+len(m.Errors)), len(m.Files)
+	result.Notices = append(result.Notices, m.Notices...)
+	for _, err := range m.Errors {
+		result.Errors = append(result.Errors, err)
+	}
+	var inputs []scope.Input
+	if r.Inputs != nil {
+		inputs = r.Inputs(dir)
+	}
+
+	c := newChecker(m, inputs)
+	seen := map[placedKey]bool{}
+	for _, rule := range r.Rules {
+		for _, frame := range c.frames {
+			reports, err := c.run(rule, frame)
+			if err != nil {
+				result.Errors = append(result.Errors, err)
+				break
+			}
+			for _, report := range reports {
+				if finding, ok := r.place(c, rule, report); ok && !seen[keyOf(finding, report)] {
+					seen[keyOf(finding, report)] = true
+					result.Findings = append(result.Findings, finding)
+				}
+			}
+		}
+	}
+	result.Notices = append(result.Notices, c.allNotices()...)
+	result.Notices = append(result.Notices, r.callNotices(c)...)
+	c.keepSources(result)
+	return result
+}
+
+// A placedKey tells apart the findings of a module. Two frames can give the same.
+type placedKey struct {
+	rule, address, message string
+	at                     hcl.Range
+}
+
+func keyOf(f Finding, r report) placedKey {
+	return placedKey{f.Rule, f.Address, f.Message, r.Range}
+}
+
+// callNotices says which calls of local modules were not followed in full.
+func (r *run) callNotices(c *checker) []scope.Notice {
+	var notices []scope.Notice
+	for _, frame := range c.frames {
+		for _, call := range frame.Module.Calls {
+			var message string
+			switch child, err := frame.Child(call); {
+			case errors.Is(err, scope.ErrRemote):
+				continue
+			case err != nil:
+				message = fmt.Sprintf("%s was not followed: %v", call.Address(), err)
+			case child.Module.Partial && !r.checked[child.Module.Dir]:
+				message = call.Address() + " was followed only in part: one of its files cannot be read"
+			default:
+				continue
+			}
+			notices = append(notices, scope.Notice{File: call.Range.Filename, Message: message})
+		}
+	}
+	return notices
+}
+
+// keepSources stores the bytes of each file that a finding points into.
+func (c *checker) keepSources(result *Result) {
+	keep := func(r hcl.Range) {
+		if _, kept := result.Sources[r.Filename]; !kept && r.Filename != "" {
+			result.Sources[r.Filename] = c.source(r.Filename)
+		}
+	}
+	for _, f := range result.Findings {
+		keep(f.Range)
+		keep(f.Header)
+		for _, step := range f.Trail {
+			keep(step.Range)
+		}
+		if f.Fix != nil {
+			for _, edit := range f.Fix.Edits {
+				keep(edit.Range)
+			}
+		}
+	}
+}

@@ -1,0 +1,140 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+)
+
+// place turns a report into a finding of the top module. It reports false for one
+// that belongs to a called module, which gives it when it is checked itself.
+func (r *run) place(c *checker, rule *analyzer.Rule, rep report) (Finding, bool) {
+	f := Finding{
+		Rule: rule.Name, Severity: min(cmp.Or(rep.Severity, rule.Severity), rule.Severity),
+		Module: c.frames[0].Module.Dir, Range: rep.Range, Header: rep.Range,
+		Label: rep.Label, Message: rep.Message, Hint: rep.Hint, Trail: rep.Trail, Fix: rep.Fix,
+	}
+	if rep.Block != nil {
+		f.Address, f.Header = rep.Block.Address(), top(rep.Block).Header
+	}
+	if rep.running.Parent != nil {
+		f.Fix = nil // other callers may need the code as it is
+	}
+	if rep.owner.Parent == nil {
+		return f, true
+	}
+	if rep.Block == nil || c.switchedOff(rep) || r.reportedBelow(rule, rep) {
+		return Finding{}, false
+	}
+
+	call := rep.owner
+	for call.Parent.Parent != nil {
+		call = call.Parent
+	}
+	inner := f.Address
+	f.Address = rep.owner.Prefix() + inner
+	if !strings.Contains(f.Message, f.Address) {
+		f.Message = strings.Replace(f.Message, inner, f.Address, 1)
+	}
+	f.Range, f.Header, f.Label, f.Fix = blame(call.Call, rep.Trail), call.Call.Header, "", nil
+	f.Trail = append(slices.Clip(f.Trail), analyzer.Step{Range: rep.Range, Note: "reaches " + inner})
+	return f, true
+}
+
+func top(b *analyzer.Block) *analyzer.Block {
+	for b.Parent != nil {
+		b = b.Parent
+	}
+	return b
+}
+
+// blame returns the argument of the call that the trail passes through first, or
+// else the call's header.
+func blame(call *analyzer.Block, trail []analyzer.Step) hcl.Range {
+	for _, step := range trail {
+		for _, arg := range call.Attrs {
+			if at := arg.Expr.Range(); at.Filename == step.Range.Filename && at.ContainsOffset(step.Range.Start.Byte) {
+				return at
+			}
+		}
+	}
+	return call.Header
+}
+
+// switchedOff reports whether the caller's arguments leave the block, or a call
+// on the way to it, without any instance.
+func (c *checker) switchedOff(rep report) bool {
+	b, frame := top(rep.Block), rep.owner
+	for ; frame.Parent != nil; b, frame = frame.Call, frame.Parent {
+		if count := b.Attr("count"); count != nil && c.eval.Value(frame, count.Expr).RawEquals(cty.Zero) {
+			return true
+		}
+		if each := b.Attr("for_each"); each != nil {
+			if v := c.eval.Value(frame, each.Expr); v.IsWhollyKnown() && !v.IsNull() && v.CanIterateElements() && v.LengthInt() == 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// A findingKey identifies a report relative to some frame above it. Within one
+// block the range is left out, since arguments may move it to another cause.
+type findingKey struct {
+	owner string
+	block hcl.Range
+	at    hcl.Range
+}
+
+func (rep report) keyBelow(f *scope.Frame) findingKey {
+	key := findingKey{owner: strings.TrimPrefix(rep.owner.Prefix(), f.Prefix()), block: rep.Block.Range}
+	if rep.Range.Filename != rep.Block.Range.Filename {
+		key.at = rep.Range
+	}
+	return key
+}
+
+// An aloneKey names the run of one rule in one frame below a module that is
+// checked by itself.
+type aloneKey struct {
+	dir, prefix string
+	rule        *analyzer.Rule
+}
+
+// reportedBelow reports whether some called module gives the report by itself.
+func (r *run) reportedBelow(rule *analyzer.Rule, rep report) bool {
+	for f := rep.running; f.Parent != nil; f = f.Parent {
+		if !strings.HasPrefix(rep.owner.Prefix(), f.Prefix()) {
+			continue
+		}
+		key := aloneKey{f.Module.Dir, strings.TrimPrefix(rep.running.Prefix(), f.Prefix()), rule}
+		if r.reportsAlone(f.Module, key)[rep.keyBelow(f)] {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *run) reportsAlone(m *scope.Module, key aloneKey) map[findingKey]bool {
+	if known, ok := r.alone.Load(key); ok {
+		return known.(map[findingKey]bool)
+	}
+	keys := map[findingKey]bool{}
+	c := newChecker(m, nil)
+	if i := slices.IndexFunc(c.frames, func(f *scope.Frame) bool { return f.Prefix() == key.prefix }); i >= 0 {
+		reports, _ := c.run(key.rule, c.frames[i]) // a failure is told when m is checked
+		for _, rep := range reports {
+			if rep.Block != nil {
+				keys[rep.keyBelow(c.frames[0])] = true
+			}
+		}
+	}
+	r.alone.Store(key, keys)
+	return keys
+}

@@ -1,0 +1,204 @@
+package flow
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+)
+
+// maxFlatten bounds the levels of lists that flatten looks into.
+const maxFlatten = 8
+
+// listFunction handles the functions that return a list or a set.
+func (c call) listFunction() (value, bool) {
+	first := c.args[0]
+	switch c.name {
+	case "keys":
+		return c.byKey(first.mapKey()), true
+	case "values":
+		return c.byKey(first.elem()), true
+	case "sort":
+		return c.reordered(c.frame, c.e, first, analyzer.Sorted, "sorted by value"), true
+	case "toset", "setsubtract", "setintersection":
+		return c.setOf(c.frame, c.e, first), true
+	case "setunion":
+		return c.setOf(c.frame, c.e, c.concat()), true
+	case "fileset":
+		return c.setOf(c.frame, c.e, c.opaque()), true
+	case "tolist":
+		if first.shape != analyzer.ShapeSet && slices.ContainsFunc(first.is, isAttribute) {
+			// Nobody converts what is a list already.
+			return c.reordered(c.frame, c.e, first, analyzer.Set, "a set, which Terraform orders by value"), true
+		}
+		return c.sameOrder(first), true
+	case "distinct", "compact", "reverse", "matchkeys":
+		return c.sameOrder(first), true
+	case "slice":
+		list := c.sameOrder(first)
+		if len(c.args) > 1 {
+			list = list.tainted(c.picks(c.frame, c.e, first, c.args[1]))
+		}
+		return list, true
+	case "chunklist":
+		return c.listOf(c.sameOrder(first), first.order), true
+	case "concat":
+		return c.concat(), true
+	case "flatten":
+		return c.flatten(first), true
+	case "setproduct":
+		return c.product(), true
+	case "range":
+		return c.numbers(), true
+	case "formatlist":
+		return c.formatList(), true
+	case "split":
+		return c.split(), true
+	case "csvdecode", "regexall":
+		return c.listOf(c.opaque(), c.inputOrder), true
+	case "cidrsubnets":
+		return c.listOf(c.scalar(usesOf(c.args...)), nil), true
+	default:
+		return value{}, false
+	}
+}
+
+func isAttribute(s source) bool { return s.kind == analyzer.Ref && s.attr != "" }
+
+func (c call) byKey(elem value) value {
+	return c.listOf(elem, func() []source {
+		if c.args[0].empty() {
+			return nil
+		}
+		return start(origin{kind: analyzer.Keys, frame: c.frame, expr: c.e, of: c.args[0]}, "sorted by key")
+	})
+}
+
+func (c call) sameOrder(coll value) value {
+	list := c.listOf(coll.elem(), coll.order)
+	list.looped = coll.looped
+	return list
+}
+
+func (c call) concat() value {
+	return c.listOf(c.joinParts(c.args, value.elem), func() []source { return orderOfAll(c.args) })
+}
+
+func (c call) flatten(coll value) value {
+	flat := c.leaves(coll.elem(), 0)
+	return c.listOf(flat.elem(), func() []source {
+		// One run of elements for each element of something else: a run that grows
+		// pushes all later runs along.
+		if len(flat.ownOrder()) > 0 && nestedLoop(coll, 0) {
+			return start(origin{kind: analyzer.Product, frame: c.frame, expr: c.e, of: coll}, "a list of lists, laid end to end")
+		}
+		if coll.tuple && flat.looped {
+			return flat.order() // flatten([a, b]) is concat(a, b)
+		}
+		return gather(coll.order(), only(flat.order(), analyzer.Keys, analyzer.Set, analyzer.Sorted, analyzer.Product), way{})
+	})
+}
+
+// leaves returns the list that one element of a flattened list turns into. It is
+// looped if every element was a list itself.
+func (a *Analysis) leaves(v value, depth int) value {
+	if depth > maxFlatten {
+		return a.nothing()
+	}
+	return v.part(&v.remembered().leaves, func() value {
+		v := value{node: v.node}
+		if len(v.alts) > 0 {
+			lists := make([]value, len(v.alts))
+			for i, alt := range v.alts {
+				lists[i] = a.leaves(alt, depth+1)
+			}
+			list := a.listOf(a.joinParts(lists, value.elem), func() []source { return orderOfAll(lists) })
+			list.looped = !slices.ContainsFunc(lists, func(l value) bool { return !l.looped })
+			return list
+		}
+		if !v.sequence() {
+			return a.listOf(v, nil)
+		}
+		deeper := a.leaves(v.elem(), depth+1)
+		return a.loopedList(deeper.elem(), func() []source { return gather(v.order(), deeper.ownOrder(), deeper.way) })
+	})
+}
+
+// nestedLoop reports whether v, or a list spelled out in it, was made by a loop
+// whose every turn gives a list of its own.
+func nestedLoop(v value, depth int) bool {
+	if depth > maxFlatten || !v.a.enter() {
+		return false
+	}
+	defer v.a.leave()
+	if len(v.alts) > 0 {
+		return slices.ContainsFunc(v.alts, func(alt value) bool { return nestedLoop(alt, depth+1) })
+	}
+	return v.looped && v.a.leaves(v.elem(), depth).editable()
+}
+
+// product is setproduct. It returns a set if any argument is one.
+func (c call) product() value {
+	items := make([]value, len(c.args))
+	for i, arg := range c.args {
+		items[i] = arg.elem()
+	}
+	combination := c.tuple(c.frame, c.e, items)
+	combination.orderFn = nil
+	for i := range items {
+		combination.names = append(combination.names, strconv.Itoa(i))
+	}
+	slices.Sort(combination.names)
+	list := c.listOf(combination, func() []source {
+		if !slices.ContainsFunc(c.args, value.editable) {
+			return nil
+		}
+		return start(origin{kind: analyzer.Product, frame: c.frame, expr: c.e}, "every combination, the last list changing fastest")
+	})
+	if slices.ContainsFunc(c.args, func(v value) bool { return v.shape == analyzer.ShapeSet }) {
+		list.shape = analyzer.ShapeSet
+	}
+	return list
+}
+
+// numbers is range. Up to a length they are positions; up to a plain number they
+// only count replicas.
+func (c call) numbers() value {
+	lengths := only(usesOf(c.args...), analyzer.Length)
+	list := c.listOf(c.nothing(), func() []source {
+		var order []source
+		for _, s := range lengths {
+			order = gather(order, c.orderAsList(s.frame, s.expr, s.of), s.way)
+		}
+		if len(order) > 0 && len(lengths) > 1 && lengths[0].marks&lengths[1].marks&multiplied != 0 {
+			return start(origin{kind: analyzer.Product, frame: c.frame, expr: c.e}, "a product of lengths")
+		}
+		return order
+	})
+	return c.listOf(c.position(c.frame, c.e, list), list.order)
+}
+
+func (c call) formatList() value {
+	var lists, items []value
+	for _, arg := range c.args {
+		if arg.shape != analyzer.ShapeScalar {
+			lists, arg = append(lists, arg), arg.elem()
+		}
+		items = append(items, arg)
+	}
+	return c.listOf(c.scalar(usesOf(items...)), func() []source {
+		if proven := slices.DeleteFunc(slices.Clone(lists), func(v value) bool { return !v.sequence() }); len(proven) > 0 {
+			return orderOfAll(proven)
+		}
+		return orderOfAll(lists)
+	})
+}
+
+// split undoes join, which is how 0.11 passed lists around.
+func (c call) split() value {
+	text := c.args[len(c.args)-1]
+	if text.glued != nil {
+		return c.sameOrder(text.glued.along(text.way))
+	}
+	return c.listOf(c.scalar(c.coarsened()), c.inputOrder)
+}

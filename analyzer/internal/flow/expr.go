@@ -1,0 +1,207 @@
+package flow
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+)
+
+func (a *Analysis) expr(f *scope.Frame, expr hclsyntax.Expression) value {
+	if !a.enter() {
+		return a.nothing()
+	}
+	defer a.leave()
+
+	switch e := expr.(type) {
+	case *hclsyntax.LiteralValueExpr:
+		return a.constant(f, e, e.Val)
+	case *hclsyntax.ParenthesesExpr:
+		return a.expr(f, e.Expression)
+	case *hclsyntax.TemplateWrapExpr:
+		return a.expr(f, e.Wrapped)
+	case *hclsyntax.TemplateExpr:
+		return a.template(f, e)
+	case *hclsyntax.TemplateJoinExpr:
+		return a.scalar(usesOf(a.expr(f, e.Tuple)))
+	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.AnonSymbolExpr:
+		return a.reference(f, e)
+	case *hclsyntax.RelativeTraversalExpr:
+		return traverse(a.expr(f, e.Source), e.Traversal)
+	case *hclsyntax.IndexExpr:
+		return a.index(f, e, a.expr(f, e.Collection), e.Key)
+	case *hclsyntax.SplatExpr:
+		return a.splat(f, e)
+	case *hclsyntax.TupleConsExpr:
+		return a.tuple(f, e, a.exprs(f, e.Exprs))
+	case *hclsyntax.ObjectConsExpr:
+		return a.object(f, e.Items)
+	case *hclsyntax.ObjectConsKeyExpr:
+		if name, ok := analyzer.KeyName(e); ok {
+			return a.constant(f, e, cty.StringVal(name))
+		}
+		return a.expr(f, e.Wrapped)
+	case *hclsyntax.ForExpr:
+		return a.loop(f, e)
+	case *hclsyntax.ConditionalExpr:
+		return a.conditional(f, e)
+	case *hclsyntax.BinaryOpExpr:
+		return a.binary(f, e)
+	case *hclsyntax.UnaryOpExpr:
+		return a.scalar(usesOf(a.expr(f, e.Val)))
+	case *hclsyntax.FunctionCallExpr:
+		return a.call(f, e)
+	default:
+		return a.nothing()
+	}
+}
+
+func (a *Analysis) exprs(f *scope.Frame, exprs []hclsyntax.Expression) []value {
+	values := make([]value, len(exprs))
+	for i, e := range exprs {
+		values[i] = a.expr(f, e)
+	}
+	return values
+}
+
+// constant describes a value that is known, and that came from expr.
+func (a *Analysis) constant(f *scope.Frame, expr hclsyntax.Expression, v cty.Value) value {
+	switch ty := v.Type(); {
+	case !v.IsKnown() || !a.enter():
+		return a.nothing()
+	case v.IsNull():
+		a.leave()
+		return a.null()
+	case ty.IsPrimitiveType():
+		a.leave()
+		is := start(origin{kind: analyzer.Literal, frame: f, expr: expr, lit: v}, "written here")
+		return a.make(node{shape: analyzer.ShapeScalar, is: is})
+	default:
+		defer a.leave()
+		return a.constantCollection(f, expr, v)
+	}
+}
+
+func (a *Analysis) constantCollection(f *scope.Frame, expr hclsyntax.Expression, v cty.Value) value {
+	if ty := v.Type(); ty.IsObjectType() || ty.IsMapType() {
+		fields := map[string]value{}
+		for name, field := range v.AsValueMap() {
+			fields[name] = a.constant(f, expr, field)
+		}
+		return a.record(fields, nil, nil)
+	}
+	if !v.CanIterateElements() {
+		return a.nothing()
+	}
+	var items []value
+	for _, item := range v.AsValueSlice() {
+		items = append(items, a.constant(f, expr, item))
+	}
+	if v.Type().IsSetType() {
+		return a.setOf(f, expr, a.tuple(f, expr, items))
+	}
+	return a.tuple(f, expr, items)
+}
+
+func (a *Analysis) template(f *scope.Frame, e *hclsyntax.TemplateExpr) value {
+	if len(e.Parts) == 0 {
+		return a.constant(f, e, cty.StringVal(""))
+	}
+	if text, ok := analyzer.KeyName(e); ok {
+		return a.constant(f, e, cty.StringVal(text))
+	}
+	n := node{shape: analyzer.ShapeScalar, partial: true, text: len(e.Parts) > 1}
+	for _, part := range e.Parts {
+		if _, fixed := part.(*hclsyntax.LiteralValueExpr); !fixed {
+			v := a.expr(f, part)
+			n.uses = gather(n.uses, v.ownUses(), v.way)
+		}
+	}
+	return a.make(n)
+}
+
+// tuple is a list of the given items.
+func (a *Analysis) tuple(f *scope.Frame, expr hclsyntax.Expression, items []value) value {
+	n := node{
+		shape: analyzer.ShapeList, tuple: true, alts: items, parts: items, partial: true,
+		elemFn: func() value { return a.join(items...) },
+		keyFn:  a.null,
+		fieldFn: func(name string) value {
+			if i, err := strconv.Atoi(name); err == nil && i >= 0 && i < len(items) {
+				return items[i]
+			}
+			return a.null()
+		},
+	}
+	if len(items) > 0 {
+		n.orderFn = func() []source {
+			return start(origin{kind: analyzer.Written, frame: f, expr: expr}, "a list in the order written")
+		}
+	}
+	return a.make(n)
+}
+
+func (a *Analysis) object(f *scope.Frame, items []hclsyntax.ObjectConsItem) value {
+	fields := make(map[string]value, len(items))
+	var keys, values []value
+	for _, item := range items {
+		v := a.expr(f, item.ValueExpr)
+		if name, ok := analyzer.KeyName(item.KeyExpr); ok {
+			fields[name] = v
+		} else {
+			keys, values = append(keys, a.expr(f, item.KeyExpr)), append(values, v)
+		}
+	}
+	return a.record(fields, keys, values)
+}
+
+// record is an object of named fields, and of further values under computed keys.
+func (a *Analysis) record(fields map[string]value, keys, values []value) value {
+	names := make([]string, 0, len(fields))
+	for name := range fields {
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	elems := slices.Clone(values)
+	for _, name := range names {
+		elems = append(elems, fields[name])
+	}
+	return a.make(node{
+		shape: analyzer.ShapeMap, names: names, closed: len(keys) == 0, partial: true,
+		parts:  slices.Concat(elems, keys),
+		elemFn: func() value { return a.join(elems...) },
+		keyFn:  func() value { return a.join(append(slices.Clip(keys), a.scalar(nil))...) },
+		fieldFn: func(name string) value {
+			if v, ok := fields[name]; ok {
+				return v
+			}
+			return a.join(values...).marked(guarded)
+		},
+	})
+}
+
+func (a *Analysis) binary(f *scope.Frame, e *hclsyntax.BinaryOpExpr) value {
+	left, right := usesOf(a.expr(f, e.LHS)), usesOf(a.expr(f, e.RHS))
+	if e.Op.Type == cty.Bool {
+		return a.scalar(tested(gather(left, right, way{})))
+	}
+	switch byLength := has(right, analyzer.Length); {
+	case e.Op == hclsyntax.OpMultiply:
+		left, right = mark(left, analyzer.Length, multiplied), mark(right, analyzer.Length, multiplied)
+	case e.Op == hclsyntax.OpDivide && byLength:
+		left = mark(left, analyzer.Position, divided)
+	case e.Op == hclsyntax.OpModulo && byLength:
+		left = mark(left, analyzer.Position, wrapped)
+	}
+	return a.scalar(gather(left, right, way{}))
+}
+
+// tested returns what the outcome of a test still uses. A yes or no holds no
+// position, no length and no time.
+func tested(uses []source) []source {
+	return only(uses, analyzer.Pick, analyzer.Ref)
+}

@@ -1,0 +1,105 @@
+// Package flow is the provenance analysis: an abstract interpreter that tells
+// where a value, and the order of a collection, comes from.
+//
+// A value has a shape, three lists of sources (order, is, uses) and nested values
+// for its key, element and fields. Nested values are built on demand and kept, so
+// values form a graph that shares its parts. The answer for an expression does not
+// depend on who asks, since a for symbol stands for every element at once; so
+// definitions are memoised per frame and no environment is needed.
+//
+// Whatever is not understood is an unknown value that keeps only what it uses.
+// Anything that depends on a cycle is unknown.
+package flow
+
+import (
+	"fmt"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+)
+
+// The limits on the analysis of one module and the calls below it. Past either,
+// every further answer is unknown.
+const (
+	maxSteps = 1_000_000
+	maxDepth = 10_000
+)
+
+// An Analysis answers questions about the frames below one top module. It belongs
+// to one goroutine.
+type Analysis struct {
+	eval func(*scope.Frame, hclsyntax.Expression) cty.Value
+	pass func(*scope.Frame) *analyzer.Pass
+
+	definitions  map[definitionKey]*definition
+	current      *definition
+	steps, depth int
+	spent        error
+}
+
+// New returns an analysis that decides conditions with eval, and names the frame
+// of each source with pass.
+func New(eval func(*scope.Frame, hclsyntax.Expression) cty.Value, pass func(*scope.Frame) *analyzer.Pass) *Analysis {
+	return &Analysis{eval: eval, pass: pass, definitions: map[definitionKey]*definition{}}
+}
+
+// Of returns the flow of any expression in the frame's module.
+func (a *Analysis) Of(f *scope.Frame, expr hclsyntax.Expression) analyzer.Flow {
+	return view{a, a.define(f, expr, func() value { return a.expr(f, expr) })}
+}
+
+// Spent returns the limit that cut the analysis short, or nil.
+func (a *Analysis) Spent() error { return a.spent }
+
+// enter charges one step, and reports whether work may go on. The caller must
+// call leave if so.
+func (a *Analysis) enter() bool {
+	a.steps++
+	switch {
+	case a.spent != nil:
+	case a.steps > maxSteps:
+		a.spent = fmt.Errorf("the limit of %d analysis steps", maxSteps)
+	case a.depth >= maxDepth:
+		a.spent = fmt.Errorf("the limit of %d nested references", maxDepth)
+	default:
+		a.depth++
+	}
+	return a.spent == nil
+}
+
+func (a *Analysis) leave() { a.depth-- }
+
+type definitionKey struct {
+	frame *scope.Frame
+	what  any
+}
+
+type definition struct {
+	value        value
+	done, cyclic bool
+}
+
+// define computes something once per frame. Everything on a cycle, and everything
+// that depends on one, is unknown, wherever the cycle is entered.
+func (a *Analysis) define(f *scope.Frame, what any, compute func() value) value {
+	key := definitionKey{f, what}
+	d := a.definitions[key]
+	if d == nil {
+		d = &definition{}
+		a.definitions[key] = d
+		outer := a.current
+		a.current = d
+		d.value = compute()
+		a.current, d.done = outer, true
+	}
+	if d.done && !d.cyclic {
+		return d.value
+	}
+	if a.current != nil {
+		a.current.cyclic = true
+	}
+	return a.nothing()
+}

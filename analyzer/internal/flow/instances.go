@@ -1,0 +1,130 @@
+package flow
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+)
+
+// instances is what the name of a resource or call stands for: one instance, a
+// list of them under count, or a map of them under for_each.
+func (a *Analysis) instances(f *scope.Frame, b *analyzer.Block, one value) value {
+	count, forEach := b.Attr("count"), b.Attr("for_each")
+	if count == nil && forEach == nil {
+		return one
+	}
+	// A data source owns nothing, so whatever follows it is the first at fault.
+	through := step(b.Header, "through the instances of ", b.Address())
+	if b.Type == "resource" || b.Type == "module" {
+		through.leader = &leader{f, b}
+	}
+	n := node{parts: []value{one}, partial: true, elemFn: func() value { return one }}
+	if forEach != nil {
+		n.shape = analyzer.ShapeMap
+		n.keyFn = func() value { return a.loopKey(f, forEach.Expr).along(through) }
+		return a.make(n)
+	}
+	n.shape, n.looped = analyzer.ShapeList, true
+	n.fieldFn = func(name string) value {
+		if _, err := strconv.Atoi(name); err != nil {
+			return one.field(name) // 0.11 lets a count of one be read without an index
+		}
+		return one
+	}
+	n.orderFn = func() []source {
+		var order []source
+		for _, pick := range a.blockPicks(f, b) {
+			order = gather(order, pick.of.order(), through)
+		}
+		if len(order) == 0 && len(a.lengths(f, b)) > 0 {
+			return []source{{origin: &origin{kind: sized, frame: f, expr: count.Expr}}}
+		}
+		return order
+	}
+	return a.make(n)
+}
+
+// Picks implements [analyzer.Pass.Picks].
+func (a *Analysis) Picks(f *scope.Frame, b *analyzer.Block) []analyzer.Source {
+	return a.export(a.blockPicks(f, b))
+}
+
+// lengths returns the lengths that a block's count is computed from, leaving out
+// those that only repeat a plain number.
+func (a *Analysis) lengths(f *scope.Frame, b *analyzer.Block) []source {
+	count := b.Attr("count")
+	if count == nil {
+		return nil
+	}
+	return slices.DeleteFunc(only(usesOf(a.defined(f, count.Expr)), analyzer.Length), func(s source) bool {
+		return s.of.shape != analyzer.ShapeMap && len(s.of.ownOrder()) == 0
+	})
+}
+
+func (a *Analysis) blockPicks(f *scope.Frame, b *analyzer.Block) []source {
+	if b.Attr("count") == nil {
+		return nil
+	}
+	return a.define(f, b, func() value {
+		lengths := a.lengths(f, b)
+		if len(lengths) == 0 {
+			return a.nothing()
+		}
+		var picks []source
+		for _, pick := range a.argumentPicks(f, b, nil) {
+			if pick.block != b || pick.frame != f {
+				continue
+			}
+			if pick, ok := a.classify(pick, lengths); ok {
+				picks = append(picks, pick)
+			}
+		}
+		return a.scalar(picks)
+	}).uses
+}
+
+// argumentPicks appends the picks that reach the arguments of a block.
+func (a *Analysis) argumentPicks(f *scope.Frame, b *analyzer.Block, picks []source) []source {
+	usesCount := func(bound scope.Binding) bool { return bound.Target == scope.CountIndex }
+	if b.Repeat != nil && mentions(f, b.Repeat, usesCount) {
+		picks = gather(picks, only(usesOf(a.defined(f, b.Repeat)), analyzer.Pick), way{})
+	}
+	for _, attr := range b.Attrs {
+		if !cosmetic(attr.Name) && mentions(f, attr.Expr, usesCount) {
+			picks = gather(picks, only(usesOf(a.defined(f, attr.Expr)), analyzer.Pick), way{})
+		}
+	}
+	for _, nested := range b.Blocks {
+		if !cosmetic(nested.Type) && nested.Type != "lifecycle" {
+			picks = a.argumentPicks(f, nested, picks)
+		}
+	}
+	return picks
+}
+
+// cosmetic reports whether an argument only labels its resource, so that a shift
+// merely updates it in place.
+func cosmetic(name string) bool {
+	return name == "description" || name == "labels" || name == "tags" || strings.HasSuffix(name, "_tags")
+}
+
+// classify looks at the arithmetic on a pick's index. Division or modulo takes a
+// multiplied count apart into a product; modulo under any other count only spreads
+// the instances over a second list.
+func (a *Analysis) classify(pick source, lengths []source) (source, bool) {
+	product := slices.ContainsFunc(lengths, func(s source) bool { return s.marks&multiplied != 0 })
+	counted := slices.ContainsFunc(lengths, func(s source) bool { return s.of.node == pick.of.node })
+	switch {
+	case product && pick.marks&(divided|wrapped) != 0:
+		o := *pick.origin
+		o.of = a.reordered(o.frame, o.expr, o.of, analyzer.Product, "a product, taken apart by division and modulo")
+		return source{&o, pick.way}, true
+	case pick.marks&wrapped != 0:
+		return pick, counted
+	default:
+		return pick, true
+	}
+}

@@ -1,0 +1,137 @@
+package flow
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+)
+
+// maxSpelling bounds the nodes that Same looks at in one expression.
+const maxSpelling = 500
+
+// Same implements [analyzer.Pass.Same].
+func (a *Analysis) Same(f *scope.Frame, x, y hclsyntax.Expression) bool {
+	var left, right speller
+	left.spell(f, x, nil)
+	right.spell(f, y, nil)
+	if !left.failed && !right.failed && left.String() == right.String() {
+		return true
+	}
+	known := a.eval(f, x)
+	return known.IsWhollyKnown() && known.RawEquals(a.eval(f, y))
+}
+
+// A speller writes an expression with locals and arguments resolved, so that equal
+// text means an equal value.
+type speller struct {
+	strings.Builder
+	nodes  int
+	failed bool
+}
+
+// spell writes expr followed by the steps in rest.
+func (s *speller) spell(f *scope.Frame, expr hclsyntax.Expression, rest hcl.Traversal) {
+	if s.nodes++; s.nodes > maxSpelling {
+		s.failed = true
+		return
+	}
+	if frame, inner, steps := resolve(f, expr, rest); inner != nil {
+		s.spell(frame, inner, steps)
+		return
+	}
+	switch e := expr.(type) {
+	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.AnonSymbolExpr:
+		bound := f.Module.Bind(e)
+		s.failed = s.failed || bound.Target == scope.Unbound
+		fmt.Fprintf(s, "%p %d %q %p %p", f, bound.Target, bound.Name, bound.Block, bound.For)
+		rest = slices.Concat(bound.Rest, rest)
+	case *hclsyntax.LiteralValueExpr:
+		name, ok := fieldName(e.Val)
+		s.failed = s.failed || !ok
+		fmt.Fprintf(s, "%q", name)
+	case *hclsyntax.FunctionCallExpr:
+		s.failed = s.failed || slices.Contains([]string{"timestamp", "uuid", "bcrypt"}, e.Name)
+		s.list(f, fmt.Sprint(e.Name, e.ExpandFinal), e.Args...)
+	case *hclsyntax.TemplateExpr:
+		s.list(f, "template", e.Parts...)
+	case *hclsyntax.TupleConsExpr:
+		s.list(f, "tuple", e.Exprs...)
+	case *hclsyntax.IndexExpr:
+		s.list(f, "index", e.Collection, e.Key)
+	case *hclsyntax.SplatExpr:
+		s.list(f, "splat", e.Source, e.Each)
+	case *hclsyntax.ConditionalExpr:
+		s.list(f, "if", e.Condition, e.TrueResult, e.FalseResult)
+	case *hclsyntax.BinaryOpExpr:
+		s.list(f, fmt.Sprintf("%p", e.Op), e.LHS, e.RHS)
+	default:
+		fmt.Fprintf(s, "%p %p", f, expr) // equal only to itself
+	}
+	for _, step := range rest {
+		name, ok := stepName(step)
+		s.failed = s.failed || !ok
+		fmt.Fprintf(s, ".%q", name)
+	}
+}
+
+func (s *speller) list(f *scope.Frame, head string, exprs ...hclsyntax.Expression) {
+	s.WriteString(head + "(")
+	for _, e := range exprs {
+		s.spell(f, e, nil)
+		s.WriteByte(',')
+	}
+	s.WriteByte(')')
+}
+
+// resolve takes one step towards what expr, followed by rest, stands for. The
+// expression is nil if there is none to take.
+func resolve(f *scope.Frame, expr hclsyntax.Expression, rest hcl.Traversal) (*scope.Frame, hclsyntax.Expression, hcl.Traversal) {
+	switch e := expr.(type) {
+	case *hclsyntax.ParenthesesExpr:
+		return f, e.Expression, rest
+	case *hclsyntax.TemplateWrapExpr:
+		return f, e.Wrapped, rest
+	case *hclsyntax.RelativeTraversalExpr:
+		return f, e.Source, slices.Concat(e.Traversal, rest)
+	case *hclsyntax.ScopeTraversalExpr:
+		bound := f.Module.Bind(e)
+		if bound.Target == scope.Local {
+			return f, f.Module.Locals[bound.Name].Expr, slices.Concat(bound.Rest, rest)
+		}
+		// A set has neither the order nor the repeats of the list that was passed.
+		if bound.Target == scope.Var && !f.Module.Variables[bound.Name].Type().IsSetType() {
+			return f.Parent, f.Argument(bound.Name), slices.Concat(bound.Rest, rest)
+		}
+	case *hclsyntax.TupleConsExpr, *hclsyntax.ObjectConsExpr:
+		if len(rest) > 0 {
+			name, _ := stepName(rest[0])
+			return f, member(e, name), rest[1:]
+		}
+	}
+	return f, nil, nil
+}
+
+// member returns the item or field of a collection that is spelled out, or nil.
+func member(expr hclsyntax.Expression, name string) hclsyntax.Expression {
+	switch e := expr.(type) {
+	case *hclsyntax.TupleConsExpr:
+		for i, item := range e.Exprs {
+			if fmt.Sprint(i) == name {
+				return item
+			}
+		}
+	case *hclsyntax.ObjectConsExpr:
+		for _, item := range slices.Backward(e.Items) {
+			if key, ok := analyzer.KeyName(item.KeyExpr); ok && key == name {
+				return item.ValueExpr
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,228 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+)
+
+// A value is a node and the way from where the node was made. The way applies to
+// everything inside, so passing a value on copies nothing.
+type value struct {
+	*node
+	way
+}
+
+// A node is what is known of a value. It does not change once built, apart from
+// remembering the answers of its functions.
+type node struct {
+	a     *Analysis
+	shape analyzer.Shape
+	// is and uses are the node's own sources; parts hold further uses.
+	is, uses []source
+	parts    []value
+	// partial says that is lacks something.
+	partial bool
+
+	// A nil function gives no order, or an unknown part that uses what the node uses.
+	orderFn       func() []source
+	keyFn, elemFn func() value
+	fieldFn       func(name string) value
+	names         []string // the fields known by name, sorted
+
+	alts   []value // what a join may be, or what a tuple holds if tuple is set
+	tuple  bool    // a list spelled out item by item
+	closed bool    // names are all the fields there are
+	looped bool    // made by a for or a splat: one element for each of another collection
+	text   bool    // a string with fixed text in it, so no index
+	glued  *value  // the list that join made this string from
+
+	memo *memo
+}
+
+type memo struct {
+	order, uses       []source
+	hasOrder, hasUses bool
+	key, elem, leaves value
+	fields            map[string]value
+}
+
+func (n *node) remembered() *memo {
+	if n.memo == nil {
+		n.memo = &memo{}
+	}
+	return n.memo
+}
+
+func (a *Analysis) make(n node) value {
+	n.a = a
+	return value{node: &n}
+}
+
+// nothing is a value about which nothing is known.
+func (a *Analysis) nothing() value { return a.make(node{partial: true}) }
+
+// null is the null value, and also an absent one.
+func (a *Analysis) null() value { return a.make(node{shape: analyzer.ShapeNull}) }
+
+// scalar is a string, number or boolean computed from the sources.
+func (a *Analysis) scalar(uses []source) value {
+	return a.make(node{shape: analyzer.ShapeScalar, uses: uses, partial: true})
+}
+
+func (v value) along(w way) value { return value{v.node, v.then(w)} }
+
+func (v value) marked(m marks) value { return v.along(way{marks: m}) }
+
+func (v value) collection() bool { return v.shape >= analyzer.ShapeList }
+
+func (v value) sequence() bool {
+	return v.shape == analyzer.ShapeList || v.shape == analyzer.ShapeSet
+}
+
+// empty reports whether v is spelled [] or {}.
+func (v value) empty() bool {
+	return v.tuple && len(v.alts) == 0 || v.closed && len(v.names) == 0
+}
+
+func (v value) maybe() []source { return gather(nil, v.is, v.way) }
+
+// ownOrder returns what decides the order of v's node, without v's way.
+func (v value) ownOrder() []source {
+	if v.orderFn == nil {
+		return nil
+	}
+	m := v.remembered()
+	if !m.hasOrder && v.a.enter() {
+		m.hasOrder = true
+		m.order = v.orderFn()
+		v.a.leave()
+	}
+	return m.order
+}
+
+func (v value) order() []source { return gather(nil, v.ownOrder(), v.way) }
+
+// editable reports whether the elements of v stand for things that an edit can
+// put in another order, as the numbers of range(3) do not.
+func (v value) editable() bool {
+	return slices.ContainsFunc(v.ownOrder(), func(s source) bool { return s.kind != sized })
+}
+
+// ownUses returns what v's node is computed from, at any depth, without v's way.
+func (v value) ownUses() []source {
+	if len(v.parts) == 0 && (len(v.is) == 0 || len(v.is) == 1 && v.is[0].kind == analyzer.Literal) {
+		return v.uses
+	}
+	m := v.remembered()
+	if !m.hasUses && v.a.enter() {
+		m.hasUses = true
+		all := gather(nil, only(v.is, analyzer.Position, analyzer.Length, analyzer.Ref, analyzer.Volatile), way{})
+		all = gather(all, v.uses, way{})
+		for _, part := range v.parts {
+			all = gather(all, part.ownUses(), part.way)
+		}
+		m.uses = all
+		v.a.leave()
+	}
+	return m.uses
+}
+
+// usesOf returns what any of the values is computed from.
+func usesOf(values ...value) []source {
+	var all []source
+	for _, v := range values {
+		all = gather(all, v.ownUses(), v.way)
+	}
+	return all
+}
+
+// part computes a nested value once. While it does, the answer is unknown.
+func (v value) part(slot *value, compute func() value) value {
+	if slot.node == nil {
+		*slot = v.a.nothing()
+		if v.a.enter() {
+			*slot = compute()
+			v.a.leave()
+		}
+	}
+	return slot.along(v.way)
+}
+
+// vague is a part of v of which only the uses and the order are known.
+func (v value) vague() value {
+	if v.shape == analyzer.ShapeNull {
+		return value{node: v.node}
+	}
+	return v.a.make(node{uses: v.ownUses(), partial: true, orderFn: v.orderFn})
+}
+
+func (v value) elem() value {
+	return v.part(&v.remembered().elem, func() value {
+		if v.elemFn != nil {
+			return v.elemFn()
+		}
+		return v.vague()
+	})
+}
+
+func (v value) field(name string) value {
+	m := v.remembered()
+	slot, known := m.fields[name]
+	if known {
+		return slot.along(v.way)
+	}
+	if m.fields == nil {
+		m.fields = map[string]value{}
+	}
+	m.fields[name] = v.a.nothing()
+	found := v.part(&slot, func() value {
+		if v.fieldFn != nil {
+			return v.fieldFn(name)
+		}
+		return value{node: v.node}.elem()
+	})
+	m.fields[name] = slot
+	return found
+}
+
+// mapKey is any key of v if v is a map.
+func (v value) mapKey() value {
+	return v.part(&v.remembered().key, func() value {
+		if v.keyFn != nil {
+			return v.keyFn()
+		}
+		// The keys of a value that is not understood may use anything that it
+		// does, but to say so of a position would be a guess.
+		return v.a.scalar(only(v.ownUses(), analyzer.Pick, analyzer.Ref))
+	})
+}
+
+// tainted returns v computed from extra as well, in every part.
+func (v value) tainted(extra []source) value {
+	if len(extra) == 0 {
+		return v
+	}
+	n := v.mapped(func(part value) value { return part.tainted(extra) })
+	n.uses = extra
+	return v.a.make(n)
+}
+
+// mapped returns a node like v whose parts have gone through f.
+func (v value) mapped(f func(value) value) node {
+	return node{
+		shape: v.shape, is: v.maybe(), parts: []value{v}, partial: v.partial,
+		names: v.names, closed: v.closed, looped: v.looped, text: v.text,
+		orderFn: v.order,
+		keyFn:   func() value { return f(v.mapKey()) },
+		elemFn:  func() value { return f(v.elem()) },
+		fieldFn: func(name string) value { return f(v.field(name)) },
+	}
+}
+
+// uncertain returns v, which may also be something else, in every part.
+func (v value) uncertain() value {
+	n := v.mapped(value.uncertain)
+	n.partial, n.closed = true, false
+	return v.a.make(n)
+}

@@ -1,0 +1,47 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+)
+
+// A view shows a value to rules.
+type view struct {
+	a *Analysis
+	v value
+}
+
+func (w view) Shape() analyzer.Shape           { return w.v.shape }
+func (w view) Order() []analyzer.Source        { return w.a.export(w.v.order()) }
+func (w view) Is() []analyzer.Source           { return w.a.export(w.v.maybe()) }
+func (w view) Uses() []analyzer.Source         { return w.a.export(usesOf(w.v)) }
+func (w view) Key() analyzer.Flow              { return view{w.a, w.a.keyOf(w.v)} }
+func (w view) Elem() analyzer.Flow             { return view{w.a, w.v.elem().marked(passed)} }
+func (w view) Field(name string) analyzer.Flow { return view{w.a, w.v.field(name)} }
+func (w view) Fields() []string                { return slices.Clone(w.v.names) }
+func (w view) Complete() bool                  { return !w.v.partial }
+
+func (a *Analysis) export(sources []source) []analyzer.Source {
+	var all []analyzer.Source
+	for _, s := range sources {
+		if s.kind == sized {
+			continue
+		}
+		out := analyzer.Source{
+			Kind: s.kind, Expr: s.expr, In: a.pass(s.frame), Of: view{a, s.of},
+			Block: s.block, Attr: s.attr, Value: s.lit,
+			Guarded:     s.marks&guarded != 0,
+			PerInstance: s.kind == analyzer.Position && s.marks&(perInstance|inner) == perInstance,
+			Trail:       s.trail.appendTo(nil),
+		}
+		if s.of.node == nil {
+			out.Of = view{a, a.nothing()}
+		}
+		if s.leader != nil && s.kind <= analyzer.Position {
+			out.Block, out.In = s.leader.block, a.pass(s.leader.frame)
+		}
+		all = append(all, out)
+	}
+	return all
+}
