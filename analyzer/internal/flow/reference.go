@@ -69,6 +69,9 @@ func (a *Analysis) each(f *scope.Frame, bound scope.Binding) value {
 func (a *Analysis) ref(f *scope.Frame, expr hclsyntax.Expression, b *analyzer.Block, attr string) value {
 	o := &origin{kind: analyzer.Ref, frame: f, expr: expr, block: b, attr: attr}
 	n := node{is: []source{{o, step(expr.Range(), "read here", "")}}}
+	if b.Type == "data" && provider.Renders(b.Labels[0], attr) {
+		n.uses = a.volatileInputs(f, b)
+	}
 	element := func() value {
 		elem := a.ref(f, expr, b, attr)
 		elem.shape = analyzer.ShapeUnknown
@@ -99,6 +102,20 @@ func (a *Analysis) ref(f *scope.Frame, expr hclsyntax.Expression, b *analyzer.Bl
 	v := a.make(n)
 	v.orderFn = func() []source { return start(origin{kind: kind, frame: f, expr: expr, of: v}, note) }
 	return v
+}
+
+// volatileInputs returns the volatile calls that reach a block's arguments.
+func (a *Analysis) volatileInputs(f *scope.Frame, b *analyzer.Block) []source {
+	type inputsOf struct{ *analyzer.Block }
+	return a.define(f, inputsOf{b}, func() value {
+		var found []source
+		through := step(b.Header, "rendered by ", b.Address())
+		b.Inspect(func(argument hclsyntax.Expression) bool {
+			found = gather(found, only(usesOf(a.defined(f, argument)), analyzer.Volatile), through)
+			return false
+		})
+		return a.scalar(found)
+	}).uses
 }
 
 // outputs is one instance of a module call. Each output is resolved when it is

@@ -154,7 +154,13 @@ func (v value) vague() value {
 	if v.shape == analyzer.ShapeNull {
 		return value{node: v.node}
 	}
-	return v.a.make(node{uses: v.ownUses(), partial: true, orderFn: v.orderFn})
+	return v.a.make(node{uses: v.sharedUses(), partial: true, orderFn: v.orderFn})
+}
+
+// sharedUses is what any part of a value that is not understood is said to use. To
+// say so of a position, a length or a time would be a guess.
+func (v value) sharedUses() []source {
+	return only(v.ownUses(), analyzer.Pick, analyzer.Ref)
 }
 
 func (v value) elem() value {
@@ -192,9 +198,7 @@ func (v value) mapKey() value {
 		if v.keyFn != nil {
 			return v.keyFn()
 		}
-		// The keys of a value that is not understood may use anything that it
-		// does, but to say so of a position would be a guess.
-		return v.a.scalar(only(v.ownUses(), analyzer.Pick, analyzer.Ref))
+		return v.a.scalar(v.sharedUses())
 	})
 }
 

@@ -1,0 +1,14 @@
+package provider
+
+// Renders reports whether an attribute of a data source is computed from the data
+// source's arguments alone, so that it changes whenever they do.
+func Renders(typ, attr string) bool {
+	switch typ {
+	case "template_file", "template_cloudinit_config", "cloudinit_config":
+		return attr == "rendered"
+	case "aws_iam_policy_document":
+		return attr == "json" || attr == "minified_json"
+	default:
+		return false
+	}
+}

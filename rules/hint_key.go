@@ -1,0 +1,158 @@
+package rules
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+)
+
+// This file chooses the key that a hint proposes for an element.
+
+// identityFields are the fields that tend to name an element, best first.
+var identityFields = []string{"key", "name", "id", "label", "domain_name", "email", "cidr_block", "cidr"}
+
+// maxKeyParts is the most fields that a proposed key is made of.
+const maxKeyParts = 4
+
+// keyParts returns the expressions that together identify an element that is
+// called symbol, or nothing if they are known only after apply. The fields that
+// the block reads help where the element's type is open. One field is not enough
+// in a product, where each value recurs.
+func keyParts(elem analyzer.Flow, symbol string, read []string, product bool) []string {
+	if slices.ContainsFunc(elem.Is(), func(s analyzer.Source) bool { return s.Attr == "domain_validation_options" }) {
+		return []string{symbol + ".domain_name"} // the provider fills this one in at plan time
+	}
+	fields := elem.Fields()
+	if len(fields) == 0 && elem.Shape() != analyzer.ShapeScalar {
+		fields = read
+	}
+	if len(fields) == 0 {
+		if afterApply(elem) {
+			return nil
+		}
+		return []string{symbol}
+	}
+
+	usable := slices.DeleteFunc(slices.Clone(fields), func(name string) bool {
+		field := elem.Field(name)
+		return field.Shape() >= analyzer.ShapeList || field.Shape() == analyzer.ShapeNull || afterApply(field) ||
+			len(ofKind(field.Uses(), analyzer.Position)) > 0 || len(fields) > 1 && constantField(field)
+	})
+	if i := slices.IndexFunc(identityFields, func(name string) bool { return slices.Contains(usable, name) }); i >= 0 && (i == 0 || !product) {
+		usable = identityFields[i : i+1]
+	} else if i := slices.IndexFunc(usable, func(name string) bool { return strings.HasSuffix(name, "_name") }); i >= 0 && !product {
+		usable = usable[i : i+1]
+	} else if len(usable) > maxKeyParts {
+		slices.SortStableFunc(usable, func(a, b string) int { return unread(read, a) - unread(read, b) })
+	}
+	var parts []string
+	for _, name := range usable[:min(len(usable), maxKeyParts)] {
+		parts = append(parts, symbol+accessor(name))
+	}
+	return parts
+}
+
+func unread(read []string, name string) int {
+	if slices.Contains(read, name) {
+		return 0
+	}
+	return 1
+}
+
+// constantField reports whether a field is the same in every element.
+func constantField(field analyzer.Flow) bool {
+	is := field.Is()
+	return field.Complete() && len(is) > 0 && !slices.ContainsFunc(is, func(s analyzer.Source) bool {
+		return s.Kind != analyzer.Literal || !s.Value.RawEquals(is[0].Value)
+	})
+}
+
+// afterApply reports whether a value needs an attribute that a provider computes,
+// which for_each refuses as a key while the resource does not exist.
+func afterApply(value analyzer.Flow) bool {
+	return slices.ContainsFunc(value.Uses(), func(s analyzer.Source) bool {
+		return s.Kind == analyzer.Ref && s.Block.Type == "resource" && s.Block.Attr(s.Attr) == nil
+	}) || slices.ContainsFunc(value.Order(), func(s analyzer.Source) bool {
+		return s.Kind == analyzer.Remote && len(s.Of.Is()) == 0 // an output of a module that we cannot see
+	})
+}
+
+func accessor(field string) string {
+	if _, err := strconv.Atoi(field); err == nil {
+		return "[" + field + "]"
+	}
+	if hclsyntax.ValidIdentifier(field) {
+		return "." + field
+	}
+	return "[" + strconv.Quote(field) + "]"
+}
+
+// keyText joins the parts of a key into one expression.
+func keyText(parts []string) string {
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	return `"${` + strings.Join(parts, "}/${") + `}"`
+}
+
+// fieldsRead lists the fields that the block reads from the expressions that
+// isElement accepts, or from each.value.
+func fieldsRead(b *analyzer.Block, isElement func(hclsyntax.Expression) bool) []string {
+	var names []string
+	add := func(name string) {
+		if name != "" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	b.Inspect(func(expr hclsyntax.Expression) bool {
+		switch e := expr.(type) {
+		case *hclsyntax.RelativeTraversalExpr:
+			if isElement(e.Source) {
+				add(attributeName(e.Traversal[0]))
+			}
+		case *hclsyntax.ScopeTraversalExpr:
+			if startsWith(e, "each", "value") && len(e.Traversal) > 2 {
+				add(attributeName(e.Traversal[2]))
+			}
+		case *hclsyntax.FunctionCallExpr:
+			if e.Name == "lookup" && len(e.Args) > 1 && isElement(e.Args[0]) {
+				name, _ := analyzer.KeyName(e.Args[1])
+				add(name)
+			}
+		}
+		return true
+	})
+	return names
+}
+
+// namedElements is the code for a collection whose values cannot be keys: a map
+// that gives each element a fixed name.
+func namedElements(order analyzer.Source, list string) string {
+	if order.Kind == analyzer.Keys {
+		if call := callTo(order.Expr, "keys", "values"); call != nil {
+			return quote(order.In, call.Args[0]) // it has names already
+		}
+	}
+	tuple, ok := order.Expr.(*hclsyntax.TupleConsExpr)
+	if !ok || len(tuple.Exprs) > 6 {
+		return "{ NAME = ELEMENT, ... } # one entry for each element of " + list
+	}
+	var entries, names []string
+	for i, item := range tuple.Exprs {
+		name := "name" + strconv.Itoa(i+1)
+		if refs := ofKind(order.In.Flow(item).Uses(), analyzer.Ref); len(refs) > 0 && !slices.Contains(names, refs[0].Block.Labels[1]) {
+			name = refs[0].Block.Labels[1]
+		}
+		names, entries = append(names, name), append(entries, name+" = "+quote(order.In, item))
+	}
+	return "{ " + strings.Join(entries, ", ") + " }"
+}
+
+const (
+	keyAdvice   = "key the instances by name, and give each existing one a moved block"
+	namedAdvice = "the values are known only after apply, so give each a fixed name, and each existing instance a moved block"
+)

@@ -1,0 +1,164 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+)
+
+// A positioning says how a block's instances depend on positions. A greater value
+// is more specific, and a block is reported only for its greatest.
+type positioning int
+
+const (
+	byName positioning = iota
+	countOverListed
+	countOverSorted
+	keyedByIndex
+	inProduct
+)
+
+// An identity is what identifies the instances of one resource or module call.
+type identity struct {
+	pass  *analyzer.Pass
+	block *analyzer.Block
+	how   positioning
+	// cause is the Pick under count, or the Position under for_each, and order is
+	// what decides the order of its collection.
+	cause, order analyzer.Source
+}
+
+// positional returns the blocks of the module whose most specific positioning is how.
+func positional(pass *analyzer.Pass, how positioning) []identity {
+	var found []identity
+	for _, b := range pass.Module.Blocks {
+		if id := identify(pass, b); id.how == how {
+			found = append(found, id)
+		}
+	}
+	return found
+}
+
+func identify(pass *analyzer.Pass, b *analyzer.Block) identity {
+	id := identity{pass: pass, block: b}
+	for _, cause := range positions(pass, b) {
+		if cause.Kind == analyzer.Position && cause.Block != nil {
+			continue // the key is another block's, and mending that one mends this
+		}
+		for _, order := range cause.Of.Order() {
+			if order.Block != nil {
+				continue // likewise the order
+			}
+			if how := classify(cause, order); how > id.how {
+				id.how, id.cause, id.order = how, cause, order
+			}
+		}
+	}
+	return id
+}
+
+// positions returns the picks or key positions that tell a block's instances apart.
+func positions(pass *analyzer.Pass, b *analyzer.Block) []analyzer.Source {
+	if b.Type != "resource" && b.Type != "module" {
+		return nil // a data source is simply read again
+	}
+	if forEach := b.Attr("for_each"); forEach != nil {
+		return ofKind(pass.Flow(forEach.Expr).Key().Uses(), analyzer.Position)
+	}
+	return pass.Picks(b)
+}
+
+func classify(cause, order analyzer.Source) positioning {
+	switch {
+	case order.Kind == analyzer.Product:
+		return inProduct
+	case cause.Kind == analyzer.Position:
+		return keyedByIndex
+	case order.Kind == analyzer.Keys || order.Kind == analyzer.Set || order.Kind == analyzer.Sorted:
+		return countOverSorted
+	default:
+		return countOverListed
+	}
+}
+
+func ofKind(sources []analyzer.Source, kind analyzer.Kind) []analyzer.Source {
+	return slices.DeleteFunc(sources, func(s analyzer.Source) bool { return s.Kind != kind })
+}
+
+// report reports the block. The message continues from its address.
+func (id identity) report(message string) {
+	f := analyzer.Finding{Block: id.block, Message: id.block.Address() + " " + message}
+	trail := id.order.Trail
+	if id.cause.Kind == analyzer.Pick {
+		f.Range, f.Hint = pickedFrom(id.cause).Range(), countHint(id)
+	} else {
+		f.Range, f.Hint = id.keyRange(), forEachHint(id)
+		trail = slices.Concat(trail, id.cause.Trail)
+	}
+	for _, step := range trail {
+		switch {
+		case step.Range == f.Range:
+			if f.Label == "" {
+				f.Label = step.Note
+			}
+		case len(f.Trail) > 0 && f.Trail[len(f.Trail)-1].Range == step.Range:
+			continue
+		}
+		f.Trail = append(f.Trail, step)
+	}
+	f.Trail = append(f.Trail, id.followers()...)
+	f.Hint += "\n" + migrateHint(id)
+	id.pass.Report(f)
+}
+
+// keyRange is the key that holds the position if the block spells it out, and
+// else its for_each.
+func (id identity) keyRange() hcl.Range {
+	forEach := id.block.Attr("for_each").Expr.Range()
+	if loop := keyLoop(id); loop != nil && inside(loop.KeyExpr.Range(), forEach) {
+		return loop.KeyExpr.Range()
+	}
+	return forEach
+}
+
+func inside(inner, outer hcl.Range) bool {
+	return inner.Filename == outer.Filename && inner.Start.Byte >= outer.Start.Byte && inner.End.Byte <= outer.End.Byte
+}
+
+// followers points at the blocks that take their positions from this one.
+func (id identity) followers() []analyzer.Step {
+	const most = 20
+	leads := func(s analyzer.Source) bool { return s.Block == id.block && s.In == id.pass && s.Kind != analyzer.Pick }
+	follows := func(s analyzer.Source) bool { return leads(s) || slices.ContainsFunc(s.Of.Order(), leads) }
+	var steps []analyzer.Step
+	for _, b := range id.pass.Module.Blocks {
+		if len(steps) < most && b != id.block && slices.ContainsFunc(positions(id.pass, b), follows) {
+			steps = append(steps, analyzer.Step{Range: b.Header, Note: b.Address() + " follows it, and shifts with it"})
+		}
+	}
+	return steps
+}
+
+// collection names the collection that the positions are in, for a message.
+func (id identity) collection() string {
+	if id.cause.Kind == analyzer.Pick {
+		return brief(id.pass, pickedFrom(id.cause))
+	}
+	return brief(id.cause.In, numbered(id.cause))
+}
+
+func migrateHint(id identity) string {
+	return "to have it written for you, with the moves, run this in the root module\n" +
+		"  tfsteady migrate " + id.pass.Prefix + id.block.Address() + " " + deployedFlag(id)
+}
+
+// deployedFlag says where migrate can learn today's positions. Git does not hold a
+// list that a provider returns.
+func deployedFlag(id identity) string {
+	if len(ofKind(id.cause.Of.Uses(), analyzer.Ref)) > 0 {
+		return "--state STATE.json"
+	}
+	return "--base origin/main"
+}

@@ -1,0 +1,72 @@
+package rules
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+)
+
+// An ignoreList holds the paths in a resource's ignore_changes, without their
+// numeric indexes. The empty path stands for all.
+type ignoreList [][]string
+
+func ignoreEntries(b *analyzer.Block) []hclsyntax.Expression {
+	for _, lifecycle := range b.Nested("lifecycle") {
+		if attr := lifecycle.Attr("ignore_changes"); attr != nil {
+			if list, ok := attr.Expr.(*hclsyntax.TupleConsExpr); ok {
+				return list.Exprs
+			}
+			return []hclsyntax.Expression{attr.Expr}
+		}
+	}
+	return nil
+}
+
+func ignoredChanges(b *analyzer.Block) ignoreList {
+	var list ignoreList
+	for _, entry := range ignoreEntries(b) {
+		var path []string
+		if ref, ok := unwrap(entry).(*hclsyntax.ScopeTraversalExpr); ok {
+			path = append(path, ref.Traversal.RootName())
+			for _, step := range ref.Traversal[1:] {
+				path = append(path, attributeName(step))
+			}
+		} else if text, ok := analyzer.KeyName(entry); ok { // 0.11 quotes the path
+			path = strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(`.[]"`, r) })
+		} else {
+			continue
+		}
+		list = append(list, slices.DeleteFunc(path, func(name string) bool {
+			_, err := strconv.Atoi(name)
+			return err == nil || name == "" || name == "*" || name == "%" || name == "#" || name == "all" && len(path) == 1
+		}))
+	}
+	return list
+}
+
+// ignoredTexts returns the entries as the user wrote them.
+func ignoredTexts(pass *analyzer.Pass, b *analyzer.Block) []string {
+	var texts []string
+	for _, entry := range ignoreEntries(b) {
+		texts = append(texts, quote(pass, entry))
+	}
+	return texts
+}
+
+// covers reports whether every change at path is ignored.
+func (l ignoreList) covers(path []string) bool {
+	return slices.ContainsFunc(l, func(entry []string) bool { return hasPrefix(path, entry) })
+}
+
+// coversPartOf reports whether some change at or below path is ignored.
+func (l ignoreList) coversPartOf(path []string) bool {
+	return l.covers(path) || slices.ContainsFunc(l, func(entry []string) bool { return hasPrefix(entry, path) })
+}
+
+func hasPrefix(path, prefix []string) bool {
+	return len(path) >= len(prefix) && slices.Equal(path[:len(prefix)], prefix)
+}

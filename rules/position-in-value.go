@@ -1,0 +1,114 @@
+package rules
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+)
+
+//go:embed position-in-value.md
+var positionInValueDoc string
+
+var positionInValue = &analyzer.Rule{
+	Name:     "position-in-value",
+	Doc:      positionInValueDoc,
+	Severity: analyzer.Note,
+	Run: func(pass *analyzer.Pass) {
+		for _, b := range pass.Module.Blocks {
+			// A key that holds a position is another rule's, and is to be mended first.
+			if b.Attr("for_each") != nil && (b.Type == "resource" || b.Type == "module") && len(positions(pass, b)) == 0 {
+				checkPositionInValue(pass, b)
+			}
+		}
+	},
+}
+
+func checkPositionInValue(pass *analyzer.Pass, b *analyzer.Block) {
+	if !slices.ContainsFunc(pass.Flow(b.Attr("for_each").Expr).Elem().Uses(), isPosition) && !pass.MayCall("index") {
+		return // no position can arrive, and looking at every argument is the costly part
+	}
+	reported := false
+	eachArgument(b, func(in *analyzer.Block, attr *hclsyntax.Attribute) {
+		if reported || attr.Name == "for_each" || attr.Name == "tags" || attr.Name == "description" || !planned(in) {
+			return
+		}
+		uses := pass.Flow(attr.Expr).Uses()
+		i := slices.IndexFunc(uses, shiftsPerInstance)
+		if i < 0 {
+			return
+		}
+		reported = true
+		position := uses[i]
+		pass.Report(analyzer.Finding{
+			Block: b,
+			Range: attr.Expr.Range(),
+			Message: fmt.Sprintf("%s has stable keys, but its %s comes from a position in %s, so an insertion changes the later instances",
+				b.Address(), attr.Name, brief(position.In, numbered(position))),
+			Hint:  slotHint(pass, b, attr),
+			Trail: slices.Concat(position.Of.Order()[0].Trail, position.Trail),
+		})
+	})
+}
+
+func isPosition(s analyzer.Source) bool { return s.Kind == analyzer.Position }
+
+func shiftsPerInstance(s analyzer.Source) bool {
+	return s.PerInstance && s.Block == nil && len(s.Of.Order()) > 0
+}
+
+// slotHint proposes a table that writes each key's number down.
+func slotHint(pass *analyzer.Pass, b *analyzer.Block, attr *hclsyntax.Attribute) string {
+	table := b.Labels[len(b.Labels)-1] + "_slots"
+	exact := false
+	value := rewrite(pass, attr.Expr, func(e hclsyntax.Expression) string {
+		if !slices.ContainsFunc(pass.Flow(e).Is(), shiftsPerInstance) {
+			return ""
+		}
+		exact = true
+		return "local." + table + "[each.key]"
+	})
+	entries := `"KEY" = 0, "NEXT KEY" = 1`
+	if !exact || strings.Contains(value, "\n") {
+		// The position is worked into the value elsewhere, so the table holds the result.
+		table = b.Labels[len(b.Labels)-1] + "_" + attr.Name
+		value, entries = "local."+table+"[each.key]", `"KEY" = VALUE, ...`
+	} else if known := knownSlots(pass.Eval(b.Attr("for_each").Expr)); known != "" {
+		entries = known
+	}
+	return "write today's value down for each key, so that an insertion cannot change it" +
+		"\n  locals { " + table + " = { " + entries + " } }" + codeLines(assignment{attr.Name, value})
+}
+
+// knownSlots spells out a short for_each whose values are the positions.
+func knownSlots(forEach cty.Value) string {
+	if !forEach.IsWhollyKnown() || forEach.IsNull() || !forEach.Type().IsObjectType() || forEach.LengthInt() > 8 {
+		return ""
+	}
+	var entries []string
+	for it := forEach.ElementIterator(); it.Next(); {
+		key, slot := it.Element()
+		if slot.Type() != cty.Number || slot.IsNull() {
+			return ""
+		}
+		entries = append(entries, strconv.Quote(key.AsString())+" = "+slot.AsBigFloat().String())
+	}
+	return strings.Join(entries, ", ")
+}
+
+// planned reports whether a block's arguments are part of the plan, as those of
+// a provisioner or a lifecycle condition are not.
+func planned(b *analyzer.Block) bool {
+	for ; b.Parent != nil; b = b.Parent {
+		if b.Parent.Parent == nil && slices.Contains([]string{"provisioner", "connection", "lifecycle", "timeouts"}, b.Type) {
+			return false
+		}
+	}
+	return true
+}
