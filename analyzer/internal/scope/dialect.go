@@ -24,6 +24,21 @@ func (m *Module) RequiredVersion() string {
 	return strings.Join(all, ", ")
 }
 
+// settleDialect declares the module again if a file that passed for 0.11 turns out
+// to be a modern one with a syntax error.
+func (m *Module) settleDialect() {
+	isLegacy := func(f *syntax.File) bool { return f.Legacy }
+	if !slices.ContainsFunc(m.Files, isLegacy) && !slices.ContainsFunc(m.ValueFiles, isLegacy) {
+		return
+	}
+	required := m.RequiredVersion()
+	old := !provider.Overlap(required, ">= 0.12.0") || slices.ContainsFunc(m.Blocks, legacyBlock)
+	syntax.SettleDialect(m.Files, m.ValueFiles, old, !provider.Overlap(required, "< 0.12.0"))
+	m.Partial = m.Partial || slices.ContainsFunc(m.Files, func(f *syntax.File) bool { return f.Err != nil })
+	m.Blocks = nil
+	m.declare()
+}
+
 // isLegacy reports whether the module is in the 0.11 dialect.
 func (m *Module) isLegacy() bool {
 	if slices.ContainsFunc(m.Files, func(f *syntax.File) bool { return f.Legacy }) {

@@ -67,6 +67,7 @@ func (l *Loader) read(dir string, fence vfs.Fence) (*Module, error) {
 	}
 	slices.SortStableFunc(m.ValueFiles, func(a, b *syntax.File) int { return valuesRank(a) - valuesRank(b) })
 	m.declare()
+	m.settleDialect()
 	return m, nil
 }
 
@@ -118,7 +119,7 @@ func (m *Module) parse(entry fs.DirEntry, parse func(string, []byte) *syntax.Fil
 	}
 	if m.loader.Parsed != nil {
 		if f := m.loader.Parsed(name, src); f != nil {
-			return f
+			return f.Unsettled()
 		}
 	}
 	return parse(name, src)

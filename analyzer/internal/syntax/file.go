@@ -1,10 +1,17 @@
 // Package syntax parses native, 0.11 and JSON configuration into one tree of
 // blocks that hold hclsyntax expressions.
+//
+// The HCL library has no limits, and neither its stack overflows nor its quadratic
+// cases can be interrupted. So no byte reaches it before a scanner has measured
+// it against the limits in limits.go. Parse HCL through this package only.
+//
+// Every range holds offsets into the bytes that were passed in. Where a parser is
+// given altered text, that text has the same length.
 package syntax
 
 import (
-	"maps"
-	"slices"
+	"bytes"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -21,62 +28,143 @@ type File struct {
 	Attrs []*hclsyntax.Attribute
 	// Legacy is set when only the 0.11 parser reads the file.
 	Legacy bool
+	// Foreign lists the ${...} and %{...} that are no HCL and seem meant for another
+	// reader, in source order. The tree holds them as text, as if they were escaped.
+	Foreign []hcl.Range
 	// Err is the first fault that keeps the file from being read. Blocks and Attrs
 	// are then empty.
 	Err *Error
+
+	comments []span
+	// modernErr is why today's parser rejects a Legacy file.
+	modernErr *Error
+	// asLegacy is the 0.11 reading that SettleDialect withdrew.
+	asLegacy *File
 }
 
 // An Error says why a file cannot be parsed, and what to do about it.
 type Error struct {
 	Range         hcl.Range
 	Message, Hint string
+	// Limit is set when the text may be valid but is past a limit.
+	Limit bool
+
+	// slip is set for a fault that is too common in modern code to suggest 0.11,
+	// although 0.11 allows it.
+	slip bool
 }
 
 // Parse parses a configuration file or the lock file. The name decides between
 // native and JSON syntax.
-func Parse(name string, src []byte) *File {
-	f := &File{Name: name, Src: src}
-	parsed, diags := hclsyntax.ParseConfig(src, name, hcl.InitialPos)
-	if diags.HasErrors() {
-		f.Err = &Error{Range: *diags[0].Subject, Message: diags[0].Summary, Hint: diags[0].Detail}
+func Parse(name string, src []byte) *File { return parse(source{name, src}, false) }
+
+// ParseValues parses a tfvars file into Attrs. In its JSON form strings are literal.
+func ParseValues(name string, src []byte) *File { return parse(source{name, src}, true) }
+
+func parse(in source, values bool) *File {
+	f := &File{Name: in.name, Src: in.src}
+	if f.Err = in.checkEncoding(); f.Err != nil {
 		return f
 	}
-	top := &analyzer.Block{}
-	fill(top, parsed.Body.(*hclsyntax.Body))
+	var top *analyzer.Block
+	if strings.HasSuffix(in.name, ".json") {
+		top, f.Err = f.parseJSON(values)
+	} else {
+		top, f.Err = f.parseHCL(values)
+	}
+	if f.Err != nil {
+		return &File{Name: in.name, Src: in.src, Err: in.explain(f.Err), comments: f.comments}
+	}
+	if values {
+		blocksToMaps(top, func(string) bool { return true })
+	}
 	for _, b := range top.Blocks {
 		b.Parent = nil
+		if b.Type == "variable" {
+			blocksToMaps(b, func(name string) bool { return name == "default" })
+		}
 	}
 	f.Blocks, f.Attrs = top.Blocks, top.Attrs
 	return f
 }
 
-// ParseValues parses a tfvars file into Attrs. In its JSON form strings are literal.
-func ParseValues(name string, src []byte) *File { return Parse(name, src) }
+// parseHCL tries today's syntax, then the same with foreign sequences taken for
+// text, then 0.11. The 0.11 parser comes last because it accepts any text in a
+// string, which says nothing about the file's dialect.
+func (f *File) parseHCL(values bool) (*analyzer.Block, *Error) {
+	in := source{f.Name, f.Src}
+	top, err := f.parseNative(in)
+	if err == nil {
+		return top, nil
+	}
+	if !values {
+		if masked, foreign := in.mask(0, (*scanner).file); len(foreign) > 0 {
+			if top, err = f.parseNative(masked); err == nil {
+				f.Foreign = foreign
+				top.Inspect(unmask)
+				return top, nil
+			}
+		}
+	}
+	if !err.Limit && in.explain(err).Message != loneCR().message {
+		if top, ok := f.parseLegacy(values); ok {
+			f.Legacy, f.modernErr = true, err
+			return top, nil
+		}
+	}
+	return nil, err
+}
 
 // ParseExpression parses one expression, such as the value of a --var flag.
 func ParseExpression(name string, src []byte) (hclsyntax.Expression, *Error) {
-	expr, diags := hclsyntax.ParseExpression(src, name, hcl.InitialPos)
-	if diags.HasErrors() {
-		return nil, &Error{Range: *diags[0].Subject, Message: diags[0].Summary, Hint: diags[0].Detail}
-	}
-	return expr, nil
+	return source{name, src}.expression(0)
 }
 
-func fill(b *analyzer.Block, body *hclsyntax.Body) {
-	b.Attrs = slices.SortedFunc(maps.Values(body.Attributes), func(x, y *hclsyntax.Attribute) int {
-		return x.SrcRange.Start.Byte - y.SrcRange.Start.Byte
-	})
-	for _, raw := range body.Blocks {
-		n := &analyzer.Block{Type: raw.Type, Labels: raw.Labels, Parent: b, Range: raw.Range(), Header: raw.DefRange()}
-		inner := raw.Body
-		if each := inner.Attributes["for_each"]; raw.Type == "dynamic" && len(raw.Labels) == 1 && each != nil && len(inner.Blocks) == 1 {
-			n.Type, n.Labels, n.Iterator, n.Repeat = raw.Labels[0], nil, raw.Labels[0], each.Expr
-			if it := inner.Attributes["iterator"]; it != nil {
-				n.Iterator = hcl.ExprAsKeyword(it.Expr)
-			}
-			inner = inner.Blocks[0].Body
-		}
-		fill(n, inner)
-		b.Blocks = append(b.Blocks, n)
-	}
+// ParseTemplate parses the text of a template file.
+func ParseTemplate(name string, src []byte) (hclsyntax.Expression, *Error) {
+	return source{name, src}.template(0)
 }
+
+// A Comment is one comment of a file, or in JSON the value of a "//" property.
+type Comment struct {
+	// Range includes the markers but not the line ending.
+	Range hcl.Range
+	// Text lacks the markers and the space around it.
+	Text string
+}
+
+// Comments returns the file's comments in source order. Of a file with an error
+// it returns those that were met before the fault.
+func (f *File) Comments() []Comment {
+	all := make([]Comment, len(f.comments))
+	for i, at := range f.comments {
+		text := f.Src[at.start:at.end]
+		switch {
+		case text[0] == '"':
+			text = []byte(unquote(text))
+		case text[0] == '#':
+			text = text[1:]
+		case text[1] == '*':
+			text = bytes.TrimSuffix(text[2:], []byte("*/"))
+		default:
+			text = text[2:]
+		}
+		all[i] = Comment{Range: at.in(f.Name), Text: string(bytes.TrimSpace(text))}
+	}
+	return all
+}
+
+// A source is named text.
+type source struct {
+	name string
+	src  []byte
+}
+
+// A span is a range of offsets.
+type span struct{ start, end int }
+
+func (s span) in(name string) hcl.Range {
+	return hcl.Range{Filename: name, Start: hcl.Pos{Byte: s.start}, End: hcl.Pos{Byte: s.end}}
+}
+
+func (s span) shift(by int) span { return span{s.start + by, s.end + by} }

@@ -1,0 +1,72 @@
+package syntax
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+)
+
+// SettleDialect gives a file that only the 0.11 parser reads its syntax error back,
+// if the rest of its module shows it to be a modern file with a slip in it. It
+// replaces elements of configs and values, and changes no File.
+//
+// current is set if required_version rules out 0.11, and old if it or the style of
+// the blocks points to 0.11.
+func SettleDialect(configs, values []*File, old, current bool) {
+	all := slices.Concat(configs, values)
+	if !slices.ContainsFunc(all, func(f *File) bool { return f.Legacy }) {
+		return
+	}
+	var seen style
+	for _, f := range configs {
+		if !strings.HasSuffix(f.Name, ".json") {
+			seen.modern = seen.modern || strings.HasSuffix(f.Name, ".tofu")
+			seen.blocks(f.Blocks)
+		}
+	}
+	for _, files := range [][]*File{configs, values} {
+		for i, f := range files {
+			if f.Legacy && (current || seen.modern || f.modernErr.slip && !old && !seen.wrapped) {
+				files[i] = &File{Name: f.Name, Src: f.Src, Err: source{f.Name, f.Src}.explain(f.modernErr), comments: f.comments, asLegacy: f}
+			}
+		}
+	}
+}
+
+// Unsettled returns the file as it was parsed, before any [SettleDialect].
+func (f *File) Unsettled() *File {
+	if f.asLegacy != nil {
+		return f.asLegacy
+	}
+	return f
+}
+
+// A style says what the expressions of a module look like.
+type style struct {
+	// modern is set by one that 0.11 cannot read, and wrapped by its "${...}".
+	modern, wrapped bool
+}
+
+func (s *style) blocks(blocks []*analyzer.Block) {
+	for _, b := range blocks {
+		b.Inspect(s.visit)
+	}
+}
+
+func (s *style) visit(expr hclsyntax.Expression) bool {
+	switch e := expr.(type) {
+	case *hclsyntax.TupleConsExpr, *hclsyntax.ObjectConsExpr:
+		return true
+	case *hclsyntax.TemplateWrapExpr:
+		s.wrapped = true
+	case *hclsyntax.UnaryOpExpr:
+		return e.Op == hclsyntax.OpNegate
+	case *hclsyntax.TemplateExpr, *hclsyntax.LiteralValueExpr, *hclsyntax.ObjectConsKeyExpr:
+	default:
+		s.modern = true
+	}
+	return false
+}

@@ -1,0 +1,141 @@
+package syntax
+
+import (
+	"bytes"
+	"cmp"
+	"reflect"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+)
+
+// A reading is what a JSON string stands for.
+type reading int
+
+const (
+	asTemplate reading = iota
+	asLiteral
+	asExpression
+)
+
+func (r *jsonReader) value(v jsonValue, how reading) hclsyntax.Expression {
+	at, open := v.in(r.name), span{v.start, v.start + 1}.in(r.name)
+	switch v.kind {
+	case '"':
+		return r.stringValue(v.span, how)
+	case '[':
+		tuple := &hclsyntax.TupleConsExpr{SrcRange: at, OpenRange: open}
+		for _, element := range v.items {
+			tuple.Exprs = append(tuple.Exprs, r.value(element, how))
+		}
+		return tuple
+	case '{':
+		object := &hclsyntax.ObjectConsExpr{SrcRange: at, OpenRange: open}
+		for _, member := range v.items {
+			inner := how
+			if r.comment(member) { // the object may be a provider's nested block
+				inner = asLiteral
+			}
+			object.Items = append(object.Items, item(r.stringValue(member.key, inner), r.value(member, inner)))
+		}
+		return object
+	case 't', 'f':
+		return &hclsyntax.LiteralValueExpr{Val: cty.BoolVal(v.kind == 't'), SrcRange: at}
+	case 'n':
+		return &hclsyntax.LiteralValueExpr{Val: cty.NullVal(cty.DynamicPseudoType), SrcRange: at}
+	default:
+		return &hclsyntax.LiteralValueExpr{Val: cty.MustParseNumberVal(string(r.src[v.start:v.end])), SrcRange: at}
+	}
+}
+
+func (r *jsonReader) stringValue(at span, how reading) hclsyntax.Expression {
+	text, whole := r.text(at), at.in(r.name)
+	if r.err != nil || how == asLiteral || how == asTemplate && !strings.Contains(text, "${") && !strings.Contains(text, "%{") {
+		return stringLiteral(text, whole)
+	}
+	in, scan, parse := source{r.name, []byte(text)}, (*scanner).template, source.template
+	if how == asExpression {
+		scan, parse = (*scanner).expression, source.expression
+	}
+	if f := r.budget.spend(in.src, scan); f != nil {
+		f.span = at
+		r.err = f.in(r.name, 0)
+		return unknown(whole)
+	}
+	// Offsets into the decoded text are offsets into the file only without escapes.
+	exact := bytes.IndexByte(r.src[at.start:at.end], '\\') < 0
+	expr, err := parse(in, at.start+1)
+	if err != nil && how == asExpression {
+		return stringLiteral(text, whole) // as with the "*" of 0.11's ignore_changes
+	}
+	if err != nil {
+		expr, err = r.mended(in, at, exact)
+	}
+	if err != nil {
+		if !exact {
+			err.Range = whole
+		}
+		r.err = cmp.Or(r.err, err)
+		return unknown(whole)
+	}
+	switch {
+	case !exact:
+		collapse(expr, whole)
+	case how == asTemplate:
+		setRanges(reflect.ValueOf(expr).Elem(), whole) // with its quotes
+	}
+	return expr
+}
+
+func (r *jsonReader) mended(in source, at span, exact bool) (hclsyntax.Expression, *Error) {
+	in, foreign := in.mask(at.start+1, (*scanner).template)
+	expr, err := in.template(at.start + 1)
+	if err != nil {
+		return nil, err
+	}
+	analyzer.Inspect(expr, unmask)
+	if !exact {
+		foreign = []hcl.Range{at.in(r.name)}
+	}
+	r.file.Foreign = append(r.file.Foreign, foreign...)
+	return expr, nil
+}
+
+// collapse makes every range in an expression the same.
+func collapse(expr hclsyntax.Expression, to hcl.Range) {
+	analyzer.Inspect(expr, func(e hclsyntax.Expression) bool {
+		setRanges(reflect.ValueOf(e).Elem(), to)
+		key, isKey := e.(*hclsyntax.ObjectConsKeyExpr)
+		if isKey {
+			collapse(key.Wrapped, to) // Inspect would not enter a name
+		}
+		return !isKey
+	})
+}
+
+// setRanges overwrites every range that a node holds itself. Doing it by field
+// type covers all kinds of node, present and future.
+func setRanges(node reflect.Value, to hcl.Range) {
+	for i := range node.NumField() {
+		if !node.Field(i).CanSet() {
+			continue
+		}
+		switch field := node.Field(i).Addr().Interface().(type) {
+		case *hcl.Range:
+			*field = to
+		case *hcl.Traversal:
+			for j, step := range *field {
+				moved := reflect.New(reflect.TypeOf(step)).Elem()
+				moved.Set(reflect.ValueOf(step))
+				setRanges(moved, to)
+				(*field)[j] = moved.Interface().(hcl.Traverser)
+			}
+		case **hclsyntax.AnonSymbolExpr:
+			(*field).SrcRange = to
+		}
+	}
+}

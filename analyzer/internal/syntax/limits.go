@@ -1,0 +1,84 @@
+package syntax
+
+import "fmt"
+
+// The limits on what is parsed. Real code stays below a tenth of each.
+const (
+	// MaxNesting bounds the open brackets, strings and template directives plus the
+	// operators chained within each. The parser recurses on all of them.
+	MaxNesting = 1000
+	// MaxTokens bounds a file, and maxItemTokens each top-level block in it: parsing
+	// takes up to 400 bytes of memory for a token.
+	MaxTokens     = 1_500_000
+	maxItemTokens = 500_000
+	// maxJoinCost bounds the bytes that the parser copies to join the lines of a
+	// heredoc, which it does one at a time.
+	maxJoinCost = 2_000_000_000
+	// Converting a number takes time quadratic in its length and in its exponent.
+	maxNumberLength = 1000
+	maxExponent     = 1000
+	// maxRetryBytes bounds what is read again while telling foreign sequences from HCL.
+	maxRetryBytes = 8 << 20
+)
+
+// A fault is where and why the scanner stopped.
+type fault struct {
+	span
+	message, hint string
+	limit         bool
+}
+
+func limitFault(hint, format string, limit int) fault {
+	return fault{message: fmt.Sprintf(format, limit), hint: hint, limit: true}
+}
+
+func tooDeep() fault {
+	return limitFault("split the expression, for example into local values",
+		"brackets, blocks and chained operators go past the nesting limit of %d", MaxNesting)
+}
+
+func tooManyTokens() fault {
+	return limitFault("split it into smaller files", "the file is past the limit of %d tokens", MaxTokens)
+}
+
+func itemTooLarge() fault {
+	return limitFault("split it, or move its data to a file that the configuration reads",
+		"a block or value is past the limit of %d tokens", maxItemTokens)
+}
+
+func textTooLong() fault {
+	return fault{
+		message: "heredocs and strings are past the limit on literal text, about 6000 lines in one piece",
+		hint:    "move the text to a file and read it with file()",
+		limit:   true,
+	}
+}
+
+func numberTooLong() fault {
+	return limitFault("write it as a string", "a number is past the length limit of %d characters", maxNumberLength)
+}
+
+func exponentTooLarge() fault {
+	return limitFault("write it as a string", "a number is past the exponent limit of %d", maxExponent)
+}
+
+func tooManyRetries() fault {
+	return limitFault("escape the sequences that are not meant for Terraform as $${ and %%{",
+		"sequences that are no HCL are past the limit of %d MiB of rereading", maxRetryBytes>>20)
+}
+
+func (f *fault) in(name string, base int) *Error {
+	return &Error{Range: f.shift(base).in(name), Message: f.message, Hint: f.hint, Limit: f.limit}
+}
+
+// spend adds one string to the measures of a file whose strings are parsed one by
+// one, and returns the limit that it takes the file past, or nil.
+func (m *measures) spend(text []byte, scan func(*scanner) bool) *fault {
+	s := scanner{src: text, measures: *m, itemStart: m.tokens}
+	ok := scan(&s)
+	*m = measures{tokens: s.tokens, joinCost: s.joinCost}
+	if !ok && s.fault.limit {
+		return s.fault
+	}
+	return nil
+}
