@@ -14,13 +14,17 @@ import (
 	"sync/atomic"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/config"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
 
 // Options describe a run.
 type Options struct {
 	Loader *scope.Loader
-	Rules  []*analyzer.Rule
+	// Rules are all that the user may name, whether or not Config enables them.
+	Rules []*analyzer.Rule
+	// Config, if set, chooses the rules, severities and exclusions of each module.
+	Config *config.Set
 	// Inputs, if set, returns the flags that give values to the module in dir.
 	Inputs func(dir string) []scope.Input
 	// Progress, if set, is called after each module, from any goroutine.
@@ -34,24 +38,32 @@ type run struct {
 	Options
 	checked map[string]bool
 	alone   sync.Map // aloneKey to the findingKeys of a module checked by itself
+	ignores ignores
 }
 
 // Check checks the modules in dirs, which are vfs names. If ctx ends first, the
 // result is partial and its errors say so.
 func Check(ctx context.Context, opts Options, dirs []string) *Result {
-	r := &run{Options: opts, checked: make(map[string]bool, len(dirs))}
+	r := &run{Options: opts}
+	result := r.check(ctx, dirs)
+	r.dropUsedByCallers(ctx, result)
+	return result
+}
+
+func (r *run) check(ctx context.Context, dirs []string) *Result {
+	r.checked = make(map[string]bool, len(dirs))
 	for _, dir := range dirs {
 		r.checked[dir] = true
 	}
 	results := make([]*Result, len(dirs))
 	var next, done atomic.Int64
 	var workers sync.WaitGroup
-	for range min(cmp.Or(opts.Jobs, runtime.GOMAXPROCS(0)), len(dirs)) {
+	for range min(cmp.Or(r.Jobs, runtime.GOMAXPROCS(0)), len(dirs)) {
 		workers.Go(func() {
 			for i := int(next.Add(1)) - 1; i < len(dirs) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
 				results[i] = r.module(dirs[i])
-				if opts.Progress != nil {
-					opts.Progress(int(done.Add(1)), len(dirs))
+				if r.Progress != nil {
+					r.Progress(int(done.Add(1)), len(dirs))
 				}
 			}
 		})
@@ -78,6 +90,7 @@ func (r *Result) Add(other *Result) {
 	r.Errors = append(r.Errors, other.Errors...)
 	r.Modules += other.Modules
 	r.Files += other.Files
+	r.Ignored += other.Ignored
 	for name, src := range other.Sources {
 		r.Sources[name] = src
 	}

@@ -14,6 +14,10 @@ import (
 // module checks one directory.
 func (r *run) module(dir string) *Result {
 	result := &Result{Sources: map[string][]byte{}}
+	settings, ok := r.settings(dir, result)
+	if !ok {
+		return result
+	}
 	m, err := r.Loader.Load(dir)
 	if err != nil {
 		result.Errors = append(result.Errors, &fs.PathError{Op: "read", Path: dir, Err: vfs.Reason(err)})
@@ -31,7 +35,7 @@ func (r *run) module(dir string) *Result {
 
 	c := newChecker(m, inputs)
 	seen := map[placedKey]bool{}
-	for _, rule := range r.Rules {
+	for _, rule := range r.rulesFor(m, settings) {
 		for _, frame := range c.frames {
 			reports, err := c.run(rule, frame)
 			if err != nil {
@@ -49,6 +53,8 @@ func (r *run) module(dir string) *Result {
 	result.Notices = append(result.Notices, c.allNotices()...)
 	result.Notices = append(result.Notices, r.callNotices(c)...)
 	c.keepSources(result)
+	r.suppress(result, settings)
+	r.reportUnused(c, result, settings)
 	return result
 }
 
@@ -94,6 +100,9 @@ func (c *checker) keepSources(result *Result) {
 	for _, f := range result.Findings {
 		keep(f.Range)
 		keep(f.Header)
+		for _, at := range f.Below {
+			keep(at)
+		}
 		for _, step := range f.Trail {
 			keep(step.Range)
 		}

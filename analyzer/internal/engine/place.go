@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -20,6 +21,7 @@ func (r *run) place(c *checker, rule *analyzer.Rule, rep report) (Finding, bool)
 		Module: c.frames[0].Module.Dir, Range: rep.Range, Header: rep.Range,
 		Label: rep.Label, Message: rep.Message, Hint: rep.Hint, Trail: rep.Trail, Fix: rep.Fix,
 	}
+	f.HideSource = scope.IsValues(path.Base(rep.Range.Filename))
 	if rep.Block != nil {
 		f.Address, f.Header = rep.Block.Address(), top(rep.Block).Header
 	}
@@ -33,9 +35,10 @@ func (r *run) place(c *checker, rule *analyzer.Rule, rep report) (Finding, bool)
 		return Finding{}, false
 	}
 
+	f.Below = []hcl.Range{f.Range, f.Header}
 	call := rep.owner
-	for call.Parent.Parent != nil {
-		call = call.Parent
+	for ; call.Parent.Parent != nil; call = call.Parent {
+		f.Below = append(f.Below, call.Call.Header, blame(call.Call, rep.Trail))
 	}
 	inner := f.Address
 	f.Address = rep.owner.Prefix() + inner

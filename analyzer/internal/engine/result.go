@@ -18,6 +18,8 @@ type Result struct {
 	Sources map[string][]byte
 	// Modules and Files count what was checked.
 	Modules, Files int
+	// Ignored counts the findings that comments hid.
+	Ignored int
 }
 
 // A Finding is a rule's finding, placed and named for the user.
@@ -37,6 +39,25 @@ type Finding struct {
 	Trail                []analyzer.Step
 	Fix                  *analyzer.Fix
 	Shifts               []Shift
+	// Below is set for a finding that only a caller brings about. It holds the places
+	// in called modules where an ignore comment applies to it.
+	Below []hcl.Range
+	// HideSource keeps the lines of Range out of reports: they may hold a secret.
+	HideSource bool
+
+	// unlessCalled lists the rules of an unused comment that a caller may yet use.
+	unlessCalled []string
+}
+
+// InCaller reports whether the fault lies in a called module.
+func (f Finding) InCaller() bool { return len(f.Below) > 0 }
+
+// SafeFix returns the finding's fix if it may be applied unseen, or else nil.
+func (f Finding) SafeFix() *analyzer.Fix {
+	if f.Fix != nil && f.Fix.Safe && len(f.Fix.Edits) > 0 {
+		return f.Fix
+	}
+	return nil
 }
 
 // A Shift is one deployed resource instance that a change gives another address.

@@ -20,10 +20,16 @@ const MaxFileSize = 4 << 20
 
 // The reasons for which a file that exists is not read.
 var (
-	ErrTooLarge   = fmt.Errorf("larger than the file size limit of %d MiB", MaxFileSize>>20)
+	ErrTooLarge   = error(tooLarge(MaxFileSize))
 	ErrNotRegular = errors.New("not a regular file")
 	ErrOutside    = errors.New("outside the repository or the checked paths")
 )
+
+type tooLarge int64
+
+func (limit tooLarge) Error() string {
+	return fmt.Sprintf("larger than the file size limit of %d MiB", limit>>20)
+}
 
 // An FS is a file system that is safe for concurrent use. Stat and Open follow
 // symbolic links.
@@ -65,15 +71,18 @@ func Within(name, dir string) bool {
 
 // ReadFile reads a regular file of at most MaxFileSize bytes. It looks before it
 // opens, because opening a FIFO blocks.
-func ReadFile(fsys FS, name string) ([]byte, error) {
+func ReadFile(fsys FS, name string) ([]byte, error) { return ReadFileUpTo(fsys, name, MaxFileSize) }
+
+// ReadFileUpTo is like ReadFile with another size limit, a whole number of MiB.
+func ReadFileUpTo(fsys FS, name string, limit int64) ([]byte, error) {
 	info, err := fsys.Stat(name)
 	switch {
 	case err != nil:
 		return nil, err
 	case !info.Mode().IsRegular():
 		return nil, &fs.PathError{Op: "read", Path: name, Err: ErrNotRegular}
-	case info.Size() > MaxFileSize:
-		return nil, &fs.PathError{Op: "read", Path: name, Err: ErrTooLarge}
+	case info.Size() > limit:
+		return nil, &fs.PathError{Op: "read", Path: name, Err: tooLarge(limit)}
 	}
 	f, err := fsys.Open(name)
 	if err != nil {
@@ -94,4 +103,17 @@ func Reason(err error) error {
 		return pathErr.Err
 	}
 	return err
+}
+
+// Rel returns the path from the directory dir to name, with forward slashes. On
+// another volume it is absolute. The empty name stays empty.
+func Rel(dir, name string) string {
+	if name == "" {
+		return ""
+	}
+	rel, err := filepath.Rel(OSPath(dir), OSPath(name))
+	if err != nil {
+		rel = OSPath(name)
+	}
+	return filepath.ToSlash(rel)
 }

@@ -1,0 +1,272 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/spf13/pflag"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/baseline"
+	"github.com/tfsteady/tfsteady/analyzer/internal/config"
+	"github.com/tfsteady/tfsteady/analyzer/internal/discover"
+	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
+	"github.com/tfsteady/tfsteady/analyzer/internal/report"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
+)
+
+// A checkRun is one run of the check command.
+type checkRun struct {
+	*app
+	flags     checkFlags
+	selection *discover.Selection
+	config    *config.Set
+	identity  baseline.Identity
+	progress  *progress
+	// given holds the values of --var-file and --var in the work tree.
+	given []scope.Input
+	// recorded holds the fingerprints of --baseline.
+	recorded map[string]bool
+	// base is nil without --base.
+	base *base
+}
+
+func (a *app) check(ctx context.Context, args []string) int {
+	c := &checkRun{app: a}
+	flags := pflag.NewFlagSet("tfsteady", pflag.ContinueOnError)
+	c.flags.define(flags, a.rules)
+	if code, done := a.parse(flags, checkUsage, args); done {
+		return code
+	}
+	if c.flags.version {
+		return a.print("tfsteady "+version+"\n", exitClean)
+	}
+	if err := c.flags.validate(); err != nil {
+		return a.fail(err)
+	}
+
+	out := io.Discard
+	if takesEscapes(a.Stderr) && !c.flags.quiet {
+		out = a.Stderr
+	}
+	c.progress = startProgress(out, progressDelay)
+	defer c.progress.stop()
+	if err := c.prepare(ctx, flags.Args()); err != nil {
+		c.progress.stop()
+		return a.fail(append(c.selection.Errors, err)...)
+	}
+	if c.base != nil {
+		defer c.base.tree.Close()
+	}
+
+	rep := c.examine(ctx)
+	switch {
+	case c.flags.writeBaseline != "":
+		return c.writeBaseline(rep)
+	case c.flags.diff:
+		return c.diff(ctx, rep)
+	case c.flags.fix:
+		rep = c.fix(ctx, rep)
+	}
+	return c.finish(rep)
+}
+
+// prepare does all that can fail the run before any module is checked.
+func (c *checkRun) prepare(ctx context.Context, paths []string) (err error) {
+	names := []string{c.workDir}
+	if len(paths) > 0 {
+		names = make([]string, len(paths))
+		for i, p := range paths {
+			names[i] = c.name(p)
+		}
+	}
+	c.selection = discover.Select(ctx, c.workDir, names)
+	c.identity = baseline.Identity{Root: c.selection.Root, Rules: c.rules}
+	c.config = &config.Set{FS: vfs.Disk{}, Fence: c.selection.Fence, Rules: c.rules, Only: c.flags.only, Disable: c.flags.disable}
+	if c.flags.config != "" {
+		file := c.name(c.flags.config)
+		c.config.File = path.Join(vfs.Resolve(vfs.Disk{}, path.Dir(file)), path.Base(file))
+		if _, err = c.config.For(c.workDir); err != nil {
+			return err
+		}
+	}
+	if c.given, err = c.inputs(vfs.Disk{}, c.selection.Fence, c.flags.inputs); err != nil {
+		return err
+	}
+	if err = c.openBaseline(); err != nil {
+		return err
+	}
+	if c.flags.base != "" {
+		c.base, err = c.openBase(ctx)
+	}
+	return err
+}
+
+func (c *checkRun) openBaseline() (err error) {
+	// Outside git, a baseline above the working directory marks the project's top.
+	if file := cmp.Or(c.flags.writeBaseline, c.flags.baseline); file != "" && c.selection.Fence.Calls {
+		dir := vfs.Resolve(vfs.Disk{}, path.Dir(c.name(file)))
+		if !slices.ContainsFunc(c.selection.Dirs, func(module string) bool { return !vfs.Within(module, dir) }) {
+			c.identity.Root = dir
+		}
+	}
+	if c.flags.baseline != "" && c.flags.writeBaseline == "" {
+		if c.recorded, err = baseline.Read(c.name(c.flags.baseline)); err != nil {
+			return &fs.PathError{Op: "read", Path: c.name(c.flags.baseline), Err: err}
+		}
+	}
+	return nil
+}
+
+// options returns how to check the modules of a file system with given inputs.
+func (c *checkRun) options(fsys vfs.FS, inputs []scope.Input) engine.Options {
+	return engine.Options{
+		Loader: &scope.Loader{FS: fsys, Fence: c.selection.Fence}, Rules: c.rules, Config: c.config, Progress: c.progress.update,
+		Inputs: func(dir string) []scope.Input {
+			if c.selection.Named[dir] {
+				return inputs
+			}
+			return nil
+		},
+	}
+}
+
+// examine checks everything that was selected, as it is on the disk.
+func (c *checkRun) examine(ctx context.Context) report.Report {
+	opts := c.options(vfs.Disk{}, c.given)
+	result := engine.Check(ctx, opts, c.selection.Dirs)
+	result.Add(&engine.Result{Notices: c.selection.Notices, Errors: c.selection.Errors})
+	if len(c.given) > 0 && result.Modules > 0 && !slices.ContainsFunc(c.selection.Dirs, func(dir string) bool { return c.selection.Named[dir] }) {
+		result.Notices = append(result.Notices, scope.Notice{Message: "--var and --var-file were not used: they apply to a module whose own directory is a PATH"})
+	}
+	known := c.narrow(ctx, result)
+	if c.base != nil {
+		shifts := c.shifts(ctx)
+		engine.Admit(opts, shifts)
+		c.identity.Stamp(shifts)
+		known += hide(shifts, c.recorded)
+		result.Add(shifts)
+		c.base.noteBorrowed(result)
+	}
+	result.Sort()
+	return report.Report{Result: *result, Rules: c.rules, Version: version, WorkDir: c.workDir, Root: c.selection.Root, Known: known}
+}
+
+// narrow gives findings their fingerprints and keeps those that the user asked
+// for. It returns how many were hidden for having been there before.
+func (c *checkRun) narrow(ctx context.Context, result *engine.Result) int {
+	c.identity.Stamp(result)
+	known := map[string]bool{}
+	if c.base != nil {
+		known = c.identity.Earlier(result, c.base.renames, func(dirs []string) *engine.Result {
+			return engine.Check(ctx, c.options(c.base.tree, c.base.given), dirs)
+		})
+	}
+	maps.Copy(known, c.recorded)
+	result.Findings = slices.DeleteFunc(result.Findings, func(f engine.Finding) bool {
+		if c.shows(f) {
+			return false
+		}
+		if f.Rule == engine.InvalidFile.Name {
+			result.Notices = append(result.Notices, f.Unchecked())
+		}
+		return true
+	})
+	return hide(result, known)
+}
+
+func (c *checkRun) shows(f engine.Finding) bool {
+	touched := []string{f.Range.Filename, f.Header.Filename}
+	for _, step := range f.Trail {
+		touched = append(touched, step.Range.Filename)
+	}
+	return c.selection.Shows(f.Module, touched)
+}
+
+func hide(result *engine.Result, fingerprints map[string]bool) int {
+	before := len(result.Findings)
+	result.Findings = slices.DeleteFunc(result.Findings, func(f engine.Finding) bool {
+		if fingerprints[f.Fingerprint] && f.Rule == engine.InvalidFile.Name {
+			result.Notices = append(result.Notices, f.Unchecked())
+		}
+		return fingerprints[f.Fingerprint]
+	})
+	return before - len(result.Findings)
+}
+
+func (c *checkRun) fails(f engine.Finding) bool {
+	threshold := c.flags.failOn
+	if settings, err := c.config.For(f.Module); err == nil {
+		threshold = cmp.Or(threshold, settings.FailOn)
+	}
+	return f.Severity >= cmp.Or(threshold, analyzer.Warning)
+}
+
+// finish prints the report and returns the exit code.
+func (c *checkRun) finish(rep report.Report) int {
+	c.progress.stop()
+	rep.Color, rep.Quiet = c.useColor(c.flags.color), c.flags.quiet
+	shown := rep
+	if c.flags.quiet {
+		shown.Findings = slices.DeleteFunc(slices.Clone(rep.Findings), func(f engine.Finding) bool { return !c.fails(f) })
+		shown.Notices = nil
+	}
+	out, err := c.flags.format.Render(shown)
+	if err != nil {
+		return c.fail(err)
+	}
+	code := c.print(string(out), exitClean)
+	if !c.flags.format.Complete {
+		c.sayNotices(rep)
+	}
+	if rep.Fixed > 0 && !c.flags.quiet && c.flags.format.Name != "text" {
+		c.say("fixed %s", report.Count(rep.Fixed, "finding"))
+	}
+	return max(code, c.verdict(rep))
+}
+
+func (c *checkRun) sayNotices(rep report.Report) {
+	for _, n := range rep.Notices {
+		if !c.flags.quiet {
+			c.say("%s", report.Notice(c.workDir, n))
+		}
+	}
+}
+
+// verdict says what went wrong, if anything did, and returns the exit code.
+func (c *checkRun) verdict(rep report.Report) int {
+	switch {
+	case len(rep.Errors) > 0:
+		return c.fail(rep.Errors...)
+	case slices.ContainsFunc(rep.Findings, c.fails):
+		return exitFindings
+	case rep.Modules == 0 && len(c.selection.Dirs) > 0:
+		c.say("tfsteady: no Terraform files to check outside what the config excludes")
+	case rep.Modules == 0:
+		c.say("tfsteady: no Terraform files found")
+	}
+	return exitClean
+}
+
+func (c *checkRun) writeBaseline(rep report.Report) int {
+	c.progress.stop()
+	c.sayNotices(rep)
+	if len(rep.Errors) > 0 {
+		defer c.say("tfsteady: the baseline was not written, since it would be incomplete")
+		return c.fail(rep.Errors...)
+	}
+	name := c.name(c.flags.writeBaseline)
+	if err := c.identity.Write(name, rep.Findings); err != nil {
+		return c.fail(&fs.PathError{Op: "write", Path: name, Err: err})
+	}
+	if !c.flags.quiet {
+		c.say("recorded %s in %s", report.Count(len(rep.Findings), "finding"), c.flags.writeBaseline)
+	}
+	return exitClean
+}

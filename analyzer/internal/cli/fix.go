@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/autofix"
+	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
+	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
+	"github.com/tfsteady/tfsteady/analyzer/internal/report"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
+)
+
+func (c *checkRun) planFixes(ctx context.Context, rep report.Report) ([]autofix.Batch, []scope.Notice) {
+	planner := autofix.Planner{
+		Options: c.options(vfs.Disk{}, c.given),
+		WorkDir: c.workDir,
+		Recheck: func(fsys vfs.FS, dirs []string) *engine.Result {
+			result := engine.Check(ctx, c.options(fsys, c.given), dirs)
+			c.narrow(ctx, result)
+			return result
+		},
+	}
+	return planner.Plan(ctx, &rep.Result)
+}
+
+// fix writes the safe fixes and returns the report of what is left.
+func (c *checkRun) fix(ctx context.Context, rep report.Report) report.Report {
+	batches, notices := c.planFixes(ctx, rep)
+	trouble, fixed := &engine.Result{Notices: notices}, 0
+	for _, batch := range batches {
+		err := edit.Write(c.selection.Fence, batch.Changes)
+		if err == nil {
+			fixed += batch.Fixed
+			continue
+		}
+		if trouble.Errors = append(trouble.Errors, err); errors.Is(err, edit.ErrInterrupted) {
+			break
+		}
+	}
+	if fixed > 0 {
+		rep = c.examine(ctx)
+	}
+	rep.Add(trouble)
+	rep.Sort()
+	rep.Fixed, rep.FixTried = fixed, true
+	return rep
+}
+
+// diff prints the safe fixes in place of the report, so that stdout is a patch.
+func (c *checkRun) diff(ctx context.Context, rep report.Report) int {
+	batches, notices := c.planFixes(ctx, rep)
+	c.progress.stop()
+	var patch strings.Builder
+	fixed := 0
+	for _, batch := range batches {
+		fixed += batch.Fixed
+		for _, change := range batch.Changes {
+			patch.WriteString(change.Diff(report.Line(vfs.Rel(c.workDir, change.Name))))
+		}
+	}
+	code := c.printPatch(patch.String(), exitClean)
+	rep.Notices = append(rep.Notices, notices...)
+	rep.Sort()
+	c.sayNotices(rep)
+	if !c.flags.quiet && rep.Modules > 0 {
+		c.say("--fix would repair %d of %s", fixed, report.Count(max(fixed, len(rep.Findings)), "finding"))
+	}
+	return max(code, c.verdict(rep))
+}
+
+// printPatch is like print, for a unified diff of untrusted files.
+func (a *app) printPatch(patch string, code int) int {
+	safe := report.Patch(patch)
+	if safe != patch {
+		a.say("tfsteady: control characters or CI commands in this diff are escaped, so it will not apply as it stands")
+	}
+	return a.print(safe, code)
+}

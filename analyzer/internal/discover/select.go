@@ -1,0 +1,181 @@
+package discover
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/git"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
+)
+
+// A Selection is what the PATH arguments of a run stand for.
+type Selection struct {
+	// Dirs are the modules to check, in order.
+	Dirs []string
+	// Named holds the modules that a PATH names, rather than merely contains.
+	Named map[string]bool
+	// Root is the repository that holds every PATH, or else the working directory.
+	Root  string
+	Fence vfs.Fence
+
+	Notices []scope.Notice
+	// Errors are the PATHs that cannot be used.
+	Errors []error
+
+	trees []string
+	files map[string]bool // by real name
+}
+
+var errLinkLeaves = errors.New("it is a link that leaves the repository; name its target if you mean to check that")
+
+// Select interprets the names of a run's PATH arguments. A directory selects
+// every module in it. A file selects the module of its directory and the modules
+// that name it, or failing both the nearest module above it.
+func Select(ctx context.Context, workDir string, paths []string) *Selection {
+	s := &Selection{Named: map[string]bool{}, files: map[string]bool{}}
+	var loose []string
+	for _, name := range paths {
+		resolved, info, err := locate(name)
+		switch {
+		case err != nil:
+			s.Errors = append(s.Errors, &fs.PathError{Op: "check", Path: name, Err: vfs.Reason(err)})
+		case info.IsDir():
+			dirs, notices := Modules(ctx, resolved)
+			s.Dirs, s.Notices = append(s.Dirs, dirs...), append(s.Notices, notices...)
+			s.trees, s.Named[resolved] = append(s.trees, resolved), true
+		case scope.IsConfig(path.Base(name)):
+			s.files[vfs.Resolve(disk, resolved)] = true
+			s.name(path.Dir(resolved))
+		default:
+			s.files[vfs.Resolve(disk, resolved)] = true
+			loose = append(loose, resolved)
+		}
+	}
+	s.selectUsers(ctx, workDir, loose)
+	slices.Sort(s.Dirs)
+	s.Dirs = slices.Compact(s.Dirs)
+
+	places := slices.Sorted(maps.Keys(s.Named))
+	for _, file := range loose {
+		places = append(places, path.Dir(file))
+	}
+	s.Fence = Fence(places...)
+	s.Root = commonRoot(workDir, s.Fence)
+	return s
+}
+
+func (s *Selection) name(dir string) {
+	s.Dirs, s.Named[dir] = append(s.Dirs, dir), true
+}
+
+// locate resolves a directory, or the directory of a file. A linked file belongs
+// to the module that holds the link.
+func locate(name string) (string, fs.FileInfo, error) {
+	info, err := disk.Stat(name)
+	if err != nil {
+		return "", nil, err
+	}
+	dir, base := name, ""
+	if !info.IsDir() {
+		dir, base = path.Dir(name), path.Base(name)
+	}
+	resolved, err := disk.RealPath(dir)
+	if err == nil && resolved != dir && leavesRepository(dir) {
+		err = errLinkLeaves
+	}
+	return path.Join(resolved, base), info, err
+}
+
+// leavesRepository reports whether a link on the way to dir leads out of the
+// repository that holds it. A change under review may have put it there.
+func leavesRepository(dir string) bool {
+	for ; dir != "."; dir = path.Dir(dir) {
+		root, inRepo := git.Root(vfs.Resolve(disk, path.Dir(dir)))
+		if inRepo && !vfs.Within(vfs.Resolve(disk, dir), root) {
+			return true
+		}
+	}
+	return false
+}
+
+// selectUsers selects the modules for files that are not configuration.
+func (s *Selection) selectUsers(ctx context.Context, workDir string, files []string) {
+	var roots, wanted []string
+	for _, file := range files {
+		if scope.IsAutoValues(path.Base(file)) && isModule(path.Dir(file)) {
+			continue // spares the search on an everyday commit
+		}
+		wanted = append(wanted, vfs.Resolve(disk, file))
+		if root, ok := git.Root(path.Dir(file)); ok {
+			roots = append(roots, root)
+		} else if vfs.Within(file, workDir) {
+			roots = append(roots, workDir)
+		}
+	}
+	slices.Sort(roots)
+	users := Users(ctx, slices.Compact(roots), wanted)
+	for _, file := range files {
+		dirs := users[vfs.Resolve(disk, file)]
+		if above, ok := moduleAbove(file); ok && (len(dirs) == 0 || above == path.Dir(file)) {
+			dirs = append(slices.Clip(dirs), above)
+		}
+		for _, dir := range dirs {
+			s.name(dir)
+		}
+	}
+}
+
+func moduleAbove(file string) (string, bool) {
+	for dir := path.Dir(file); ; dir = path.Dir(dir) {
+		if isModule(dir) {
+			return dir, true
+		}
+		if dir == "." || git.IsRoot(dir) {
+			return "", false
+		}
+	}
+}
+
+// Fence returns the fence for checking real directories: the repository of each,
+// or outside git the directory itself and the modules that it calls.
+func Fence(dirs ...string) vfs.Fence {
+	fence := vfs.Fence{Calls: true}
+	for _, dir := range dirs {
+		if root, ok := git.Root(dir); ok {
+			dir, fence.Calls = root, false
+		}
+		fence.Roots = append(fence.Roots, dir)
+	}
+	slices.Sort(fence.Roots)
+	fence.Roots = slices.Compact(fence.Roots)
+	return fence
+}
+
+func commonRoot(workDir string, fence vfs.Fence) string {
+	own, inRepo := git.Root(workDir)
+	switch {
+	case inRepo && !slices.ContainsFunc(fence.Roots, func(root string) bool { return !vfs.Within(root, own) }):
+		return own
+	case len(fence.Roots) == 1 && !fence.Calls:
+		return fence.Roots[0]
+	default:
+		return workDir
+	}
+}
+
+// Shows reports whether the user asked for a finding of a module that touches
+// the given files: a directory PATH holds the module or one of the files, or a
+// file PATH is one of them.
+func (s *Selection) Shows(module string, touched []string) bool {
+	inTree := func(name string) bool {
+		return slices.ContainsFunc(s.trees, func(tree string) bool { return vfs.Within(name, tree) })
+	}
+	return inTree(module) || slices.ContainsFunc(touched, func(name string) bool {
+		return inTree(name) || s.files[name] || len(s.files) > 0 && s.files[vfs.Resolve(disk, name)]
+	})
+}

@@ -1,0 +1,111 @@
+package discover
+
+import (
+	"bytes"
+	"context"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
+)
+
+// The searches here read text and parse nothing, so they cost about a hundredth
+// of a check. They may name a module too many, as for a path in a comment.
+
+// Users returns, for each of the real file names, the modules at or below the
+// roots that hold it, link to it or name it in a string.
+func Users(ctx context.Context, roots, files []string) map[string][]string {
+	users := map[string][]string{}
+	eachConfigFile(ctx, disk, roots, func(dir, realName string, src []byte) {
+		for _, file := range files {
+			if (file == realName || names(src, dir, file)) && !slices.Contains(users[file], dir) {
+				users[file] = append(users[file], dir)
+			}
+		}
+	})
+	return users
+}
+
+// maxPathText bounds how far a path is followed back to its opening quote.
+const maxPathText = 512
+
+// names reports whether src, a file of the module in dir, has a string that may
+// be the path of file.
+func names(src []byte, dir, file string) bool {
+	base := path.Base(file)
+	for {
+		before, after, found := bytes.Cut(src, []byte(base))
+		if !found {
+			return false
+		}
+		src = after
+		if !bytes.HasPrefix(after, []byte(`"`)) && !bytes.HasPrefix(after, []byte(`\"`)) {
+			continue
+		}
+		before = before[max(0, len(before)-maxPathText):]
+		if mayBe(string(before[bytes.LastIndexByte(before, '"')+1:])+base, dir, file) {
+			return true
+		}
+	}
+}
+
+func mayBe(written, dir, file string) bool {
+	if rest, ok := strings.CutPrefix(written, "${path.module}/"); ok && !strings.Contains(rest, "}") {
+		return vfs.Resolve(disk, path.Join(dir, rest)) == file
+	}
+	if !strings.ContainsAny(written, "}%") {
+		return vfs.Resolve(disk, path.Join(dir, written)) == file
+	}
+	// The start is computed, so only what follows it can be compared.
+	_, tail, _ := strings.Cut(written[strings.LastIndexAny(written, "}%"):], "/")
+	tail = path.Clean("/" + tail)
+	return tail == "/" || strings.HasSuffix(file, tail)
+}
+
+var localSource = regexp.MustCompile(`source"?\s*[=:]\s*"(\.[^"\n]*)"`)
+
+// Callers returns, in order, the modules at or below the roots that call one of
+// dirs, directly or through other modules. Their files are read from fsys.
+func Callers(ctx context.Context, fsys vfs.FS, roots, dirs []string) []string {
+	callers := map[string][]string{}
+	eachConfigFile(ctx, fsys, roots, func(dir, _ string, src []byte) {
+		for _, match := range localSource.FindAllSubmatch(src, -1) {
+			if callee, err := fsys.RealPath(path.Join(dir, strings.ReplaceAll(string(match[1]), `\`, "/"))); err == nil {
+				callers[callee] = append(callers[callee], dir)
+			}
+		}
+	})
+	var found []string
+	for queue := slices.Clone(dirs); len(queue) > 0; queue = queue[1:] {
+		found = append(found, callers[queue[0]]...)
+		queue = append(queue, callers[queue[0]]...)
+		delete(callers, queue[0])
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
+}
+
+func eachConfigFile(ctx context.Context, fsys vfs.FS, roots []string, visit func(dir, realName string, src []byte)) {
+	for _, root := range roots {
+		dirs, _ := Modules(ctx, root)
+		for _, dir := range dirs {
+			entries, _ := fsys.ReadDir(dir) // checking the module reports what cannot be read
+			for _, entry := range entries {
+				if !scope.IsConfig(entry.Name()) {
+					continue
+				}
+				name := path.Join(dir, entry.Name())
+				if entry.Type()&fs.ModeSymlink != 0 {
+					name = vfs.Resolve(fsys, name)
+				}
+				if src, err := vfs.ReadFile(fsys, name); err == nil {
+					visit(dir, name, src)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,162 @@
+package engine
+
+import (
+	"path"
+	"slices"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/config"
+	"github.com/tfsteady/tfsteady/analyzer/internal/ignore"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
+)
+
+// Admit applies the config and the ignore comments to findings that Check did not
+// make. Their rules must be among opts.Rules, and Sources must hold their files.
+func Admit(opts Options, result *Result) {
+	r := &run{Options: opts}
+	all := result.Findings
+	result.Findings = nil
+	for _, f := range all {
+		if settings, ok := r.settings(f.Module, result); ok && r.admit(&f, result, settings) {
+			result.Findings = append(result.Findings, f)
+		}
+	}
+}
+
+// settings reports false for a module that is not to be checked. Without its
+// config, a run could fail on, or even fix, what the user has excluded.
+func (r *run) settings(dir string, result *Result) (*config.Config, bool) {
+	settings, err := r.Config.For(dir)
+	if err != nil {
+		result.Errors = append(result.Errors, err)
+	}
+	return settings, err == nil && !settings.Excludes(dir)
+}
+
+// rulesFor returns the rules to run on a module. A disabled one still runs if a
+// comment names it, to learn whether the comment is needed.
+func (r *run) rulesFor(m *scope.Module, settings *config.Config) []*analyzer.Rule {
+	named := map[string]bool{InvalidFile.Name: true}
+	for _, file := range slices.Concat(m.Files, m.ValueFiles) {
+		for _, c := range r.ignores.of(file.Name, file.Src, file) {
+			for _, name := range c.Rules {
+				named[name] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(r.Rules), func(rule *analyzer.Rule) bool {
+		return !named[rule.Name] && !settings.Enabled(rule.Name)
+	})
+}
+
+// suppress drops what the user does not want to hear about one module.
+func (r *run) suppress(result *Result, settings *config.Config) {
+	kept := result.Findings[:0]
+	for _, f := range result.Findings {
+		if r.admit(&f, result, settings) {
+			kept = append(kept, f)
+		} else if f.Rule == InvalidFile.Name {
+			result.Notices = append(result.Notices, f.Unchecked())
+		}
+	}
+	result.Findings = kept
+	result.Notices = slices.DeleteFunc(result.Notices, func(n scope.Notice) bool { return settings.Excludes(n.File) })
+}
+
+// Unchecked returns the notice that stands in for a hidden invalid-file finding,
+// so that the file is never taken for clean.
+func (f Finding) Unchecked() scope.Notice {
+	return scope.Notice{File: f.Range.Filename, Message: "not checked: " + f.Message}
+}
+
+// admit reports whether a finding is to be shown, and sets its severity.
+func (r *run) admit(f *Finding, result *Result, settings *config.Config) bool {
+	ignored := r.ignores.hide(*f, result.Sources)
+	if !settings.Enabled(f.Rule) || settings.ExcludesFor(f.Rule, f.Module) || settings.ExcludesFor(f.Rule, f.Range.Filename) {
+		return false
+	}
+	if ignored {
+		result.Ignored++
+		return false
+	}
+	if rule := r.rule(f.Rule); rule != nil {
+		f.Severity = settings.Severity(rule, f.Severity)
+	}
+	return true
+}
+
+func (r *run) rule(name string) *analyzer.Rule {
+	if i := slices.IndexFunc(r.Rules, func(rule *analyzer.Rule) bool { return rule.Name == name }); i >= 0 {
+		return r.Rules[i]
+	}
+	return nil
+}
+
+// ignores holds the ignore comments that a run has met.
+type ignores struct {
+	byFile sync.Map // file name to []*ignore.Comment
+	used   sync.Map // the hcl.Range of each comment that has hidden something
+}
+
+// of returns the comments of a file, which is parsed here if parsed is nil.
+func (s *ignores) of(name string, src []byte, parsed *syntax.File) []*ignore.Comment {
+	if known, ok := s.byFile.Load(name); ok {
+		return known.([]*ignore.Comment)
+	}
+	var comments []*ignore.Comment
+	switch base := path.Base(name); {
+	case !ignore.Present(src):
+	case parsed != nil:
+		comments = ignore.Comments(parsed)
+	case scope.IsConfig(base):
+		comments = ignore.Comments(syntax.Parse(name, src))
+	case scope.IsValues(base):
+		comments = ignore.Comments(syntax.ParseValues(name, src))
+	}
+	s.byFile.Store(name, comments)
+	return comments
+}
+
+// hide reports whether a comment covers the finding, and marks each that does.
+func (s *ignores) hide(f Finding, sources map[string][]byte) bool {
+	hidden := false
+	for _, at := range anchors(f) {
+		for _, c := range s.of(at.Filename, sources[at.Filename], nil) {
+			if c.Hides(f.Rule, at) {
+				s.used.Store(c.Range, true)
+				hidden = true
+			}
+		}
+	}
+	return hidden
+}
+
+// anchors returns the places at which a comment applies to a finding. The trail
+// counts only where the finding is far from the code at fault, as in a template
+// file: otherwise a comment on one block would hide those that it merely feeds.
+func anchors(f Finding) []hcl.Range {
+	places := append([]hcl.Range{f.Range, f.Header}, f.Below...)
+	if len(f.Shifts) > 0 || slices.ContainsFunc(places, func(at hcl.Range) bool { return !scope.IsConfig(path.Base(at.Filename)) }) {
+		for _, step := range f.Trail {
+			places = append(places, step.Range)
+		}
+	}
+	return places
+}
+
+// IgnoreEdit returns the edit that adds a comment hiding f, above its block. The
+// sources are those of its result. It reports false where no comment can be written.
+func IgnoreEdit(f Finding, sources map[string][]byte) (analyzer.Edit, bool) {
+	at := f.Header
+	if base := path.Base(at.Filename); !scope.IsConfig(base) && !scope.IsValues(base) || sources[at.Filename] == nil {
+		return analyzer.Edit{}, false
+	}
+	if f.Address == "" || f.Rule == UnusedIgnore.Name {
+		return ignore.InsertForFile(sources[at.Filename], at.Filename, f.Rule)
+	}
+	return ignore.Insert(sources[at.Filename], at, f.Rule)
+}

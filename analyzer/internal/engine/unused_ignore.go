@@ -1,0 +1,117 @@
+package engine
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/config"
+	"github.com/tfsteady/tfsteady/analyzer/internal/discover"
+	"github.com/tfsteady/tfsteady/analyzer/internal/ignore"
+	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
+)
+
+//go:embed unused-ignore.md
+var unusedIgnoreDoc string
+
+// UnusedIgnore reports ignore comments that do nothing. The engine runs it itself,
+// after the other rules.
+var UnusedIgnore = &analyzer.Rule{Name: "unused-ignore", Doc: unusedIgnoreDoc, Severity: analyzer.Note}
+
+// reportUnused adds the findings about the top module's comments.
+func (r *run) reportUnused(c *checker, result *Result, settings *config.Config) {
+	if !slices.Contains(r.Rules, UnusedIgnore) {
+		return
+	}
+	m := c.frames[0].Module
+	// What a comment hides may lie in something that went unchecked.
+	complete := !m.Partial && len(result.Notices) == 0 && len(result.Errors) == 0
+	for _, file := range slices.Concat(m.Files, m.ValueFiles) {
+		comments := r.ignores.of(file.Name, file.Src, file)
+		if len(comments) == 0 || file.Err != nil {
+			continue
+		}
+		result.Sources[file.Name] = file.Src
+		shared := vfs.Resolve(m.FS(), file.Name) != file.Name // another module may need the comment
+		for _, comment := range comments {
+			f := Finding{Rule: UnusedIgnore.Name, Severity: UnusedIgnore.Severity, Module: m.Dir, Range: comment.Range, Header: comment.Range}
+			f.Address = addressNear(file, comment)
+			f.Message, f.Hint = r.misspelt(comment)
+			if f.Message == "" && complete && !shared && r.idle(comment) {
+				f.Message = fmt.Sprintf("this comment hides no %s finding", strings.Join(comment.Rules, " or "))
+				f.Hint = "delete it, or move it to the line above the block or argument that it is meant for"
+				if len(m.Variables) > 0 {
+					f.unlessCalled = comment.Rules
+				}
+			}
+			if f.Message != "" && r.admit(&f, result, settings) {
+				result.Findings = append(result.Findings, f)
+			}
+		}
+	}
+}
+
+// misspelt returns a message and a hint if a comment names no rule or a wrong one.
+func (r *run) misspelt(comment *ignore.Comment) (message, hint string) {
+	const form = "name the rules before the reason, with commas between them\n  # tfsteady:ignore RULE,RULE  why this is safe"
+	if len(comment.Rules) == 0 {
+		return "this comment names no rule, so it hides nothing", form
+	}
+	for _, name := range comment.Rules {
+		if _, err := config.Rule(r.Rules, name); err != nil {
+			return "this comment names an " + err.Error(), form
+		}
+	}
+	return "", ""
+}
+
+// idle reports whether a comment hid nothing although each of its rules had its
+// turn, which one that runs only against a base revision has not.
+func (r *run) idle(comment *ignore.Comment) bool {
+	_, used := r.ignores.used.Load(comment.Range)
+	return !used && !slices.ContainsFunc(comment.Rules, func(name string) bool {
+		return r.rule(name).Run == nil && name != InvalidFile.Name
+	})
+}
+
+// addressNear returns the address of the block that holds or follows a comment.
+func addressNear(file *syntax.File, comment *ignore.Comment) string {
+	i := sort.Search(len(file.Blocks), func(i int) bool { return file.Blocks[i].Range.End.Byte > comment.Target() })
+	if i == len(file.Blocks) || comment.WholeFile {
+		return ""
+	}
+	return file.Blocks[i].Address()
+}
+
+// dropUsedByCallers withdraws the findings about comments that hide what a caller
+// brings about. Callers are searched for, so that the answer does not depend on
+// whether they are among the modules being checked.
+func (r *run) dropUsedByCallers(ctx context.Context, result *Result) {
+	dropUsed := func(by *run) {
+		result.Findings = slices.DeleteFunc(result.Findings, func(f Finding) bool {
+			_, used := by.ignores.used.Load(f.Range)
+			return used && f.unlessCalled != nil
+		})
+	}
+	dropUsed(r)
+
+	var dirs []string
+	callers := &run{Options: Options{Loader: r.Loader, Inputs: r.Inputs, Jobs: r.Jobs}}
+	for _, f := range result.Findings {
+		for _, name := range f.unlessCalled {
+			dirs = append(dirs, f.Module)
+			if callers.rule(name) == nil {
+				callers.Rules = append(callers.Rules, r.rule(name))
+			}
+		}
+	}
+	if len(dirs) > 0 {
+		callers.check(ctx, discover.Callers(ctx, r.Loader.FS, r.Loader.Fence.Roots, dirs))
+		dropUsed(callers)
+	}
+}

@@ -1,0 +1,91 @@
+// Package ignore reads and writes the comments that hide findings.
+//
+// Only a real comment counts. The same words in a string, a heredoc or a template
+// file are text that Terraform renders, so adding them there changes a resource.
+package ignore
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
+)
+
+const keyword = "tfsteady:ignore"
+
+// A Comment is one tfsteady:ignore or tfsteady:ignore-file comment.
+type Comment struct {
+	Range hcl.Range
+	// Rules are the names as written. A comment without any hides nothing.
+	Rules []string
+	// WholeFile is set for ignore-file.
+	WholeFile bool
+	covered   span
+}
+
+// A span is a half-open range of byte offsets.
+type span struct{ start, end int }
+
+// Hides reports whether the comment applies to a rule at the start of a range.
+func (c *Comment) Hides(rule string, at hcl.Range) bool {
+	return at.Filename == c.Range.Filename && slices.Contains(c.Rules, rule) &&
+		(c.WholeFile || c.covered.start <= at.Start.Byte && at.Start.Byte < c.covered.end)
+}
+
+// Target returns the offset of the first line that the comment applies to.
+func (c *Comment) Target() int { return c.covered.start }
+
+// Present reports whether src may hold an ignore comment, without parsing it.
+func Present(src []byte) bool { return bytes.Contains(src, []byte(keyword)) }
+
+// Comments returns the ignore comments of a configuration or tfvars file, in order.
+func Comments(f *syntax.File) []*Comment {
+	if !Present(f.Src) || strings.HasSuffix(f.Name, ".json") {
+		return nil
+	}
+	outline := newOutline(f)
+	var found []*Comment
+	for i, at := range outline.comments {
+		c := parse(string(f.Src[at.start:at.end]))
+		if c == nil {
+			continue
+		}
+		c.Range = hcl.Range{Filename: f.Name, Start: hcl.Pos{Byte: at.start}, End: hcl.Pos{Byte: at.end}}
+		c.covered = outline.covered(i)
+		found = append(found, c)
+	}
+	return found
+}
+
+// parse reads a comment with its markers. It returns nil for an ordinary one.
+func parse(text string) *Comment {
+	if body, ok := strings.CutPrefix(text, "/*"); ok {
+		text = strings.TrimSuffix(body, "*/")
+	}
+	rest, ok := strings.CutPrefix(strings.TrimLeft(text, "#/ \t"), keyword)
+	if !ok {
+		return nil
+	}
+	c := &Comment{}
+	rest, c.WholeFile = strings.CutPrefix(rest, "-file")
+	if rest != "" && !strings.ContainsRune(" \t:=", rune(rest[0])) {
+		return nil
+	}
+	// The list ends at the first name that no comma follows; the rest is the reason.
+	for rest = strings.TrimLeft(rest, " \t:="); ; {
+		end := strings.IndexAny(rest, " \t\r\n,:;")
+		if end < 0 {
+			end = len(rest)
+		}
+		if end > 0 {
+			c.Rules = append(c.Rules, rest[:end])
+		}
+		if rest, ok = strings.CutPrefix(strings.TrimLeft(rest[end:], " \t"), ","); !ok {
+			return c
+		}
+		rest = strings.TrimLeft(rest, " \t")
+	}
+}

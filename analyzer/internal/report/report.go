@@ -1,0 +1,155 @@
+// Package report writes the result of a run in each output format.
+//
+// Source text and file names are untrusted. No format lets them carry a terminal
+// escape or a CI workflow command: the structured ones encode such characters,
+// and the others show them escaped.
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
+	"github.com/tfsteady/tfsteady/analyzer/internal/position"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
+)
+
+// A Report is a result together with how to present it.
+type Report struct {
+	engine.Result
+	// Rules holds every rule that a finding may name.
+	Rules   []*analyzer.Rule
+	Version string
+	// Paths are shown from WorkDir, or from Root where the consumer expects the
+	// repository's top.
+	WorkDir, Root string
+	// Known counts the findings that a baseline or base hid, and Fixed those repaired.
+	Known, Fixed int
+	// FixTried is set if --fix ran, so that the fixes that remain are not offered.
+	FixTried bool
+	// Quiet leaves out the summary.
+	Color, Quiet bool
+
+	from    string
+	indexes map[string]*position.Index
+}
+
+// A Format is one way to write a report.
+type Format struct {
+	Name string
+	// Complete is set if the format has room for the notices.
+	Complete bool
+	fromRoot bool
+	write    func(*bytes.Buffer, *Report) error
+}
+
+// Formats returns every format, the default first.
+func Formats() []Format {
+	return []Format{
+		{Name: "text", Complete: true, write: writeText},
+		{Name: "compact", write: writeCompact},
+		{Name: "json", Complete: true, write: writeJSON},
+		{Name: "sarif", fromRoot: true, write: writeSARIF},
+		{Name: "github", fromRoot: true, write: writeGitHub},
+		{Name: "gitlab", fromRoot: true, write: writeGitLab},
+		{Name: "checkstyle", write: writeCheckstyle},
+		{Name: "junit", fromRoot: true, write: writeJUnit},
+	}
+}
+
+// Render returns the report in this format, ordered by file, line, column and rule.
+func (f Format) Render(r Report) ([]byte, error) {
+	r.from, r.indexes = r.WorkDir, map[string]*position.Index{}
+	if f.fromRoot {
+		r.from = r.Root
+	}
+	r.Findings = slices.Clone(r.Findings)
+	slices.SortStableFunc(r.Findings, func(a, b engine.Finding) int {
+		if a.Range.Filename != b.Range.Filename {
+			return cmp.Compare(r.path(a.Range.Filename), r.path(b.Range.Filename))
+		}
+		return cmp.Or(cmp.Compare(a.Range.Start.Byte, b.Range.Start.Byte), cmp.Compare(a.Rule, b.Rule))
+	})
+	var out bytes.Buffer
+	err := f.write(&out, &r)
+	return out.Bytes(), err
+}
+
+// Notice returns a notice as one line, with its path from workDir.
+func Notice(workDir string, n scope.Notice) string {
+	if n.File == "" {
+		return Line("notice: " + n.Message)
+	}
+	return Line("notice: " + vfs.Rel(workDir, n.File) + ": " + n.Message)
+}
+
+func (r *Report) path(name string) string { return vfs.Rel(r.from, name) }
+
+// A span counts columns in code points, and its end is exclusive.
+type span struct {
+	Start point `json:"start"`
+	End   point `json:"end"`
+}
+
+type point struct {
+	Line   int `json:"line"`
+	Column int `json:"column"`
+}
+
+func (r *Report) index(name string) *position.Index {
+	if r.indexes[name] == nil {
+		r.indexes[name] = position.New(r.Sources[name])
+	}
+	return r.indexes[name]
+}
+
+func (r *Report) span(at hcl.Range) span {
+	index := r.index(at.Filename)
+	start, end := index.Position(at.Start.Byte), index.Position(max(at.Start.Byte, at.End.Byte))
+	return span{point{start.Line, start.Column}, point{end.Line, end.Column}}
+}
+
+// place returns file:line:column.
+func (r *Report) place(at hcl.Range) string {
+	start := r.span(at).Start
+	return fmt.Sprintf("%s:%d:%d", r.path(at.Filename), start.Line, start.Column)
+}
+
+// detail returns the message, hint and trail as lines of plain text, for formats
+// that have one field for all three.
+func (r *Report) detail(f engine.Finding) string {
+	text := f.Message + "\nhint: " + f.Hint
+	for _, step := range f.Trail {
+		text += "\ntrail: " + Line(r.place(step.Range)+" "+step.Note)
+	}
+	return Lines(text)
+}
+
+// Summary returns the first line of a rule's page.
+func Summary(rule *analyzer.Rule) string {
+	first, _, _ := strings.Cut(strings.TrimSpace(rule.Doc), "\n")
+	return cmp.Or(strings.TrimSpace(strings.TrimLeft(first, "#")), rule.Name)
+}
+
+// Count returns a number with its noun, such as "1 file" or "2 files".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// shorten cuts text to at most limit characters.
+func shorten(text string, limit int) string {
+	if runes := []rune(text); len(runes) > limit {
+		return string(runes[:limit-3]) + "..."
+	}
+	return text
+}
