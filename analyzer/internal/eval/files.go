@@ -1,0 +1,80 @@
+package eval
+
+import (
+	"io/fs"
+	"path"
+	"path/filepath"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
+)
+
+// consult returns the vfs name of a path, and records that the current definition
+// depends on it.
+func (e *env) consult(name string) string {
+	if filepath.IsAbs(name) || path.IsAbs(name) {
+		name = vfs.Name(name)
+	} else {
+		name = path.Join(e.module.workDir, filepath.ToSlash(name))
+	}
+	if resolved, err := e.module.Frame.Module.RealPath(name); err == nil {
+		name = resolved
+	}
+	e.Charge(100)
+	e.record(&definition{source: Source{Range: hcl.Range{Filename: name}}})
+	return name
+}
+
+// ReadFile implements [funcs.Host].
+func (e *env) ReadFile(name string) ([]byte, error) {
+	src, err := e.module.Frame.Module.ReadFile(e.consult(name))
+	e.Charge(len(src) / (4 * value.BytesPerWeight))
+	return src, err
+}
+
+// ListFiles implements [funcs.Host]. It does not descend into linked directories.
+func (e *env) ListFiles(dir string, depth int) ([]string, error) {
+	dir, err := e.module.Frame.Module.RealPath(e.consult(dir))
+	if err != nil {
+		return nil, err
+	}
+	return e.appendFiles(nil, dir, "", depth)
+}
+
+func (e *env) appendFiles(names []string, root, dir string, depth int) ([]string, error) {
+	m := e.module.Frame.Module
+	entries, err := m.FS().ReadDir(path.Join(root, dir))
+	if err != nil || !e.Charge(100+4*len(entries)) {
+		return names, err
+	}
+	for _, entry := range entries {
+		name := path.Join(dir, entry.Name())
+		switch mode := entry.Type(); {
+		case mode.IsRegular() || mode&fs.ModeSymlink != 0 && e.isFile(path.Join(root, name)):
+			names = append(names, name)
+		case mode.IsDir() && depth > 1 && entry.Name() != ".git":
+			if names, err = e.appendFiles(names, root, name, depth-1); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return names, nil
+}
+
+func (e *env) isFile(name string) bool {
+	m := e.module.Frame.Module
+	resolved, err := m.RealPath(name)
+	if err != nil {
+		return false
+	}
+	info, err := m.FS().Stat(resolved)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// Render implements [funcs.Host].
+func (e *env) Render(name string, src []byte, vars *value.Value) *value.Value {
+	template := value.NewUnknown(value.Cause{Reason: value.Opaque, Name: "a template"})
+	return value.Derive("render", template, value.Str(string(src)), vars)
+}

@@ -1,0 +1,155 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/funcs"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+)
+
+func (e *env) splat(x *hclsyntax.SplatExpr, source *value.Value) *value.Value {
+	elems := source.Elems()
+	switch {
+	case source.Kind() == value.Null:
+		return value.NewTuple(nil)
+	case source.Kind() == value.Unknown && !source.IsHandle():
+		unknown := value.Derive("splat", source, e.with(x.Item, value.Derive("element", source)).eval(x.Each).Settled())
+		if on := source.IfOn(); on != source {
+			return unknown.Guarded(e.splat(x, on))
+		}
+		return unknown
+	case !source.IsCollection() || source.IsMapping():
+		elems = []*value.Value{source}
+	}
+	if !e.Charge(len(elems)) {
+		return e.stopped()
+	}
+	results := make([]*value.Value, len(elems))
+	for i, elem := range elems {
+		results[i] = e.with(x.Item, elem).eval(x.Each)
+	}
+	result := value.NewTuple(results).SensitiveIf(source.WhollySensitive())
+	if source.Kind() == value.List || source.Kind() == value.Set {
+		return funcs.Convert(e, result, cty.List(cty.DynamicPseudoType))
+	}
+	return result
+}
+
+// A turn is what one pass through a for expression yields. A list has no key.
+type turn struct{ cond, key, elem *value.Value }
+
+func (e *env) loop(x *hclsyntax.ForExpr, collection *value.Value) *value.Value {
+	switch {
+	case collection.Kind() == value.Unknown:
+		return e.unknownLoop(x, collection)
+	case !collection.IsCollection():
+		return value.Fail("a for expression has no collection")
+	}
+	var turns []turn
+	secret := collection.WhollySensitive()
+	for key, elem := range collection.All() {
+		t := e.turn(x, key, elem)
+		if !e.Charge(1) {
+			return e.stopped()
+		}
+		if secret = secret || t.cond.Sensitive(); t.elem != nil {
+			turns = append(turns, t)
+		}
+	}
+	return gather(x, turns).SensitiveIf(secret)
+}
+
+// unknownLoop makes one pass with unknown symbols, so that the result's identity and
+// causes cover the body too.
+func (e *env) unknownLoop(x *hclsyntax.ForExpr, collection *value.Value) *value.Value {
+	if e.checking || collection.Failed() {
+		return value.Derive("for", collection)
+	}
+	t := e.turn(x, value.Derive("key", collection), value.Derive("element", collection))
+	unknown := value.Derive("for", append(t.parts(), collection)...)
+	if on := collection.IfOn(); on != collection {
+		return unknown.Guarded(e.loop(x, on))
+	}
+	return unknown
+}
+
+// turn leaves elem nil if the condition is false.
+func (e *env) turn(x *hclsyntax.ForExpr, key, elem *value.Value) turn {
+	inner := e.with(x.ValVar, elem)
+	if x.KeyVar != "" {
+		inner = inner.with(x.KeyVar, key)
+	}
+	t := turn{cond: value.Truth(true)}
+	if x.CondExpr != nil {
+		t.cond = inner.truth(inner.eval(x.CondExpr))
+	}
+	if t.cond.Kind() == value.Bool && !t.cond.True() {
+		return t
+	}
+	if x.KeyExpr != nil {
+		t.key = keyOf(inner.eval(x.KeyExpr))
+	}
+	t.elem = inner.eval(x.ValExpr)
+	return t
+}
+
+// parts returns the turn's values, without errors that may never happen.
+func (t turn) parts() []*value.Value {
+	parts := []*value.Value{t.cond}
+	for _, part := range []*value.Value{t.key, t.elem} {
+		if part != nil {
+			parts = append(parts, part.Settled())
+		}
+	}
+	return parts
+}
+
+func gather(x *hclsyntax.ForExpr, turns []turn) *value.Value {
+	keysKnown := !slices.ContainsFunc(turns, func(t turn) bool { return t.key != nil && !t.key.Known() })
+	if keysKnown && !slices.ContainsFunc(turns, func(t turn) bool { return !t.cond.Known() }) {
+		return build(x, turns)
+	}
+	var parts []*value.Value
+	var ids value.Identifier
+	oneSwitch := keysKnown
+	for _, t := range turns {
+		if t.cond.True() && t.key != nil && t.key.Failed() {
+			return t.key
+		}
+		parts = append(parts, t.parts()...)
+		oneSwitch = oneSwitch && ids.ID(t.cond) == ids.ID(turns[0].cond)
+	}
+	if oneSwitch {
+		return value.Derive("for", parts...).Guarded(build(x, turns))
+	}
+	return value.Derive("for", parts...)
+}
+
+func build(x *hclsyntax.ForExpr, turns []turn) *value.Value {
+	if x.KeyExpr == nil {
+		elems := make([]*value.Value, len(turns))
+		for i, t := range turns {
+			elems[i] = t.elem
+		}
+		return value.NewTuple(elems)
+	}
+	var entries []value.Entry
+	groups := make(map[string][]*value.Value, len(turns))
+	for _, t := range turns {
+		name := t.key.Text()
+		if groups[name] = append(groups[name], t.elem); len(groups[name]) == 1 {
+			entries = append(entries, value.Entry{Key: t.key, Value: t.elem})
+		} else if !x.Group {
+			return value.Fail("a for expression repeats a key")
+		}
+	}
+	if x.Group {
+		for i, entry := range entries {
+			entries[i].Value = value.NewTuple(groups[entry.Key.Text()])
+		}
+	}
+	return value.NewObject(entries)
+}

@@ -1,0 +1,147 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/funcs"
+	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+)
+
+// A Module is one instance of a module: the root, or one instance of a call.
+type Module struct {
+	Frame *scope.Frame
+	// Address is empty for the root.
+	Address moves.Address
+	// Call is the instance of the module block that made this one, or nil.
+	Call *Instance
+
+	run         *run
+	workDir     string // what relative paths start from
+	definitions map[any]*definition
+	expansions  map[*analyzer.Block]*Expansion
+}
+
+// NewRoot returns the instance of a root module, given the first frame of
+// [scope.NewFrames]. A variable takes its value from the frame's Inputs, the
+// auto-loaded tfvars files or its default, and is otherwise unknown.
+func NewRoot(top *scope.Frame) *Module {
+	return &Module{Frame: top, run: &run{maxTotal: MaxRootSteps}, workDir: top.Module.Dir}
+}
+
+// Value evaluates an expression outside any instance, so count.index and each are
+// unknown. The expression need not come from the module's own files.
+func (m *Module) Value(expr hclsyntax.Expression) Result {
+	return m.run.ask(func() *value.Value { return m.env().eval(expr) })
+}
+
+// Spent reports whether [MaxRootSteps] is used up, after which all is unknown.
+func (m *Module) Spent() bool { return m.run.total > m.run.maxTotal }
+
+func (m *Module) env() *env { return &env{run: m.run, module: m} }
+
+// definition returns the definition that belongs to a node of the module.
+func (m *Module) definition(node any) *definition {
+	d := m.definitions[node]
+	if d == nil {
+		if m.definitions == nil {
+			m.definitions = map[any]*definition{}
+		}
+		d = &definition{}
+		m.definitions[node] = d
+	}
+	return d
+}
+
+// define evaluates the expression that gives the current definition its value.
+func (e *env) define(name string, expr hclsyntax.Expression) *value.Value {
+	e.current.source = Source{Name: name, Range: expr.Range()}
+	return e.eval(expr)
+}
+
+func (m *Module) local(name string) *value.Value {
+	attr := m.Frame.Module.Locals[name]
+	return m.run.use(m.definition(attr), func() *value.Value { return m.env().define("local."+name, attr.Expr) })
+}
+
+func (m *Module) output(name string) *value.Value {
+	block := m.Frame.Module.Outputs[name]
+	if block == nil || block.Attr("value") == nil {
+		return m.missing("no such output")
+	}
+	return m.run.use(m.definition(block), func() *value.Value {
+		secret := (&scope.Variable{Block: block}).Flag("sensitive", false)
+		return m.env().define(block.Address(), block.Attr("value").Expr).SensitiveIf(secret)
+	})
+}
+
+// missing stands for a name that is not declared, perhaps only in a file that could
+// not be read.
+func (m *Module) missing(what string) *value.Value {
+	if m.Frame.Module.Partial {
+		return value.Fail(what).Settled()
+	}
+	return value.Fail(what)
+}
+
+func (m *Module) variable(name string) *value.Value {
+	v := m.Frame.Module.Variables[name]
+	return m.run.use(m.definition(v), func() *value.Value {
+		result := m.given(v)
+		if v.Default != nil && (result == nil || result.Kind() == value.Null && !v.Flag("nullable", true)) {
+			result = m.env().define(v.Block.Address(), v.Default)
+		}
+		if result == nil {
+			result = unset(v)
+		}
+		if ty := v.Block.Attr("type"); ty != nil {
+			result = funcs.Convert(m.env(), m.env().withDefaults(result, ty.Expr), variableType(m, v))
+		}
+		return result.SensitiveIf(v.Flag("sensitive", false) || v.Flag("ephemeral", false))
+	})
+}
+
+// variableType leaves the values of 0.11 as they are, since it did not convert them.
+func variableType(m *Module, v *scope.Variable) cty.Type {
+	if ty := v.Type(); !m.Frame.Module.Legacy || ty.IsPrimitiveType() {
+		return ty
+	}
+	return cty.DynamicPseudoType
+}
+
+// given returns what the caller or the inputs give a variable, or nil if its
+// default applies.
+func (m *Module) given(v *scope.Variable) *value.Value {
+	name := v.Block.Address()
+	if m.Call != nil {
+		if arg := m.Frame.Argument(v.Block.Labels[0]); arg != nil {
+			return m.Call.env().define(name, arg)
+		}
+		return nil
+	}
+	broken := func(f *syntax.File) bool { return f != nil && f.Err != nil }
+	expr := scope.Given(m.Frame.Inputs, v)
+	switch {
+	case expr == nil && m.run.checking:
+		return unset(v)
+	case slices.ContainsFunc(m.Frame.Inputs, func(in scope.Input) bool { return broken(in.File) }),
+		expr == nil && slices.ContainsFunc(m.Frame.Module.ValueFiles, broken):
+		return value.Fail("a tfvars file does not parse").Settled()
+	case expr == nil:
+		expr = m.Frame.Module.AutoValue(v)
+	}
+	if expr == nil {
+		return nil
+	}
+	return m.env().define(name, expr)
+}
+
+func unset(v *scope.Variable) *value.Value {
+	return value.NewUnknown(value.Cause{Reason: value.Unset, Name: v.Block.Address()})
+}

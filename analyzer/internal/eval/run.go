@@ -1,0 +1,174 @@
+package eval
+
+import (
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+)
+
+// The limits on evaluation. Past them a value is unknown, with the limit as its cause.
+const (
+	// MaxSteps bounds one definition, not counting those that it refers to.
+	MaxSteps = 500_000
+	// MaxModuleSteps bounds all the work of one [Evaluator], and MaxRootSteps all
+	// the work below one [NewRoot].
+	MaxModuleSteps = 2_000_000
+	MaxRootSteps   = 3_000_000
+	// MaxDepth bounds the nesting of expressions, counted through references.
+	MaxDepth = 5000
+	// MaxInstances bounds the instances of one block.
+	MaxInstances = 10_000
+)
+
+// A run is the state that all evaluation below one top module shares.
+type run struct {
+	checking        bool
+	total, maxTotal int
+	// current is the definition being computed, and steps what it has spent.
+	current *definition
+	steps   int
+	// depth is the present nesting, and peak the deepest that current has reached.
+	depth, peak int
+	// aborted, once set, is the answer to the whole question being asked.
+	aborted *value.Value
+	cyclic  bool
+}
+
+// A definition is a value that is computed once.
+type definition struct {
+	source Source
+	value  *value.Value // nil until it is computed
+	// height is the nesting that the computation needed. It counts again on each use,
+	// so MaxDepth falls on the same questions whatever is already computed.
+	height          int
+	running, cyclic bool
+	uses            []*definition
+}
+
+// spend takes steps from the total budget.
+func (r *run) spend(steps int) bool {
+	if r.total += steps; r.total > r.maxTotal && r.aborted == nil {
+		r.aborted = value.Exceeded("the limit of %d evaluation steps for a module", r.maxTotal)
+	}
+	return r.total <= r.maxTotal
+}
+
+// Charge takes steps from the current definition, and reports whether to go on.
+func (r *run) Charge(steps int) bool {
+	if r.steps += steps; r.steps > MaxSteps {
+		return false // the work is refused, so the total does not pay for it
+	}
+	return r.spend(steps) && r.aborted == nil
+}
+
+// stopped returns what stands for a value once Charge has said to stop.
+func (r *run) stopped() *value.Value {
+	if r.aborted != nil {
+		return r.aborted
+	}
+	return value.Exceeded("the limit of %d evaluation steps for an expression", MaxSteps)
+}
+
+func (r *run) reach(depth int) bool {
+	if r.peak = max(r.peak, depth); depth > MaxDepth && r.aborted == nil {
+		r.aborted = value.Exceeded("the limit of %d nested expressions and references", MaxDepth)
+	}
+	return r.aborted == nil
+}
+
+// use returns the value of a definition, computing it if this is its first use.
+func (r *run) use(d *definition, compute func() *value.Value) *value.Value {
+	switch {
+	case !r.Charge(1):
+		return r.stopped()
+	case d.running || d.cyclic:
+		r.aborted, r.cyclic = value.Fail("a cycle of references").Settled(), true
+	case d.value == nil:
+		r.compute(d, compute)
+	}
+	if !r.reach(r.depth + d.height) {
+		return r.aborted
+	}
+	r.record(d)
+	return d.value
+}
+
+func (r *run) record(d *definition) {
+	if uses := r.current.uses; !r.checking && (len(uses) == 0 || uses[len(uses)-1] != d) {
+		r.current.uses = append(uses, d)
+	}
+}
+
+func (r *run) compute(d *definition, compute func() *value.Value) {
+	current, steps, peak := r.current, r.steps, r.peak
+	r.current, r.steps, r.peak = d, 0, r.depth
+	d.running, d.uses = true, nil
+	defer func() {
+		d.running = false
+		r.current, r.steps, r.peak = current, steps, peak
+	}()
+
+	v := compute()
+	if r.steps > MaxSteps {
+		v = r.stopped()
+	}
+	// After an abort the value is left out: asked for from less deep, it may be known.
+	if d.cyclic = r.cyclic; r.aborted == nil {
+		d.value, d.height = v.Settled(), r.peak-r.depth
+	}
+}
+
+// ask answers one question from outside the package.
+func (r *run) ask(compute func() *value.Value) (result Result) {
+	r.aborted, r.cyclic, r.depth = nil, false, 0
+	result.from = &definition{}
+	defer func() {
+		// go-cty panics on operands that it does not expect. One that gets past our
+		// checks must not end the run.
+		if fault := recover(); fault != nil {
+			result.Value = value.Exceeded("what the evaluator can do (%T)", fault)
+		}
+	}()
+	r.compute(result.from, compute)
+	if result.Value = result.from.value; r.aborted != nil {
+		result.Value = r.aborted
+	}
+	return result
+}
+
+// A Result is a value together with what it was computed from.
+type Result struct {
+	Value *value.Value
+	from  *definition
+}
+
+// A Source is one piece of text that a result depends on.
+type Source struct {
+	// Name is an address within its module, such as var.x, local.x, output.x or, for
+	// a count or for_each, aws_x.y. It is empty for a file that a function reads.
+	Name string
+	// Range is the expression that gives the value. For a variable that is the
+	// caller's argument, the entry in a tfvars file, or the default; from --var it has
+	// no Filename. For a file, or a directory that was listed, it has only a Filename.
+	Range hcl.Range
+}
+
+// Sources returns each definition and file that was consulted for the result,
+// conditions included, nearest first.
+func (r Result) Sources() []Source {
+	var sources []Source
+	seen, listed := map[*definition]bool{r.from: true}, map[Source]bool{{}: true}
+	for queue := []*definition{r.from}; len(queue) > 0; queue = queue[1:] {
+		if source := queue[0].source; !listed[source] {
+			listed[source] = true
+			sources = append(sources, source)
+		}
+		for _, d := range queue[0].uses {
+			if !seen[d] {
+				seen[d] = true
+				queue = append(queue, d)
+			}
+		}
+	}
+	return sources
+}

@@ -1,0 +1,90 @@
+package funcs
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
+)
+
+// unreadable is an unknown even for a file that does not exist, since a pipeline
+// may write it before Terraform runs.
+func unreadable(name *value.Value, err error) *value.Value {
+	return value.NewUnknown(value.Cause{
+		Reason: value.Unreadable,
+		Name:   fmt.Sprintf("the file %s, which cannot be read: %v", name, vfs.Reason(err)),
+	})
+}
+
+func withFile(host Host, name *value.Value, use func(src []byte) *value.Value) *value.Value {
+	if name.Kind() != value.String {
+		return invalid()
+	}
+	src, err := host.ReadFile(name.Text())
+	if err != nil {
+		return unreadable(name, err)
+	}
+	return use(src)
+}
+
+func fileFunc(decode func([]byte) *value.Value) entry {
+	return entry{1, 1, func(host Host, args values) *value.Value { return withFile(host, args[0], decode) }, computed}
+}
+
+func fileexists(host Host, args values) *value.Value {
+	if args[0].Kind() != value.String {
+		return invalid()
+	}
+	_, err := host.ReadFile(args[0].Text())
+	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, vfs.ErrTooLarge) {
+		return unreadable(args[0], err)
+	}
+	return value.Truth(!errors.Is(err, fs.ErrNotExist))
+}
+
+func fileset(host Host, args values) *value.Value {
+	if args[0].Kind() != value.String || args[1].Kind() != value.String || !doublestar.ValidatePattern(args[1].Text()) {
+		return invalid()
+	}
+	base, pattern := doublestar.SplitPattern(path.Clean(args[1].Text()))
+	depth := 1 + strings.Count(pattern, "/")
+	if strings.Contains(pattern, "**") {
+		depth = value.MaxDepth
+	}
+	names, err := host.ListFiles(path.Join(args[0].Text(), base), depth)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return unreadable(args[0], err)
+	}
+	// The matcher tries each combination of alternatives.
+	if !host.Charge(product(len(names), 1<<min(28, strings.Count(pattern, ",")+strings.Count(pattern, "**")), 4)) {
+		return nil
+	}
+	var found values
+	for _, name := range names {
+		if doublestar.MatchUnvalidated(pattern, name) {
+			found = append(found, value.Str(path.Join(base, name)))
+		}
+	}
+	return value.Convert(value.NewTuple(found), cty.Set(cty.String))
+}
+
+func templatefile(host Host, args values) *value.Value {
+	if !args[1].IsMapping() {
+		return invalid()
+	}
+	return withFile(host, args[0], func(src []byte) *value.Value { return host.Render(args[0].Text(), src, args[1]) })
+}
+
+func templatestring(host Host, args values) *value.Value {
+	if args[0].Kind() != value.String || !args[1].IsMapping() {
+		return invalid()
+	}
+	return host.Render("", []byte(args[0].Text()), args[1])
+}

@@ -1,0 +1,57 @@
+package funcs
+
+import (
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function/stdlib"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+)
+
+func coalesce(host Host, args values) *value.Value {
+	ty, ok := value.Unify(mapped(args, (*value.Value).Type))
+	if !ok {
+		return invalid()
+	}
+	for _, arg := range args {
+		switch {
+		case isUnknown(arg):
+			return nil
+		case arg.Kind() != value.Null && (arg.Kind() != value.String || arg.Text() != ""):
+			return Convert(host, arg, ty)
+		}
+	}
+	return invalid()
+}
+
+func length(host Host, args values) *value.Value {
+	switch v := args[0]; {
+	case v.IsCollection():
+		return value.Position(v.Len())
+	case v.Kind() == value.String:
+		return library(stdlib.StrlenFunc, nil).run(host, args)
+	default:
+		return invalid()
+	}
+}
+
+func sensitive(_ Host, args values) *value.Value    { return args[0].SensitiveIf(true) }
+func nonsensitive(_ Host, args values) *value.Value { return args[0].Revealed() }
+func issensitive(_ Host, args values) *value.Value  { return value.Truth(args[0].WhollySensitive()) }
+
+func sum(host Host, args values) *value.Value {
+	numbers := value.Convert(args[0], cty.List(cty.Number))
+	if numbers.Len() == 0 {
+		return invalid()
+	}
+	if !numbers.Known() || !host.Charge(numbers.Weight()) {
+		return nil
+	}
+	total := cty.Zero
+	for _, n := range numbers.Elems() {
+		if n.Kind() != value.Number {
+			return invalid()
+		}
+		total = total.Add(n.Cty())
+	}
+	return value.FromCty(total)
+}

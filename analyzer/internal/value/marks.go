@@ -1,0 +1,86 @@
+package value
+
+import "slices"
+
+// Sensitive reports whether any part of the value is sensitive.
+func (v *Value) Sensitive() bool { return v.flags&holdsSecret != 0 }
+
+// WhollySensitive reports whether the value is sensitive as a whole, rather than
+// only holding something that is.
+func (v *Value) WhollySensitive() bool { return v.flags&secret != 0 }
+
+// SensitiveIf makes the value and each of its parts sensitive if cond holds.
+func (v *Value) SensitiveIf(cond bool) *Value {
+	if !cond || v.WhollySensitive() {
+		return v
+	}
+	return v.remark(secret|holdsSecret, 0)
+}
+
+// Revealed undoes [Value.SensitiveIf] for a value that is sensitive as a whole.
+func (v *Value) Revealed() *Value {
+	if !v.WhollySensitive() {
+		return v
+	}
+	return v.remark(0, secret|holdsSecret)
+}
+
+func (v *Value) remark(set, unset flags) *Value {
+	marked := *v
+	marked.flags = v.flags&^unset | set
+	inner := func(part *Value) *Value { return part.remark(set, unset) }
+	marked.keys, marked.elems = each(v.keys, inner), each(v.elems, inner)
+	return &marked
+}
+
+// Position returns a number that is an index into a list, or a list's length.
+func Position(i int) *Value {
+	v := Int(i)
+	v.flags, v.term = holdsPosition, &term{}
+	return v
+}
+
+// Positional reports whether any part of the value is computed from a [Position].
+// An element that a position merely selects is not.
+func (v *Value) Positional() bool { return v.flags&holdsPosition != 0 }
+
+// From records that v is the result of applying op to args, so that it is
+// sensitive or positional if one of them is.
+func (v *Value) From(op string, args ...*Value) *Value {
+	var all flags
+	for _, arg := range args {
+		all |= arg.flags
+	}
+	if all&holdsPosition != 0 {
+		v = v.positioned(op, slices.Clone(args))
+	}
+	return v.SensitiveIf(all&holdsSecret != 0)
+}
+
+func (v *Value) positioned(op string, args []*Value) *Value {
+	if v.kind == Unknown || v.kind == Null {
+		return v
+	}
+	marked := *v
+	marked.flags |= holdsPosition
+	if v.IsPrimitive() {
+		marked.term = &term{op: op, args: args}
+		return &marked
+	}
+	whole := Derive(op, args...)
+	marked.elems = make([]*Value, len(v.elems))
+	for i, elem := range v.elems {
+		marked.elems[i] = elem.positioned("part", []*Value{whole, Int(i)})
+	}
+	return &marked
+}
+
+// Plain returns a primitive without its record of positions.
+func (v *Value) Plain() *Value {
+	if !v.IsPrimitive() || v.term == nil {
+		return v
+	}
+	plain := *v
+	plain.flags, plain.term = v.flags&^holdsPosition, nil
+	return &plain
+}
