@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
@@ -74,7 +75,13 @@ func (e *env) isFile(name string) bool {
 }
 
 // Render implements [funcs.Host].
-func (e *env) Render(name string, src []byte, vars *value.Value) *value.Value {
-	template := value.NewUnknown(value.Cause{Reason: value.Opaque, Name: "a template"})
-	return value.Derive("render", template, value.Str(string(src)), vars)
+func (e *env) Render(src []byte, vars *value.Value) *value.Value {
+	if !e.Charge(len(src) / 2) {
+		return e.stopped()
+	}
+	template, err := syntax.ParseTemplate("", src)
+	if err != nil {
+		return value.Fail("a template that does not parse").Settled()
+	}
+	return (&env{run: e.run, module: e.module, vars: vars}).eval(template)
 }

@@ -79,12 +79,12 @@ func templatefile(host Host, args values) *value.Value {
 	if !args[1].IsMapping() {
 		return invalid()
 	}
-	return withFile(host, args[0], func(src []byte) *value.Value { return host.Render(args[0].Text(), src, args[1]) })
+	return withFile(host, args[0], func(src []byte) *value.Value { return host.Render(src, args[1]) })
 }
 
 func templatestring(host Host, args values) *value.Value {
 	if args[0].Kind() != value.String || !args[1].IsMapping() {
 		return invalid()
 	}
-	return host.Render("", []byte(args[0].Text()), args[1])
+	return host.Render([]byte(args[0].Text()), args[1])
 }

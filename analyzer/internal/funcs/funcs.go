@@ -26,7 +26,7 @@ type Host interface {
 	// levels down.
 	ListFiles(dir string, depth int) ([]string, error)
 	// Render evaluates a template with the attributes of vars in scope.
-	Render(name string, src []byte, vars *value.Value) *value.Value
+	Render(src []byte, vars *value.Value) *value.Value
 }
 
 type (

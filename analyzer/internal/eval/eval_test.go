@@ -1,0 +1,215 @@
+package eval_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
+)
+
+type files = map[string]string
+
+func load(t *testing.T, dir string) *scope.Module {
+	t.Helper()
+	name, err := vfs.Disk{}.RealPath(vfs.Name(dir))
+	if err != nil {
+		t.Fatal(err)
+	}
+	m, err := (&scope.Loader{FS: vfs.Disk{}, Fence: vfs.Fence{Roots: []string{name}}}).Load(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, f := range m.Files {
+		if f.Err != nil {
+			t.Fatal(f.Err.Message)
+		}
+	}
+	return m
+}
+
+func frames(t *testing.T, content files, inputs ...scope.Input) []*scope.Frame {
+	t.Helper()
+	dir := t.TempDir()
+	for name, text := range content {
+		name = filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(name, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return scope.NewFrames(load(t, dir), inputs, nil)
+}
+
+func parse(t *testing.T, text string) hclsyntax.Expression {
+	t.Helper()
+	expr, err := syntax.ParseExpression("", []byte(text))
+	if err != nil {
+		t.Fatalf("%s: %s", text, err.Message)
+	}
+	return expr
+}
+
+// show prints a value with (unknown) for each unknown.
+func show(v cty.Value) string { return value.FromCty(v).String() }
+
+var project = files{
+	"main.tf": `
+variable "given" { default = "default" }
+variable "names" { default = ["a"] }
+variable "open" {}
+variable "secret" {
+  default   = ["hunter2"]
+  sensitive = true
+}
+locals {
+  a = local.b
+  b = try(local.a, "caught")
+}
+resource "x" "one" {}
+data "x" "found" {}
+module "child" {
+  source = "./child"
+  zones  = ["b", "a", "b"]
+  rules  = [{ name = "r", extra = 1 }]
+  tier   = null
+  back   = module.child.first
+  script = "${path.module}/top.txt"
+}
+module "remote" { source = "a/b/c" }`,
+	"terraform.tfvars": `names = ["from", "tfvars"]`,
+	"top.txt":          "top",
+	"child/own.txt":    "own",
+	"child/main.tf": `
+variable "zones" { type = set(string) }
+variable "rules" {
+  type = list(object({ name = string, port = optional(number, 80), tls = optional(object({ on = optional(bool, true) }), {}) }))
+}
+variable "tier" {
+  default  = "small"
+  nullable = false
+}
+variable "back" {}
+variable "script" {}
+output "first" { value = tolist(var.zones)[0] }
+output "second" { value = var.back }`,
+}
+
+func TestChecking(t *testing.T) {
+	all := frames(t, project, scope.Input{Name: "given", Value: "flag"}, scope.Input{Name: "secret", Value: "s"})
+	for _, c := range []struct {
+		frame      int
+		expr, want string
+	}{
+		{0, `[var.given, var.names, var.secret, x.one.id, count.index, each.value]`, `["flag"` + strings.Repeat(", (unknown)", 5) + "]"},
+		{0, `[false && var.open, var.open && false, var.open || true, true && var.open]`, `[false, false, true, (unknown)]`},
+		{0, `merge({a = var.open}, {b = 1})`, `{a = (unknown), b = 1}`},
+		{0, `[try(nosuch(1), "a"), try(file("absent"), "a"), try([var.open.x], [])]`, `[(unknown), (unknown), (unknown)]`},
+		{0, `local.b`, `(unknown)`},
+		{0, `[module.child.second, module.remote.out]`, `["a", (unknown)]`},
+		{1, `[var.zones, var.tier]`, `[["a", "b"], "small"]`},
+		{1, `var.rules`, `[{name = "r", port = 80, tls = {on = true}}]`},
+		{1, `[path.module, path.root, file("${path.module}/own.txt"), file(var.script)]`, `[".", "..", "own", "top"]`},
+	} {
+		if got := show(eval.New().Value(all[c.frame], parse(t, c.expr))); got != c.want {
+			t.Errorf("%s = %s, want %s", c.expr, got, c.want)
+		}
+	}
+}
+
+func TestRoot(t *testing.T) {
+	root := eval.NewRoot(frames(t, project)[0])
+	for expr, want := range map[string]string{
+		`[var.given, var.names]`:                           `["default", ["from", "tfvars"]]`,
+		`flatten([x.one.id, [data.x.found.ids[0] == ""]])`: `[x.one.id, (unknown)]`,
+		`[for s in var.secret : upper(s)]`:                 `(sensitive)`,
+		`concat(["a"], ["${var.secret[0]}!"])`:             `["a", (sensitive)]`,
+		`{(var.secret[0]) = 1}`:                            `(sensitive)`,
+		`sort(["a", var.secret[0]])`:                       `["a", (sensitive)]`,
+		`jsondecode(jsonencode({a = var.secret}))`:         `(sensitive)`,
+		`lookup({hunter2 = "yes"}, var.secret[0], "no")`:   `(sensitive)`,
+		`nonsensitive(var.secret)`:                         `["hunter2"]`,
+	} {
+		if got := root.Value(parse(t, expr)).Value.String(); got != want {
+			t.Errorf("%s = %s, want %s", expr, got, want)
+		}
+	}
+}
+
+func TestCausesAndSources(t *testing.T) {
+	root := eval.NewRoot(frames(t, project)[0])
+	result := root.Value(parse(t, `concat(data.x.found.ids, var.open, [x.one.id], module.remote.out, var.names, [file("top.txt")])`))
+	var got []string
+	for _, cause := range result.Value.Causes() {
+		got = append(got, fmt.Sprint(int(cause.Reason), cause.Name))
+	}
+	for _, source := range result.Sources() {
+		got = append(got, source.Name+"@"+filepath.Base(source.Range.Filename))
+	}
+	want := []string{"1var.open", "3data.x.found", "4module.remote", "2x.one", "var.names@terraform.tfvars", "@top.txt"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestLegacy(t *testing.T) {
+	root := eval.NewRoot(frames(t, files{"main.tf": `
+variable "on" { default = "true" }
+variable "l" {
+  type    = "list"
+  default = ["a", "b"]
+}`})[0])
+	expr := `list(var.on * 3, 7 / 2, var.on == 1, 1 ? "y" : "n", ["${var.l}", "c"], map("k", "v"))`
+	if got, want := root.Value(parse(t, expr)).Value.String(), `[3, 3, true, "y", ["a", "b", "c"], {k = "v"}]`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestExpand(t *testing.T) {
+	for body, want := range map[string]string{
+		``: `known x.y`,
+		`count = length(local.l)` + "\n a = local.l[count.index]": `known x.y[0]="b" x.y[1]=x.one.id`,
+		`for_each = toset(["b", "a"])`:                            `known x.y["a"] x.y["b"]`,
+		`for_each = {for i, v in local.l : i => v}`:               `known x.y["0"] x.y["1"]`,
+		`count = var.open ? length(local.l) : 0`:                  `assumed x.y[0] x.y[1]`,
+		`count = length(var.open ? local.l : [])`:                 `assumed x.y[0] x.y[1]`,
+		`for_each = {for i, v in local.l : i => v if var.open}`:   `assumed x.y["0"] x.y["1"]`,
+		`count = length(concat(var.open ? ["a"] : [], local.l))`:  `unknown`,
+		`for_each = toset(local.l)`:                               `unknown`,
+		`for_each = ["a"]`:                                        `unknown`,
+		`count = 1000000000`:                                      `unknown`,
+		`count = length(x.y)`:                                     `unknown`,
+	} {
+		top := frames(t, files{"main.tf": "variable \"open\" {}\nresource \"x\" \"one\" {}\nlocals { l = [\"b\", x.one.id] }\n" +
+			"resource \"x\" \"y\" {\n" + body + "\n}\n"})[0]
+		block := top.Module.Resource("resource", "x", "y")
+		x := eval.NewRoot(top).Expand(block)
+		got := "unknown"
+		if x.Known {
+			got = "known"
+		} else if x.Assumed {
+			got = "assumed"
+		}
+		for _, instance := range x.Instances {
+			got += " " + instance.Address.String()
+			for _, pick := range instance.Picks(eval.Selections(top.Module, block)) {
+				got += "=" + pick.Value.String()
+			}
+		}
+		if got != want {
+			t.Errorf("%s: got %s, want %s", body, got, want)
+		}
+	}
+}
