@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 )
@@ -29,7 +30,7 @@ func unwrap(expr hclsyntax.Expression) hclsyntax.Expression {
 
 // callTo returns expr if it calls one of the functions with an argument, or nil.
 func callTo(expr hclsyntax.Expression, functions ...string) *hclsyntax.FunctionCallExpr {
-	if call, ok := unwrap(expr).(*hclsyntax.FunctionCallExpr); ok && len(call.Args) > 0 && slices.Contains(functions, call.Name) {
+	if call, ok := unwrap(expr).(*hclsyntax.FunctionCallExpr); ok && len(call.Args) > 0 && slices.Contains(functions, strings.TrimPrefix(call.Name, "core::")) {
 		return call
 	}
 	return nil
@@ -98,12 +99,15 @@ func joinLines(text string) string {
 		}
 		out.WriteString(line)
 	}
-	return out.String()
+	if !strings.Contains(text, "\n") {
+		return out.String()
+	}
+	return strings.NewReplacer(",)", ")", ",]", "]").Replace(out.String())
 }
 
 // brief quotes an expression for a message, cutting a long one short.
 func brief(pass *analyzer.Pass, expr hclsyntax.Expression) string {
-	const most = 60
+	const most = 80
 	text := []rune(joinLines(quote(pass, expr)))
 	if len(text) <= most {
 		return string(text)
@@ -155,12 +159,15 @@ func startsWith(expr hclsyntax.Expression, root string, attr ...string) bool {
 	return true
 }
 
-// attributeName returns the name in .name or ["name"], or "".
+// attributeName returns the name in .name, ["name"] or [0], or "".
 func attributeName(step hcl.Traverser) string {
 	switch s := step.(type) {
 	case hcl.TraverseAttr:
 		return s.Name
 	case hcl.TraverseIndex:
+		if s.Key.Type() == cty.Number && s.Key.IsKnown() && !s.Key.IsNull() {
+			return s.Key.AsBigFloat().String()
+		}
 		name, _ := analyzer.KeyName(&hclsyntax.LiteralValueExpr{Val: s.Key})
 		return name
 	default:

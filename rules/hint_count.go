@@ -11,8 +11,11 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer"
 )
 
-// maxHintArguments is the most rewritten arguments that a hint shows.
-const maxHintArguments = 6
+// The most rewritten arguments that a hint shows, and the longest.
+const (
+	maxHintArguments = 6
+	maxHintLine      = 160
+)
 
 // A keyed is the for_each that a hint proposes in place of a count.
 type keyed struct {
@@ -31,37 +34,28 @@ func countHint(id identity) string {
 		k = keyedByElement(id)
 	}
 	lines := []assignment{{"for_each", switched(id, k.forEach)}}
-	var numberedArgs []string
+	elsewhere := ""
 	eachArgument(id.block, func(_ *analyzer.Block, attr *hclsyntax.Attribute) {
-		changed := false
-		text := rewrite(id.pass, attr.Expr, func(e hclsyntax.Expression) string {
+		change := ""
+		line := assignment{attr.Name, rewrite(id.pass, attr.Expr, func(e hclsyntax.Expression) string {
 			replacement := k.replace(e)
-			changed = changed || replacement != ""
+			if replacement != "" && change == "" {
+				change = replacement + " for " + brief(id.pass, e)
+			}
 			return replacement
-		})
-		if changed && len(lines) <= maxHintArguments && !strings.Contains(text, "\n") {
-			lines = append(lines, assignment{attr.Name, text})
-		}
-		if usesIndexItself(id, attr) && !slices.Contains(numberedArgs, attr.Name) {
-			numberedArgs = append(numberedArgs, attr.Name)
+		})}
+		switch {
+		case change == "" || slices.Contains(lines, line):
+		case len(lines) <= maxHintArguments && len(line.value) <= maxHintLine && !strings.Contains(line.value, "\n"):
+			lines = append(lines, line)
+		case elsewhere == "":
+			elsewhere = "\nand likewise in the other arguments: in " + attr.Name + ", write " + change
 		}
 	})
 	if id.pass.Module.Legacy {
 		k.advice = "once on Terraform 1.1 or later: " + k.advice
 	}
-	hint := k.advice + codeLines(lines...)
-	if len(numberedArgs) > 0 {
-		hint += "\nthe position also feeds " + strings.Join(numberedArgs, ", ") + ": store that number with each element, or it still shifts"
-	}
-	return hint
-}
-
-// usesIndexItself reports whether count.index reaches an argument as a number, and
-// not only as a subscript.
-func usesIndexItself(id identity, attr *hclsyntax.Attribute) bool {
-	return slices.ContainsFunc(id.pass.Flow(attr.Expr).Uses(), func(s analyzer.Source) bool {
-		return s.Kind == analyzer.Position && s.Block == id.block
-	})
+	return k.advice + codeLines(lines...) + elsewhere
 }
 
 // pickedFrom returns the expression of the collection that a Pick selects from.
@@ -171,7 +165,7 @@ func keyedByElement(id identity) keyed {
 	parts := keyParts(id.cause.Of.Elem(), "item", fieldsRead(id.block, isElement), id.how == inProduct)
 	switch {
 	case len(parts) == 0:
-		k.advice, k.forEach = namedAdvice, namedElements(id.order, brief(id.pass, from))
+		k.advice, k.forEach = namedAdvice, namedElements(id, brief(id.pass, from))
 	case !indexRemains(id, k.replace):
 		if set := callTo(from, "tolist", "sort"); set != nil {
 			list = quote(id.pass, set.Args[0])

@@ -28,7 +28,7 @@ func forEachHint(id identity) string {
 	}
 	parts := keyParts(elem, symbol, read, id.how == inProduct)
 	if len(parts) == 0 {
-		return namedAdvice + codeLines(assignment{"for_each", namedElements(id.order, brief(pass, list))})
+		return namedAdvice + codeLines(assignment{"for_each", namedElements(id, brief(pass, list))})
 	}
 	if loop == nil {
 		return keyAdvice + ", then read each.value instead of indexing" +
@@ -36,7 +36,7 @@ func forEachHint(id identity) string {
 	}
 
 	key := replacedKey(pass, loop.KeyExpr, parts)
-	code := "\n  " + loopText(pass, loop, key)
+	code := ", with this loop in " + holder(pass, loop).Address() + "\n  " + loopText(pass, loop, key)
 	if forEach := id.block.Attr("for_each").Expr; inside(loop.Range(), forEach.Range()) {
 		whole := rewrite(pass, forEach, func(e hclsyntax.Expression) string {
 			if e == hclsyntax.Expression(loop) {
@@ -90,6 +90,20 @@ func findLoop(pass *analyzer.Pass, match func(*hclsyntax.ForExpr) bool) *hclsynt
 		b.Inspect(func(expr hclsyntax.Expression) bool {
 			if e, ok := expr.(*hclsyntax.ForExpr); ok && found == nil && match(e) {
 				found = e
+			}
+			return found == nil
+		})
+	}
+	return found
+}
+
+// holder returns the top-level block that an expression of the module stands in.
+func holder(pass *analyzer.Pass, expr hclsyntax.Expression) *analyzer.Block {
+	var found *analyzer.Block
+	for _, b := range pass.Module.Blocks {
+		b.Inspect(func(e hclsyntax.Expression) bool {
+			if e == expr {
+				found = b
 			}
 			return found == nil
 		})

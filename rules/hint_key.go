@@ -30,30 +30,44 @@ func keyParts(elem analyzer.Flow, symbol string, read []string, product bool) []
 	if len(fields) == 0 && elem.Shape() != analyzer.ShapeScalar {
 		fields = read
 	}
-	if len(fields) == 0 {
-		if afterApply(elem) {
-			return nil
-		}
+	if len(fields) == 0 && afterApply(elem) {
+		return nil
+	}
+	if len(fields) == 0 && elem.Shape() < analyzer.ShapeList {
 		return []string{symbol}
 	}
 
-	usable := slices.DeleteFunc(slices.Clone(fields), func(name string) bool {
+	fields = slices.DeleteFunc(slices.Clone(fields), func(name string) bool {
 		field := elem.Field(name)
-		return field.Shape() >= analyzer.ShapeList || field.Shape() == analyzer.ShapeNull || afterApply(field) ||
+		return field.Shape() >= analyzer.ShapeList || field.Shape() == analyzer.ShapeNull ||
 			len(ofKind(field.Uses(), analyzer.Position)) > 0 || len(fields) > 1 && constantField(field)
 	})
-	if i := slices.IndexFunc(identityFields, func(name string) bool { return slices.Contains(usable, name) }); i >= 0 && (i == 0 || !product) {
-		usable = identityFields[i : i+1]
-	} else if i := slices.IndexFunc(usable, func(name string) bool { return strings.HasSuffix(name, "_name") }); i >= 0 && !product {
-		usable = usable[i : i+1]
-	} else if len(usable) > maxKeyParts {
-		slices.SortStableFunc(usable, func(a, b string) int { return unread(read, a) - unread(read, b) })
+	early := slices.DeleteFunc(slices.Clone(fields), func(name string) bool { return afterApply(elem.Field(name)) })
+	switch {
+	case len(fields) == 0:
+		return []string{symbol + ".UNIQUE_FIELD"}
+	case len(early) == 0, product && len(early) == 1 && len(fields) > 1 && early[0] != "key":
+		return nil
 	}
 	var parts []string
-	for _, name := range usable[:min(len(usable), maxKeyParts)] {
+	for _, name := range identifying(early, read, product) {
 		parts = append(parts, symbol+accessor(name))
 	}
 	return parts
+}
+
+// identifying chooses the fields that are most likely to tell elements apart.
+func identifying(fields, read []string, product bool) []string {
+	if i := slices.IndexFunc(identityFields, func(name string) bool { return slices.Contains(fields, name) }); i == 0 || i > 0 && !product {
+		return identityFields[i : i+1]
+	}
+	if i := slices.IndexFunc(fields, func(name string) bool { return strings.HasSuffix(name, "_name") }); i >= 0 && !product {
+		return fields[i : i+1]
+	}
+	if len(fields) > maxKeyParts {
+		slices.SortStableFunc(fields, func(a, b string) int { return unread(read, a) - unread(read, b) })
+	}
+	return fields[:min(len(fields), maxKeyParts)]
 }
 
 func unread(read []string, name string) int {
@@ -131,14 +145,15 @@ func fieldsRead(b *analyzer.Block, isElement func(hclsyntax.Expression) bool) []
 
 // namedElements is the code for a collection whose values cannot be keys: a map
 // that gives each element a fixed name.
-func namedElements(order analyzer.Source, list string) string {
-	if order.Kind == analyzer.Keys {
+func namedElements(id identity, list string) string {
+	order := id.order
+	if order.Kind == analyzer.Keys && order.In == id.pass {
 		if call := callTo(order.Expr, "keys", "values"); call != nil {
 			return quote(order.In, call.Args[0]) // it has names already
 		}
 	}
 	tuple, ok := order.Expr.(*hclsyntax.TupleConsExpr)
-	if !ok || len(tuple.Exprs) > 6 {
+	if !ok || len(tuple.Exprs) > 6 || order.In != id.pass {
 		return "{ NAME = ELEMENT, ... } # one entry for each element of " + list
 	}
 	var entries, names []string

@@ -2,8 +2,10 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 )
@@ -51,7 +53,8 @@ func identify(pass *analyzer.Pass, b *analyzer.Block) identity {
 			if order.Block != nil {
 				continue // likewise the order
 			}
-			if how := classify(cause, order); how > id.how {
+			// Among equals, the collection that is counted is the one to key by.
+			if how := classify(cause, order); how > id.how || how == id.how && counts(pass, b, cause) && !counts(pass, b, id.cause) {
 				id.how, id.cause, id.order = how, cause, order
 			}
 		}
@@ -68,6 +71,22 @@ func positions(pass *analyzer.Pass, b *analyzer.Block) []analyzer.Source {
 		return ofKind(pass.Flow(forEach.Expr).Key().Uses(), analyzer.Position)
 	}
 	return pass.Picks(b)
+}
+
+// counts reports whether a pick is from the collection whose length is the count.
+func counts(pass *analyzer.Pass, b *analyzer.Block, pick analyzer.Source) bool {
+	if pick.Kind != analyzer.Pick {
+		return false
+	}
+	return slices.ContainsFunc(ofKind(pass.Flow(b.Attr("count").Expr).Uses(), analyzer.Length), func(length analyzer.Source) bool {
+		counted := callTo(length.Expr, "length").Args[0]
+		found := false
+		analyzer.Inspect(pickedFrom(pick), func(e hclsyntax.Expression) bool {
+			found = found || length.In == pass && pass.Same(e, counted)
+			return !found
+		})
+		return found
+	})
 }
 
 func classify(cause, order analyzer.Source) positioning {
@@ -109,7 +128,7 @@ func (id identity) report(message string) {
 		f.Trail = append(f.Trail, step)
 	}
 	f.Trail = append(f.Trail, id.followers()...)
-	f.Hint += "\n" + migrateHint(id)
+	f.Hint += id.numberedArguments() + "\n" + migrateHint(id)
 	id.pass.Report(f)
 }
 
@@ -147,6 +166,26 @@ func (id identity) collection() string {
 		return brief(id.pass, pickedFrom(id.cause))
 	}
 	return brief(id.cause.In, numbered(id.cause))
+}
+
+// numberedArguments warns of the arguments that use the position as a number, and
+// not only as a subscript.
+func (id identity) numberedArguments() string {
+	var names []string
+	eachArgument(id.block, func(in *analyzer.Block, attr *hclsyntax.Attribute) {
+		if attr.Name == "for_each" || attr.Name == "tags" || !planned(in) || slices.Contains(names, attr.Name) {
+			return
+		}
+		if slices.ContainsFunc(ofKind(id.pass.Flow(attr.Expr).Uses(), analyzer.Position), func(s analyzer.Source) bool {
+			return s.Block == id.block || s.Expr == id.cause.Expr && s.PerInstance
+		}) {
+			names = append(names, attr.Name)
+		}
+	})
+	if len(names) == 0 {
+		return ""
+	}
+	return "\nthe position also feeds " + strings.Join(names, ", ") + ": store that number with each element, or it still shifts"
 }
 
 func migrateHint(id identity) string {

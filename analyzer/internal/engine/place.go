@@ -46,6 +46,9 @@ func (r *run) place(c *checker, rule *analyzer.Rule, rep report) (Finding, bool)
 		f.Message = strings.Replace(f.Message, inner, f.Address, 1)
 	}
 	f.Range, f.Header, f.Label, f.Fix = blame(call.Call, rep.Trail), call.Call.Header, "", nil
+	if source, ok := scope.String(rep.owner.Call, "source"); ok && rep.owner == rep.running {
+		f.Hint = "in " + source + ": " + f.Hint
+	}
 	f.Trail = append(slices.Clip(f.Trail), analyzer.Step{Range: rep.Range, Note: "reaches " + inner})
 	return f, true
 }

@@ -7,9 +7,6 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer"
 )
 
-// maxFlatten bounds the levels of lists that flatten looks into.
-const maxFlatten = 8
-
 // listFunction handles the functions that return a list or a set.
 func (c call) listFunction() (value, bool) {
 	first := c.args[0]
@@ -76,65 +73,12 @@ func (c call) byKey(elem value) value {
 
 func (c call) sameOrder(coll value) value {
 	list := c.listOf(coll.elem(), coll.order)
-	list.looped = coll.looped
+	list.looped, list.splat = coll.looped, coll.splat
 	return list
 }
 
 func (c call) concat() value {
 	return c.listOf(c.joinParts(c.args, value.elem), func() []source { return orderOfAll(c.args) })
-}
-
-func (c call) flatten(coll value) value {
-	flat := c.leaves(coll.elem(), 0)
-	return c.listOf(flat.elem(), func() []source {
-		// One run of elements for each element of something else: a run that grows
-		// pushes all later runs along.
-		if len(flat.ownOrder()) > 0 && nestedLoop(coll, 0) {
-			return start(origin{kind: analyzer.Product, frame: c.frame, expr: c.e, of: coll}, "a list of lists, laid end to end")
-		}
-		if coll.tuple && flat.looped {
-			return flat.order() // flatten([a, b]) is concat(a, b)
-		}
-		return gather(coll.order(), only(flat.order(), analyzer.Keys, analyzer.Set, analyzer.Sorted, analyzer.Product), way{})
-	})
-}
-
-// leaves returns the list that one element of a flattened list turns into. It is
-// looped if every element was a list itself.
-func (a *Analysis) leaves(v value, depth int) value {
-	if depth > maxFlatten {
-		return a.nothing()
-	}
-	return v.part(&v.remembered().leaves, func() value {
-		v := value{node: v.node}
-		if len(v.alts) > 0 {
-			lists := make([]value, len(v.alts))
-			for i, alt := range v.alts {
-				lists[i] = a.leaves(alt, depth+1)
-			}
-			list := a.listOf(a.joinParts(lists, value.elem), func() []source { return orderOfAll(lists) })
-			list.looped = !slices.ContainsFunc(lists, func(l value) bool { return !l.looped })
-			return list
-		}
-		if !v.sequence() {
-			return a.listOf(v, nil)
-		}
-		deeper := a.leaves(v.elem(), depth+1)
-		return a.loopedList(deeper.elem(), func() []source { return gather(v.order(), deeper.ownOrder(), deeper.way) })
-	})
-}
-
-// nestedLoop reports whether v, or a list spelled out in it, was made by a loop
-// whose every turn gives a list of its own.
-func nestedLoop(v value, depth int) bool {
-	if depth > maxFlatten || !v.a.enter() {
-		return false
-	}
-	defer v.a.leave()
-	if len(v.alts) > 0 {
-		return slices.ContainsFunc(v.alts, func(alt value) bool { return nestedLoop(alt, depth+1) })
-	}
-	return v.looped && v.a.leaves(v.elem(), depth).editable()
 }
 
 // product is setproduct. It returns a set if any argument is one.

@@ -17,7 +17,7 @@ func (a *Analysis) conditional(f *scope.Frame, e *hclsyntax.ConditionalExpr) val
 	if atMostOne(yes) && atMostOne(no) {
 		// on ? [x] : [] is a switch, and has no order to speak of.
 		n := either.mapped(func(part value) value { return part })
-		n.orderFn = nil
+		n.orderFn, n.fixed = nil, true
 		either = a.make(n)
 	}
 	return either.tainted(tested(usesOf(a.expr(f, e.Condition))))

@@ -27,7 +27,7 @@ func (a *Analysis) instances(f *scope.Frame, b *analyzer.Block, one value) value
 		n.keyFn = func() value { return a.loopKey(f, forEach.Expr).along(through) }
 		return a.make(n)
 	}
-	n.shape, n.looped = analyzer.ShapeList, true
+	n.shape = analyzer.ShapeList
 	n.fieldFn = func(name string) value {
 		if _, err := strconv.Atoi(name); err != nil {
 			return one.field(name) // 0.11 lets a count of one be read without an index

@@ -154,7 +154,9 @@ func (a *Analysis) splat(f *scope.Frame, e *hclsyntax.SplatExpr) value {
 	if single(coll) {
 		return a.listOf(a.expr(f, e.Each), nil)
 	}
-	return a.loopedList(a.expr(f, e.Each), coll.order)
+	list := a.loopedList(a.expr(f, e.Each), coll.order)
+	list.splat = true
+	return list
 }
 
 func (a *Analysis) splatItem(f *scope.Frame, e *hclsyntax.SplatExpr) value {

@@ -34,6 +34,8 @@ type node struct {
 	tuple  bool    // a list spelled out item by item
 	closed bool    // names are all the fields there are
 	looped bool    // made by a for or a splat: one element for each of another collection
+	splat  bool    // made by a splat, which may only unwrap a count of one
+	fixed  bool    // a list whose length no edit elsewhere changes
 	text   bool    // a string with fixed text in it, so no index
 	glued  *value  // the list that join made this string from
 
@@ -216,7 +218,7 @@ func (v value) tainted(extra []source) value {
 func (v value) mapped(f func(value) value) node {
 	return node{
 		shape: v.shape, is: v.maybe(), parts: []value{v}, partial: v.partial,
-		names: v.names, closed: v.closed, looped: v.looped, text: v.text,
+		names: v.names, closed: v.closed, looped: v.looped, splat: v.splat, fixed: v.fixed, text: v.text,
 		orderFn: v.order,
 		keyFn:   func() value { return f(v.mapKey()) },
 		elemFn:  func() value { return f(v.elem()) },
