@@ -15,6 +15,11 @@ func All() []*analyzer.Rule {
 		forEachIndex,
 		setproductIndex,
 		positionInValue,
+		inlineRouteDrift,
+		routeTargetMismatch,
+		inlineStandaloneConflict,
+		collapsedSetBlock,
+		dataSourceID,
 		volatileValue,
 	}
 }

@@ -1,0 +1,147 @@
+package rules
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+)
+
+//go:embed collapsed-set-block.md
+var collapsedSetBlockDoc string
+
+var collapsedSetBlock = &analyzer.Rule{
+	Name:     "collapsed-set-block",
+	Doc:      collapsedSetBlockDoc,
+	Severity: analyzer.Error,
+	Run:      checkCollapsedBlocks,
+}
+
+// maxComparedBlocks bounds a comparison of each block with each other. It is far
+// above the number of addresses that AWS allows an endpoint.
+const maxComparedBlocks = 100
+
+// The provider keeps a resolver endpoint's ip_address blocks in a set. It tells
+// them apart by subnet_id alone up to 4.39, and by subnet_id and ip from 4.40.
+func checkCollapsedBlocks(pass *analyzer.Pass) {
+	for _, endpoint := range pass.Module.Blocks {
+		if resourceType(endpoint) != "aws_route53_resolver_endpoint" || presenceOf(pass, endpoint).never {
+			continue
+		}
+		blocks := endpoint.Nested("ip_address")
+		blocks = blocks[:min(len(blocks), maxComparedBlocks)]
+		for i, b := range blocks {
+			if b.Attr("subnet_id") == nil || !blank(pass, argument(b, "ipv6")) {
+				continue // what the provider makes of ipv6 is not established
+			}
+			if twin := findTwin(pass, b, blocks[:i]); twin != nil {
+				trail := []analyzer.Step{{Range: twin.Attr("subnet_id").Expr.Range(), Note: "the first block for this subnet"}}
+				reportCollapse(pass, b, sameIP(pass, b, twin), trail)
+			} else if trail, ok := repeatsSubnet(pass, b, len(blocks) == 1); ok {
+				reportCollapse(pass, b, !mentions(argument(b, "ip"), b.Iterator), trail)
+			}
+		}
+	}
+}
+
+// findTwin returns an earlier block for the same subnet that exists together with
+// b, preferring one that also has the same ip.
+func findTwin(pass *analyzer.Pass, b *analyzer.Block, earlier []*analyzer.Block) *analyzer.Block {
+	var twin *analyzer.Block
+	for _, other := range earlier {
+		if !sameArgument(pass, argument(b, "subnet_id"), argument(other, "subnet_id")) || !blank(pass, argument(other, "ipv6")) {
+			continue
+		}
+		own, others := presenceOf(pass, b), presenceOf(pass, other)
+		together := !own.never && others.covers(pass, own) || !others.never && own.covers(pass, others)
+		if together && (twin == nil || sameIP(pass, b, other)) {
+			twin = other
+		}
+	}
+	return twin
+}
+
+func sameIP(pass *analyzer.Pass, a, b *analyzer.Block) bool {
+	one, other := argument(a, "ip"), argument(b, "ip")
+	return blank(pass, one) && blank(pass, other) || sameArgument(pass, one, other)
+}
+
+// repeatsSubnet reports whether a dynamic block makes several blocks for one
+// subnet. An endpoint needs two addresses, so its only block must make several.
+func repeatsSubnet(pass *analyzer.Pass, b *analyzer.Block, only bool) ([]analyzer.Step, bool) {
+	if b.Repeat == nil {
+		return nil, false
+	}
+	n, known := instanceCount(pass.Eval(b.Repeat))
+	subnet := argument(b, "subnet_id")
+	if !mentions(subnet, b.Iterator) {
+		return []analyzer.Step{{Range: b.Repeat.Range(), Note: "every element gets the same subnet"}}, n > 1 || !known && only
+	}
+	// With fewer subnets than elements, two elements share one.
+	flow := pass.Flow(subnet)
+	sources := origins(flow)
+	if !known || !flow.Complete() || len(sources) == 0 {
+		return nil, false
+	}
+	var distinct []analyzer.Source
+	for _, src := range sources {
+		if !isSingle(src) {
+			return nil, false
+		}
+		if !slices.ContainsFunc(distinct, func(seen analyzer.Source) bool { return sameOrigin(seen, src) }) {
+			distinct = append(distinct, src)
+		}
+	}
+	isSet := pass.Flow(b.Repeat).Shape() == analyzer.ShapeSet // unknown elements of a set may yet be one
+	note := fmt.Sprintf("%d elements share %d of the subnets", n, len(distinct))
+	return []analyzer.Step{{Range: b.Repeat.Range(), Note: note}}, len(distinct) < n && !isSet
+}
+
+func reportCollapse(pass *analyzer.Pass, b *analyzer.Block, identical bool, trail []analyzer.Step) {
+	old := pass.MayUse("aws", "< 4.40")
+	if !identical && !old {
+		return
+	}
+	subnet := argument(b, "subnet_id")
+	f := analyzer.Finding{Block: b, Range: subnet.Range(), Label: "the same subnet again", Trail: trail}
+	merger := "the provider merges them"
+	if identical {
+		f.Hint = distinctAddressHint(pass, b, subnet)
+		if old {
+			f.Hint = hintLines(f.Hint, requireAWS(pass, ">= 4.40"))
+		}
+	} else {
+		merger = "AWS provider below 4.40" + awsVersionNote(pass) + " merges them"
+		f.Hint = hintLines("use a subnet for each address, or require a provider that tells them apart by ip", requireAWS(pass, ">= 4.40"))
+		if pass.MayUse("aws", ">= 4.40") {
+			f.Severity = analyzer.Warning
+		}
+	}
+	f.Message = fmt.Sprintf("%s has several ip_address blocks for one subnet, so %s and the endpoint gets fewer addresses than are written", b.Address(), merger)
+	pass.Report(f)
+}
+
+// distinctAddressHint writes the block with an address of its own.
+func distinctAddressHint(pass *analyzer.Pass, b *analyzer.Block, subnet hclsyntax.Expression) string {
+	text := quote(pass, subnet)
+	host := fmt.Sprint(10 + slices.Index(b.Parent.Blocks, b))
+	if b.Repeat != nil {
+		host = fmt.Sprintf("10 + index(tolist(%s), %s.value)", quote(pass, b.Repeat), b.Iterator)
+		switch pass.Flow(b.Repeat).Shape() {
+		case analyzer.ShapeList:
+			host = "10 + " + b.Iterator + ".key"
+		case analyzer.ShapeMap:
+			host = fmt.Sprintf("10 + index(keys(%s), %s.key)", quote(pass, b.Repeat), b.Iterator)
+		default:
+		}
+	}
+	ip := `"A-FREE-ADDRESS-IN-THE-SUBNET"`
+	if base, ok := strings.CutSuffix(text, ".id"); ok && strings.HasPrefix(strings.TrimPrefix(base, "data."), "aws_subnet.") {
+		ip = fmt.Sprintf("cidrhost(%s.cidr_block, %s)", base, host)
+	}
+	return hintLines("use another subnet, or give the block an address of its own", codeArguments(pass, "subnet_id", text, "ip", ip))
+}

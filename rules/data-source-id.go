@@ -1,0 +1,178 @@
+package rules
+
+import (
+	_ "embed"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+)
+
+//go:embed data-source-id.md
+var dataSourceIDDoc string
+
+var dataSourceID = &analyzer.Rule{
+	Name:     "data-source-id",
+	Doc:      dataSourceIDDoc,
+	Severity: analyzer.Error,
+	Run:      checkDataSourceIDs,
+}
+
+// takesObject matches the names of arguments that identify another object. Any
+// other, such as region, a tag or a trigger, may want the id for what it is.
+var takesObject = regexp.MustCompile(`(^|_)(ids?|arns?|identifiers?|subnets?|groups?|zones?|azs?|vpcs?|instances?|tables?|roles?|users?|ami|interfaces?)$`)
+
+func checkDataSourceIDs(pass *analyzer.Pass) {
+	own := slices.ContainsFunc(pass.Module.Blocks, func(b *analyzer.Block) bool {
+		return b.Type == "data" && pluralDataSources[b.Labels[0]] != nil
+	})
+	for _, b := range pass.Module.Blocks {
+		switch b.Type {
+		case "resource", "data":
+			if own || strings.HasPrefix(b.Labels[0], "aws_") {
+				checkIDsIn(pass, b, own)
+			}
+		case "module":
+			// A local module is checked with the argument in place, where its use is known.
+			if source, _ := knownString(pass, argument(b, "source")); !strings.HasPrefix(source, ".") {
+				checkIDsIn(pass, b, own)
+			}
+		case "output":
+			if value := b.Attr("value"); own && value != nil {
+				checkID(pass, b, value, b.Labels[0])
+			}
+		}
+	}
+}
+
+func checkIDsIn(pass *analyzer.Pass, b *analyzer.Block, own bool) {
+	eachArgument(b, func(b *analyzer.Block, a *hclsyntax.Attribute) {
+		name := a.Name
+		if b.Type == "filter" && name == "values" {
+			name, _ = knownString(pass, argument(b, "name"))
+			name = strings.NewReplacer("-", "_", ".", "_").Replace(name)
+		}
+		// Without a data source of its own, a module can only be handed the id.
+		if takesObject.MatchString(name) && (own || readsFromOutside(a.Expr)) {
+			checkID(pass, b, a, name)
+		}
+	})
+}
+
+func readsFromOutside(expr hclsyntax.Expression) bool {
+	found := false
+	analyzer.Inspect(expr, func(e hclsyntax.Expression) bool {
+		if ref, ok := e.(*hclsyntax.ScopeTraversalExpr); ok {
+			root := ref.Traversal.RootName()
+			found = found || root != "data" && !strings.HasPrefix(root, "aws_")
+		}
+		return !found
+	})
+	return found
+}
+
+// checkID reports the first plural id that is, or is in, an argument. Name says
+// what the argument takes.
+func checkID(pass *analyzer.Pass, b *analyzer.Block, a *hclsyntax.Attribute, name string) {
+	flow := pass.Flow(a.Expr)
+	whole := origins(flow)
+	for i, src := range append(whole, origins(flow.Elem())...) {
+		if src.Kind != analyzer.Ref || src.Block.Type != "data" || src.Attr != "id" || pluralDataSources[src.Block.Labels[0]] == nil {
+			continue
+		}
+		is, misused := pluralIDIn(src, b, name)
+		if !misused || src.In != pass && leavesByFaultyOutput(src) {
+			continue
+		}
+		results := pluralResults(src, name)
+		at := a.Expr.Range()
+		if inside(src.Expr.Range(), at) && strings.HasSuffix(quote(pass, src.Expr), ".id") {
+			at = src.Expr.Range()
+		}
+		pass.Report(analyzer.Finding{
+			Block: b, Range: at, Label: is, Trail: src.Trail,
+			Message: fmt.Sprintf("%s gives %s to %s, but that is %s, never one of its %s", b.Address(), originName(src), a.Name, is, results),
+			Hint:    pluralHint(pass, a, src, results, i >= len(whole)),
+		})
+		return
+	}
+}
+
+// pluralIDIn says what the id is, and whether an argument of this name wants a
+// result instead. An output is judged only if it is named after the results.
+func pluralIDIn(src analyzer.Source, b *analyzer.Block, name string) (is string, misused bool) {
+	named := func(words string) bool {
+		return slices.ContainsFunc(strings.Fields(words), func(word string) bool { return strings.Contains(name, word) })
+	}
+	typ := src.Block.Labels[0]
+	if id, ok := meaningfulIDs[typ]; ok {
+		return id.is, named(id.result)
+	}
+	noun := strings.TrimSuffix(typ[strings.LastIndex(typ, "_")+1:], "s")
+	return "the region's name", !named("region") && (b.Type != "output" || named(noun) && takesObject.MatchString(name))
+}
+
+// leavesByFaultyOutput reports whether the id's own module already has a finding
+// for handing it out.
+func leavesByFaultyOutput(src analyzer.Source) bool {
+	return slices.ContainsFunc(src.In.Module.Blocks, func(b *analyzer.Block) bool {
+		if b.Type != "output" || b.Attr("value") == nil {
+			return false
+		}
+		flow := src.In.Flow(argument(b, "value"))
+		_, misused := pluralIDIn(src, b, b.Labels[0])
+		return misused && slices.ContainsFunc(append(origins(flow), origins(flow.Elem())...), func(s analyzer.Source) bool { return s.Expr == src.Expr })
+	})
+}
+
+// pluralResults chooses the attribute that an argument of this name wants.
+func pluralResults(src analyzer.Source, name string) string {
+	attributes := pluralDataSources[src.Block.Labels[0]]
+	switch {
+	case strings.Contains(name, "arn") && slices.Contains(attributes, "arns"):
+		return "arns"
+	case strings.Contains(name, "zone_id") && src.Block.Labels[0] == "aws_availability_zones":
+		return "zone_ids"
+	default:
+		return attributes[0]
+	}
+}
+
+// pluralHint sorts before it picks: some results are sets, which have no index,
+// and the order of the others is not promised.
+func pluralHint(pass *analyzer.Pass, a *hclsyntax.Attribute, src analyzer.Source, results string, inList bool) string {
+	old := quote(src.In, src.Expr)
+	base, ok := strings.CutSuffix(old, ".id")
+	if !ok {
+		base = src.Block.Address()
+	}
+	all := base + "." + results
+	one := "sort(" + all + ")[0]"
+	if src.In.Module.Legacy {
+		one = "element(sort(" + all + "), 0)"
+	}
+	list, _ := unwrap(a.Expr).(*hclsyntax.TupleConsExpr)
+	switch {
+	case src.In == pass && unwrap(a.Expr) == src.Expr:
+		return hintLines("pick one of the results", codeArguments(pass, a.Name, one))
+	case src.In == pass && list != nil && slices.ContainsFunc(list.Exprs, func(e hclsyntax.Expression) bool { return unwrap(e) == src.Expr }):
+		var others []string
+		for _, item := range list.Exprs {
+			if unwrap(item) != src.Expr {
+				others = append(others, quote(pass, item))
+			}
+		}
+		if len(others) > 0 {
+			all = fmt.Sprintf("flatten([%s, %s])", all, strings.Join(others, ", "))
+		}
+		return hintLines("use the results", codeArguments(pass, a.Name, all))
+	case inList:
+		return hintLines("in place of "+old+", pick one of the results, or pass "+all+" as the whole list", indentCode(one))
+	default:
+		return hintLines("in place of "+old+", pick one of the results", indentCode(one))
+	}
+}

@@ -1,0 +1,215 @@
+package rules
+
+import (
+	"strings"
+)
+
+// A conflictPair is an argument that manages all the children of a parent, and a
+// resource type that manages one of them.
+//
+// The AWS pairs were seen in plans of provider 6.46, except those marked "docs".
+// Those, and the azurerm and google pairs, are from the providers' documentation.
+type conflictPair struct {
+	parents []string
+	inline  string
+	// link is the child's argument that names the parent.
+	link string
+	// via lists the attributes of the parent, besides id, that the link may read.
+	via []string
+	// namedBy lists arguments of the parent that the link may repeat instead.
+	namedBy []string
+	// scope lists further arguments that must agree when nothing is referred to.
+	scope []string
+	// when is an argument of the child, and the value with which it is this kind
+	// of child. An absent argument counts as false.
+	when [2]string
+	// members lists the arguments of which one names the child. If the inline list
+	// holds the same value, the two agree and the plan is stable.
+	members []string
+	// always is set where the parent manages the children even without the argument.
+	always bool
+	// effect replaces the usual one: the parent deletes the child.
+	effect string
+	// convert says how an inline block is written as a resource, where it can be.
+	convert *conversion
+}
+
+// A conversion turns an inline block into a resource with the same arguments.
+type conversion struct {
+	typ, link, via string
+	// add holds further names and values, in turn.
+	add    []string
+	rename map[string]string
+	// inherit lists arguments that are copied from the parent.
+	inherit []string
+}
+
+var (
+	securityGroups = []string{"aws_security_group", "aws_default_security_group"}
+	routeTables    = []string{"aws_route_table", "aws_default_route_table"}
+	resourceGroup  = []string{"resource_group_name"}
+	nameOnly         = []string{"name"}
+
+	// taggedByEC2 lists the types whose id aws_ec2_tag accepts and that have tags.
+	taggedByEC2 = strings.Fields(`aws_ami aws_ami_copy aws_ami_from_instance aws_customer_gateway
+		aws_default_network_acl aws_default_route_table aws_default_security_group aws_default_subnet aws_default_vpc
+		aws_ebs_snapshot aws_ebs_snapshot_copy aws_ebs_volume aws_ec2_client_vpn_endpoint aws_ec2_host
+		aws_ec2_managed_prefix_list aws_ec2_transit_gateway aws_ec2_transit_gateway_peering_attachment
+		aws_ec2_transit_gateway_route_table aws_ec2_transit_gateway_vpc_attachment aws_egress_only_internet_gateway
+		aws_eip aws_flow_log aws_instance aws_internet_gateway aws_launch_template aws_nat_gateway aws_network_acl
+		aws_network_interface aws_route_table aws_security_group aws_subnet aws_vpc aws_vpc_dhcp_options
+		aws_vpc_endpoint aws_vpc_endpoint_service aws_vpc_peering_connection aws_vpn_connection aws_vpn_gateway`)
+)
+
+// conflictPairs is keyed by the type of the standalone resource.
+var conflictPairs = map[string][]conflictPair{
+	"aws_security_group_rule":             {groupRules("ingress", "type"), groupRules("egress", "type")},
+	"aws_vpc_security_group_ingress_rule": {groupRules("ingress", "")},
+	"aws_vpc_security_group_egress_rule":  {groupRules("egress", "")},
+	"aws_network_acl_rule": {
+		aclRules("aws_network_acl", "ingress", "false"), aclRules("aws_network_acl", "egress", "true"),
+		aclRules("aws_default_network_acl", "ingress", "false"), aclRules("aws_default_network_acl", "egress", "true"),
+	},
+	"aws_route": {{
+		parents: routeTables, inline: "route", link: "route_table_id",
+		via: []string{"default_route_table_id"}, namedBy: []string{"default_route_table_id"},
+	}},
+	"aws_vpn_gateway_route_propagation": {{ // docs
+		parents: routeTables, inline: "propagating_vgws", link: "route_table_id", members: []string{"vpn_gateway_id"},
+	}},
+	"aws_iam_role_policy": {{
+		parents: []string{"aws_iam_role"}, inline: "inline_policy", link: "role", via: nameOnly, namedBy: nameOnly,
+		convert: &conversion{typ: "aws_iam_role_policy", link: "role", via: "name"},
+	}},
+	"aws_iam_role_policy_attachment": {
+		{
+			parents: []string{"aws_iam_role"}, inline: "managed_policy_arns", link: "role",
+			via: nameOnly, namedBy: nameOnly, members: []string{"policy_arn"},
+		},
+		policyHolders("role"),
+	},
+	"aws_iam_user_policy_attachment":  {policyHolders("user")},  // docs
+	"aws_iam_group_policy_attachment": {policyHolders("group")}, // docs
+	"aws_ec2_managed_prefix_list_entry": {{
+		parents: []string{"aws_ec2_managed_prefix_list"}, inline: "entry", link: "prefix_list_id",
+		convert: &conversion{typ: "aws_ec2_managed_prefix_list_entry", link: "prefix_list_id", via: "id"},
+	}},
+	"aws_ec2_tag": {{parents: taggedByEC2, inline: "tags", link: "resource_id", always: true}},
+	"aws_volume_attachment": {{
+		parents: []string{"aws_instance"}, inline: "ebs_block_device", link: "instance_id",
+		effect: "the next plan replaces the instance",
+	}},
+	"aws_route53_zone_association": {{
+		parents: []string{"aws_route53_zone"}, inline: "vpc", link: "zone_id", via: []string{"zone_id"},
+	}},
+	"aws_network_interface_sg_attachment": {
+		{parents: []string{"aws_network_interface"}, inline: "security_groups", link: "network_interface_id", members: []string{"security_group_id"}},
+		instanceGroups("vpc_security_group_ids"), instanceGroups("security_groups"), // docs
+	},
+	"aws_vpc_endpoint_route_table_association": {{
+		parents: []string{"aws_vpc_endpoint"}, inline: "route_table_ids", link: "vpc_endpoint_id", members: []string{"route_table_id"},
+	}},
+	"aws_vpc_endpoint_subnet_association": {{ // docs
+		parents: []string{"aws_vpc_endpoint"}, inline: "subnet_ids", link: "vpc_endpoint_id", members: []string{"subnet_id"},
+	}},
+	"aws_s3_bucket_versioning": {{
+		parents: []string{"aws_s3_bucket"}, inline: "versioning", link: "bucket", via: []string{"bucket"}, namedBy: []string{"bucket"},
+		effect: "each apply switches versioning to the other's setting",
+	}},
+	"aws_autoscaling_attachment": { // docs
+		groupTargets("load_balancers", "elb"), groupTargets("target_group_arns", "lb_target_group_arn", "alb_target_group_arn"),
+	},
+	"aws_elb_attachment": {{ // docs
+		parents: []string{"aws_elb"}, inline: "instances", link: "elb", via: nameOnly, namedBy: nameOnly, members: []string{"instance"},
+	}},
+
+	"azurerm_network_security_rule": {azureChildren("network_security_group", "security_rule", "azurerm_network_security_rule")},
+	"azurerm_route":                 {azureChildren("route_table", "route", "azurerm_route")},
+	"azurerm_subnet":                {azureChildren("virtual_network", "subnet", "azurerm_subnet")},
+	"azurerm_key_vault_access_policy": {{
+		parents: []string{"azurerm_key_vault"}, inline: "access_policy", link: "key_vault_id",
+		convert: &conversion{typ: "azurerm_key_vault_access_policy", link: "key_vault_id", via: "id"},
+	}},
+
+	"google_bigquery_dataset_access": {{
+		parents: []string{"google_bigquery_dataset"}, inline: "access", link: "dataset_id",
+		via: []string{"dataset_id"}, namedBy: []string{"dataset_id"}, scope: []string{"project"},
+		convert: &conversion{typ: "google_bigquery_dataset_access", link: "dataset_id", via: "dataset_id", inherit: []string{"project"}},
+	}},
+	"google_compute_attached_disk": {{
+		parents: []string{"google_compute_instance"}, inline: "attached_disk", link: "instance",
+		via: []string{"name", "self_link"}, namedBy: nameOnly, scope: []string{"project", "zone"}, always: true,
+	}},
+}
+
+// pairsOf returns the pairs in which a resource type is the standalone side.
+func pairsOf(childType string) []conflictPair {
+	if !strings.HasPrefix(childType, "google_") {
+		return conflictPairs[childType]
+	}
+	// Every Google resource with an IAM policy has the same three types, each with
+	// its own arguments for the target.
+	if base, ok := strings.CutSuffix(childType, "_iam_member"); ok {
+		return []conflictPair{
+			{parents: []string{base + "_iam_policy"}, inline: "policy_data"},
+			{parents: []string{base + "_iam_binding"}, inline: "members", link: "role", namedBy: []string{"role"}, members: []string{"member"}},
+		}
+	}
+	if base, ok := strings.CutSuffix(childType, "_iam_binding"); ok {
+		return []conflictPair{{parents: []string{base + "_iam_policy"}, inline: "policy_data"}}
+	}
+	return conflictPairs[childType]
+}
+
+func groupRules(direction, chosenBy string) conflictPair {
+	return conflictPair{
+		parents: securityGroups, inline: direction, link: "security_group_id", when: [2]string{chosenBy, direction},
+		convert: &conversion{
+			typ: "aws_security_group_rule", link: "security_group_id", via: "id", add: []string{"type", `"` + direction + `"`},
+			rename: map[string]string{"security_groups": "source_security_group_id"},
+		},
+	}
+}
+
+func aclRules(parent, direction, egress string) conflictPair {
+	pair := conflictPair{parents: []string{parent}, inline: direction, link: "network_acl_id", when: [2]string{"egress", egress}}
+	if parent == "aws_default_network_acl" {
+		pair.always, pair.via, pair.namedBy = true, []string{"default_network_acl_id"}, []string{"default_network_acl_id"}
+		return pair
+	}
+	pair.convert = &conversion{
+		typ: "aws_network_acl_rule", link: "network_acl_id", via: "id", add: []string{"egress", egress},
+		rename: map[string]string{"rule_no": "rule_number", "action": "rule_action"},
+	}
+	return pair
+}
+
+// policyHolders is the pair for aws_iam_policy_attachment, which claims every
+// attachment of its policy in the account.
+func policyHolders(holder string) conflictPair {
+	return conflictPair{
+		parents: []string{"aws_iam_policy_attachment"}, inline: holder + "s", link: "policy_arn",
+		via: []string{"policy_arn"}, namedBy: []string{"policy_arn"}, members: []string{holder}, always: true,
+	}
+}
+
+func instanceGroups(inline string) conflictPair {
+	return conflictPair{
+		parents: []string{"aws_instance"}, inline: inline, link: "network_interface_id",
+		via: []string{"primary_network_interface_id"}, members: []string{"security_group_id"},
+	}
+}
+
+func groupTargets(inline string, members ...string) conflictPair {
+	return conflictPair{
+		parents: []string{"aws_autoscaling_group"}, inline: inline, link: "autoscaling_group_name",
+		via: nameOnly, namedBy: nameOnly, members: members,
+	}
+}
+
+func azureChildren(parent, inline, child string) conflictPair {
+	return conflictPair{
+		parents: []string{"azurerm_" + parent}, inline: inline, link: parent + "_name", via: nameOnly, namedBy: nameOnly, scope: resourceGroup,
+		convert: &conversion{typ: child, link: parent + "_name", via: "name", inherit: resourceGroup},
+	}
+}

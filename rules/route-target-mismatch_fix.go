@@ -1,0 +1,119 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+)
+
+func (m misplacedTarget) hint() string {
+	pass, wrong, right := m.route.pass, m.arg.name, m.kind.argument
+	if right == "instance_id" {
+		lookup, value := interfaceOfInstance(m.route, m.arg)
+		return hintLines("route to the instance's network interface", lookup, codeArguments(pass, "network_interface_id", value))
+	}
+	if m.arg.attr == nil {
+		return hintLines("move the id to "+right+" where the route is built",
+			codeArguments(m.src.In, wrong, "null", right, m.src.In.Text(m.src.Expr.Range())))
+	}
+	value := unwrap(m.arg.attr.Expr)
+	// A variable that this call sets to one kind may get another from the next call.
+	if m.only && (m.src.In == pass || !mentions(value, "var")) {
+		code := codeArguments(pass, right, quote(pass, value))
+		if !m.kind.available(pass) {
+			return hintLines("rename the argument, and require a provider that has it", code, requireAWS(pass, ">= 3.15"))
+		}
+		return hintLines("rename the argument", code)
+	}
+	kept, moved := m.split(value)
+	return hintLines("give each kind of target its own argument", codeArguments(pass, wrong, kept, right, moved))
+}
+
+// split returns the values for the present argument and for the right one.
+func (m misplacedTarget) split(value hclsyntax.Expression) (kept, moved string) {
+	pass, none := m.route.pass, "null"
+	if pass.Module.Legacy {
+		none = `""`
+	}
+	if choice, ok := value.(*hclsyntax.ConditionalExpr); ok {
+		test := quote(pass, choice.Condition)
+		ifTrue := fmt.Sprintf("%s ? %s : %s", test, quote(pass, choice.TrueResult), none)
+		ifFalse := fmt.Sprintf("%s ? %s : %s", test, none, quote(pass, choice.FalseResult))
+		switch yes, no := m.shareOf(choice.TrueResult), m.shareOf(choice.FalseResult); {
+		case yes == allOfKind && no == noneOfKind:
+			return ifFalse, ifTrue
+		case yes == noneOfKind && no == allOfKind:
+			return ifTrue, ifFalse
+		}
+	}
+	text := operand(pass, value)
+	test := fmt.Sprintf("substr(%s, 0, %d) == %q", text, len(m.kind.prefix), m.kind.prefix)
+	return fmt.Sprintf("%s ? %s : %s", test, none, text), fmt.Sprintf("%s ? %s : %s", test, text, none)
+}
+
+// How many of the ids that an expression may be are of the misplaced kind.
+const (
+	noneOfKind = iota
+	someOfKind
+	allOfKind
+)
+
+func (m misplacedTarget) shareOf(expr hclsyntax.Expression) int {
+	flow := m.route.pass.Flow(expr)
+	sources := origins(flow)
+	switch {
+	case !slices.ContainsFunc(sources, m.kind.matches):
+		return noneOfKind
+	case flow.Complete() && len(slices.DeleteFunc(sources, m.kind.matches)) == 0:
+		return allOfKind
+	default:
+		return someOfKind
+	}
+}
+
+// fix renames the argument. AWS already holds the route under the right name, so
+// the next plan is empty. If the right name is there with null or "", as it must
+// be in route = [{...}], the two names change places.
+func (m misplacedTarget) fix() *analyzer.Fix {
+	pass, right := m.route.pass, m.kind.argument
+	if !m.only || m.arg.attr == nil || right == "instance_id" || !m.kind.available(pass) {
+		return nil
+	}
+	if ignoresChanges(m.route.resource, m.arg.name) {
+		return nil // under its new name the argument would take effect
+	}
+	if file := m.arg.at.Filename; strings.HasSuffix(file, ".json") || file != m.route.block.Range.Filename {
+		return nil // in an override file, the new name would leave the overridden one in force
+	}
+	edits := []analyzer.Edit{renameArgument(pass, m.arg.attr, right)}
+	if other := m.route.block.Attr(right); other != nil {
+		if len(other.Expr.Variables()) > 0 || !blank(pass, other.Expr) || other.NameRange.Filename != m.arg.at.Filename {
+			return nil
+		}
+		edits = append(edits, renameArgument(pass, other, m.arg.name))
+	} else if m.route.inline() && m.route.resource.Attr("route") != nil {
+		return nil // an object needs every key, so the provider in use has no such argument
+	}
+	// Below 5.0, an inline route to an interface would only trade one fault for another.
+	drifts := right == "network_interface_id" && m.route.inline() && pass.MayUse("aws", "< 5.0")
+	return &analyzer.Fix{Title: fmt.Sprintf("rename %s to %s", m.arg.name, right), Safe: !drifts, Edits: edits}
+}
+
+// renameArgument keeps the quotes of an object's key, and the column of an
+// aligned equals sign as far as the padding allows.
+func renameArgument(pass *analyzer.Pass, a *hclsyntax.Attribute, name string) analyzer.Edit {
+	at := a.NameRange
+	old := pass.Text(at)
+	name = strings.Replace(old, a.Name, name, 1)
+	rest := strings.TrimPrefix(pass.Text(a.SrcRange), old)
+	padding := len(rest) - len(strings.TrimLeft(rest, " "))
+	if padding > 1 || padding == 1 && len(name) < len(old) {
+		at.End.Byte += padding
+		name += strings.Repeat(" ", max(1, len(old)+padding-len(name)))
+	}
+	return analyzer.Edit{Range: at, Text: name}
+}

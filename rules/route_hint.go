@@ -1,0 +1,162 @@
+package rules
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+)
+
+// routeDestinations maps the destinations of an inline route to aws_route's names.
+var routeDestinations = [][2]string{
+	{"cidr_block", "destination_cidr_block"},
+	{"ipv6_cidr_block", "destination_ipv6_cidr_block"},
+	{"destination_prefix_list_id", "destination_prefix_list_id"},
+}
+
+// standaloneRoutesHint converts all the inline routes of one table: any that
+// stayed inline would delete the converted ones.
+func standaloneRoutesHint(routes []route) string {
+	var code []string
+	for i, r := range routes[:min(len(routes), maxHintBlocks)] {
+		suffix := ""
+		if len(routes) > 1 {
+			suffix = fmt.Sprint("_", i+1)
+		}
+		code = append(code, r.asStandalone(suffix))
+	}
+	after := "import blocks belong in the root module; remove them after the apply, or a new environment cannot plan"
+	if routes[0].pass.Module.Legacy {
+		after = "run each import before the next apply"
+	}
+	return hintLines("delete the table's inline routes (do not leave route = []), and declare and import each as an aws_route",
+		hintLines(code...), andLikewise(len(routes)), after)
+}
+
+// asStandalone writes the aws_route for an inline route, and its import.
+func (r route) asStandalone(suffix string) string {
+	s := newStandalone(r.pass, r.resource, "aws_route", suffix)
+	s.set("route_table_id", s.instance+".id")
+	destinations := slices.DeleteFunc(slices.Clone(routeDestinations), func(names [2]string) bool {
+		_, set := r.argument(names[0])
+		return !set
+	})
+	if len(destinations) == 0 {
+		destinations = routeDestinations[:1]
+	}
+	value := r.repeat(s, destinations[0][0])
+	var chosen []string
+	for _, names := range destinations {
+		s.set(names[1], value(names[0]))
+		chosen = append(chosen, value(names[0]))
+	}
+	var lookup string
+	targets := r.targets()
+	for _, arg := range targets {
+		switch _, both := r.argument("network_interface_id"); {
+		case arg.name != "instance_id":
+			s.set(arg.name, value(arg.name))
+		case !both: // aws_route lost instance_id in 5.0 too
+			var eni string
+			lookup, eni = interfaceOf(r.pass, arg, value(arg.name), s.name, s.meta)
+			s.set("network_interface_id", eni)
+		}
+	}
+	if len(targets) == 0 {
+		s.remark = hintLines(s.remark, "  # add the target argument")
+	}
+	destination := chosen[0]
+	if len(chosen) > 1 {
+		destination = "coalesce(" + strings.Join(chosen, ", ") + ")"
+	}
+	return hintLines(lookup, s.code(), importRoute(s, destination))
+}
+
+// repeat gives s an instance for each route of r, and returns how s reads an
+// argument of that route.
+func (r route) repeat(s *standalone, key string) func(name string) string {
+	if r.block != nil {
+		s.repeatLike(r.block, argument(r.block, key))
+		return func(name string) string {
+			if expr := argument(r.block, name); expr != nil {
+				return s.text(expr)
+			}
+			return `"DESTINATION"`
+		}
+	}
+	object := quote(r.pass, r.computed)
+	if r.computed == argument(r.resource, "route") {
+		over := fmt.Sprintf("{ for item in %s : item.%s => item }", object, key)
+		if object = "item"; s.repeatOver(over) {
+			object = "each.value"
+		}
+	}
+	return func(name string) string { return object + "." + name }
+}
+
+// importRoute writes the import of a route, whose id is TABLE_DESTINATION.
+func importRoute(s *standalone, destination string) string {
+	constant := strings.HasPrefix(destination, `"`) && strings.HasSuffix(destination, `"`)
+	if s.pass.Module.Legacy {
+		if !constant || strings.Contains(destination, "$") {
+			destination = "DESTINATION"
+		}
+		return fmt.Sprintf("  # terraform import %s TABLE-ID_%s", s.address(), strings.Trim(destination, `"`))
+	}
+	if constant {
+		destination = destination[1 : len(destination)-1]
+	} else {
+		destination = "${" + destination + "}"
+	}
+	id := `"${` + s.instance + ".id}_" + destination + `"`
+	switch {
+	case s.meta == nil:
+		return codeBlock("import", codeArguments(s.pass, "to", s.address(), "id", id))
+	case s.meta[0] == "count": // import has no count, but the key of a list is the index
+		id = strings.ReplaceAll(id, "count.index", "each.key")
+		return codeBlock("import", codeArguments(s.pass, "for_each", s.parent.Address(), "to", s.address()+"[each.key]", "id", id))
+	default:
+		return codeBlock("import", codeArguments(s.pass, "for_each", s.meta[1], "to", s.address()+"[each.key]", "id", id))
+	}
+}
+
+var idAttribute = regexp.MustCompile(`\.id\b`)
+
+// interfaceOfInstance returns the value for network_interface_id that stands for
+// the instance in arg, and the data source that it needs, if any.
+func interfaceOfInstance(r route, arg routeArgument) (lookup, value string) {
+	instance := "INSTANCE-ID"
+	if arg.attr != nil {
+		instance = quote(r.pass, arg.attr.Expr)
+	} else if sources := origins(arg.flow); len(sources) > 0 {
+		instance = quote(sources[0].In, sources[0].Expr)
+	}
+	s := newStandalone(r.pass, r.resource, "aws_route", "")
+	return interfaceOf(r.pass, arg, instance, s.name, s.meta)
+}
+
+// interfaceOf does that for an instance given as text, in a resource with this
+// name and this count or for_each.
+func interfaceOf(pass *analyzer.Pass, arg routeArgument, instance, name string, meta []string) (lookup, value string) {
+	if sources := origins(arg.flow); len(sources) == 1 && sources[0].Kind == analyzer.Ref && sources[0].Block.Labels[0] == "aws_instance" {
+		attr := ".primary_network_interface_id"
+		if sources[0].Block.Type == "data" {
+			attr = ".network_interface_id"
+		}
+		if strings.Contains(instance, sources[0].Block.Address()) && len(idAttribute.FindAllString(instance, 2)) == 1 {
+			return "", idAttribute.ReplaceAllString(instance, attr)
+		}
+	}
+	address := "data.aws_instance." + name
+	switch {
+	case meta == nil:
+	case meta[0] == "count":
+		address += "[count.index]"
+	default:
+		address += "[each.key]"
+	}
+	lookup = codeBlock(fmt.Sprintf(`data "aws_instance" %q`, name), codeArguments(pass, append(slices.Clone(meta), "instance_id", instance)...))
+	return lookup, address + ".network_interface_id"
+}

@@ -1,0 +1,107 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+)
+
+// routeTargetArguments are the arguments of which a route sets one.
+var routeTargetArguments = []string{
+	"carrier_gateway_id", "core_network_arn", "egress_only_gateway_id", "gateway_id", "instance_id",
+	"local_gateway_id", "nat_gateway_id", "network_interface_id", "odb_network_arn",
+	"transit_gateway_id", "vpc_endpoint_id", "vpc_peering_connection_id",
+}
+
+// A targetKind is one kind of thing that a route can lead to.
+type targetKind struct {
+	noun, prefix string
+	// argument is where a route takes it.
+	argument string
+	// types are the resources and data sources whose id, or ids, are of this kind.
+	types []string
+	// attributes hold an id of this kind in whichever AWS resource has them.
+	attributes []string
+	// without, if set, constrains the provider versions that lack the argument.
+	without string
+	// drifts is set where AWS is known to accept the id as a gateway_id and return
+	// it in its own field. Other misplaced ids may be refused instead.
+	drifts bool
+}
+
+var targetKinds = []*targetKind{
+	{
+		noun: "an internet gateway", prefix: "igw-", argument: "gateway_id",
+		types: []string{"aws_internet_gateway"}, attributes: []string{"internet_gateway_id"},
+	},
+	{
+		noun: "a VPN gateway", prefix: "vgw-", argument: "gateway_id",
+		types: []string{"aws_vpn_gateway"}, attributes: []string{"vpn_gateway_id"},
+	},
+	{
+		noun: "a NAT gateway", prefix: "nat-", argument: "nat_gateway_id", drifts: true,
+		types: []string{"aws_nat_gateway", "aws_nat_gateways"}, attributes: []string{"nat_gateway_id"},
+	},
+	{
+		noun: "a peering connection", prefix: "pcx-", argument: "vpc_peering_connection_id", drifts: true,
+		types:      []string{"aws_vpc_peering_connection", "aws_vpc_peering_connection_accepter", "aws_vpc_peering_connections"},
+		attributes: []string{"vpc_peering_connection_id"},
+	},
+	{
+		noun: "a transit gateway", prefix: "tgw-", argument: "transit_gateway_id", drifts: true,
+		types: []string{"aws_ec2_transit_gateway"}, attributes: []string{"transit_gateway_id"},
+	},
+	{
+		noun: "an egress-only gateway", prefix: "eigw-", argument: "egress_only_gateway_id",
+		types: []string{"aws_egress_only_internet_gateway"},
+	},
+	{
+		noun: "a network interface", prefix: "eni-", argument: "network_interface_id",
+		types:      []string{"aws_network_interface", "aws_network_interfaces"},
+		attributes: []string{"network_interface_id", "primary_network_interface_id"},
+	},
+	{
+		noun: "an instance", prefix: "i-", argument: "instance_id", without: ">= 5.0",
+		types: []string{"aws_instance", "aws_instances"}, attributes: []string{"spot_instance_id"},
+	},
+	{
+		noun: "a VPC endpoint", prefix: "vpce-", argument: "vpc_endpoint_id", without: "< 3.15",
+		types: []string{"aws_vpc_endpoint"}, attributes: []string{"vpc_endpoint_id", "endpoint_id"},
+	},
+}
+
+// kindOfTarget tells what an id identifies, or returns nil. The attribute decides
+// before the type does: an attachment's transit_gateway_id is a transit gateway.
+func kindOfTarget(src analyzer.Source) *targetKind {
+	for _, kind := range targetKinds {
+		if kind.matches(src) {
+			return kind
+		}
+	}
+	return nil
+}
+
+func (k *targetKind) matches(src analyzer.Source) bool {
+	if src.Kind == analyzer.Literal {
+		if src.Value.Type() != cty.String {
+			return false
+		}
+		// Only hexadecimal digits follow in an id: tgw-attach-1 is no transit gateway.
+		digits, ok := strings.CutPrefix(src.Value.AsString(), k.prefix)
+		return ok && digits != "" && strings.Trim(digits, "0123456789abcdef") == ""
+	}
+	blockType := src.Block.Labels[0]
+	if _, plural := pluralDataSources[blockType]; src.Attr == "ids" || src.Attr == "id" && !plural {
+		return slices.Contains(k.types, blockType)
+	}
+	last := src.Attr[strings.LastIndex(src.Attr, ".")+1:]
+	return strings.HasPrefix(blockType, "aws_") && !strings.HasPrefix(src.Attr, "tags") && slices.Contains(k.attributes, last)
+}
+
+// available reports whether every provider version in use has the argument.
+func (k *targetKind) available(pass *analyzer.Pass) bool {
+	return k.without == "" || !pass.MayUse("aws", k.without)
+}
