@@ -1,0 +1,3 @@
+resource "aws_route" "overridden" {
+  gateway_id = "nat-01" # want `NAT`
+}
