@@ -95,7 +95,7 @@ func checkID(pass *analyzer.Pass, b *analyzer.Block, a *hclsyntax.Attribute, nam
 		}
 		pass.Report(analyzer.Finding{
 			Block: b, Range: at, Label: is, Trail: src.Trail,
-			Message: fmt.Sprintf("%s gives %s to %s, but that is %s, never one of its %s", b.Address(), originName(src), a.Name, is, results),
+			Message: fmt.Sprintf("%s gives %s.id to %s, but that is %s, never one of its %s", b.Address(), src.Block.Address(), a.Name, is, results),
 			Hint:    pluralHint(pass, a, src, results, i >= len(whole)),
 		})
 		return

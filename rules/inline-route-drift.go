@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 )
@@ -19,13 +18,21 @@ var inlineRouteDrift = &analyzer.Rule{
 	Run:      checkInlineRoutes,
 }
 
+// A driftingRoute is a route and the argument that AWS adds to.
+type driftingRoute struct {
+	route
+	arg routeArgument
+}
+
+// One conversion cures a whole table, so each of the two arguments is reported
+// once, with the table's other such routes in the trail.
 func checkInlineRoutes(pass *analyzer.Pass) {
 	for _, table := range pass.Module.Blocks {
 		if !isRouteTable(table) {
 			continue
 		}
+		var toInstances, toInterfaces []driftingRoute
 		routes := routesOf(pass, table)
-		convert := sync.OnceValue(func() string { return standaloneRoutesHint(routes) })
 		for _, r := range routes {
 			instance, toInstance := r.surelySets("instance_id")
 			eni, toInterface := r.surelySets("network_interface_id")
@@ -33,10 +40,17 @@ func checkInlineRoutes(pass *analyzer.Pass) {
 			case toInstance && toInterface && r.block != nil && !pass.MayUse("aws", ">= 3.9"):
 				// Naming both ids was the way to converge, until 3.9 refused it.
 			case toInstance:
-				reportInstanceRoute(r, instance, convert)
+				toInstances = append(toInstances, driftingRoute{r, instance})
 			case toInterface:
-				reportInterfaceRoute(r, eni, convert)
+				toInterfaces = append(toInterfaces, driftingRoute{r, eni})
 			}
+		}
+		if len(toInstances) > 0 {
+			pass.Report(instanceRouteFinding(toInstances, routes))
+		}
+		// Provider 5.0.0 ended the drift by dropping instance_id.
+		if len(toInterfaces) > 0 && pass.MayUse("aws", "< 5.0") && !ignoresChanges(table, "route") {
+			pass.Report(interfaceRouteFinding(toInterfaces, routes))
 		}
 	}
 }
@@ -53,55 +67,50 @@ func (r route) surelySets(name string) (routeArgument, bool) {
 	return arg, arrives || len(r.targets()) == 1
 }
 
-// reportInterfaceRoute covers the drift itself, which provider 5.0.0 ended by
-// dropping instance_id from the route's set hash.
-func reportInterfaceRoute(r route, arg routeArgument, convert func() string) {
-	pass := r.pass
-	if !pass.MayUse("aws", "< 5.0") || ignoresChanges(r.resource, "route") {
-		return
-	}
-	severity, hint := analyzer.Error, convert()
+func interfaceRouteFinding(drifting []driftingRoute, all []route) analyzer.Finding {
+	pass := all[0].pass
+	f := driftFinding(drifting, all,
+		"a network interface, so on AWS provider below 5.0 every plan updates the table once the interface is attached")
+	f.Label = "AWS adds instance_id"
 	if pass.MayUse("aws", ">= 5.0") {
-		severity = analyzer.Note
+		f.Severity = analyzer.Note
 		if pass.Versions("aws") == "" {
-			severity = analyzer.Warning
+			f.Severity = analyzer.Warning
 		}
-		hint = hintLines(hint, "or require a provider that does not drift", requireAWS(pass, ">= 5.0"))
+		f.Hint = hintLines(f.Hint, "or require a provider that does not drift", requireAWS(pass, ">= 5.0"))
 	}
-	pass.Report(analyzer.Finding{
-		Block: r.owner(), Range: arg.at, Label: "AWS adds instance_id", Severity: severity,
-		Message: fmt.Sprintf("%s routes inline to a network interface, so on AWS provider below 5.0 every plan updates the table once the interface is attached%s",
-			r.resource.Address(), awsVersionNote(pass)),
-		Hint:  hint,
-		Trail: firstTrail(arg.flow),
-	})
+	return f
 }
 
-// reportInstanceRoute promises no drift: instance_id converges from 2.70 to 4.67.
-func reportInstanceRoute(r route, arg routeArgument, convert func() string) {
-	pass := r.pass
-	severity, hint := analyzer.Warning, convert()
+// instanceRouteFinding promises no drift: instance_id converges from 2.70 to 4.67.
+func instanceRouteFinding(drifting []driftingRoute, all []route) analyzer.Finding {
+	pass := all[0].pass
+	f := driftFinding(drifting, all, "instance_id, which AWS provider 5.0 and later refuse")
+	f.Label = "AWS adds network_interface_id"
 	switch {
 	case !pass.MayUse("aws", ">= 5.0"):
-		severity = analyzer.Note
-	case !pass.MayUse("aws", "< 5.0"):
-		lookup, value := interfaceOfInstance(r, arg)
-		severity = analyzer.Error
-		hint = hintLines("replace instance_id with the instance's network interface",
+		f.Severity = analyzer.Note
+	case pass.MayUse("aws", "< 5.0"):
+		f.Severity = analyzer.Warning
+	default:
+		lookup, value := interfaceOfInstance(drifting[0].route, drifting[0].arg)
+		f.Hint = hintLines("replace instance_id with the instance's network interface",
 			lookup, codeArguments(pass, "network_interface_id", value))
 	}
-	pass.Report(analyzer.Finding{
-		Block: r.owner(), Range: arg.at, Label: "AWS adds network_interface_id", Severity: severity,
-		Message: fmt.Sprintf("%s routes inline to instance_id, which AWS provider 5.0 and later refuse%s",
-			r.resource.Address(), awsVersionNote(pass)),
-		Hint:  hint,
-		Trail: firstTrail(arg.flow),
-	})
+	return f
 }
 
-func firstTrail(flow analyzer.Flow) []analyzer.Step {
-	if sources := origins(flow); len(sources) > 0 {
-		return sources[0].Trail
+func driftFinding(drifting []driftingRoute, all []route, target string) analyzer.Finding {
+	first := drifting[0]
+	f := analyzer.Finding{
+		Block: first.owner(), Range: first.arg.at, Hint: standaloneRoutesHint(all),
+		Message: fmt.Sprintf("%s routes inline to %s%s", first.resource.Address(), target, awsVersionNote(first.pass)),
 	}
-	return nil
+	if sources := origins(first.arg.flow); len(sources) > 0 {
+		f.Trail = slices.Clone(sources[0].Trail)
+	}
+	for _, other := range drifting[1:min(len(drifting), maxHintBlocks)] {
+		f.Trail = append(f.Trail, analyzer.Step{Range: other.arg.at, Note: "another such route"})
+	}
+	return f
 }

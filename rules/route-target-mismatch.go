@@ -117,12 +117,16 @@ func (m misplacedTarget) finding() analyzer.Finding {
 	if m.drifts() {
 		effect = "AWS returns it as " + m.kind.argument + " and every plan updates the route"
 	}
+	what := m.kind.noun // a constant is not quoted: it may be a sensitive variable's
+	if m.src.Kind == analyzer.Ref {
+		what = fmt.Sprintf("%s.%s, %s,", m.src.Block.Address(), m.src.Attr, what)
+	}
 	return analyzer.Finding{
 		Block: m.route.owner(),
 		Range: m.arg.at,
 		Label: "receives " + m.kind.noun,
-		Message: fmt.Sprintf("%s has %s, %s, in %s, so %s",
-			m.route.resource.Address(), originName(m.src), m.kind.noun, m.arg.name, effect),
+		Message: fmt.Sprintf("%s has %s in %s, so %s",
+			m.route.resource.Address(), what, m.arg.name, effect),
 		Hint:  m.hint(),
 		Trail: m.src.Trail,
 		Fix:   m.fix(),

@@ -17,8 +17,12 @@ func (m misplacedTarget) hint() string {
 		return hintLines("route to the instance's network interface", lookup, codeArguments(pass, "network_interface_id", value))
 	}
 	if m.arg.attr == nil {
+		id := "THE-ID"
+		if m.src.Kind == analyzer.Ref && strings.HasSuffix(quote(m.src.In, m.src.Expr), m.src.Attr) {
+			id = quote(m.src.In, m.src.Expr)
+		}
 		return hintLines("move the id to "+right+" where the route is built",
-			codeArguments(m.src.In, wrong, "null", right, m.src.In.Text(m.src.Expr.Range())))
+			codeArguments(m.src.In, wrong, "null", right, id))
 	}
 	value := unwrap(m.arg.attr.Expr)
 	// A variable that this call sets to one kind may get another from the next call.

@@ -52,14 +52,6 @@ func operand(pass *analyzer.Pass, expr hclsyntax.Expression) string {
 	return quote(pass, expr)
 }
 
-// originName names a Ref or a Literal in a message.
-func originName(src analyzer.Source) string {
-	if src.Kind == analyzer.Literal {
-		return fmt.Sprintf("%q", src.Value.AsString())
-	}
-	return src.Block.Address() + "." + src.Attr
-}
-
 // requireAWS writes a constraint on the AWS provider.
 func requireAWS(pass *analyzer.Pass, versions string) string {
 	if pass.Module.Legacy {

@@ -9,8 +9,8 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer"
 )
 
-// maxHintBlocks bounds the inline blocks that one hint converts.
-const maxHintBlocks = 10
+// maxHintBlocks bounds the inline blocks that one hint converts or one trail lists.
+const maxHintBlocks = 20
 
 // andLikewise ends a hint that converts only the first of so many blocks.
 func andLikewise(blocks int) string {

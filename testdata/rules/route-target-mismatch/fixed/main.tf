@@ -18,7 +18,7 @@ resource "aws_route_table" "blocks" {
     for_each = { "10.2.0.0/16" = "pcx-01", "10.3.0.0/16" = "pcx-02" }
     content {
       cidr_block = route.key
-      gateway_id = route.value # want `"pcx-01", a peering connection`
+      gateway_id = route.value # want `has a peering connection`
     }
   }
 }
