@@ -4,6 +4,7 @@ package provider
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/hashicorp/go-version"
@@ -13,12 +14,16 @@ import (
 // quadratic in them.
 const maxConstraints = 200
 
+// prerelease matches the suffix of a version such as 6.0.0-beta1, which behaves
+// like the release it leads to.
+var prerelease = regexp.MustCompile(`-[0-9A-Za-z.-]+`)
+
 // Overlap reports whether some release meets both constraints. One that is empty
 // or cannot be read allows every version.
 func Overlap(a, b string) bool {
 	var all version.Constraints
 	for _, text := range []string{a, b} {
-		if parsed, err := version.NewConstraint(text); err == nil && len(parsed) <= maxConstraints {
+		if parsed, err := version.NewConstraint(prerelease.ReplaceAllString(text, "")); err == nil && len(parsed) <= maxConstraints {
 			all = append(all, parsed...)
 		}
 	}
