@@ -53,6 +53,7 @@ type command func(a *app, ctx context.Context, args []string) int
 func commands() map[string]command {
 	return map[string]command{
 		"explain": (*app).explain,
+		"lsp":     (*app).serve,
 		"rules":   (*app).listRules,
 	}
 }
