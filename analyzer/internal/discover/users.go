@@ -22,7 +22,7 @@ func Users(ctx context.Context, roots, files []string) map[string][]string {
 	users := map[string][]string{}
 	eachConfigFile(ctx, disk, roots, func(dir, realName string, src []byte) {
 		for _, file := range files {
-			if (file == realName || names(src, dir, file)) && !slices.Contains(users[file], dir) {
+			if (file == realName || !scope.IsConfig(path.Base(file)) && names(src, dir, file)) && !slices.Contains(users[file], dir) {
 				users[file] = append(users[file], dir)
 			}
 		}
