@@ -15,7 +15,7 @@ import (
 
 // An outline is what a file's tree says about its bytes. Working from the tree
 // and not from tokens serves the 0.11 dialect too, and files that the lexer would
-// misread or stall on. Each list is ordered by start.
+// misread or stall on. Its lists are ordered by start.
 type outline struct {
 	src   []byte
 	lines *position.Index
@@ -46,6 +46,7 @@ func (o *outline) addBody(attrs []*hclsyntax.Attribute, blocks []*analyzer.Block
 	}
 	for _, b := range blocks {
 		o.addItem(spanOf(b.Range))
+		o.literals = append(o.literals, spanOf(b.Header)) // for its labels
 		if b.Repeat != nil {
 			// The tree has no node for a dynamic block's content, so its lines stand for it.
 			o.addItem(spanOf(b.Repeat.Range()))
