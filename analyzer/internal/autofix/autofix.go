@@ -38,6 +38,7 @@ type Planner struct {
 	Recheck func(fsys vfs.FS, dirs []string) *engine.Result
 
 	old, current map[string][]byte // by real name
+	realNames    map[string]string
 	applied      []*analyzer.Fix
 	notices      []scope.Notice
 }
@@ -45,7 +46,7 @@ type Planner struct {
 // Plan returns the batches that repair a result, in order of their first file,
 // and a notice for each file whose fixes are held back.
 func (p *Planner) Plan(ctx context.Context, result *engine.Result) ([]Batch, []scope.Notice) {
-	p.old, p.current = map[string][]byte{}, map[string][]byte{}
+	p.old, p.current, p.realNames = map[string][]byte{}, map[string][]byte{}, map[string]string{}
 	for range maxPasses {
 		dirs := p.pass(ctx, result)
 		if len(dirs) == 0 {
@@ -58,7 +59,13 @@ func (p *Planner) Plan(ctx context.Context, result *engine.Result) ([]Batch, []s
 
 func (p *Planner) overlay() vfs.FS { return vfs.NewOverlay(p.Loader.FS, p.current) }
 
-func (p *Planner) realName(e analyzer.Edit) string { return vfs.Resolve(p.Loader.FS, e.Range.Filename) }
+func (p *Planner) realName(e analyzer.Edit) string {
+	name := e.Range.Filename
+	if p.realNames[name] == "" {
+		p.realNames[name] = vfs.Resolve(p.Loader.FS, name)
+	}
+	return p.realNames[name]
+}
 
 // pass applies one round of fixes and returns the modules to check again.
 func (p *Planner) pass(ctx context.Context, result *engine.Result) []string {

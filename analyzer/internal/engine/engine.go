@@ -38,13 +38,13 @@ type run struct {
 	Options
 	checked map[string]bool
 	alone   sync.Map // aloneKey to the findingKeys of a module checked by itself
-	ignores ignores
+	ignores *ignores
 }
 
 // Check checks the modules in dirs, which are vfs names. If ctx ends first, the
 // result is partial and its errors say so.
 func Check(ctx context.Context, opts Options, dirs []string) *Result {
-	r := &run{Options: opts}
+	r := &run{Options: opts, ignores: &ignores{}}
 	result := r.check(ctx, dirs)
 	r.dropUsedByCallers(ctx, result)
 	return result

@@ -4,6 +4,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/ignore"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
 
@@ -45,8 +46,8 @@ type Finding struct {
 	// HideSource keeps the lines of Range out of reports: they may hold a secret.
 	HideSource bool
 
-	// unlessCalled lists the rules of an unused comment that a caller may yet use.
-	unlessCalled []string
+	// unlessCalled is the comment of an unused-ignore finding, if a caller may yet use it.
+	unlessCalled *ignore.Comment
 }
 
 // InCaller reports whether the fault lies in a called module.

@@ -17,7 +17,7 @@ import (
 // Admit applies the config and the ignore comments to findings that Check did not
 // make. Their rules must be among opts.Rules, and Sources must hold their files.
 func Admit(opts Options, result *Result) {
-	r := &run{Options: opts}
+	r := &run{Options: opts, ignores: &ignores{}}
 	all := result.Findings
 	result.Findings = nil
 	for _, f := range all {
@@ -42,7 +42,7 @@ func (r *run) settings(dir string, result *Result) (*config.Config, bool) {
 func (r *run) rulesFor(m *scope.Module, settings *config.Config) []*analyzer.Rule {
 	named := map[string]bool{InvalidFile.Name: true}
 	for _, file := range slices.Concat(m.Files, m.ValueFiles) {
-		for _, c := range r.ignores.of(file.Name, file.Src, file) {
+		for _, c := range r.ignores.of(file.Name, file.Src, file).Comments {
 			for _, name := range c.Rules {
 				named[name] = true
 			}
@@ -98,38 +98,38 @@ func (r *run) rule(name string) *analyzer.Rule {
 
 // ignores holds the ignore comments that a run has met.
 type ignores struct {
-	byFile sync.Map // file name to []*ignore.Comment
-	used   sync.Map // the hcl.Range of each comment that has hidden something
+	byFile sync.Map // file name to *ignore.Set
 }
 
 // of returns the comments of a file, which is parsed here if parsed is nil.
-func (s *ignores) of(name string, src []byte, parsed *syntax.File) []*ignore.Comment {
-	if known, ok := s.byFile.Load(name); ok {
-		return known.([]*ignore.Comment)
+func (s *ignores) of(name string, src []byte, parsed *syntax.File) *ignore.Set {
+	known, ok := s.byFile.Load(name)
+	if !ok {
+		known, _ = s.byFile.LoadOrStore(name, readIgnores(name, src, parsed))
 	}
-	var comments []*ignore.Comment
+	set, _ := known.(*ignore.Set)
+	return set
+}
+
+func readIgnores(name string, src []byte, parsed *syntax.File) *ignore.Set {
 	switch base := path.Base(name); {
 	case !ignore.Present(src):
 	case parsed != nil:
-		comments = ignore.Comments(parsed)
+		return ignore.Read(parsed)
 	case scope.IsConfig(base):
-		comments = ignore.Comments(syntax.Parse(name, src))
+		return ignore.Read(syntax.Parse(name, src))
 	case scope.IsValues(base):
-		comments = ignore.Comments(syntax.ParseValues(name, src))
+		return ignore.Read(syntax.ParseValues(name, src))
 	}
-	s.byFile.Store(name, comments)
-	return comments
+	return &ignore.Set{}
 }
 
 // hide reports whether a comment covers the finding, and marks each that does.
 func (s *ignores) hide(f Finding, sources map[string][]byte) bool {
 	hidden := false
 	for _, at := range anchors(f) {
-		for _, c := range s.of(at.Filename, sources[at.Filename], nil) {
-			if c.Hides(f.Rule, at) {
-				s.used.Store(c.Range, true)
-				hidden = true
-			}
+		if src := sources[at.Filename]; src != nil && s.of(at.Filename, src, nil).Hide(f.Rule, at.Start.Byte) {
+			hidden = true
 		}
 	}
 	return hidden

@@ -32,7 +32,7 @@ func (r *run) reportUnused(c *checker, result *Result, settings *config.Config) 
 	// What a comment hides may lie in something that went unchecked.
 	complete := !m.Partial && len(result.Notices) == 0 && len(result.Errors) == 0
 	for _, file := range slices.Concat(m.Files, m.ValueFiles) {
-		comments := r.ignores.of(file.Name, file.Src, file)
+		comments := r.ignores.of(file.Name, file.Src, file).Comments
 		if len(comments) == 0 || file.Err != nil {
 			continue
 		}
@@ -46,7 +46,7 @@ func (r *run) reportUnused(c *checker, result *Result, settings *config.Config) 
 				f.Message = fmt.Sprintf("this comment hides no %s finding", strings.Join(comment.Rules, " or "))
 				f.Hint = "delete it, or move it to the line above the block or argument that it is meant for"
 				if len(m.Variables) > 0 {
-					f.unlessCalled = comment.Rules
+					f.unlessCalled = comment
 				}
 			}
 			if f.Message != "" && r.admit(&f, result, settings) {
@@ -73,8 +73,7 @@ func (r *run) misspelt(comment *ignore.Comment) (message, hint string) {
 // idle reports whether a comment hid nothing although each of its rules had its
 // turn, which one that runs only against a base revision has not.
 func (r *run) idle(comment *ignore.Comment) bool {
-	_, used := r.ignores.used.Load(comment.Range)
-	return !used && !slices.ContainsFunc(comment.Rules, func(name string) bool {
+	return !comment.Used() && !slices.ContainsFunc(comment.Rules, func(name string) bool {
 		return r.rule(name).Run == nil && name != InvalidFile.Name
 	})
 }
@@ -92,19 +91,19 @@ func addressNear(file *syntax.File, comment *ignore.Comment) string {
 // brings about. Callers are searched for, so that the answer does not depend on
 // whether they are among the modules being checked.
 func (r *run) dropUsedByCallers(ctx context.Context, result *Result) {
-	dropUsed := func(by *run) {
-		result.Findings = slices.DeleteFunc(result.Findings, func(f Finding) bool {
-			_, used := by.ignores.used.Load(f.Range)
-			return used && f.unlessCalled != nil
-		})
+	dropUsed := func() {
+		result.Findings = slices.DeleteFunc(result.Findings, func(f Finding) bool { return f.unlessCalled != nil && f.unlessCalled.Used() })
 	}
-	dropUsed(r)
+	dropUsed()
 
 	var dirs []string
-	callers := &run{Options: Options{Loader: r.Loader, Inputs: r.Inputs, Jobs: r.Jobs}}
+	callers := &run{Options: Options{Loader: r.Loader, Inputs: r.Inputs, Jobs: r.Jobs}, ignores: r.ignores}
 	for _, f := range result.Findings {
-		for _, name := range f.unlessCalled {
-			dirs = append(dirs, f.Module)
+		if f.unlessCalled == nil {
+			continue
+		}
+		dirs = append(dirs, f.Module)
+		for _, name := range f.unlessCalled.Rules {
 			if callers.rule(name) == nil {
 				callers.Rules = append(callers.Rules, r.rule(name))
 			}
@@ -112,6 +111,6 @@ func (r *run) dropUsedByCallers(ctx context.Context, result *Result) {
 	}
 	if len(dirs) > 0 {
 		callers.check(ctx, discover.Callers(ctx, r.Loader.FS, r.Loader.Fence.Roots, dirs))
-		dropUsed(callers)
+		dropUsed()
 	}
 }

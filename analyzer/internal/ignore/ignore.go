@@ -24,15 +24,15 @@ type Comment struct {
 	// WholeFile is set for ignore-file.
 	WholeFile bool
 	covered   span
+	covers    []*cover
 }
 
 // A span is a half-open range of byte offsets.
 type span struct{ start, end int }
 
-// Hides reports whether the comment applies to a rule at the start of a range.
-func (c *Comment) Hides(rule string, at hcl.Range) bool {
-	return at.Filename == c.Range.Filename && slices.Contains(c.Rules, rule) &&
-		(c.WholeFile || c.covered.start <= at.Start.Byte && at.Start.Byte < c.covered.end)
+// Used reports whether the comment has hidden a finding.
+func (c *Comment) Used() bool {
+	return slices.ContainsFunc(c.covers, func(cv *cover) bool { return cv.used.Load() })
 }
 
 // Target returns the offset of the first line that the comment applies to.
@@ -41,8 +41,8 @@ func (c *Comment) Target() int { return c.covered.start }
 // Present reports whether src may hold an ignore comment, without parsing it.
 func Present(src []byte) bool { return bytes.Contains(src, []byte(keyword)) }
 
-// Comments returns the ignore comments of a configuration or tfvars file, in order.
-func Comments(f *syntax.File) []*Comment {
+// comments returns the ignore comments of a file, in order.
+func comments(f *syntax.File) []*Comment {
 	if !Present(f.Src) || strings.HasSuffix(f.Name, ".json") {
 		return nil
 	}
@@ -54,7 +54,9 @@ func Comments(f *syntax.File) []*Comment {
 			continue
 		}
 		c.Range = hcl.Range{Filename: f.Name, Start: hcl.Pos{Byte: at.start}, End: hcl.Pos{Byte: at.end}}
-		c.covered = outline.covered(i)
+		if c.covered = outline.covered(i); c.WholeFile {
+			c.covered = span{0, len(f.Src) + 1} // a syntax error may lie at the very end
+		}
 		found = append(found, c)
 	}
 	return found

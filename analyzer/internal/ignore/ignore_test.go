@@ -41,6 +41,7 @@ func coverage() []string {
 		"IGNORE\n\n# words\nb {\n  a = HIT\n}\nc { a = MISS }\n",
 		"b { IGNORE\n  a = HIT\n}\nc { a = MISS }\n",
 		"b {\n  x = MISS\n  IGNORE\n  a = [\n    HIT,\n  ]\n  y = MISS\n}\n",
+		"IGNORE\nIGNORE\nb {\n  IGNORE\n  a = HIT\n  y = HIT\n}\nc { a = MISS }\n",
 		"b {\n  a = HIT IGNORE\n  y = MISS\n}\n",
 		"b {\n  a = 1\n  IGNORE\n}\nc { a = MISS }\n",
 		"a = {\n  IGNORE\n  k = [\n    HIT\n  ]\n  l = MISS\n}\n",
@@ -66,10 +67,10 @@ func TestCoverage(t *testing.T) {
 			if file.Err != nil {
 				t.Fatalf("%q: %s", src, file.Err.Message)
 			}
-			comments := Comments(file)
+			set := Read(file)
 			for i := range src {
 				hit, miss := strings.HasPrefix(src[i:], "HIT"), strings.HasPrefix(src[i:], "MISS")
-				hidden := slices.ContainsFunc(comments, func(c *Comment) bool { return c.Hides("r", at(i)) })
+				hidden := set.Hide("r", i)
 				if (hit || miss) && hidden != hit {
 					t.Errorf("%q: at offset %d hidden = %v", src, i, hidden)
 				}
@@ -97,11 +98,11 @@ func FuzzComments(f *testing.F) {
 	f.Add([]byte("/* tfsteady:ignore-file a"))
 	f.Fuzz(func(t *testing.T, src []byte) {
 		end := 0
-		for _, c := range Comments(syntax.Parse("main.tf", src)) {
+		for _, c := range Read(syntax.Parse("main.tf", src)).Comments {
 			if c.Range.Start.Byte < end || c.Range.End.Byte > len(src) || !Present(c.Range.SliceBytes(src)) {
 				t.Errorf("comment at %v after offset %d", c.Range, end)
 			}
-			if c.covered.start > c.covered.end || c.covered.end > len(src) {
+			if c.covered.start > c.covered.end || c.covered.end > len(src)+1 {
 				t.Errorf("comment covers %v of %d bytes", c.covered, len(src))
 			}
 			if slices.ContainsFunc(c.Rules, func(name string) bool { return name == "" || strings.ContainsAny(name, " ,\n") }) {
