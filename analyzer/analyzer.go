@@ -63,6 +63,10 @@ type Pass struct {
 	// Prefix stands before this module's addresses in the module being checked,
 	// such as "module.net.". It is empty when the module is checked alone.
 	Prefix string
+	// Caller is the pass of the calling module, and Call its module block. Both are
+	// nil when the module is checked alone.
+	Caller *Pass
+	Call   *Block
 	// Flow tells where a value comes from.
 	Flow func(hclsyntax.Expression) Flow
 	// Picks returns the elements that a block selects by count.index, if its count
@@ -73,6 +77,7 @@ type Pass struct {
 	// of a module checked alone are unknown, since callers and environments differ.
 	Eval func(hclsyntax.Expression) cty.Value
 	// Same reports whether two expressions provably have one value, known or not.
+	// Either may also belong to a Caller, at any distance.
 	Same func(a, b hclsyntax.Expression) bool
 	// Text returns the source text of a range in a configuration file.
 	Text func(hcl.Range) string

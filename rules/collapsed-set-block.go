@@ -57,7 +57,7 @@ func findTwin(pass *analyzer.Pass, b *analyzer.Block, earlier []*analyzer.Block)
 			continue
 		}
 		own, others := presenceOf(pass, b), presenceOf(pass, other)
-		together := !own.never && others.covers(pass, own) || !others.never && own.covers(pass, others)
+		together := !own.never && others.covers(own) || !others.never && own.covers(others)
 		if together && (twin == nil || sameIP(pass, b, other)) {
 			twin = other
 		}

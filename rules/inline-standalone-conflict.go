@@ -5,7 +5,6 @@ import (
 	_ "embed"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -37,45 +36,50 @@ func checkConflicts(pass *analyzer.Pass) {
 		parent *analyzer.Block
 		inline string
 	}
-	byType := sync.OnceValue(func() map[string][]*analyzer.Block {
-		index := map[string][]*analyzer.Block{}
-		for _, b := range pass.Module.Blocks {
-			index[resourceType(b)] = append(index[resourceType(b)], b)
-		}
-		return index
-	})
 	var claims []claim
 	found := map[claim][]conflict{}
-	for _, child := range pass.Module.Blocks {
-		for _, pair := range pairsOf(resourceType(child)) {
-			for _, c := range conflictsOf(pass, child, pair, byType) {
-				key := claim{c.in, c.parent, pair.inline}
-				if found[key] == nil {
-					claims = append(claims, key)
-				}
-				found[key] = append(found[key], c)
-			}
+	for _, c := range conflictsIn(pass) {
+		key := claim{c.in, c.parent, c.pair.inline}
+		if found[key] == nil {
+			claims = append(claims, key)
 		}
+		found[key] = append(found[key], c)
 	}
 	for _, key := range claims {
 		key.in.Report(conflictFinding(found[key]))
 	}
 }
 
-func conflictsOf(pass *analyzer.Pass, child *analyzer.Block, pair conflictPair, byType func() map[string][]*analyzer.Block) []conflict {
-	if presenceOf(pass, child).never || len(pair.members) > 0 && pair.member(pass, child) == nil {
-		return nil
+// conflictsIn finds the conflicts of the module's standalone resources, and those
+// of its callers' standalone resources that name a parent here without referring to it.
+func conflictsIn(pass *analyzer.Pass) []conflict {
+	var found []conflict
+	index := resourceIndex{}
+	for at := pass; at != nil; at = at.Caller {
+		for _, child := range at.Module.Blocks {
+			for _, pair := range pairsOf(resourceType(child)) {
+				c := conflict{pair: pair, pass: at, child: child}
+				switch {
+				case at == pass && c.isChild():
+					found = append(found, c.parents(index)...)
+				case at != pass && len(index.candidates(pass, pair)) > 0 && c.isChild():
+					found = append(found, c.namedParents(pass, index)...)
+				}
+			}
+		}
 	}
-	some, all := pair.isOfKind(pass, child)
+	return found
+}
+
+// isChild reports whether the standalone resource exists and is of the pair's kind.
+func (c conflict) isChild() bool {
+	if presenceOf(c.pass, c.child).never || len(c.pair.members) > 0 && c.pair.member(c.pass, c.child) == nil {
+		return false
+	}
+	some, all := c.pair.isOfKind(c.pass, c.child)
 	// If both the direction and the parent vary, which goes with which is not known.
-	if link := argument(child, pair.link); !some || !all && (link == nil || len(pass.Flow(link).Is()) > 1) {
-		return nil
-	}
-	c := conflict{pair: pair, pass: pass, child: child}
-	if found := c.referredParents(); len(found) > 0 {
-		return found
-	}
-	return c.namedParents(byType)
+	link := argument(c.child, c.pair.link)
+	return some && (all || link != nil && len(c.pass.Flow(link).Is()) <= 1)
 }
 
 // isOfKind reports whether some, and whether all, of a resource's instances are
@@ -115,8 +119,7 @@ func (c conflict) inlineRange() (hcl.Range, bool) {
 		return a.NameRange, !mayBeNull(c.in, a.Expr)
 	}
 	for _, nested := range c.parent.Nested(c.pair.inline) {
-		inline := presenceOf(c.in, nested)
-		if inline.always() || c.in == c.pass && inline.covers(c.in, presenceOf(c.pass, c.child)) {
+		if presenceOf(c.in, nested).covers(presenceBeside(c.pass, c.child, c.in)) {
 			return nested.Header, true
 		}
 	}

@@ -51,7 +51,7 @@ func (c conflict) mayBeListed() bool {
 	})
 	items, _ := list.(*hclsyntax.TupleConsExpr)
 	switch {
-	case items != nil && c.in == c.pass && slices.ContainsFunc(items.Exprs, func(item hclsyntax.Expression) bool { return c.pass.Same(item, member) }):
+	case items != nil && slices.ContainsFunc(items.Exprs, func(item hclsyntax.Expression) bool { return c.same(member, item) }):
 		return true
 	case unlisted:
 		return false
@@ -78,10 +78,10 @@ func (c conflict) tagIsLeftAlone() bool {
 		tags := argument(b, "tags")
 		return tags != nil && (!known || slices.Contains(pass.Flow(tags).Fields(), key))
 	}
-	for _, pass := range []*analyzer.Pass{c.pass, c.in} {
+	for pass := c.in; pass != nil; pass = pass.Caller {
 		for _, b := range pass.Module.Blocks {
 			defaults := slices.ContainsFunc(b.Nested("default_tags"), func(n *analyzer.Block) bool { return hasKey(pass, n) })
-			if b.Type == "provider" && (defaults || len(b.Nested("ignore_tags")) > 0) || c.in != c.pass && b.Attr("providers") != nil {
+			if b.Type == "provider" && (defaults || len(b.Nested("ignore_tags")) > 0) {
 				return true
 			}
 		}

@@ -48,7 +48,7 @@ var (
 	securityGroups = []string{"aws_security_group", "aws_default_security_group"}
 	routeTables    = []string{"aws_route_table", "aws_default_route_table"}
 	resourceGroup  = []string{"resource_group_name"}
-	nameOnly         = []string{"name"}
+	nameOnly       = []string{"name"}
 
 	// taggedByEC2 lists the types whose id aws_ec2_tag accepts and that have tags.
 	taggedByEC2 = strings.Fields(`aws_ami aws_ami_copy aws_ami_from_instance aws_customer_gateway

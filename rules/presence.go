@@ -15,12 +15,14 @@ type presence struct {
 	never bool
 	// tests all hold whenever the block exists.
 	tests []switchTest
-	// size is the unknown count or collection that also decides, if there is one.
-	size hclsyntax.Expression
+	// sizes are the unknown counts and collections that also decide.
+	sizes []switchTest
 }
 
-// A switchTest is a condition of unknown value, and the value that it must have.
+// A switchTest is an expression of unknown value, and the value that it must have:
+// true or false for a condition, and true for a size that must not be zero.
 type switchTest struct {
+	pass *analyzer.Pass
 	expr hclsyntax.Expression
 	want bool
 }
@@ -38,20 +40,38 @@ func repetition(b *analyzer.Block) hclsyntax.Expression {
 
 func presenceOf(pass *analyzer.Pass, b *analyzer.Block) presence {
 	if expr := repetition(b); expr != nil {
-		return presenceBy(pass, unwrap(expr))
+		return presenceBy(pass, expr)
 	}
 	return presence{}
 }
 
+// maxLocalsRead bounds the locals that one question about a switch looks into.
+const maxLocalsRead = 100
+
 func presenceBy(pass *analyzer.Pass, expr hclsyntax.Expression) presence {
+	locals := maxLocalsRead
+	return readSwitch(pass, expr, &locals)
+}
+
+func readSwitch(pass *analyzer.Pass, expr hclsyntax.Expression, locals *int) presence {
+	expr = unwrap(expr)
 	if n, known := instanceCount(pass.Eval(expr)); known {
 		return presence{never: n == 0}
 	}
+	if call := callTo(expr, "toset", "tolist", "tomap", "length"); call != nil {
+		return readSwitch(pass, call.Args[0], locals)
+	}
+	if *locals > 0 && startsWith(expr, "local") {
+		*locals--
+		if value, _ := declaredValue(pass, expr); value != nil {
+			return readSwitch(pass, value, locals)
+		}
+	}
 	choice, ok := expr.(*hclsyntax.ConditionalExpr)
 	if !ok {
-		return presence{size: expr}
+		return presence{sizes: []switchTest{{pass, expr, true}}}
 	}
-	yes, no := presenceBy(pass, unwrap(choice.TrueResult)), presenceBy(pass, unwrap(choice.FalseResult))
+	yes, no := readSwitch(pass, choice.TrueResult, locals), readSwitch(pass, choice.FalseResult, locals)
 	switch {
 	case no.never:
 		yes.tests = appendTests(pass, yes.tests, choice.Condition, true)
@@ -59,10 +79,10 @@ func presenceBy(pass *analyzer.Pass, expr hclsyntax.Expression) presence {
 	case yes.never:
 		no.tests = appendTests(pass, no.tests, choice.Condition, false)
 		return no
-	case yes.always() && no.always():
+	case yes.covers(presence{}) && no.covers(presence{}):
 		return presence{}
 	default:
-		return presence{size: expr}
+		return presence{sizes: []switchTest{{pass, expr, true}}}
 	}
 }
 
@@ -81,7 +101,7 @@ func appendTests(pass *analyzer.Pass, tests []switchTest, expr hclsyntax.Express
 	if pass.Eval(expr).RawEquals(cty.BoolVal(want)) {
 		return tests
 	}
-	return append(tests, switchTest{unwrap(expr), want})
+	return append(tests, switchTest{pass, unwrap(expr), want})
 }
 
 // instanceCount returns how many instances a count or for_each of this value makes.
@@ -103,71 +123,24 @@ func instanceCount(v cty.Value) (n int, known bool) {
 	}
 }
 
-func (p presence) always() bool {
-	return !p.never && p.size == nil && len(p.tests) == 0
+// and returns the presence of something that needs both p and other.
+func (p presence) and(other presence) presence {
+	return presence{p.never || other.never, slices.Concat(p.tests, other.tests), slices.Concat(p.sizes, other.sizes)}
 }
 
-// covers reports whether p's block exists whenever that of other does. Both must
-// belong to the module of pass.
-func (p presence) covers(pass *analyzer.Pass, other presence) bool {
-	return !p.never && p.testsFollow(pass, other) && (p.size == nil || sameArgument(pass, p.size, other.size))
+// covers reports whether p's block exists whenever that of other does.
+func (p presence) covers(other presence) bool {
+	return !p.never && follow(p.tests, other.tests) && follow(p.sizes, other.sizes)
 }
 
-// testsFollow reports whether every test of p is also a test of other.
-func (p presence) testsFollow(pass *analyzer.Pass, other presence) bool {
-	for _, test := range p.tests {
-		if !slices.ContainsFunc(other.tests, func(t switchTest) bool {
-			return t.want == test.want && pass.Same(t.expr, test.expr)
+// follow reports whether each of the tests is among those given.
+func follow(tests, given []switchTest) bool {
+	for _, test := range tests {
+		if !slices.ContainsFunc(given, func(t switchTest) bool {
+			return t.want == test.want && sameAcross(t.pass, t.expr, test.pass, test.expr)
 		}) {
 			return false
 		}
 	}
 	return true
-}
-
-// mayBeNull reports whether an argument may turn out to be null, which is the
-// same as leaving it out. An input is taken to be given unless it defaults to null.
-func mayBeNull(pass *analyzer.Pass, expr hclsyntax.Expression) bool {
-	seen := map[hclsyntax.Expression]bool{}
-	var null func(hclsyntax.Expression) bool
-	null = func(expr hclsyntax.Expression) bool {
-		if seen[expr] {
-			return false
-		}
-		seen[expr] = true
-		if v := pass.Eval(expr); v.IsKnown() {
-			return v.IsNull()
-		}
-		switch e := unwrap(expr).(type) {
-		case *hclsyntax.ForExpr, *hclsyntax.SplatExpr, *hclsyntax.TupleConsExpr, *hclsyntax.TemplateExpr:
-			return false
-		case *hclsyntax.ConditionalExpr:
-			return null(e.TrueResult) || null(e.FalseResult)
-		case *hclsyntax.FunctionCallExpr:
-			return slices.Contains(passesNullOn, e.Name) && slices.ContainsFunc(e.Args, null)
-		case *hclsyntax.ScopeTraversalExpr:
-			if value, ok := declaredValue(pass, quote(pass, e)); ok {
-				return value != nil && null(value)
-			}
-		}
-		flow := pass.Flow(expr)
-		return !flow.Complete() || len(origins(flow)) == 0
-	}
-	return null(expr)
-}
-
-var passesNullOn = []string{"try", "lookup", "element", "one", "tolist", "toset", "sensitive", "nonsensitive"}
-
-// declaredValue returns the value of a local, or the default of a variable, which
-// is nil if it has none.
-func declaredValue(pass *analyzer.Pass, address string) (hclsyntax.Expression, bool) {
-	for _, b := range pass.Module.Blocks {
-		switch {
-		case b.Type == "variable" && b.Address() == address:
-			return argument(b, "default"), true
-		case b.Type == "locals" && b.Address() == address:
-			return argument(b, b.Labels[0]), true
-		}
-	}
-	return nil, false
 }

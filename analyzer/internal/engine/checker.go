@@ -84,6 +84,9 @@ func (c *checker) pass(f *scope.Frame) *analyzer.Pass {
 		ReadFile: func(name string) ([]byte, error) { return c.readFile(f, name) },
 		Report:   func(found analyzer.Finding) { c.reports = append(c.reports, report{found, c.running, f}) },
 	}
+	if f.Parent != nil {
+		p.Caller, p.Call = c.pass(f.Parent), f.Call
+	}
 	c.passes[f] = p
 	return p
 }

@@ -18,13 +18,26 @@ const maxSpelling = 500
 // Same implements [analyzer.Pass.Same].
 func (a *Analysis) Same(f *scope.Frame, x, y hclsyntax.Expression) bool {
 	var left, right speller
-	left.spell(f, x, nil)
-	right.spell(f, y, nil)
+	fx, fy := frameOf(f, x), frameOf(f, y)
+	left.spell(fx, x, nil)
+	right.spell(fy, y, nil)
 	if !left.failed && !right.failed && left.String() == right.String() {
 		return true
 	}
-	known := a.eval(f, x)
-	return known.IsWhollyKnown() && known.RawEquals(a.eval(f, y))
+	known := a.eval(fx, x)
+	return known.IsWhollyKnown() && known.RawEquals(a.eval(fy, y))
+}
+
+// frameOf returns f, or the caller whose file holds expr. No module calls itself,
+// so there is at most one.
+func frameOf(f *scope.Frame, expr hclsyntax.Expression) *scope.Frame {
+	name := expr.Range().Filename
+	for up := f; up != nil && f.Parent != nil; up = up.Parent {
+		if up.File(name) != nil {
+			return up
+		}
+	}
+	return f
 }
 
 // A speller writes an expression with locals and arguments resolved, so that equal

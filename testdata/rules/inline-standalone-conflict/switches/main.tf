@@ -65,3 +65,17 @@ resource "aws_iam_role_policy_attachment" "own" {
   role       = aws_iam_role.never_null.name
   policy_arn = aws_iam_policy.own.arn
 }
+
+locals {
+  when_given = var.create ? 0 : 1
+}
+
+resource "aws_route" "opposite_in_local" {
+  count          = local.when_given
+  route_table_id = try(aws_route_table.together[0].id, var.existing)
+}
+
+resource "aws_route" "opposite_by_arithmetic" {
+  count          = 1 - var.create
+  route_table_id = try(aws_route_table.together[0].id, var.existing)
+}

@@ -1,0 +1,150 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+)
+
+// This file matches a child that does not refer to its parent, but repeats the
+// parent's name, policy or IAM target.
+
+// maxNamedParents bounds the resources of one type in one module that a child is
+// compared with.
+const maxNamedParents = 200
+
+// A resourceIndex holds the resources of each module that was asked about, by type.
+type resourceIndex map[*analyzer.Pass]map[string][]*analyzer.Block
+
+// candidates returns the parents in a module that a child could name.
+func (index resourceIndex) candidates(pass *analyzer.Pass, pair conflictPair) []*analyzer.Block {
+	var found []*analyzer.Block
+	for _, typ := range pair.parents {
+		if pair.link != "" && len(pair.namedBy) == 0 && typ != "aws_default_security_group" {
+			continue
+		}
+		if index[pass] == nil {
+			index[pass] = map[string][]*analyzer.Block{}
+			for _, b := range pass.Module.Blocks {
+				index[pass][resourceType(b)] = append(index[pass][resourceType(b)], b)
+			}
+		}
+		parents := index[pass][typ]
+		found = append(found, parents[:min(len(parents), maxNamedParents)]...)
+	}
+	return slices.DeleteFunc(found, func(b *analyzer.Block) bool {
+		return !pair.always && b.Attr(pair.inline) == nil && len(b.Nested(pair.inline)) == 0
+	})
+}
+
+// namedParents returns the conflicts with the parents of one module. No reference
+// ties the two together, so the parent must be proven to exist.
+func (c conflict) namedParents(in *analyzer.Pass, index resourceIndex) []conflict {
+	var found []conflict
+	c.in = in
+	for _, c.parent = range index.candidates(in, c.pair) {
+		if !c.sameName() || !c.sameScope() {
+			continue
+		}
+		if parent, child := c.presences(); !child.never && parent.covers(child) && c.clashes() {
+			found = append(found, c)
+		}
+	}
+	return found
+}
+
+// same compares an expression of the child with one of the parent.
+func (c conflict) same(childs, parents hclsyntax.Expression) bool {
+	return sameAcross(c.pass, childs, c.in, parents)
+}
+
+func (c conflict) sameName() bool {
+	if c.pair.link == "" {
+		return true
+	}
+	link := argument(c.child, c.pair.link)
+	if link == nil {
+		return false
+	}
+	if resourceType(c.parent) == "aws_default_security_group" { // it is adopted by its VPC, not by its id
+		vpc := argument(c.parent, "vpc_id")
+		return vpc != nil && slices.ContainsFunc(singleOrigins(c.pass, link), func(group analyzer.Source) bool {
+			return group.Attr == "default_security_group_id" && slices.ContainsFunc(singleOrigins(c.in, vpc), func(src analyzer.Source) bool {
+				return src.In == group.In && src.Block == group.Block
+			})
+		})
+	}
+	return slices.ContainsFunc(c.pair.namedBy, func(name string) bool {
+		named := argument(c.parent, name)
+		return named != nil && (c.same(link, named) || c.shareOrigin(link, named))
+	})
+}
+
+// shareOrigin reports whether some instances of the two take the same value.
+func (c conflict) shareOrigin(childs, parents hclsyntax.Expression) bool {
+	others := singleOrigins(c.in, parents)
+	return slices.ContainsFunc(singleOrigins(c.pass, childs), func(src analyzer.Source) bool {
+		return slices.ContainsFunc(others, func(other analyzer.Source) bool { return sameOrigin(src, other) })
+	})
+}
+
+// singleOrigins lists the origins that surely arrive and that stand for one value,
+// which an element of a list and an instance of a repeated block do not.
+func singleOrigins(pass *analyzer.Pass, expr hclsyntax.Expression) []analyzer.Source {
+	flow := pass.Flow(expr)
+	if !flow.Complete() {
+		return nil
+	}
+	return slices.DeleteFunc(origins(flow), func(src analyzer.Source) bool { return src.Guarded || !isSingle(src) })
+}
+
+// notTarget lists the arguments of Google's IAM resources that do not name the target.
+var notTarget = []string{"role", "member", "members", "policy_data", "count", "for_each", "depends_on", "provider"}
+
+// sameScope reports whether equal names mean the same object: in one account or
+// project, and for Google's IAM resources on one target under one condition.
+func (c conflict) sameScope() bool {
+	names := append([]string{"region"}, c.pair.scope...)
+	if strings.Contains(resourceType(c.child), "_iam_") && strings.HasPrefix(resourceType(c.child), "google_") {
+		for _, a := range slices.Concat(c.child.Attrs, c.parent.Attrs) {
+			if !slices.Contains(notTarget, a.Name) {
+				names = append(names, a.Name)
+			}
+		}
+		if c.pair.link == "role" && len(c.child.Nested("condition"))+len(c.parent.Nested("condition")) > 0 && !c.sameCondition() {
+			return false
+		}
+	}
+	return c.sameProvider() && !slices.ContainsFunc(names, func(name string) bool {
+		return !c.same(argument(c.child, name), argument(c.parent, name))
+	})
+}
+
+func (c conflict) sameCondition() bool {
+	return slices.EqualFunc(c.child.Nested("condition"), c.parent.Nested("condition"), func(a, b *analyzer.Block) bool {
+		return a.Repeat == nil && b.Repeat == nil && !slices.ContainsFunc([]string{"title", "description", "expression"}, func(name string) bool {
+			return !c.same(argument(a, name), argument(b, name))
+		})
+	})
+}
+
+// sameProvider reports whether both resources use one provider configuration. A
+// module that is handed providers, or configures its own, may use any.
+func (c conflict) sameProvider() bool {
+	for _, called := range slices.Concat(callsBetween(c.pass, c.in), callsBetween(c.in, c.pass)) {
+		if called.Call.Attr("providers") != nil || slices.ContainsFunc(called.Module.Blocks, func(b *analyzer.Block) bool { return b.Type == "provider" }) {
+			return false
+		}
+	}
+	name := func(pass *analyzer.Pass, b *analyzer.Block) string {
+		provider, _, _ := strings.Cut(resourceType(b), "_")
+		if a := b.Attr("provider"); a != nil {
+			provider = strings.Trim(pass.Text(a.Expr.Range()), `"`)
+		}
+		return strings.Replace(provider, "google-beta", "google", 1)
+	}
+	return name(c.pass, c.child) == name(c.in, c.parent)
+}

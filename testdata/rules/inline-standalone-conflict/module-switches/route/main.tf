@@ -1,0 +1,3 @@
+variable "table" {}
+
+resource "aws_route" "r" { route_table_id = var.table }
