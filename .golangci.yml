@@ -1,7 +1,7 @@
 version: "2"
 
-run:
-  build-tags: [tools]
+# Give --build-tags tools for ./e2e/... only: under that tag hashicorp/hcl has a
+# file that does not compile.
 
 linters:
   default: standard # errcheck, govet, ineffassign, staticcheck, unused
