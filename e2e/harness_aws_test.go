@@ -1,0 +1,88 @@
+//go:build tools
+
+package e2e
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// The AWS provider versions that .ci/run installs: the last before 5.0, and a recent one.
+const (
+	oldAWS = "4.67.0"
+	newAWS = "6.46.0"
+)
+
+// startFakeAWS serves a simulated AWS on loopback until the test ends, and returns its URL.
+func startFakeAWS(t *testing.T) string {
+	t.Helper()
+	python := filepath.Join(filepath.Dir(tool(t, "moto_server")), "python3") // the one that has moto
+	cmd := exec.CommandContext(t.Context(), python, "-B", "testdata/fake_aws.py")
+	cmd.Env = newWorkspace(t, nil).env
+	cmd.Env = append(cmd.Env, "AWS_EC2_METADATA_DISABLED=true")
+	cmd.Stderr = t.Output()
+	if _, err := cmd.StdinPipe(); err != nil { // the server ends when this closes
+		t.Fatal(err)
+	}
+	stdout, err := cmd.StdoutPipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = cmd.Wait() })
+	url, err := bufio.NewReader(stdout).ReadString('\n')
+	if err != nil {
+		t.Fatalf("the simulated AWS did not start: %v", err)
+	}
+	return strings.TrimSpace(url)
+}
+
+// newAWSWorkspace returns a module that is locked to one version of the real AWS
+// provider, which talks to a simulated AWS of its own.
+func newAWSWorkspace(t *testing.T, version string, content files) *workspace {
+	t.Helper()
+	w := newWorkspace(t, content)
+	url := startFakeAWS(t)
+	w.useAWS(version)
+	// Version 4 does not read AWS_ENDPOINT_URL. The proxy catches a service that is
+	// missing from the list below, so that no request leaves loopback.
+	w.env = append(w.env,
+		"AWS_ENDPOINT_URL="+url, "HTTP_PROXY="+url, "HTTPS_PROXY="+url, "NO_PROXY=127.0.0.1", "no_proxy=127.0.0.1",
+		"AWS_EC2_METADATA_DISABLED=true", "AWS_ACCESS_KEY_ID=testing", "AWS_SECRET_ACCESS_KEY=testing",
+		"AWS_CONFIG_FILE="+os.DevNull, "AWS_SHARED_CREDENTIALS_FILE="+os.DevNull)
+	w.write(files{"provider.tf": fmt.Sprintf(`provider "aws" {
+  region                      = "us-east-1"
+  max_retries                 = 1
+  skip_metadata_api_check     = true
+  skip_credentials_validation = true
+  skip_requesting_account_id  = true
+  skip_region_validation      = true
+  endpoints {
+    ec2             = %[1]q
+    iam             = %[1]q
+    route53resolver = %[1]q
+    sts             = %[1]q
+  }
+}
+`, url)})
+	return w
+}
+
+// useAWS makes OpenTofu run this provider version, and states it for tfsteady.
+func (w *workspace) useAWS(version string) {
+	w.t.Helper()
+	w.useProviders(map[string]string{"hashicorp/aws": filepath.Dir(tool(w.t, "terraform-provider-aws_v"+version))})
+	w.write(files{"versions.tf": fmt.Sprintf(`terraform {
+  required_providers {
+    aws = { source = "hashicorp/aws", version = %q }
+  }
+}
+`, version)})
+}
