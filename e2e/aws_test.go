@@ -168,6 +168,13 @@ resource "aws_route_table" "counted" {
     cidr_block = "172.16.${count.index}.0/24"
     gateway_id = aws_internet_gateway.main.id
   }
+  dynamic "route" {
+    for_each = [{ net = 19 }, { net = 20 }]
+    content {
+      cidr_block = "172.${route.value.net}.${count.index}.0/24"
+      gateway_id = aws_internet_gateway.main.id
+    }
+  }
 }
 
 resource "aws_route_table" "dynamic" {

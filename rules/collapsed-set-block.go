@@ -112,7 +112,7 @@ func reportCollapse(pass *analyzer.Pass, b *analyzer.Block, identical bool, trai
 	if identical {
 		f.Hint = distinctAddressHint(pass, b, subnet)
 		if old {
-			f.Hint = hintLines(f.Hint, requireAWS(pass, ">= 4.40"))
+			f.Hint = hintLines(f.Hint, "an address of its own counts from provider 4.40", requireAWS(pass, ">= 4.40"))
 		}
 	} else {
 		merger = "AWS provider below 4.40" + awsVersionNote(pass) + " merges them"

@@ -54,7 +54,7 @@ func checkConflicts(pass *analyzer.Pass) {
 // of its callers' standalone resources that name a parent here without referring to it.
 func conflictsIn(pass *analyzer.Pass) []conflict {
 	var found []conflict
-	index := resourceIndex{}
+	index := &parentIndex{groups: map[parentKey]*parentGroup{}}
 	for at := pass; at != nil; at = at.Caller {
 		for _, child := range at.Module.Blocks {
 			for _, pair := range pairsOf(resourceType(child)) {
@@ -62,7 +62,7 @@ func conflictsIn(pass *analyzer.Pass) []conflict {
 				switch {
 				case at == pass && c.isChild():
 					found = append(found, c.parents(index)...)
-				case at != pass && len(index.candidates(pass, pair)) > 0 && c.isChild():
+				case at != pass && len(index.group(pass, pair).all) > 0 && c.isChild():
 					found = append(found, c.namedParents(pass, index)...)
 				}
 			}

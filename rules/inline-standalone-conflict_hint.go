@@ -1,14 +1,11 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-
-	"github.com/tfsteady/tfsteady/analyzer"
 )
 
 // hint gives the way to a single owner that fits the pair, and else ignore_changes,
@@ -73,53 +70,6 @@ func (c conflict) binding() string {
 		}
 	}
 	return codeBlock("binding", codeArguments(c.pass, args...))
-}
-
-// converted writes the inline blocks as standalone resources.
-func (c conflict) converted() string {
-	blocks, to := c.parent.Nested(c.pair.inline), c.pair.convert
-	if len(blocks) == 0 {
-		return ""
-	}
-	var code []string
-	for i, b := range blocks[:min(len(blocks), maxHintBlocks)] {
-		suffix := "_" + c.pair.inline
-		if len(blocks) > 1 {
-			suffix += fmt.Sprint("_", i+1)
-		}
-		code = append(code, to.write(c.in, b, suffix))
-	}
-	return hintLines(fmt.Sprintf("delete the %s blocks (do not leave %[1]s = []), and declare and import each as a resource", c.pair.inline),
-		hintLines(code...), andLikewise(len(blocks)))
-}
-
-func (to *conversion) write(pass *analyzer.Pass, b *analyzer.Block, suffix string) string {
-	s := newStandalone(pass, b.Parent, to.typ, suffix)
-	s.repeatLike(b, nil)
-	s.set(to.link, s.instance+"."+to.via)
-	for _, name := range to.inherit {
-		s.set(name, s.instance+"."+name)
-	}
-	s.values = append(s.values, to.add...)
-	for _, a := range b.Attrs {
-		if blank(pass, a.Expr) || a.Name == "security_groups" && presenceBy(pass, a.Expr).never {
-			continue
-		}
-		value := s.text(a.Expr)
-		if a.Name == "security_groups" { // a rule has one source
-			if list, ok := unwrap(a.Expr).(*hclsyntax.TupleConsExpr); ok && len(list.Exprs) == 1 {
-				value = s.text(list.Exprs[0])
-			} else {
-				value += "[0]"
-				s.remark = hintLines(s.remark, "  # one rule for each source group, and another for any CIDR blocks")
-			}
-		}
-		s.set(cmp.Or(to.rename[a.Name], a.Name), value)
-	}
-	for _, nested := range b.Blocks {
-		s.remark = hintLines(s.remark, "  # move the "+nested.Type+" block here too")
-	}
-	return s.code()
 }
 
 // extendedList writes the inline list with the child in it, where the child's

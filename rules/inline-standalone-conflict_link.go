@@ -10,7 +10,7 @@ import (
 
 // parents returns the conflicts with the parents that the child refers to, or else
 // with those that it names, in its own module and in the callers.
-func (c conflict) parents(index resourceIndex) []conflict {
+func (c conflict) parents(index *parentIndex) []conflict {
 	found := c.referredParents()
 	for in := c.pass; in != nil && len(found) == 0; in = in.Caller {
 		found = c.namedParents(in, index)

@@ -12,40 +12,72 @@ import (
 // This file matches a child that does not refer to its parent, but repeats the
 // parent's name, policy or IAM target.
 
-// maxNamedParents bounds the resources of one type in one module that a child is
-// compared with.
-const maxNamedParents = 200
+// maxNameComparisons bounds the pairs of a child and a parent that one module
+// compares. Those whose names are different constants cost nothing.
+const maxNameComparisons = 10_000
 
-// A resourceIndex holds the resources of each module that was asked about, by type.
-type resourceIndex map[*analyzer.Pass]map[string][]*analyzer.Block
+// A parentIndex finds the parents that a child could name.
+type parentIndex struct {
+	groups      map[parentKey]*parentGroup
+	comparisons int
+}
 
-// candidates returns the parents in a module that a child could name.
-func (index resourceIndex) candidates(pass *analyzer.Pass, pair conflictPair) []*analyzer.Block {
-	var found []*analyzer.Block
-	for _, typ := range pair.parents {
-		if pair.link != "" && len(pair.namedBy) == 0 && typ != "aws_default_security_group" {
+type parentKey struct {
+	pass        *analyzer.Pass
+	typ, inline string
+}
+
+// A parentGroup holds the parents of one module that have one inline argument.
+type parentGroup struct {
+	all, unnamed []*analyzer.Block
+	named        map[string][]*analyzer.Block
+}
+
+func (index *parentIndex) group(pass *analyzer.Pass, pair conflictPair) *parentGroup {
+	key := parentKey{pass, pair.parents[0], pair.inline}
+	if g := index.groups[key]; g != nil {
+		return g
+	}
+	g := &parentGroup{named: map[string][]*analyzer.Block{}}
+	index.groups[key] = g
+	for _, b := range pass.Module.Blocks {
+		if !pair.isParent(b) || !pair.always && b.Attr(pair.inline) == nil && len(b.Nested(pair.inline)) == 0 {
 			continue
 		}
-		if index[pass] == nil {
-			index[pass] = map[string][]*analyzer.Block{}
-			for _, b := range pass.Module.Blocks {
-				index[pass][resourceType(b)] = append(index[pass][resourceType(b)], b)
-			}
+		named := argument(b, pair.namedBy)
+		if named == nil && pair.link != "" && resourceType(b) != "aws_default_security_group" {
+			continue
 		}
-		parents := index[pass][typ]
-		found = append(found, parents[:min(len(parents), maxNamedParents)]...)
+		g.all = append(g.all, b)
+		if name, known := knownString(pass, named); known {
+			g.named[name] = append(g.named[name], b)
+		} else {
+			g.unnamed = append(g.unnamed, b)
+		}
 	}
-	return slices.DeleteFunc(found, func(b *analyzer.Block) bool {
-		return !pair.always && b.Attr(pair.inline) == nil && len(b.Nested(pair.inline)) == 0
-	})
+	return g
+}
+
+// candidates returns the parents that c's child has to be compared with.
+func (index *parentIndex) candidates(c conflict) []*analyzer.Block {
+	g := index.group(c.in, c.pair)
+	if len(g.all) == 0 || index.comparisons >= maxNameComparisons {
+		return nil
+	}
+	found := g.all
+	if name, known := knownString(c.pass, argument(c.child, c.pair.link)); known {
+		found = slices.Concat(g.named[name], g.unnamed)
+	}
+	index.comparisons += len(found)
+	return found
 }
 
 // namedParents returns the conflicts with the parents of one module. No reference
 // ties the two together, so the parent must be proven to exist.
-func (c conflict) namedParents(in *analyzer.Pass, index resourceIndex) []conflict {
+func (c conflict) namedParents(in *analyzer.Pass, index *parentIndex) []conflict {
 	var found []conflict
 	c.in = in
-	for _, c.parent = range index.candidates(in, c.pair) {
+	for _, c.parent = range index.candidates(c) {
 		if !c.sameName() || !c.sameScope() {
 			continue
 		}
@@ -77,10 +109,8 @@ func (c conflict) sameName() bool {
 			})
 		})
 	}
-	return slices.ContainsFunc(c.pair.namedBy, func(name string) bool {
-		named := argument(c.parent, name)
-		return named != nil && (c.same(link, named) || c.shareOrigin(link, named))
-	})
+	named := argument(c.parent, c.pair.namedBy)
+	return c.same(link, named) || c.shareOrigin(link, named)
 }
 
 // shareOrigin reports whether some instances of the two take the same value.

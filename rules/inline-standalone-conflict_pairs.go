@@ -16,8 +16,8 @@ type conflictPair struct {
 	link string
 	// via lists the attributes of the parent, besides id, that the link may read.
 	via []string
-	// namedBy lists arguments of the parent that the link may repeat instead.
-	namedBy []string
+	// namedBy is the argument of the parent that the link may repeat instead.
+	namedBy string
 	// scope lists further arguments that must agree when nothing is referred to.
 	scope []string
 	// when is an argument of the child, and the value with which it is this kind
@@ -72,19 +72,19 @@ var conflictPairs = map[string][]conflictPair{
 	},
 	"aws_route": {{
 		parents: routeTables, inline: "route", link: "route_table_id",
-		via: []string{"default_route_table_id"}, namedBy: []string{"default_route_table_id"},
+		via: []string{"default_route_table_id"}, namedBy: "default_route_table_id",
 	}},
 	"aws_vpn_gateway_route_propagation": {{ // docs
 		parents: routeTables, inline: "propagating_vgws", link: "route_table_id", members: []string{"vpn_gateway_id"},
 	}},
 	"aws_iam_role_policy": {{
-		parents: []string{"aws_iam_role"}, inline: "inline_policy", link: "role", via: nameOnly, namedBy: nameOnly,
+		parents: []string{"aws_iam_role"}, inline: "inline_policy", link: "role", via: nameOnly, namedBy: "name",
 		convert: &conversion{typ: "aws_iam_role_policy", link: "role", via: "name"},
 	}},
 	"aws_iam_role_policy_attachment": {
 		{
 			parents: []string{"aws_iam_role"}, inline: "managed_policy_arns", link: "role",
-			via: nameOnly, namedBy: nameOnly, members: []string{"policy_arn"},
+			via: nameOnly, namedBy: "name", members: []string{"policy_arn"},
 		},
 		policyHolders("role"),
 	},
@@ -113,14 +113,14 @@ var conflictPairs = map[string][]conflictPair{
 		parents: []string{"aws_vpc_endpoint"}, inline: "subnet_ids", link: "vpc_endpoint_id", members: []string{"subnet_id"},
 	}},
 	"aws_s3_bucket_versioning": {{
-		parents: []string{"aws_s3_bucket"}, inline: "versioning", link: "bucket", via: []string{"bucket"}, namedBy: []string{"bucket"},
+		parents: []string{"aws_s3_bucket"}, inline: "versioning", link: "bucket", via: []string{"bucket"}, namedBy: "bucket",
 		effect: "each apply switches versioning to the other's setting",
 	}},
 	"aws_autoscaling_attachment": { // docs
 		groupTargets("load_balancers", "elb"), groupTargets("target_group_arns", "lb_target_group_arn", "alb_target_group_arn"),
 	},
 	"aws_elb_attachment": {{ // docs
-		parents: []string{"aws_elb"}, inline: "instances", link: "elb", via: nameOnly, namedBy: nameOnly, members: []string{"instance"},
+		parents: []string{"aws_elb"}, inline: "instances", link: "elb", via: nameOnly, namedBy: "name", members: []string{"instance"},
 	}},
 
 	"azurerm_network_security_rule": {azureChildren("network_security_group", "security_rule", "azurerm_network_security_rule")},
@@ -133,12 +133,12 @@ var conflictPairs = map[string][]conflictPair{
 
 	"google_bigquery_dataset_access": {{
 		parents: []string{"google_bigquery_dataset"}, inline: "access", link: "dataset_id",
-		via: []string{"dataset_id"}, namedBy: []string{"dataset_id"}, scope: []string{"project"},
+		via: []string{"dataset_id"}, namedBy: "dataset_id", scope: []string{"project"},
 		convert: &conversion{typ: "google_bigquery_dataset_access", link: "dataset_id", via: "dataset_id", inherit: []string{"project"}},
 	}},
 	"google_compute_attached_disk": {{
 		parents: []string{"google_compute_instance"}, inline: "attached_disk", link: "instance",
-		via: []string{"name", "self_link"}, namedBy: nameOnly, scope: []string{"project", "zone"}, always: true,
+		via: []string{"name", "self_link"}, namedBy: "name", scope: []string{"project", "zone"}, always: true,
 	}},
 }
 
@@ -152,7 +152,7 @@ func pairsOf(childType string) []conflictPair {
 	if base, ok := strings.CutSuffix(childType, "_iam_member"); ok {
 		return []conflictPair{
 			{parents: []string{base + "_iam_policy"}, inline: "policy_data"},
-			{parents: []string{base + "_iam_binding"}, inline: "members", link: "role", namedBy: []string{"role"}, members: []string{"member"}},
+			{parents: []string{base + "_iam_binding"}, inline: "members", link: "role", namedBy: "role", members: []string{"member"}},
 		}
 	}
 	if base, ok := strings.CutSuffix(childType, "_iam_binding"); ok {
@@ -174,7 +174,7 @@ func groupRules(direction, chosenBy string) conflictPair {
 func aclRules(parent, direction, egress string) conflictPair {
 	pair := conflictPair{parents: []string{parent}, inline: direction, link: "network_acl_id", when: [2]string{"egress", egress}}
 	if parent == "aws_default_network_acl" {
-		pair.always, pair.via, pair.namedBy = true, []string{"default_network_acl_id"}, []string{"default_network_acl_id"}
+		pair.always, pair.via, pair.namedBy = true, []string{"default_network_acl_id"}, "default_network_acl_id"
 		return pair
 	}
 	pair.convert = &conversion{
@@ -189,7 +189,7 @@ func aclRules(parent, direction, egress string) conflictPair {
 func policyHolders(holder string) conflictPair {
 	return conflictPair{
 		parents: []string{"aws_iam_policy_attachment"}, inline: holder + "s", link: "policy_arn",
-		via: []string{"policy_arn"}, namedBy: []string{"policy_arn"}, members: []string{holder}, always: true,
+		via: []string{"policy_arn"}, namedBy: "policy_arn", members: []string{holder}, always: true,
 	}
 }
 
@@ -203,13 +203,13 @@ func instanceGroups(inline string) conflictPair {
 func groupTargets(inline string, members ...string) conflictPair {
 	return conflictPair{
 		parents: []string{"aws_autoscaling_group"}, inline: inline, link: "autoscaling_group_name",
-		via: nameOnly, namedBy: nameOnly, members: members,
+		via: nameOnly, namedBy: "name", members: members,
 	}
 }
 
 func azureChildren(parent, inline, child string) conflictPair {
 	return conflictPair{
-		parents: []string{"azurerm_" + parent}, inline: inline, link: parent + "_name", via: nameOnly, namedBy: nameOnly, scope: resourceGroup,
+		parents: []string{"azurerm_" + parent}, inline: inline, link: parent + "_name", via: nameOnly, namedBy: "name", scope: resourceGroup,
 		convert: &conversion{typ: child, link: parent + "_name", via: "name", inherit: resourceGroup},
 	}
 }

@@ -38,7 +38,6 @@ func standaloneRoutesHint(routes []route) string {
 // asStandalone writes the aws_route for an inline route, and its import.
 func (r route) asStandalone(suffix string) string {
 	s := newStandalone(r.pass, r.resource, "aws_route", suffix)
-	s.set("route_table_id", s.instance+".id")
 	destinations := slices.DeleteFunc(slices.Clone(routeDestinations), func(names [2]string) bool {
 		_, set := r.argument(names[0])
 		return !set
@@ -47,6 +46,7 @@ func (r route) asStandalone(suffix string) string {
 		destinations = routeDestinations[:1]
 	}
 	value := r.repeat(s, destinations[0][0])
+	s.set("route_table_id", s.instance+".id")
 	var chosen []string
 	for _, names := range destinations {
 		s.set(names[1], value(names[0]))
@@ -88,10 +88,8 @@ func (r route) repeat(s *standalone, key string) func(name string) string {
 	}
 	object := quote(r.pass, r.computed)
 	if r.computed == argument(r.resource, "route") {
-		over := fmt.Sprintf("{ for item in %s : item.%s => item }", object, key)
-		if object = "item"; s.repeatOver(over) {
-			object = "each.value"
-		}
+		s.repeatOver(r.computed, "route", false, func(map[string]string) string { return "item." + key })
+		object = s.renames["route.value"]
 	}
 	return func(name string) string { return object + "." + name }
 }
@@ -116,7 +114,7 @@ func importRoute(s *standalone, destination string) string {
 		return codeBlock("import", codeArguments(s.pass, "to", s.address(), "id", id))
 	case s.meta[0] == "count": // import has no count, but the key of a list is the index
 		id = strings.ReplaceAll(id, "count.index", "each.key")
-		return codeBlock("import", codeArguments(s.pass, "for_each", s.parent.Address(), "to", s.address()+"[each.key]", "id", id))
+		return codeBlock("import", codeArguments(s.pass, "for_each", "range("+s.meta[1]+")", "to", s.address()+"[each.key]", "id", id))
 	default:
 		return codeBlock("import", codeArguments(s.pass, "for_each", s.meta[1], "to", s.address()+"[each.key]", "id", id))
 	}

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -22,13 +23,15 @@ func andLikewise(blocks int) string {
 
 // A standalone writes the resource that takes the place of an inline block.
 type standalone struct {
-	pass         *analyzer.Pass
-	parent       *analyzer.Block
-	typ, name    string
-	iterator     string // of the dynamic block, if its elements become instances
+	pass      *analyzer.Pass
+	parent    *analyzer.Block
+	typ, name string
+	// meta is count or for_each and its value; values are the other arguments.
 	meta, values []string
 	// instance is the parent's instance that the resource belongs to.
 	instance string
+	// renames says what the references of the inline block become, by their start.
+	renames map[string]string
 	// remark says what the resource leaves to the user.
 	remark string
 }
@@ -64,54 +67,75 @@ func (s *standalone) repeatLike(dynamic *analyzer.Block, key hclsyntax.Expressio
 	if dynamic.Repeat == nil {
 		return
 	}
-	usesKey := false
+	usesKey, usesValue := false, false
 	dynamic.Inspect(func(e hclsyntax.Expression) bool {
 		usesKey = usesKey || startsWith(e, dynamic.Iterator, "key")
-		return !usesKey
+		usesValue = usesValue || startsWith(e, dynamic.Iterator, "value")
+		return true
 	})
-	over := quote(s.pass, dynamic.Repeat)
 	flow := s.pass.Flow(dynamic.Repeat)
+	keyed := flow.Shape() == analyzer.ShapeMap || flow.Shape() == analyzer.ShapeSet && flow.Elem().Shape() == analyzer.ShapeScalar
 	switch {
-	case flow.Shape() == analyzer.ShapeMap, flow.Shape() == analyzer.ShapeSet && flow.Elem().Shape() == analyzer.ShapeScalar:
-	case usesKey:
-		over = fmt.Sprintf("{ for key, item in %s : key => item }", over)
-	case key == nil:
-		over = fmt.Sprintf("{ for item in %s : jsonencode(item) => item }", over)
+	case s.meta == nil && !usesKey && !usesValue: // a switch
+		s.meta = []string{"count", "length(" + quote(s.pass, dynamic.Repeat) + ")"}
+	case s.meta == nil && keyed:
+		s.meta = []string{"for_each", quote(s.pass, dynamic.Repeat)}
+		s.renames = map[string]string{dynamic.Iterator + ".key": "each.key", dynamic.Iterator + ".value": "each.value"}
 	default:
-		over = fmt.Sprintf("{ for item in %s : %s => item }", over, replaceName(s.pass, key, dynamic.Iterator+".value", "item"))
-	}
-	if s.repeatOver(over) {
-		s.iterator = dynamic.Iterator
+		s.repeatOver(dynamic.Repeat, dynamic.Iterator, usesKey, func(renames map[string]string) string {
+			switch {
+			case usesKey:
+				return "name"
+			case key != nil:
+				return renamed(s.pass, key, renames)
+			default:
+				return "jsonencode(item)"
+			}
+		})
 	}
 }
 
-// repeatOver sets for_each, unless the resource already repeats with its parent.
-func (s *standalone) repeatOver(collection string) bool {
-	if s.meta != nil {
-		s.remark = "  # one for each element of " + strings.Join(strings.Fields(collection), " ")
-		return false
+// repeatOver sets for_each to the elements of a collection, for every instance of
+// the parent. In the loop that it writes, an element is item and its key is name.
+func (s *standalone) repeatOver(collection hclsyntax.Expression, iterator string, usesKey bool, key func(renames map[string]string) string) {
+	loop, fields := "item", "key = key, value = value, item = item"
+	if usesKey {
+		loop, fields = "name, item", fields+", name = name"
 	}
-	s.meta = []string{"for_each", collection}
-	return true
+	inLoop := map[string]string{iterator + ".key": "name", iterator + ".value": "item"}
+	if s.meta == nil {
+		s.meta = []string{"for_each", fmt.Sprintf("{ for %s in %s : %s => item }", loop, operand(s.pass, collection), key(inLoop))}
+		s.renames = map[string]string{iterator + ".key": "each.key", iterator + ".value": "each.value"}
+		return
+	}
+	parents := s.meta[1]
+	if s.meta[0] == "count" {
+		parents = "range(" + parents + ")"
+	}
+	inLoop["count.index"], inLoop["each.key"], inLoop["each.value"] = "key", "key", "value"
+	s.meta = []string{"for_each", fmt.Sprintf("merge([for key, value in %s : {\n  for %s in %s : \"${key} ${%s}\" => { %s }\n}]...)",
+		parents, loop, renamed(s.pass, collection, inLoop), key(inLoop), fields)}
+	s.instance, s.renames = s.parent.Address()+"[each.value.key]", map[string]string{}
+	for start, symbol := range inLoop {
+		s.renames[start] = "each.value." + symbol
+	}
 }
 
 // text returns an expression of the inline block as the resource must write it.
 func (s *standalone) text(expr hclsyntax.Expression) string {
-	if s.iterator == "" {
-		return quote(s.pass, expr)
-	}
-	return replaceName(s.pass, expr, s.iterator, "each")
+	return renamed(s.pass, expr, s.renames)
 }
 
-// replaceName returns the text of expr with the start of each reference replaced.
-func replaceName(pass *analyzer.Pass, expr hclsyntax.Expression, old, replacement string) string {
-	path := strings.Split(old, ".")
+// renamed returns the text of expr with the first two names of references replaced.
+func renamed(pass *analyzer.Pass, expr hclsyntax.Expression, renames map[string]string) string {
 	return rewrite(pass, expr, func(e hclsyntax.Expression) string {
-		if !startsWith(e, path[0], path[1:]...) {
+		ref, ok := e.(*hclsyntax.ScopeTraversalExpr)
+		if !ok || len(ref.Traversal) < 2 {
 			return ""
 		}
-		if rest, ok := strings.CutPrefix(quote(pass, e), old); ok {
-			return replacement + rest
+		start := ref.Traversal.RootName() + "." + attributeName(ref.Traversal[1])
+		if rest, ok := strings.CutPrefix(quote(pass, e), start); ok && renames[start] != "" {
+			return renames[start] + rest
 		}
 		return ""
 	})
@@ -123,9 +147,10 @@ func (s *standalone) address() string { return s.typ + "." + s.name }
 
 func (s *standalone) code() string {
 	return codeBlock(fmt.Sprintf("resource %q %q", s.typ, s.name), s.remark, s.provider(),
-		codeArguments(s.pass, append(s.meta[:len(s.meta):len(s.meta)], s.values...)...))
+		codeArguments(s.pass, slices.Concat(s.meta, s.values)...))
 }
 
+// provider repeats the parent's choice of a provider, which is never interpolated.
 func (s *standalone) provider() string {
 	if a := s.parent.Attr("provider"); a != nil {
 		return "  provider = " + s.pass.Text(a.Expr.Range())

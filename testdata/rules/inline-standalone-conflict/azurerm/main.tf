@@ -2,13 +2,13 @@ variable "group" {}
 variable "name" {}
 
 resource "azurerm_network_security_group" "x" {
-  security_rule {} # want `resource_group_name += azurerm_network_security_group.x.resource_group_name`
+  security_rule { name = "a" } # want `resource_group_name += azurerm_network_security_group.x.resource_group_name`
 }
 
 resource "azurerm_network_security_rule" "x" { network_security_group_name = azurerm_network_security_group.x.name }
 
 resource "azurerm_route_table" "x" {
-  route {} # want `resource "azurerm_route" "x_route"`
+  route { name = "a" } # want `resource "azurerm_route" "x_route"`
 }
 
 resource "azurerm_route" "x" { route_table_name = azurerm_route_table.x.name }
