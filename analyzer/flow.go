@@ -16,8 +16,9 @@ type Flow interface {
 	Order() []Source
 	// Is lists what this value may be, unchanged.
 	Is() []Source
-	// Uses lists what this value, or any part of it, is computed from.
-	Uses() []Source
+	// Uses lists what this value, or any part of it, is computed from. If kinds
+	// are given, it lists only those, which is cheaper.
+	Uses(kinds ...Kind) []Source
 	// Key is any key of this collection, as the first symbol of a for sees it.
 	Key() Flow
 	// Elem is any element of this collection.

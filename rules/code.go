@@ -145,6 +145,16 @@ func eachArgument(b *analyzer.Block, visit func(*analyzer.Block, *hclsyntax.Attr
 	}
 }
 
+// holds reports whether expr, or any expression in it, matches.
+func holds(expr hclsyntax.Expression, match func(hclsyntax.Expression) bool) bool {
+	found := false
+	analyzer.Inspect(expr, func(e hclsyntax.Expression) bool {
+		found = found || match(e)
+		return !found
+	})
+	return found
+}
+
 // startsWith reports whether expr is a reference whose first names are these.
 func startsWith(expr hclsyntax.Expression, root string, attr ...string) bool {
 	ref, ok := expr.(*hclsyntax.ScopeTraversalExpr)

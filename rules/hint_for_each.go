@@ -61,7 +61,7 @@ func numbered(position analyzer.Source) hclsyntax.Expression {
 		return call.Args[0]
 	}
 	if call := callTo(position.Expr, "range"); call != nil {
-		for _, length := range ofKind(position.In.Flow(call.Args[min(1, len(call.Args)-1)]).Uses(), analyzer.Length) {
+		for _, length := range position.In.Flow(call.Args[min(1, len(call.Args)-1)]).Uses(analyzer.Length) {
 			if counted := callTo(length.Expr, "length"); counted != nil && length.In == position.In {
 				return counted.Args[0]
 			}
@@ -123,7 +123,7 @@ func replacedKey(pass *analyzer.Pass, key hclsyntax.Expression, parts []string) 
 	var kept []string
 	for _, piece := range pieces {
 		_, fixed := piece.(*hclsyntax.LiteralValueExpr)
-		if text := quote(pass, piece); !fixed && !slices.Contains(parts, text) && len(ofKind(pass.Flow(piece).Uses(), analyzer.Position)) == 0 {
+		if text := quote(pass, piece); !fixed && !slices.Contains(parts, text) && len(pass.Flow(piece).Uses(analyzer.Position)) == 0 {
 			kept = append(kept, text)
 		}
 	}
@@ -141,10 +141,7 @@ func loopText(pass *analyzer.Pass, loop *hclsyntax.ForExpr, key string) string {
 	symbols := loop.ValVar
 	needsIndex := pass.Flow(loop.CollExpr).Shape() != analyzer.ShapeList
 	for _, part := range []hclsyntax.Expression{loop.ValExpr, loop.CondExpr} {
-		analyzer.Inspect(part, func(e hclsyntax.Expression) bool {
-			needsIndex = needsIndex || startsWith(e, loop.KeyVar)
-			return true
-		})
+		needsIndex = needsIndex || holds(part, func(e hclsyntax.Expression) bool { return startsWith(e, loop.KeyVar) })
 	}
 	if loop.KeyVar != "" && needsIndex {
 		symbols = loop.KeyVar + ", " + symbols

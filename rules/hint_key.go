@@ -40,7 +40,7 @@ func keyParts(elem analyzer.Flow, symbol string, read []string, product bool) []
 	fields = slices.DeleteFunc(slices.Clone(fields), func(name string) bool {
 		field := elem.Field(name)
 		return field.Shape() >= analyzer.ShapeList || field.Shape() == analyzer.ShapeNull ||
-			len(ofKind(field.Uses(), analyzer.Position)) > 0 || len(fields) > 1 && constantField(field)
+			len(field.Uses(analyzer.Position)) > 0 || len(fields) > 1 && constantField(field)
 	})
 	early := slices.DeleteFunc(slices.Clone(fields), func(name string) bool { return afterApply(elem.Field(name)) })
 	switch {
@@ -88,8 +88,8 @@ func constantField(field analyzer.Flow) bool {
 // afterApply reports whether a value needs an attribute that a provider computes,
 // which for_each refuses as a key while the resource does not exist.
 func afterApply(value analyzer.Flow) bool {
-	return slices.ContainsFunc(value.Uses(), func(s analyzer.Source) bool {
-		return s.Kind == analyzer.Ref && s.Block.Type == "resource" && s.Block.Attr(s.Attr) == nil
+	return slices.ContainsFunc(value.Uses(analyzer.Ref), func(s analyzer.Source) bool {
+		return s.Block.Type == "resource" && s.Block.Attr(s.Attr) == nil
 	}) || slices.ContainsFunc(value.Order(), func(s analyzer.Source) bool {
 		return s.Kind == analyzer.Remote && len(s.Of.Is()) == 0 // an output of a module that we cannot see
 	})
@@ -159,7 +159,7 @@ func namedElements(id identity, list string) string {
 	var entries, names []string
 	for i, item := range tuple.Exprs {
 		name := "name" + strconv.Itoa(i+1)
-		if refs := ofKind(order.In.Flow(item).Uses(), analyzer.Ref); len(refs) > 0 && !slices.Contains(names, refs[0].Block.Labels[1]) {
+		if refs := order.In.Flow(item).Uses(analyzer.Ref); len(refs) > 0 && !slices.Contains(names, refs[0].Block.Labels[1]) {
 			name = refs[0].Block.Labels[1]
 		}
 		names, entries = append(names, name), append(entries, name+" = "+quote(order.In, item))

@@ -68,7 +68,7 @@ func positions(pass *analyzer.Pass, b *analyzer.Block) []analyzer.Source {
 		return nil // a data source is simply read again
 	}
 	if forEach := b.Attr("for_each"); forEach != nil {
-		return ofKind(pass.Flow(forEach.Expr).Key().Uses(), analyzer.Position)
+		return pass.Flow(forEach.Expr).Key().Uses(analyzer.Position)
 	}
 	return pass.Picks(b)
 }
@@ -78,14 +78,9 @@ func counts(pass *analyzer.Pass, b *analyzer.Block, pick analyzer.Source) bool {
 	if pick.Kind != analyzer.Pick {
 		return false
 	}
-	return slices.ContainsFunc(ofKind(pass.Flow(b.Attr("count").Expr).Uses(), analyzer.Length), func(length analyzer.Source) bool {
+	return slices.ContainsFunc(pass.Flow(b.Attr("count").Expr).Uses(analyzer.Length), func(length analyzer.Source) bool {
 		counted := callTo(length.Expr, "length").Args[0]
-		found := false
-		analyzer.Inspect(pickedFrom(pick), func(e hclsyntax.Expression) bool {
-			found = found || length.In == pass && pass.Same(e, counted)
-			return !found
-		})
-		return found
+		return length.In == pass && holds(pickedFrom(pick), func(e hclsyntax.Expression) bool { return pass.Same(e, counted) })
 	})
 }
 
@@ -100,10 +95,6 @@ func classify(cause, order analyzer.Source) positioning {
 	default:
 		return countOverListed
 	}
-}
-
-func ofKind(sources []analyzer.Source, kind analyzer.Kind) []analyzer.Source {
-	return slices.DeleteFunc(sources, func(s analyzer.Source) bool { return s.Kind != kind })
 }
 
 // report reports the block. The message continues from its address.
@@ -176,7 +167,7 @@ func (id identity) numberedArguments() string {
 		if attr.Name == "for_each" || attr.Name == "tags" || !planned(in) || slices.Contains(names, attr.Name) {
 			return
 		}
-		if slices.ContainsFunc(ofKind(id.pass.Flow(attr.Expr).Uses(), analyzer.Position), func(s analyzer.Source) bool {
+		if slices.ContainsFunc(id.pass.Flow(attr.Expr).Uses(analyzer.Position), func(s analyzer.Source) bool {
 			return s.Block == id.block || s.Expr == id.cause.Expr && s.PerInstance
 		}) {
 			names = append(names, attr.Name)
@@ -196,7 +187,7 @@ func migrateHint(id identity) string {
 // deployedFlag says where migrate can learn today's positions. Git does not hold a
 // list that a provider returns.
 func deployedFlag(id identity) string {
-	if len(ofKind(id.cause.Of.Uses(), analyzer.Ref)) > 0 {
+	if len(id.cause.Of.Uses(analyzer.Ref)) > 0 {
 		return "--state STATE.json"
 	}
 	return "--base origin/main"

@@ -31,15 +31,20 @@ var positionInValue = &analyzer.Rule{
 }
 
 func checkPositionInValue(pass *analyzer.Pass, b *analyzer.Block) {
-	if !slices.ContainsFunc(pass.Flow(b.Attr("for_each").Expr).Elem().Uses(), isPosition) && !pass.MayCall("index") {
-		return // no position can arrive, and looking at every argument is the costly part
+	// A position arrives in each.value, or is looked up with index().
+	inElements := len(pass.Flow(b.Attr("for_each").Expr).Uses(analyzer.Position)) > 0
+	if !inElements && !pass.MayCall("index") {
+		return
 	}
 	reported := false
 	eachArgument(b, func(in *analyzer.Block, attr *hclsyntax.Attribute) {
 		if reported || attr.Name == "for_each" || attr.Name == "tags" || attr.Name == "description" || !planned(in) {
 			return
 		}
-		uses := pass.Flow(attr.Expr).Uses()
+		if !inElements && !holds(attr.Expr, func(e hclsyntax.Expression) bool { return callTo(e, "index") != nil }) {
+			return
+		}
+		uses := pass.Flow(attr.Expr).Uses(analyzer.Position)
 		i := slices.IndexFunc(uses, shiftsPerInstance)
 		if i < 0 {
 			return
@@ -56,8 +61,6 @@ func checkPositionInValue(pass *analyzer.Pass, b *analyzer.Block) {
 		})
 	})
 }
-
-func isPosition(s analyzer.Source) bool { return s.Kind == analyzer.Position }
 
 func shiftsPerInstance(s analyzer.Source) bool {
 	return s.PerInstance && s.Block == nil && len(s.Of.Order()) > 0

@@ -102,7 +102,7 @@ func unignored(value analyzer.Flow, path []string, ignored ignoreList) []analyze
 	if ignored.covers(path) {
 		return nil
 	}
-	calls := ofKind(value.Uses(), analyzer.Volatile)
+	calls := value.Uses(analyzer.Volatile)
 	if len(calls) == 0 || !ignored.coversPartOf(path) {
 		return calls
 	}
@@ -147,7 +147,7 @@ func volatileHint(pass *analyzer.Pass, in *analyzer.Block, attr *hclsyntax.Attri
 
 func volatileFields(value analyzer.Flow) []string {
 	return slices.DeleteFunc(value.Fields(), func(name string) bool {
-		return len(ofKind(value.Field(name).Uses(), analyzer.Volatile)) == 0
+		return len(value.Field(name).Uses(analyzer.Volatile)) == 0
 	})
 }
 

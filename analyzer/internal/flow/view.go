@@ -15,12 +15,19 @@ type view struct {
 func (w view) Shape() analyzer.Shape           { return w.v.shape }
 func (w view) Order() []analyzer.Source        { return w.a.export(w.v.order()) }
 func (w view) Is() []analyzer.Source           { return w.a.export(w.v.maybe()) }
-func (w view) Uses() []analyzer.Source         { return w.a.export(usesOf(w.v)) }
 func (w view) Key() analyzer.Flow              { return view{w.a, w.a.keyOf(w.v)} }
 func (w view) Elem() analyzer.Flow             { return view{w.a, w.v.elem().marked(passed)} }
 func (w view) Field(name string) analyzer.Flow { return view{w.a, w.v.field(name)} }
 func (w view) Fields() []string                { return slices.Clone(w.v.names) }
 func (w view) Complete() bool                  { return !w.v.partial }
+
+func (w view) Uses(kinds ...analyzer.Kind) []analyzer.Source {
+	uses := w.v.ownUses()
+	if len(kinds) > 0 {
+		uses = only(uses, kinds...)
+	}
+	return w.a.export(gather(nil, uses, w.v.way))
+}
 
 func (a *Analysis) export(sources []source) []analyzer.Source {
 	var all []analyzer.Source
