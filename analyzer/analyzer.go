@@ -81,8 +81,11 @@ type Pass struct {
 	Same func(a, b hclsyntax.Expression) bool
 	// Text returns the source text of a range in a configuration file.
 	Text func(hcl.Range) string
-	// MayCall reports whether a function is called anywhere that a value could come
-	// from. It is cheap, so a rule about a rare function can ask it first.
+	// Connected returns the modules that a value could come from: the one being
+	// checked and every local module below it.
+	Connected func() []*Module
+	// MayCall reports whether a function is called in a connected module. It is
+	// cheap, so a rule about a rare function can ask it first.
 	MayCall func(function string) bool
 	// MayUse reports whether the lock file, or else the constraints, allow a
 	// version of the provider that also meets versions, such as "< 5.0".

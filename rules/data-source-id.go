@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
@@ -26,10 +27,36 @@ var dataSourceID = &analyzer.Rule{
 // other, such as region, a tag or a trigger, may want the id for what it is.
 var takesObject = regexp.MustCompile(`(^|_)(ids?|arns?|identifiers?|subnets?|groups?|zones?|azs?|vpcs?|instances?|tables?|roles?|users?|ami|interfaces?)$`)
 
-func checkDataSourceIDs(pass *analyzer.Pass) {
-	own := slices.ContainsFunc(pass.Module.Blocks, func(b *analyzer.Block) bool {
+func readsPlural(m *analyzer.Module) bool {
+	return slices.ContainsFunc(m.Blocks, func(b *analyzer.Block) bool {
 		return b.Type == "data" && pluralDataSources[b.Labels[0]] != nil
 	})
+}
+
+// readsPluralID reports whether a module may read the id of a plural data source:
+// it does unless every reference goes straight to another attribute.
+func readsPluralID(m *analyzer.Module) bool {
+	if !readsPlural(m) {
+		return false
+	}
+	found := false
+	for _, b := range m.Blocks {
+		b.Inspect(func(e hclsyntax.Expression) bool {
+			if ref, ok := e.(*hclsyntax.ScopeTraversalExpr); ok && len(ref.Traversal) > 2 && startsWith(ref, "data") && pluralDataSources[attributeName(ref.Traversal[1])] != nil {
+				attr, named := ref.Traversal[len(ref.Traversal)-1].(hcl.TraverseAttr)
+				found = found || len(ref.Traversal) == 3 || !named || attr.Name == "id"
+			}
+			return !found
+		})
+	}
+	return found
+}
+
+func checkDataSourceIDs(pass *analyzer.Pass) {
+	if !slices.ContainsFunc(pass.Connected(), readsPluralID) {
+		return
+	}
+	own := readsPlural(pass.Module)
 	for _, b := range pass.Module.Blocks {
 		switch b.Type {
 		case "resource", "data":

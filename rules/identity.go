@@ -36,30 +36,54 @@ type identity struct {
 func positional(pass *analyzer.Pass, how positioning) []identity {
 	var found []identity
 	for _, b := range pass.Module.Blocks {
-		if id := identify(pass, b); id.how == how {
-			found = append(found, id)
+		if !mayHave(pass, b, how) {
+			continue
 		}
+		ids := identities(pass, b)
+		if len(ids) == 0 || ids[0].how != how {
+			continue
+		}
+		// Among equals, the collection that is counted is the one to key by.
+		found = append(found, ids[max(0, slices.IndexFunc(ids, identity.isCounted))])
 	}
 	return found
 }
 
-func identify(pass *analyzer.Pass, b *analyzer.Block) identity {
-	id := identity{pass: pass, block: b}
+// mayHave is a cheap test that rules most blocks out.
+func mayHave(pass *analyzer.Pass, b *analyzer.Block, how positioning) bool {
+	count, forEach := b.Attr("count"), b.Attr("for_each")
+	switch {
+	case forEach != nil:
+		return how >= keyedByIndex
+	case count == nil || how == keyedByIndex:
+		return false
+	case how == countOverListed && pass.Prefix != "":
+		// A module that takes the length itself has been given this finding, or a graver one.
+		return !slices.ContainsFunc(pass.Flow(count.Expr).Uses(analyzer.Length), func(s analyzer.Source) bool { return s.In == pass })
+	default:
+		return true
+	}
+}
+
+// identities returns the causes of a block's most specific positioning.
+func identities(pass *analyzer.Pass, b *analyzer.Block) []identity {
+	var ids []identity
 	for _, cause := range positions(pass, b) {
 		if cause.Kind == analyzer.Position && cause.Block != nil {
 			continue // the key is another block's, and mending that one mends this
 		}
 		for _, order := range cause.Of.Order() {
-			if order.Block != nil {
+			how := classify(cause, order)
+			if order.Block != nil || len(ids) > 0 && how < ids[0].how {
 				continue // likewise the order
 			}
-			// Among equals, the collection that is counted is the one to key by.
-			if how := classify(cause, order); how > id.how || how == id.how && counts(pass, b, cause) && !counts(pass, b, id.cause) {
-				id.how, id.cause, id.order = how, cause, order
+			if len(ids) > 0 && how > ids[0].how {
+				ids = nil
 			}
+			ids = append(ids, identity{pass, b, how, cause, order})
 		}
 	}
-	return id
+	return ids
 }
 
 // positions returns the picks or key positions that tell a block's instances apart.
@@ -73,14 +97,15 @@ func positions(pass *analyzer.Pass, b *analyzer.Block) []analyzer.Source {
 	return pass.Picks(b)
 }
 
-// counts reports whether a pick is from the collection whose length is the count.
-func counts(pass *analyzer.Pass, b *analyzer.Block, pick analyzer.Source) bool {
-	if pick.Kind != analyzer.Pick {
+// isCounted reports whether the cause is a pick from the collection whose length
+// is the count.
+func (id identity) isCounted() bool {
+	if id.cause.Kind != analyzer.Pick {
 		return false
 	}
-	return slices.ContainsFunc(pass.Flow(b.Attr("count").Expr).Uses(analyzer.Length), func(length analyzer.Source) bool {
-		counted := callTo(length.Expr, "length").Args[0]
-		return length.In == pass && holds(pickedFrom(pick), func(e hclsyntax.Expression) bool { return pass.Same(e, counted) })
+	return slices.ContainsFunc(id.pass.Flow(id.block.Attr("count").Expr).Uses(analyzer.Length), func(length analyzer.Source) bool {
+		counted := quote(length.In, callTo(length.Expr, "length").Args[0])
+		return holds(pickedFrom(id.cause), func(e hclsyntax.Expression) bool { return id.pass.Text(e.Range()) == counted })
 	})
 }
 

@@ -19,10 +19,11 @@ import (
 
 // A checker runs rules in the frames below one top module.
 type checker struct {
-	frames []*scope.Frame
-	eval   *eval.Evaluator
-	flow   *flow.Analysis
-	passes map[*scope.Frame]*analyzer.Pass
+	frames    []*scope.Frame
+	connected []*analyzer.Module
+	eval      *eval.Evaluator
+	flow      *flow.Analysis
+	passes    map[*scope.Frame]*analyzer.Pass
 
 	running *scope.Frame
 	reports []report
@@ -43,6 +44,11 @@ func newChecker(m *scope.Module, inputs []scope.Input) *checker {
 		eval:   eval.New(),
 		passes: map[*scope.Frame]*analyzer.Pass{},
 		read:   map[string][]byte{},
+	}
+	for _, f := range c.frames {
+		if !slices.Contains(c.connected, &f.Module.Module) {
+			c.connected = append(c.connected, &f.Module.Module)
+		}
 	}
 	c.flow = flow.New(c.eval.Value, c.pass)
 	return c
@@ -71,18 +77,19 @@ func (c *checker) pass(f *scope.Frame) *analyzer.Pass {
 		return p
 	}
 	p := &analyzer.Pass{
-		Module:   &f.Module.Module,
-		Prefix:   f.Prefix(),
-		Flow:     func(e hclsyntax.Expression) analyzer.Flow { return c.flow.Of(f, e) },
-		Picks:    func(b *analyzer.Block) []analyzer.Source { return c.flow.Picks(f, b) },
-		Eval:     func(e hclsyntax.Expression) cty.Value { return c.eval.Value(f, e) },
-		Same:     func(a, b hclsyntax.Expression) bool { return c.flow.Same(f, a, b) },
-		Text:     func(r hcl.Range) string { return string(r.SliceBytes(c.source(r.Filename))) },
-		MayCall:  c.mayCall,
-		MayUse:   func(name, versions string) bool { return provider.Overlap(f.ProviderVersions(name), versions) },
-		Versions: f.ProviderVersions,
-		ReadFile: func(name string) ([]byte, error) { return c.readFile(f, name) },
-		Report:   func(found analyzer.Finding) { c.reports = append(c.reports, report{found, c.running, f}) },
+		Module:    &f.Module.Module,
+		Prefix:    f.Prefix(),
+		Flow:      func(e hclsyntax.Expression) analyzer.Flow { return c.flow.Of(f, e) },
+		Picks:     func(b *analyzer.Block) []analyzer.Source { return c.flow.Picks(f, b) },
+		Eval:      func(e hclsyntax.Expression) cty.Value { return c.eval.Value(f, e) },
+		Same:      func(a, b hclsyntax.Expression) bool { return c.flow.Same(f, a, b) },
+		Text:      func(r hcl.Range) string { return string(r.SliceBytes(c.source(r.Filename))) },
+		Connected: func() []*analyzer.Module { return slices.Clone(c.connected) },
+		MayCall:   c.mayCall,
+		MayUse:    func(name, versions string) bool { return provider.Overlap(f.ProviderVersions(name), versions) },
+		Versions:  f.ProviderVersions,
+		ReadFile:  func(name string) ([]byte, error) { return c.readFile(f, name) },
+		Report:    func(found analyzer.Finding) { c.reports = append(c.reports, report{found, c.running, f}) },
 	}
 	if f.Parent != nil {
 		p.Caller, p.Call = c.pass(f.Parent), f.Call

@@ -70,7 +70,9 @@ var countSnippets = []snippet{
 	{`length(var.list)`, `concat([for o in var.objects : o.ports]...)[count.index]`, productRule},
 	{`length(var.list) * length(var.other)`, `element(var.list, count.index / length(var.other))`, productRule},
 	{`length(var.list) * var.n`, `var.list[count.index % length(var.list)]`, productRule},
+	{`length(var.list) * length(var.other)`, `element(var.list, count.index)`, productRule},
 
+	{`length(var.list) * var.n`, `var.other[count.index % length(var.other)]`, ""},
 	{`3`, `keys(var.map)[count.index]`, ""},
 	{`var.n`, `element(var.list, count.index)`, ""},
 	{`length(var.list) > 0 ? 1 : 0`, `var.list[count.index]`, ""},

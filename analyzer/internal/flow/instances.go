@@ -111,14 +111,15 @@ func cosmetic(name string) bool {
 	return name == "description" || name == "labels" || name == "tags" || strings.HasSuffix(name, "_tags")
 }
 
-// classify looks at the arithmetic on a pick's index. Division or modulo takes a
-// multiplied count apart into a product; modulo under any other count only spreads
-// the instances over a second list.
+// classify looks at the arithmetic on a pick's index. A count of two lengths
+// multiplied is a product, and so is a multiple of one length that division or
+// modulo takes apart. Any other modulo only spreads instances over a second list.
 func (a *Analysis) classify(pick source, lengths []source) (source, bool) {
-	product := slices.ContainsFunc(lengths, func(s source) bool { return s.marks&multiplied != 0 })
+	factors := slices.DeleteFunc(slices.Clone(lengths), func(s source) bool { return s.marks&multiplied == 0 })
+	two := slices.ContainsFunc(factors, func(s source) bool { return s.of.node != factors[0].of.node })
 	counted := slices.ContainsFunc(lengths, func(s source) bool { return s.of.node == pick.of.node })
 	switch {
-	case product && pick.marks&(divided|wrapped) != 0:
+	case two && (counted || pick.marks&(divided|wrapped) != 0), len(factors) > 0 && (pick.marks&divided != 0 || pick.marks&wrapped != 0 && counted):
 		o := *pick.origin
 		o.of = a.reordered(o.frame, o.expr, o.of, analyzer.Product, "a product, taken apart by division and modulo")
 		return source{&o, pick.way}, true
