@@ -93,6 +93,8 @@ type Pass struct {
 	// Versions returns the locked version or the constraints of a provider, for
 	// messages. It is empty when none is stated.
 	Versions func(provider string) string
+	// Templates returns the texts that the module has Terraform render.
+	Templates func() []*Template
 	// ReadFile reads a file named relative to the module. A failure is also
 	// shown to the user as a notice.
 	ReadFile func(path string) ([]byte, error)

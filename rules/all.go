@@ -15,6 +15,8 @@ func All() []*analyzer.Rule {
 		forEachIndex,
 		setproductIndex,
 		positionInValue,
+		unescapedTemplate,
+		overEscapedTemplate,
 		inlineRouteDrift,
 		routeTargetMismatch,
 		inlineStandaloneConflict,

@@ -14,6 +14,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/flow"
 	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/template"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
@@ -24,6 +25,7 @@ type checker struct {
 	eval      *eval.Evaluator
 	flow      *flow.Analysis
 	passes    map[*scope.Frame]*analyzer.Pass
+	templates map[*scope.Frame]*template.Set
 
 	running *scope.Frame
 	reports []report
@@ -40,10 +42,11 @@ type report struct {
 
 func newChecker(m *scope.Module, inputs []scope.Input) *checker {
 	c := &checker{
-		frames: scope.NewFrames(m, inputs, nil),
-		eval:   eval.New(),
-		passes: map[*scope.Frame]*analyzer.Pass{},
-		read:   map[string][]byte{},
+		frames:    scope.NewFrames(m, inputs, nil),
+		eval:      eval.New(),
+		passes:    map[*scope.Frame]*analyzer.Pass{},
+		templates: map[*scope.Frame]*template.Set{},
+		read:      map[string][]byte{},
 	}
 	for _, f := range c.frames {
 		if !slices.Contains(c.connected, &f.Module.Module) {
@@ -58,7 +61,7 @@ func newChecker(m *scope.Module, inputs []scope.Input) *checker {
 func (c *checker) run(rule *analyzer.Rule, f *scope.Frame) (reports []report, err error) {
 	c.running, c.reports = f, nil
 	if rule == InvalidFile {
-		return invalidFiles(f), nil
+		return append(invalidFiles(f), c.invalidTemplates(f)...), nil
 	}
 	if rule.Run == nil {
 		return nil, nil
@@ -88,6 +91,7 @@ func (c *checker) pass(f *scope.Frame) *analyzer.Pass {
 		MayCall:   c.mayCall,
 		MayUse:    func(name, versions string) bool { return provider.Overlap(f.ProviderVersions(name), versions) },
 		Versions:  f.ProviderVersions,
+		Templates: func() []*analyzer.Template { return c.templatesOf(f).Templates },
 		ReadFile:  func(name string) ([]byte, error) { return c.readFile(f, name) },
 		Report:    func(found analyzer.Finding) { c.reports = append(c.reports, report{found, c.running, f}) },
 	}
@@ -107,6 +111,10 @@ func (c *checker) readFile(f *scope.Frame, relative string) ([]byte, error) {
 	if path.IsAbs(relative) {
 		name = vfs.Name(relative)
 	}
+	return c.readNamed(f, name)
+}
+
+func (c *checker) readNamed(f *scope.Frame, name string) ([]byte, error) {
 	if src, ok := c.read[name]; ok {
 		return src, nil
 	}

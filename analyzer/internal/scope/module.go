@@ -8,6 +8,7 @@ package scope
 import (
 	"io/fs"
 	"path"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -41,6 +42,7 @@ type Module struct {
 	resources map[resourceKey]*analyzer.Block
 	symbols   map[hclsyntax.Expression]Binding
 	functions map[string]bool
+	cached    sync.Map
 	loader    *Loader
 	fence     vfs.Fence
 }
@@ -84,6 +86,17 @@ func (m *Module) RealPath(name string) (string, error) {
 
 // UsesFunction reports whether the module's blocks call a function.
 func (m *Module) UsesFunction(name string) bool { return m.functions[name] }
+
+// Cached returns what compute returned for an equal key on this module, calling it
+// the first time. The value is shared between workers, so it must not change.
+func Cached[T any](m *Module, key any, compute func() T) T {
+	once, ok := m.cached.Load(key)
+	if !ok {
+		once, _ = m.cached.LoadOrStore(key, sync.OnceValue(compute))
+	}
+	get, _ := once.(func() T)
+	return get()
+}
 
 // FS returns the file system that the module was loaded from.
 func (m *Module) FS() vfs.FS { return m.loader.FS }

@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-
-	"github.com/tfsteady/tfsteady/analyzer"
 )
 
 // SettleDialect gives a file that only the 0.11 parser reads its syntax error back,
@@ -20,13 +18,7 @@ func SettleDialect(configs, values []*File, old, current bool) {
 	if !slices.ContainsFunc(all, func(f *File) bool { return f.Legacy }) {
 		return
 	}
-	var seen style
-	for _, f := range configs {
-		if !strings.HasSuffix(f.Name, ".json") {
-			seen.modern = seen.modern || strings.HasSuffix(f.Name, ".tofu")
-			seen.blocks(f.Blocks)
-		}
-	}
+	seen := styleOf(configs)
 	for _, files := range [][]*File{configs, values} {
 		for i, f := range files {
 			if f.Legacy && (current || seen.modern || f.modernErr.slip && !old && !seen.wrapped) {
@@ -50,10 +42,20 @@ type style struct {
 	modern, wrapped bool
 }
 
-func (s *style) blocks(blocks []*analyzer.Block) {
-	for _, b := range blocks {
-		b.Inspect(s.visit)
+// UsesModernSyntax reports whether some file holds an expression that 0.11 cannot read.
+func UsesModernSyntax(configs []*File) bool { return styleOf(configs).modern }
+
+func styleOf(configs []*File) style {
+	var s style
+	for _, f := range configs {
+		s.modern = s.modern || strings.HasSuffix(f.Name, ".tofu")
+		for _, b := range f.Blocks {
+			if !strings.HasSuffix(f.Name, ".json") {
+				b.Inspect(s.visit)
+			}
+		}
 	}
+	return s
 }
 
 func (s *style) visit(expr hclsyntax.Expression) bool {

@@ -76,6 +76,7 @@ var readable = []struct {
 		want:    `l{a=<var.d,v.c> b=?}`,
 		foreign: []string{"${D:-${var.d}}", "${p/*/x}", "${{ x }}", "${f//a/b}", "%{", "${@}"},
 	},
+	{name: "a.tf", src: `l { a = "%{if(x, \"y\", z)}V" }`, want: `l{a=("%{if(x, \"y\", z)}V")}`, foreign: []string{`%{if(x, \"y\", z)}`}},
 
 	// 0.11.
 	{
@@ -89,6 +90,7 @@ var readable = []struct {
 	{name: "a.tf", legacy: true, src: "r {\n a = \"${aws_eip.1st.id} ${a.b.*.c.0.1}\"\n b = \"\\x41\"\n}\n", want: `r{a=? b=?}`},
 	{name: "a.tf", legacy: true, src: "r { a = \"%{x}\" b = \"${aws:userid}\" }", want: `r{a=("%{x}") b=("${aws:userid}")}`, foreign: []string{"%{x}", "${aws:userid}"}},
 	{name: "a.tf", legacy: true, src: "r {\n a = \"${f(\"\n${v.w}\n\")}\"\n b = <<EOF\ntextEOF\n c = 1\n}\n", want: `r{a=? b=? c=(1)}`},
+	{name: "a.tf", legacy: true, src: `r { a = "${f(\"x\", v.w, \"y\")}" b = "${\"z\"}" }`, want: `r{a=<v.w> b=("z")}`},
 	{name: "a.tfvars", legacy: true, src: `{"a": 1}`, want: `a=(1)`},
 	{name: "a.tfvars", legacy: true, src: "\"a\" = \"${b}\"\n", want: `a=("${b}")`},
 

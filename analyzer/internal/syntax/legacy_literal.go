@@ -50,7 +50,8 @@ func (r *legacyReader) template(text []byte, at hcl.Range) hclsyntax.Expression 
 	if expr, err := in.expression(at.Start.Byte); err == nil {
 		return expr
 	}
-	in, foreign := in.mask(at.Start.Byte, (*scanner).expression)
+	text = unescapeQuotes(text)
+	in, foreign := source{r.name, text}.mask(at.Start.Byte, (*scanner).expression)
 	if expr, err := in.expression(at.Start.Byte); err == nil {
 		r.foreign = append(r.foreign, foreign...)
 		analyzer.Inspect(expr, unmask)
@@ -65,10 +66,19 @@ func (r *legacyReader) template(text []byte, at hcl.Range) hclsyntax.Expression 
 var (
 	// A path in which any step may start with a digit or be a splat, an escape that
 	// is gone, a doubled dollar, and what is now a directive.
-	legacyOnly    = regexp.MustCompile(`[a-zA-Z_][\w-]*(\.(\*|[\w-]+))+|\\.|\$\$|%\{`)
-	legacyMarker  = regexp.MustCompile(`^<<-?(\w+)`)
-	escapedQuotes = regexp.MustCompile(`\$\{[^"}]*\\"[^"}]*\}`)
+	legacyOnly   = regexp.MustCompile(`[a-zA-Z_][\w-]*(\.(\*|[\w-]+))+|\\.|\$\$|%\{`)
+	legacyMarker = regexp.MustCompile(`^<<-?(\w+)`)
+	// An interpolation without a plain quote, and a string in it whose quotes are escaped.
+	unquotedSequence = regexp.MustCompile(`\$\{(?:[^"}\\]|\\.)*\}`)
+	escapedString    = regexp.MustCompile(`\\"((?:[^\\]|\\[^"])*)\\"`)
 )
+
+// unescapeQuotes turns the "${f(\"a\")}" of early releases into "${f( "a" )}".
+func unescapeQuotes(text []byte) []byte {
+	return unquotedSequence.ReplaceAllFunc(text, func(sequence []byte) []byte {
+		return escapedString.ReplaceAll(sequence, []byte(` "$1" `))
+	})
+}
 
 // modernize rewrites, without keeping their meaning, the forms that 0.11 allows in
 // a string and today's parser does not. What is left must be valid in both.
@@ -83,9 +93,5 @@ func modernize(text []byte) []byte {
 func modernizeText(text []byte) []byte {
 	// A string inside an interpolation could span lines.
 	text = bytes.Join(bytes.Fields(text), []byte{' '})
-	// Until 0.7, quotes inside an interpolation could be escaped.
-	text = escapedQuotes.ReplaceAllFunc(text, func(sequence []byte) []byte {
-		return bytes.ReplaceAll(sequence, []byte(`\"`), []byte(`"`))
-	})
 	return legacyOnly.ReplaceAll(text, []byte("var.x"))
 }

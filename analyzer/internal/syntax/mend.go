@@ -9,25 +9,29 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfsteady/tfsteady/analyzer"
 )
 
 // A mender lets the scanner go on past template sequences that are no HCL. The
 // parser names only the first of a file, often on the wrong line, so each sequence
 // is parsed alone and, if that fails, read again as text.
 type mender struct {
-	name string
 	// typos makes it go on past mistyped HCL as well.
 	typos bool
-	// foreign lists the sequences taken for text, and valid the outermost others.
-	foreign []span
-	valid   []parsedSequence
+	// found lists the sequences met so far, each before those inside it.
+	found   []sequence
 	retried int
 }
 
-type parsedSequence struct {
+type sequence struct {
 	span
 	keyword string
-	expr    hclsyntax.Expression
+	// expr is nil for a sequence that was taken for text. Otherwise it lacks the
+	// sequences inside it, and its ranges mean nothing.
+	expr hclsyntax.Expression
+	// inner is the number of sequences inside it.
+	inner int
 }
 
 // The bytes that stand in for the $ and % of a foreign sequence.
@@ -45,34 +49,30 @@ func (in source) mask(base int, scan func(*scanner) bool) (source, []hcl.Range) 
 	if !bytes.Contains(in.src, []byte("${")) && !bytes.Contains(in.src, []byte("%{")) {
 		return in, nil
 	}
-	s := scanner{src: in.src, mender: &mender{name: in.name}}
+	s := scanner{src: in.src, mender: &mender{}}
 	scan(&s)
-	var ranges []hcl.Range
-	for _, at := range s.mender.foreign {
-		ranges = append(ranges, at.shift(base).in(in.name))
-	}
-	return source{in.name, masked(in.src, 0, s.mender.foreign)}, ranges
-}
-
-// masked returns text, which lies at the offset base, with the sequences masked.
-func masked(text []byte, base int, foreign []span) []byte {
-	if len(foreign) > 0 {
-		text = bytes.Clone(text)
-	}
-	for _, at := range foreign {
-		if i := at.start - base; text[i] == '$' {
-			text[i] = maskedDollar[0]
-		} else {
-			text[i] = maskedPercent[0]
+	var foreign []hcl.Range
+	src := bytes.Clone(in.src)
+	for _, seq := range s.mender.found {
+		if seq.expr != nil || seq.end == 0 {
+			continue
+		}
+		foreign = append(foreign, seq.shift(base).in(in.name))
+		if src[seq.start] = maskedDollar[0]; in.src[seq.start] == '%' {
+			src[seq.start] = maskedPercent[0]
 		}
 	}
-	return text
+	return source{in.name, src}, foreign
 }
 
 var unmasker = strings.NewReplacer(maskedDollar+"{", "${", maskedPercent+"{", "%{")
 
 // unmask is a visitor that restores the text of the masked sequences.
 func unmask(expr hclsyntax.Expression) bool {
+	if key, ok := expr.(*hclsyntax.ObjectConsKeyExpr); ok {
+		analyzer.Inspect(key.Wrapped, unmask) // it would not enter one that is all text
+		return false
+	}
 	if lit, ok := expr.(*hclsyntax.LiteralValueExpr); ok && lit.Val.Type() == cty.String {
 		lit.Val = cty.StringVal(unmasker.Replace(lit.Val.AsString()))
 	}
@@ -88,19 +88,17 @@ func (s *scanner) charge(bytes int) {
 // mend stands in for [scanner.sequence].
 func (s *scanner) mend(at int) (keyword string, ok bool) {
 	m := s.mender
-	before, comments, foreign, valid := s.measures, len(s.comments), len(m.foreign), len(m.valid)
+	before, comments, index := s.measures, len(s.comments), len(m.found)
+	m.found = append(m.found, sequence{})
 	text, closed := Extent(s.src[at:])
 	// What a shell's ${f##*/} or ${f//a/b} starts is a comment in HCL, so it may
 	// parse by swallowing text up to some later brace.
-	if m.typos || !closed || !StartsComment(text) {
+	if !closed || !startsComment.Match(text) {
 		if keyword, ok = s.sequence(at); ok {
-			expr := parseSequence(source{m.name, masked(s.src[at:s.i], at, m.foreign[foreign:])}, at, keyword)
-			if ok = expr != nil; ok {
-				if len(m.valid) > valid {
-					s.charge(s.i - at) // the sequences inside it were parsed once already
-				}
-				m.valid = append(m.valid[:valid], parsedSequence{span{at, s.i}, keyword, expr})
-				return keyword, m.retried <= maxRetryBytes || s.stop(at, tooManyRetries())
+			inner := m.found[index+1:]
+			if expr := parseSequence(without(s.src[:s.i], at, inner), keyword); expr != nil {
+				m.found[index] = sequence{span{at, s.i}, keyword, expr, len(inner)}
+				return keyword, true
 			}
 		}
 	}
@@ -110,17 +108,30 @@ func (s *scanner) mend(at int) (keyword string, ok bool) {
 		return "", s.stop(at, tooManyRetries())
 	case s.fault != nil && s.fault.limit && (!closed || s.fault.start < at+len(text)):
 		return "", false
-	case !m.typos && MeantAsHCL(text):
+	case !m.typos && meantAsHCL(text):
 		return "", s.stop(at, fault{})
 	}
 	s.measures, s.comments, s.fault, s.i = before, s.comments[:comments], nil, at+len("${")
-	m.foreign, m.valid = append(m.foreign[:foreign], span{at, at + len(text)}), m.valid[:valid]
+	m.found = append(m.found[:index], sequence{span: span{at, at + len(text)}})
 	return "", true
+}
+
+// without returns src from an offset on, with a letter in place of each inner
+// sequence, so that no text is parsed twice.
+func without(src []byte, from int, inner []sequence) []byte {
+	var out []byte
+	for i := 0; i < len(inner); i += 1 + inner[i].inner {
+		out = append(append(out, src[from:inner[i].start]...), '_')
+		if from = inner[i].end; inner[i].expr == nil {
+			from = inner[i].start + 1
+		}
+	}
+	return append(out, src[from:]...)
 }
 
 // parseSequence parses one sequence that the scanner has passed, with the
 // directives that it needs around it. It returns nil for a syntax error.
-func parseSequence(in source, base int, keyword string) hclsyntax.Expression {
+func parseSequence(text []byte, keyword string) hclsyntax.Expression {
 	var before, after string
 	switch keyword {
 	case "if":
@@ -134,8 +145,7 @@ func parseSequence(in source, base int, keyword string) hclsyntax.Expression {
 	case "endfor":
 		before = "%{for x in []}"
 	}
-	text := slices.Concat([]byte(before), in.src, []byte(after))
-	expr, diags := hclsyntax.ParseTemplate(text, in.name, hcl.Pos{Byte: base - len(before)})
+	expr, diags := hclsyntax.ParseTemplate(slices.Concat([]byte(before), text, []byte(after)), "", hcl.InitialPos)
 	if diags.HasErrors() {
 		return nil
 	}
@@ -163,20 +173,16 @@ func Extent(text []byte) (sequence []byte, closed bool) {
 
 var (
 	startsComment = regexp.MustCompile(`^\$\{[#!]?\w*(\[[^]]*\])?(#|//|/\*)`)
-	// A strip marker, a keyword or a near miss of one.
-	mistypedDirective = regexp.MustCompile(`^%\{(~|\s*(if|for|each|foreach|else|elif|els?e?if|end|fi|endi?f?|endfi|end_?if|end_?for|end_?for_?each|endfro)([\s(~]|\}$))|~\}$`)
+	// A strip marker, a keyword or a near miss of one, but not a log format's if(a, b, c).
+	mistypedDirective = regexp.MustCompile(`^%\{(~|\s*(if|for|each|foreach|else|elif|els?e?if|end|fi|endi?f?|endfi|end_?if|end_?for|end_?for_?each|endfro)([\s~]|\([^,]*$|\}$))|~\}$`)
 	// Nothing, a Terraform reference, a call, or a path that only 0.11 reads.
 	mistypedExpression = regexp.MustCompile(`^\$\{(\s*\}?$|~|[\s(\[!"]*((var|local|module|data|each|count|path|self|terraform)\.|[a-z][a-z0-9_]*\(|for\s|` +
 		`[a-z0-9]+_\w+\.[\w-]+[.\[]|provider::)|\s*[a-z][\w-]*(\.[\w*-]*)+\s*\}$)|[\s(,\[](var|local)\.\w`)
 )
 
-// StartsComment reports whether a sequence is a shell's expansion, such as ${f#a},
-// whose operator opens a comment in HCL.
-func StartsComment(sequence []byte) bool { return startsComment.Match(sequence) }
-
-// MeantAsHCL reports whether a sequence that does not parse looks like a slip in
+// meantAsHCL reports whether a sequence that does not parse looks like a slip in
 // Terraform code, rather than like text for another reader.
-func MeantAsHCL(sequence []byte) bool {
+func meantAsHCL(sequence []byte) bool {
 	if sequence[0] == '%' {
 		return mistypedDirective.Match(sequence)
 	}

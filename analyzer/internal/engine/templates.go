@@ -1,0 +1,32 @@
+package engine
+
+import (
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/template"
+)
+
+func (c *checker) templatesOf(f *scope.Frame) *template.Set {
+	if c.templates[f] == nil {
+		set := template.Find(template.Env{
+			Frame: f,
+			Eval:  func(e hclsyntax.Expression) cty.Value { return c.eval.Value(f, e) },
+			Read:  func(name string) ([]byte, error) { return c.readNamed(f, name) },
+		})
+		c.templates[f], c.notices = set, append(c.notices, set.Notices...)
+	}
+	return c.templates[f]
+}
+
+// invalidTemplates reports the templates that are past a limit or cannot be parsed as a whole.
+func (c *checker) invalidTemplates(f *scope.Frame) []report {
+	var reports []report
+	for _, invalid := range c.templatesOf(f).Invalid {
+		found := analyzer.Finding{Block: invalid.Block, Range: invalid.Err.Range, Message: invalid.Err.Message, Hint: invalid.Err.Hint}
+		reports = append(reports, report{found, f, f})
+	}
+	return reports
+}

@@ -1,0 +1,196 @@
+package template
+
+import (
+	"bytes"
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
+)
+
+// maxMarks bounds the sequences that are not evaluated and yet looked at, in one text.
+const maxMarks = 50_000
+
+// A scan is what one evaluation finds in a text, whatever names are in scope.
+type scan struct {
+	content string
+	marks   []mark
+	err     *syntax.Error
+}
+
+// A mark is a sequence whose names are not yet looked up.
+type mark struct {
+	syntax.Sequence
+	kind analyzer.SequenceKind
+	// text starts with one sign. In the source, at starts with so many signs.
+	text  string
+	at    hcl.Range
+	signs int
+}
+
+func (m mark) live() bool {
+	return m.kind == analyzer.Evaluated || m.kind == analyzer.Foreign || m.kind == analyzer.Mistyped
+}
+
+// scanTemplate scans what a renderer is given. The holes are filled in before that.
+func (x *index) scanTemplate(t text, holes []interval) *scan {
+	masked := t
+	if len(holes) > 0 {
+		masked.bytes = bytes.Clone(t.bytes)
+	}
+	for _, hole := range holes {
+		copy(masked.bytes[hole.start:hole.end], bytes.Repeat([]byte{holeByte}, hole.end-hole.start))
+	}
+	found, marks := x.marks(masked, syntax.ScanTemplate, true)
+	s := &scan{content: string(t.bytes), err: found.Err}
+	s.marks = slices.DeleteFunc(marks, func(m mark) bool { return strings.IndexByte(m.text, holeByte) >= 0 })
+	// A partner may be in a hole, or be the mistyped sequence that is reported anyway.
+	if s.err == nil && !x.legacy && len(holes) == 0 && !slices.ContainsFunc(marks, func(m mark) bool { return m.Invalid && m.text[0] == '%' }) {
+		s.err = found.Unbalanced
+	}
+	if s.err != nil {
+		s.err.Range = t.span(t.offset(s.err.Range.Start.Byte), t.offset(s.err.Range.End.Byte))
+	}
+	return s
+}
+
+// holeByte stands in for text that is not known.
+const holeByte = 0x1f
+
+// marks finds the sequences of a text in order, with the Braceless ones if asked.
+func (x *index) marks(t text, scanner func(string, []byte) syntax.Scan, braceless bool) (syntax.Scan, []mark) {
+	src := t.bytes
+	if x.legacy { // two dollars are one, whatever follows
+		src = bytes.ReplaceAll(src, []byte("$$"), []byte("__"))
+	}
+	found := scanner(t.file, src)
+	var marks []mark
+	live := map[int]bool{}
+	for _, seq := range found.Sequences {
+		live[seq.Start] = true
+		kind := analyzer.Evaluated
+		switch {
+		case x.legacy && seq.Invalid && (seq.Mistyped || src[seq.Start] == '%'):
+			continue // 0.11 has no directives, and allows more in an expression
+		case seq.Mistyped:
+			kind = analyzer.Mistyped
+		case seq.Invalid:
+			kind = analyzer.Foreign
+		}
+		marks = append(marks, t.mark(kind, seq))
+	}
+	for i, count := 0, 0; count < maxMarks && found.Err == nil; count++ {
+		first := bytes.IndexByte(t.bytes[i:], '$')
+		if first < 0 {
+			break
+		}
+		first += i
+		i = len(t.bytes) - len(bytes.TrimLeft(t.bytes[first:], "$"))
+		if m, ok := x.inert(t, i-1, i-first); ok && !live[i-1] && (braceless || m.kind != analyzer.Braceless) {
+			marks = append(marks, m)
+		}
+	}
+	slices.SortFunc(marks, func(a, b mark) int { return cmp.Compare(a.Start, b.Start) })
+	return found, marks
+}
+
+var afterDollar = regexp.MustCompile(`^\$([A-Za-z_]\w*|\()`)
+
+// inert classifies what follows a run of dollars, the last at the index last, that
+// Terraform does not evaluate.
+func (x *index) inert(t text, last, dollars int) (mark, bool) {
+	rest := t.bytes[last:]
+	if bytes.HasPrefix(rest, []byte("${")) {
+		whole, closed := syntax.Extent(rest)
+		if dollars == 1 || !closed {
+			return mark{}, false
+		}
+		seq := syntax.Sequence{Invalid: true}
+		if inner := syntax.ScanTemplate(t.file, whole).Sequences; len(inner) == 1 && !inner[0].Invalid {
+			seq = inner[0]
+		}
+		seq.Start, seq.End = last, last+len(whole)
+		return t.mark(analyzer.Escaped, seq), true
+	}
+	word := afterDollar.Find(rest)
+	seq := syntax.Sequence{Start: last, End: last + len(word)}
+	switch {
+	case word == nil:
+	case dollars == 2 && !x.legacy:
+		return t.mark(analyzer.Doubled, seq), true
+	case dollars == 1:
+		seq.Refs = []hcl.Traversal{{hcl.TraverseRoot{Name: string(word[1:])}}}
+		return t.mark(analyzer.Braceless, seq), true
+	}
+	return mark{}, false
+}
+
+func (t text) mark(kind analyzer.SequenceKind, seq syntax.Sequence) mark {
+	m := mark{Sequence: seq, kind: kind, text: string(t.bytes[seq.Start:seq.End])}
+	start := t.offset(seq.Start + 1)
+	for start > 0 && t.src[start-1] == m.text[0] {
+		start--
+		m.signs++
+	}
+	m.at = t.span(min(start, t.offset(seq.Start)), t.offset(seq.End))
+	return m
+}
+
+// signs returns the signs that take a sequence unevaluated through so many evaluations.
+func (x *index) signs(m mark, evaluations int) string {
+	if x.legacy {
+		return strings.Repeat(m.text[:1], 1<<evaluations)
+	}
+	return strings.Repeat(m.text[:1], 1+evaluations)
+}
+
+func (m mark) sequence() analyzer.Sequence {
+	seq := analyzer.Sequence{Kind: m.kind, Range: m.at, Text: m.text, Offset: m.Start, Bound: slices.Clip(m.Symbols)}
+	seq.Toggle.Range = m.at
+	switch m.kind {
+	case analyzer.Braceless:
+		seq.Toggle.Text = strings.Repeat("$", m.signs) + "{" + m.text[1:] + "}"
+		return seq
+	case analyzer.Doubled:
+		seq.Toggle.Text = "$"
+	default:
+	}
+	seq.Toggle.Range.End.Byte = m.at.Start.Byte + m.signs
+	return seq
+}
+
+// finish withdraws a toggle that cannot work.
+func (m mark) finish(seq analyzer.Sequence) analyzer.Sequence {
+	directive := m.kind == analyzer.Evaluated && m.text[0] == '%' // it has a partner
+	if directive || m.signs == 0 || m.live() && len(seq.Toggle.Text) <= m.signs {
+		seq.Toggle.Text = ""
+	}
+	if strings.HasSuffix(m.at.Filename, ".tf.json") || strings.HasSuffix(m.at.Filename, ".tofu.json") {
+		seq.Risk = "configuration in JSON is usually generated"
+	}
+	return seq
+}
+
+// inRenderer looks the names up in a renderer's variables. It reports false for a
+// sequence that is of no interest there.
+func (m mark) inRenderer(vars variables, module *scope.Module) (analyzer.Sequence, bool) {
+	seq := m.sequence()
+	inline := module.File(m.at.Filename) != nil
+	for _, ref := range m.Refs {
+		switch {
+		case vars.has(ref):
+			seq.Bound = append(seq.Bound, ref.RootName())
+		case inline && declared(module, ref):
+			// It is escaped once too often, which the argument's own template shows.
+		case vars.complete && !m.Catches:
+			seq.Unbound = append(seq.Unbound, ref.RootName())
+		}
+	}
+	return seq, m.kind != analyzer.Braceless || len(seq.Bound) > 0
+}

@@ -1,0 +1,143 @@
+package rules
+
+import (
+	_ "embed"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+)
+
+//go:embed unescaped-template.md
+var unescapedTemplateDoc string
+
+var unescapedTemplate = &analyzer.Rule{
+	Name:     "unescaped-template",
+	Doc:      unescapedTemplateDoc,
+	Severity: analyzer.Error,
+	Run: func(pass *analyzer.Pass) {
+		for _, t := range pass.Templates() {
+			text := &script{Template: t}
+			for _, seq := range t.Sequences {
+				if fault, ok := unescaped(pass, text, seq); ok {
+					pass.Report(fault.finding(pass, t, seq, "Escape"))
+				}
+			}
+		}
+	},
+}
+
+var (
+	positionalParameter = regexp.MustCompile(`^\$\{\d\}$`)
+	bareName            = regexp.MustCompile(`^\$\{\s*[\pL_][\pL\d_-]*(\[\d+\])?\s*\}$`)
+	// What a shell, IAM, CloudFormation, Spring, a workflow or a log format writes.
+	otherLanguage = regexp.MustCompile(`^(%\{|\$\{(\{|[#!]?[@*#?$!]|[#!]\w|[\w./-]+(\[[^]]*\])?([:#%/^,@=?+-]|\[[@*]\])))`)
+)
+
+func unescaped(pass *analyzer.Pass, t *script, seq analyzer.Sequence) (templateFault, bool) {
+	text, reader := shorten(seq.Text), readerOf(t.Template)
+	escape := "escape it for the reader that it is meant for"
+	switch {
+	case seq.Kind == analyzer.Mistyped:
+		return templateFault{
+			message: fmt.Sprintf("%s is not valid HCL, so %s fails", text, reader),
+			hint:    "correct it or, if it is meant for another reader, escape it",
+		}, true
+	case seq.Kind == analyzer.Foreign:
+		what := "expression"
+		if text[0] == '%' {
+			what = "directive"
+		}
+		fault := templateFault{message: fmt.Sprintf("%s is no HCL %s, so %s fails", text, what, reader), hint: escape, fixable: true}
+		// In ${port:-80}, where port is a variable, Terraform's value may be wanted.
+		ours := len(seq.Bound) > 0 || slices.ContainsFunc(seq.Unbound, t.passes)
+		if fault.safe = !ours && otherLanguage.MatchString(seq.Text); ours {
+			fault.or = "to use Terraform's value, write the operation in HCL"
+		}
+		return fault, true
+	case seq.Kind != analyzer.Evaluated:
+		return templateFault{}, false
+	case positionalParameter.MatchString(seq.Text) && !wholeString(t.Template, seq):
+		return templateFault{
+			message: fmt.Sprintf("%s is read as a number, so it is rendered as %s and no later reader sees it", text, text[2:3]),
+			hint:    escape, fixable: true,
+		}, true
+	case len(seq.Unbound) == 0:
+		return templateFault{}, false
+	case t.Argument != "":
+		return unboundInArgument(pass, t, seq)
+	default:
+		return unboundInRenderer(pass, t, seq), true
+	}
+}
+
+// wholeString reports whether a sequence is all of a string, as 0.11 writes a number.
+func wholeString(t *analyzer.Template, seq analyzer.Sequence) (whole bool) {
+	analyzer.Inspect(t.Expr, func(e hclsyntax.Expression) bool {
+		if wrap, ok := e.(*hclsyntax.TemplateWrapExpr); ok && inside(seq.Range, wrap.SrcRange) {
+			_, whole = wrap.Wrapped.(*hclsyntax.LiteralValueExpr)
+		}
+		return !whole && inside(seq.Range, e.Range())
+	})
+	return whole
+}
+
+func unboundInArgument(pass *analyzer.Pass, t *script, seq analyzer.Sequence) (templateFault, bool) {
+	name, text := seq.Unbound[0], shorten(seq.Text)
+	switch {
+	case len(seq.Bound) > 0:
+		return templateFault{}, false // an expression of the configuration, with a slip in it
+	case t.passes(name):
+		return templateFault{
+			message: fmt.Sprintf("%s is meant for %s, but Terraform evaluates it first and knows no %s", text, rendererName(t.Template), name),
+			hint:    "escape it, so that it reaches " + rendererName(t.Template), fixable: true, safe: true,
+		}, true
+	}
+	fault := templateFault{
+		message: fmt.Sprintf("%s names nothing in the configuration, so Terraform rejects it", text),
+		hint:    "escape it if it is meant for a shell or another later reader", fixable: true,
+	}
+	if fault.safe = bareName.MatchString(seq.Text) && t.assigns(name); fault.safe {
+		fault.hint = fmt.Sprintf("the script sets %s itself, so escape it", name)
+	} else if meant := declaredAs(pass, name); meant != "" {
+		fault.or = "or, for Terraform's value, write\n  " + strings.Replace(text, name, meant, 1)
+	}
+	return fault, true
+}
+
+func unboundInRenderer(pass *analyzer.Pass, t *script, seq analyzer.Sequence) templateFault {
+	name := seq.Unbound[0]
+	fault := templateFault{
+		message: fmt.Sprintf("%s names %s, which %s is not given, so rendering fails", shorten(seq.Text), name, rendererName(t.Template)),
+		hint:    "escape it if it is meant for a shell or another later reader",
+	}
+	pair := "add it to the variables\n  " + name + " = ..."
+	if meant := declaredAs(pass, name); meant != "" {
+		pair = strings.TrimSuffix(pair, "...") + meant
+	}
+	switch {
+	case name == "var" || name == "local":
+		fault.hint, fault.plain = "a template sees only the variables that it is given: pass the value in under a plain name", true
+	case len(seq.Bound) > 0 || seq.Toggle.Text == "":
+		fault.hint, fault.plain = pair, true // escaping would also take the other names away
+	case bareName.MatchString(seq.Text) && t.assigns(name):
+		fault.hint, fault.fixable, fault.safe = fmt.Sprintf("the script sets %s itself, so escape it", name), true, true
+	default:
+		fault.or, fault.fixable = "or "+pair, true
+	}
+	return fault
+}
+
+// declaredAs returns the address of the variable or local value of that name, or "".
+func declaredAs(pass *analyzer.Pass, name string) string {
+	for _, b := range pass.Module.Blocks {
+		if (b.Type == "variable" || b.Type == "locals") && b.Labels[0] == name {
+			return b.Address()
+		}
+	}
+	return ""
+}

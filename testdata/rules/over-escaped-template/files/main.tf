@@ -1,0 +1,3 @@
+output "text" {
+  value = templatefile("${path.module}/join.tpl", { seed = 1, port = 2, used = 3, OWN = 4 })
+}

@@ -1,0 +1,2 @@
+#!/bin/sh
+echo $$(date) $$USER $$${price}

@@ -1,0 +1,5 @@
+variable "vars" {}
+
+output "text" {
+  value = templatefile("${path.module}/t.tpl", var.vars)
+}

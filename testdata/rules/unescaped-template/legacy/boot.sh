@@ -1,0 +1,2 @@
+curl -w '%{http_code}' ${a.b} $$${port} $$$${HOME} $${HOME}
+echo ${DIR:-/srv} # want "no HCL expression"

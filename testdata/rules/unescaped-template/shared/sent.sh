@@ -1,0 +1,1 @@
+echo ${B:-x} # want "may read the same file"

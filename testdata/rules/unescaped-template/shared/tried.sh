@@ -1,0 +1,1 @@
+echo ${B:-x} # want "hides the error"

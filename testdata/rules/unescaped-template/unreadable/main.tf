@@ -1,0 +1,3 @@
+output "text" {
+  value = templatefile("${path.module}/open.tpl", { a = true })
+}

@@ -1,0 +1,1 @@
+%{ if a } # want "no partner.*invalid-file"
