@@ -279,3 +279,55 @@ resource "aws_route53_resolver_endpoint" "dns" {
 		t.Errorf("with the hint's code, three blocks plan %d addresses, want 3", got)
 	}
 }
+
+func TestHintsEndConflictsWithUnwrittenArguments(t *testing.T) {
+	t.Parallel()
+	const module = `
+resource "aws_vpc" "main" {
+  cidr_block = "10.0.0.0/16"
+  # tags hint
+}
+
+resource "aws_ec2_tag" "team" {
+  resource_id = aws_vpc.main.id
+  key         = "team"
+  value       = "net"
+}
+
+resource "aws_iam_policy" "read" {
+  policy = jsonencode({ Version = "2012-10-17", Statement = [{ Effect = "Allow", Action = "s3:GetObject", Resource = "*" }] })
+}
+
+resource "aws_iam_user" "ops" {
+  name = "ops"
+}
+
+resource "aws_iam_role" "etl" {
+  assume_role_policy = jsonencode({
+    Version   = "2012-10-17"
+    Statement = [{ Effect = "Allow", Action = "sts:AssumeRole", Principal = { Service = "ec2.amazonaws.com" } }]
+  })
+}
+
+resource "aws_iam_policy_attachment" "all" {
+  name       = "all"
+  policy_arn = aws_iam_policy.read.arn
+  users      = [aws_iam_user.ops.name]
+  # roles hint
+}
+
+resource "aws_iam_role_policy_attachment" "etl" {
+  role       = aws_iam_role.etl.name
+  policy_arn = aws_iam_policy.read.arn
+}
+`
+	w := newAWSWorkspace(t, newAWS, files{"main.tf": module})
+	hints := w.awsHints("inline-standalone-conflict", "inline-standalone-conflict")
+	w.apply()
+	w.wantChanges("update aws_vpc.main", "update aws_iam_policy_attachment.all")
+
+	paste := strings.NewReplacer("  # tags hint\n", firstCode(hints[0]), "  # roles hint\n", firstCode(hints[1]))
+	w.write(files{"main.tf": paste.Replace(module)})
+	w.awsHints()
+	w.wantChanges()
+}
