@@ -112,9 +112,9 @@ func importRoute(s *standalone, destination string) string {
 	switch {
 	case s.meta == nil:
 		return codeBlock("import", codeArguments(s.pass, "to", s.address(), "id", id))
-	case s.meta[0] == "count": // import has no count, but the key of a list is the index
+	case s.meta[0] == "count": // import has no count, and takes a tuple but no list
 		id = strings.ReplaceAll(id, "count.index", "each.key")
-		return codeBlock("import", codeArguments(s.pass, "for_each", "range("+s.meta[1]+")", "to", s.address()+"[each.key]", "id", id))
+		return codeBlock("import", codeArguments(s.pass, "for_each", "[for i in range("+s.meta[1]+") : i]", "to", s.address()+"[each.key]", "id", id))
 	default:
 		return codeBlock("import", codeArguments(s.pass, "for_each", s.meta[1], "to", s.address()+"[each.key]", "id", id))
 	}
