@@ -19,6 +19,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
 	"github.com/tfsteady/tfsteady/analyzer/internal/report"
+	"github.com/tfsteady/tfsteady/analyzer/internal/shift"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
@@ -60,7 +61,7 @@ func commands() map[string]command {
 
 // builtinRules are those that need more than a Pass can give.
 func builtinRules() []*analyzer.Rule {
-	return []*analyzer.Rule{engine.InvalidFile, engine.UnusedIgnore}
+	return []*analyzer.Rule{shift.Rule, engine.InvalidFile, engine.UnusedIgnore}
 }
 
 // Run runs the command line args, without the program's name, and returns the

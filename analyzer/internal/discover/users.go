@@ -72,13 +72,21 @@ var localSource = regexp.MustCompile(`source"?\s*[=:]\s*"(\.[^"\n]*)"`)
 // dirs, directly or through other modules. Their files are read from fsys.
 func Callers(ctx context.Context, fsys vfs.FS, roots, dirs []string) []string {
 	callers := map[string][]string{}
-	eachConfigFile(ctx, fsys, roots, func(dir, _ string, src []byte) {
-		for _, match := range localSource.FindAllSubmatch(src, -1) {
-			if callee, err := fsys.RealPath(path.Join(dir, strings.ReplaceAll(string(match[1]), `\`, "/"))); err == nil {
-				callers[callee] = append(callers[callee], dir)
-			}
+	eachConfigFile(ctx, fsys, roots, func(dir, _ string, src []byte) { addCalls(callers, fsys, dir, src) })
+	return allCallers(callers, dirs)
+}
+
+// addCalls records the module in dir as a caller of each local source in src.
+func addCalls(callers map[string][]string, fsys vfs.FS, dir string, src []byte) {
+	for _, match := range localSource.FindAllSubmatch(src, -1) {
+		if callee, err := fsys.RealPath(path.Join(dir, strings.ReplaceAll(string(match[1]), `\`, "/"))); err == nil {
+			callers[callee] = append(callers[callee], dir)
 		}
-	})
+	}
+}
+
+// allCallers uses up callers.
+func allCallers(callers map[string][]string, dirs []string) []string {
 	var found []string
 	for queue := slices.Clone(dirs); len(queue) > 0; queue = queue[1:] {
 		found = append(found, callers[queue[0]]...)

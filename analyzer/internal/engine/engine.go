@@ -55,15 +55,21 @@ func (r *run) check(ctx context.Context, dirs []string) *Result {
 	for _, dir := range dirs {
 		r.checked[dir] = true
 	}
-	results := make([]*Result, len(dirs))
+	return Each(ctx, r.Options, dirs, r.module)
+}
+
+// Each runs a job for each item on the workers that opts allow, and joins the results.
+// If ctx ends first, the result is partial and its errors say so.
+func Each[T any](ctx context.Context, opts Options, items []T, job func(T) *Result) *Result {
+	results := make([]*Result, len(items))
 	var next, done atomic.Int64
 	var workers sync.WaitGroup
-	for range min(cmp.Or(r.Jobs, runtime.GOMAXPROCS(0)), len(dirs)) {
+	for range min(cmp.Or(opts.Jobs, runtime.GOMAXPROCS(0)), len(items)) {
 		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < len(dirs) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				results[i] = r.module(dirs[i])
-				if r.Progress != nil {
-					r.Progress(int(done.Add(1)), len(dirs))
+			for i := int(next.Add(1)) - 1; i < len(items) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+				results[i] = job(items[i])
+				if opts.Progress != nil {
+					opts.Progress(int(done.Add(1)), len(items))
 				}
 			}
 		})

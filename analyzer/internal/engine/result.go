@@ -40,6 +40,8 @@ type Finding struct {
 	Trail                []analyzer.Step
 	Fix                  *analyzer.Fix
 	Shifts               []Shift
+	// Details are lines that tell of the first few Shifts.
+	Details []string
 	// Below is set for a finding that only a caller brings about. It holds the places
 	// in called modules where an ignore comment applies to it.
 	Below []hcl.Range

@@ -34,7 +34,7 @@ type Evaluator struct {
 // unless its Inputs set them, and so are count.index, each, the symbols of loops
 // around the expression, and the attributes of resources.
 func New() *Evaluator {
-	return &Evaluator{run: run{checking: true, maxTotal: MaxModuleSteps}}
+	return &Evaluator{run: run{checking: true, open: true, maxTotal: MaxModuleSteps}}
 }
 
 // Value returns the value of any node of the frame's module. It never fails, and
@@ -64,7 +64,7 @@ func (e *Evaluator) enter(frame *scope.Frame, workDir string) *Module {
 	if frame.Parent == nil {
 		return &Module{Frame: frame, run: &e.run, workDir: workDir}
 	}
-	m, _ := e.enter(frame.Parent, workDir).anyInstance(frame.Call).Child()
+	m, _ := e.enter(frame.Parent, workDir).expansion(frame.Call).Any().Child()
 	return m
 }
 

@@ -27,6 +27,7 @@ type Expansion struct {
 	Instances []*Instance
 
 	definition definition
+	any        *Instance
 	reference  *value.Value // what a reference to the block yields
 }
 
@@ -137,13 +138,13 @@ func (x *Expansion) newInstance(key moves.Key) *Instance {
 	return &Instance{Expansion: x, Key: key, Address: x.Module.Address.Child(moves.StepOf(x.Block, key))}
 }
 
-// anyInstance returns the instance that stands for all of a block's when checking.
-func (m *Module) anyInstance(block *analyzer.Block) *Instance {
-	x := m.expansion(block)
-	if x.Instances == nil {
-		x.Instances = []*Instance{x.newInstance(moves.Key{})}
+// Any returns an instance without a key that stands for all of the block's, known or
+// not. Its count.index and each are unknown.
+func (x *Expansion) Any() *Instance {
+	if x.any == nil {
+		x.any = x.newInstance(moves.Key{})
 	}
-	return x.Instances[0]
+	return x.any
 }
 
 // reference returns what the name of a resource, data source or call stands for.
@@ -151,7 +152,7 @@ func (m *Module) reference(block *analyzer.Block) *value.Value {
 	x := m.expansion(block)
 	if m.run.checking {
 		if x.Repeat == nil && block.Type == "module" {
-			return m.anyInstance(block).handle()
+			return x.Any().handle()
 		}
 		return value.NewUnknown(value.Cause{Reason: value.Computed})
 	}

@@ -71,7 +71,10 @@ func (e *env) node(expr hclsyntax.Expression) *value.Value {
 	case *hclsyntax.TemplateJoinExpr:
 		return e.templateLoop(x)
 	case *hclsyntax.TupleConsExpr:
-		return e.tuple(x)
+		if x == e.supposed {
+			return e.tuple(e.instead)
+		}
+		return e.tuple(x.Exprs)
 	case *hclsyntax.ObjectConsExpr:
 		return e.object(x)
 	case *hclsyntax.ObjectConsKeyExpr:
@@ -156,15 +159,15 @@ func (e *env) join(parts []*value.Value) *value.Value {
 	return value.Str(text.String()).From("template", parts...)
 }
 
-func (e *env) tuple(x *hclsyntax.TupleConsExpr) *value.Value {
-	tuple := value.NewTuple(e.evalAll(x.Exprs))
-	if !e.legacy() || tuple.Len() != len(x.Exprs) {
+func (e *env) tuple(exprs []hclsyntax.Expression) *value.Value {
+	tuple := value.NewTuple(e.evalAll(exprs))
+	if !e.legacy() || tuple.Len() != len(exprs) {
 		return tuple
 	}
 	// In 0.11, ["${list}"] is the list itself.
 	var flat []*value.Value
 	for i, elem := range tuple.Elems() {
-		if _, wrapped := x.Exprs[i].(*hclsyntax.TemplateWrapExpr); !wrapped {
+		if _, wrapped := exprs[i].(*hclsyntax.TemplateWrapExpr); !wrapped {
 			flat = append(flat, elem)
 		} else if elem.IsSequence() && e.Charge(elem.Len()) {
 			flat = append(flat, elem.Elems()...)

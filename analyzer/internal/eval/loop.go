@@ -68,7 +68,11 @@ func (e *env) unknownLoop(x *hclsyntax.ForExpr, collection *value.Value) *value.
 	if e.checking || collection.Failed() {
 		return value.Derive("for", collection)
 	}
-	t := e.turn(x, value.Derive("key", collection), value.Derive("element", collection))
+	key := value.Derive("key", collection)
+	if ty := collection.Type(); !ty.IsMapType() && !ty.IsObjectType() && !ty.IsSetType() {
+		key = value.Derive("key", collection, value.Position(0))
+	}
+	t := e.turn(x, key, value.Derive("element", collection))
 	unknown := value.Derive("for", append(t.parts(), collection)...)
 	if on := collection.IfOn(); on != collection {
 		return unknown.Guarded(e.loop(x, on))

@@ -35,6 +35,22 @@ func NewRoot(top *scope.Frame) *Module {
 	return &Module{Frame: top, run: &run{maxTotal: MaxRootSteps}, workDir: top.Module.Dir}
 }
 
+// NewLibrary is like [NewRoot] for a module that anyone may call, so defaults and
+// tfvars files give its variables no value.
+func NewLibrary(top *scope.Frame) *Module {
+	m := NewRoot(top)
+	m.run.open = true
+	return m
+}
+
+// Suppose returns a fresh instance of a root module, in which one list in the source
+// has other elements.
+func (m *Module) Suppose(list *hclsyntax.TupleConsExpr, elems []hclsyntax.Expression) *Module {
+	other := NewRoot(m.Frame)
+	other.run.supposed, other.run.instead = list, elems
+	return other
+}
+
 // Value evaluates an expression outside any instance, so count.index and each are
 // unknown. The expression need not come from the module's own files.
 func (m *Module) Value(expr hclsyntax.Expression) Result {
@@ -61,7 +77,7 @@ func (m *Module) definition(node any) *definition {
 
 // define evaluates the expression that gives the current definition its value.
 func (e *env) define(name string, expr hclsyntax.Expression) *value.Value {
-	e.current.source = Source{Name: name, Range: expr.Range()}
+	e.current.source = Source{Name: name, Range: expr.Range(), Expr: expr}
 	return e.eval(expr)
 }
 
@@ -101,6 +117,7 @@ func (m *Module) variable(name string) *value.Value {
 			result = unset(v)
 		}
 		if ty := v.Block.Attr("type"); ty != nil {
+			m.run.record(&definition{source: Source{Name: "the type of " + v.Block.Address(), Range: ty.Expr.Range(), Expr: ty.Expr}})
 			result = funcs.Convert(m.env(), m.env().withDefaults(result, ty.Expr), variableType(m, v))
 		}
 		return result.SensitiveIf(v.Flag("sensitive", false) || v.Flag("ephemeral", false))
@@ -128,7 +145,7 @@ func (m *Module) given(v *scope.Variable) *value.Value {
 	broken := func(f *syntax.File) bool { return f != nil && f.Err != nil }
 	expr := scope.Given(m.Frame.Inputs, v)
 	switch {
-	case expr == nil && m.run.checking:
+	case expr == nil && m.run.open:
 		return unset(v)
 	case slices.ContainsFunc(m.Frame.Inputs, func(in scope.Input) bool { return broken(in.File) }),
 		expr == nil && slices.ContainsFunc(m.Frame.Module.ValueFiles, broken):

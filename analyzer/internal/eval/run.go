@@ -1,7 +1,10 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
@@ -22,7 +25,11 @@ const (
 
 // A run is the state that all evaluation below one top module shares.
 type run struct {
-	checking        bool
+	// checking leaves instances and resources unknown, and open the top variables.
+	checking, open bool
+	// supposed, if set, is evaluated as if its elements were instead.
+	supposed        *hclsyntax.TupleConsExpr
+	instead         []hclsyntax.Expression
 	total, maxTotal int
 	// current is the definition being computed, and steps what it has spent.
 	current *definition
@@ -145,30 +152,56 @@ type Result struct {
 // A Source is one piece of text that a result depends on.
 type Source struct {
 	// Name is an address within its module, such as var.x, local.x, output.x or, for
-	// a count or for_each, aws_x.y. It is empty for a file that a function reads.
+	// a count or for_each, aws_x.y. It is "the type of var.x" for a type, and empty for
+	// a file that a function reads.
 	Name string
 	// Range is the expression that gives the value. For a variable that is the
 	// caller's argument, the entry in a tfvars file, or the default; from --var it has
 	// no Filename. For a file, or a directory that was listed, it has only a Filename.
 	Range hcl.Range
+	// Expr is the expression at Range, or nil for a file.
+	Expr hclsyntax.Expression
 }
 
 // Sources returns each definition and file that was consulted for the result,
 // conditions included, nearest first.
 func (r Result) Sources() []Source {
 	var sources []Source
-	seen, listed := map[*definition]bool{r.from: true}, map[Source]bool{{}: true}
-	for queue := []*definition{r.from}; len(queue) > 0; queue = queue[1:] {
-		if source := queue[0].source; !listed[source] {
-			listed[source] = true
-			sources = append(sources, source)
-		}
-		for _, d := range queue[0].uses {
-			if !seen[d] {
-				seen[d] = true
-				queue = append(queue, d)
-			}
+	listed := map[Source]bool{{}: true}
+	order, _ := r.consulted()
+	for _, d := range order {
+		if !listed[d.source] {
+			listed[d.source] = true
+			sources = append(sources, d.source)
 		}
 	}
 	return sources
+}
+
+// Path returns the shortest chain of definitions from one of [Result.Sources] to
+// the result.
+func (r Result) Path(from Source) []Source {
+	var path []Source
+	order, user := r.consulted()
+	if i := slices.IndexFunc(order, func(d *definition) bool { return d.source == from }); i >= 0 {
+		for d := order[i]; d != nil; d = user[d] {
+			if d.source != (Source{}) {
+				path = append(path, d.source)
+			}
+		}
+	}
+	return path
+}
+
+// consulted returns the definitions breadth first, and the first user of each.
+func (r Result) consulted() (order []*definition, user map[*definition]*definition) {
+	order, user = []*definition{r.from}, map[*definition]*definition{r.from: nil}
+	for i := 0; i < len(order); i++ {
+		for _, d := range order[i].uses {
+			if _, seen := user[d]; !seen {
+				order, user[d] = append(order, d), order[i]
+			}
+		}
+	}
+	return order, user
 }

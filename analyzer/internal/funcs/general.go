@@ -25,6 +25,12 @@ func coalesce(host Host, args values) *value.Value {
 
 func length(host Host, args values) *value.Value {
 	switch v := args[0]; {
+	case isUnknown(v):
+		unknown := value.Derive("length", v, value.Position(0)).Typed(cty.Number)
+		if on := v.IfOn(); on.IsCollection() {
+			return unknown.Guarded(value.Position(on.Len()))
+		}
+		return unknown
 	case v.IsCollection():
 		return value.Position(v.Len())
 	case v.Kind() == value.String:

@@ -61,7 +61,7 @@ var table = map[string]entry{
 	// Any value.
 	"coalesce":     {1, -1, coalesce, lazy},
 	"issensitive":  {1, 1, issensitive, quick | unmarks},
-	"length":       {1, 1, length, quick | keepsEmpty},
+	"length":       {1, 1, length, lazy | quick},
 	"nonsensitive": {1, 1, nonsensitive, lazy | unmarks},
 	"sensitive":    {1, 1, sensitive, lazy},
 	"tobool":       conversion(cty.Bool),

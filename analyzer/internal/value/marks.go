@@ -41,7 +41,7 @@ func Position(i int) *Value {
 }
 
 // Positional reports whether any part of the value is computed from a [Position].
-// An element that a position merely selects is not.
+// An element that a position merely selects is not. For an unknown it means "may be".
 func (v *Value) Positional() bool { return v.flags&holdsPosition != 0 }
 
 // From records that v is the result of applying op to args, so that it is

@@ -1,0 +1,220 @@
+package shift
+
+import (
+	"slices"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+)
+
+// A comparison follows the instances of one root module from the base revision to
+// the work tree. Blocks are matched on demand, since the elements of one may be
+// the instances of another.
+type comparison struct {
+	before, after *side
+	moves         *moves.Set
+	matches       map[*eval.Expansion]*match // by the old expansion
+	displaced     map[*eval.Instance]bool
+	// visited are the matches of every resource and call, in source order.
+	visited []*match
+}
+
+// A match pairs the old instances of a block with its new ones.
+type match struct {
+	// now is nil if the block is gone.
+	old, now *eval.Expansion
+	// partner holds the new instance that stands for the same element as an old one.
+	partner map[*eval.Instance]*eval.Instance
+	// was and is describe the instances, where they had to be told apart.
+	was, is *table
+	// leaders are the old instances of other blocks that this one selects.
+	leaders []*eval.Instance
+	// spread is set for replicas that are dealt out over a list which has changed.
+	spread bool
+}
+
+func compare(before *side, after *eval.Module, moved *moves.Set) *comparison {
+	c := &comparison{
+		before: before, after: newSide(after), moves: moved,
+		matches: map[*eval.Expansion]*match{}, displaced: map[*eval.Instance]bool{},
+	}
+	c.visit(before.root)
+	return c
+}
+
+// compareInside compares two instances of a call that stand for unknown ones.
+func compareInside(outer *comparison, old, now *eval.Instance) *comparison {
+	c := *outer
+	c.visited = nil
+	c.match(old.Expansion).partner[old] = now
+	c.visit(childOf(old))
+	return &c
+}
+
+func (c *comparison) visit(m *eval.Module) {
+	for _, block := range m.Frame.Module.Blocks {
+		if block.Type != "resource" && block.Type != "module" || c.spent() {
+			continue
+		}
+		x := c.before.expand(m, block)
+		c.visited = append(c.visited, c.match(x))
+		for _, i := range x.Instances {
+			if child := childOf(i); child != nil {
+				c.visit(child)
+			}
+		}
+	}
+}
+
+func (c *comparison) spent() bool { return c.before.root.Spent() || c.after.root.Spent() }
+
+func (c *comparison) match(old *eval.Expansion) *match {
+	m := c.matches[old]
+	if m == nil {
+		m = &match{old: old, partner: map[*eval.Instance]*eval.Instance{}}
+		c.matches[old] = m // first, so that a cycle of references ends
+		if m.now = c.successor(old); m.now != nil && enumerated(m.now) {
+			c.pair(m)
+		}
+	}
+	return m
+}
+
+func (c *comparison) partner(old *eval.Instance) *eval.Instance {
+	return c.match(old.Expansion).partner[old]
+}
+
+// successor returns what has become of a block: its namesake in the module instance
+// that stands for the same element, or else the block that moved blocks lead to.
+func (c *comparison) successor(old *eval.Expansion) *eval.Expansion {
+	home := c.after.root
+	if call := old.Module.Call; call != nil {
+		home = childOf(c.partner(call))
+	}
+	if same := c.after.named(home, moves.StepOf(old.Block, moves.Key{})); same != nil {
+		return same
+	}
+	addresses := []moves.Address{old.Module.Address.Child(moves.StepOf(old.Block, moves.Key{}))}
+	for _, i := range old.Instances {
+		addresses = append(addresses, i.Address)
+	}
+	parent := c.moves.Apply(old.Module.Address)
+	for _, addr := range addresses {
+		switch to := c.moves.Apply(addr); {
+		case !to[:len(to)-1].Equal(parent):
+			return c.after.expansionAt(to)
+		case !to.Block().Equal(parent.Child(addr.Last()).Block()):
+			return c.after.named(home, to.Last())
+		}
+	}
+	return nil
+}
+
+// follow gives the name of an old instance's partner. Through it, an old reference
+// and a new one are equal when they lead to the same element.
+func (c *comparison) follow(name string) (string, *eval.Instance) {
+	old := c.before.instanceNamed(name)
+	if old == nil {
+		return name, nil
+	}
+	if now := c.partner(old); now != nil {
+		return now.Address.String(), old
+	}
+	return "gone " + name, old
+}
+
+// isDisplaced reports whether the element of an old instance has another address
+// now, and the plan therefore changes or destroys the deployed object.
+func (c *comparison) isDisplaced(old *eval.Instance) bool {
+	displaced, ok := c.displaced[old]
+	if !ok {
+		c.displaced[old] = false // ends a cycle of references
+		displaced = c.leaves(old) && c.isDisturbed(old)
+		c.displaced[old] = displaced
+	}
+	return displaced
+}
+
+// leaves reports whether the element of an old instance is no longer where a plan
+// will look for its object.
+func (c *comparison) leaves(old *eval.Instance) bool {
+	now := c.partner(old)
+	return now != nil && !now.Address.Equal(c.moves.Apply(old.Address))
+}
+
+// isDisturbed is false if the instance that takes over an object gives it the very
+// same arguments, so that the plan leaves it alone.
+func (c *comparison) isDisturbed(old *eval.Instance) bool {
+	heir := c.after.instanceAt(c.moves.Apply(old.Address))
+	if heir == nil {
+		return true
+	}
+	was := value.Identifier{Rename: func(name string) string {
+		switch other := c.before.instanceNamed(name); {
+		case other == nil:
+			return name
+		case c.partner(other) == nil || c.isDisplaced(other):
+			return "changed " + name
+		default:
+			return c.moves.Apply(other.Address).String()
+		}
+	}}
+	var is value.Identifier
+	return !slices.EqualFunc(c.before.argumentsOf(old), c.after.argumentsOf(heir), func(a, b eval.Argument) bool {
+		id := was.ID(a.Value)
+		return a.Path == b.Path && id == is.ID(b.Value)
+	})
+}
+
+// A group is the instances that one block's change displaces: its own, those inside
+// it, and those of the blocks that follow it.
+type group struct {
+	// leaders are the block's matches, one for each module instance that holds it.
+	leaders   []*match
+	displaced []*eval.Instance
+}
+
+// groups returns what the change displaces, in source order.
+func (c *comparison) groups() []*group {
+	var all []*group
+	byBlock := map[string]*group{}
+	for _, m := range c.visited {
+		for _, old := range m.old.Instances {
+			// A call stands in for its resources only where they cannot be seen.
+			if childOf(old) != nil || !c.isDisplaced(old) {
+				continue
+			}
+			origin := c.origin(old, 0)
+			g := byBlock[blockAddress(origin.now)]
+			if g == nil {
+				g = &group{}
+				byBlock[blockAddress(origin.now)], all = g, append(all, g)
+			}
+			if !slices.Contains(g.leaders, origin) {
+				g.leaders = append(g.leaders, origin)
+			}
+			g.displaced = append(g.displaced, old)
+		}
+	}
+	return all
+}
+
+// maxFollowers bounds a chain of blocks that follow one another.
+const maxFollowers = 100
+
+// origin returns the match at which the displacement of an instance starts.
+func (c *comparison) origin(old *eval.Instance, depth int) *match {
+	m := c.match(old.Expansion)
+	if call := old.Expansion.Module.Call; call != nil && c.leaves(call) {
+		return c.origin(call, depth)
+	}
+	if mode(m.old) == mode(m.now) && depth < maxFollowers {
+		for _, leader := range m.leaders {
+			if leader.Expansion.Block.Type != "data" && c.isDisplaced(leader) {
+				return c.origin(leader, depth+1)
+			}
+		}
+	}
+	return m
+}

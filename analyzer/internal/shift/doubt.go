@@ -1,0 +1,225 @@
+package shift
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+)
+
+// A doubter says where the change may displace instances that cannot be evaluated.
+type doubter struct {
+	*comparison
+	// changed reports whether a file, or one below a directory, differs from the base.
+	changed func(name string) bool
+	// edited remembers whether the arguments of an old instance have changed.
+	edited map[*eval.Instance]bool
+}
+
+// doubt returns why a block may shift unseen, or "".
+func (d *doubter) doubt(m *match) string {
+	if m.now == nil || enumerated(m.old) && len(m.old.Instances) == 0 || m.now.Known && len(m.now.Instances) == 0 {
+		return ""
+	}
+	if m.spread {
+		return fmt.Sprintf("the replicas of %s are spread over a list that has changed, so some of them get another element", blockAddress(m.now))
+	}
+	if cause, ok := d.unknownChange(m); ok {
+		return fmt.Sprintf("cannot tell whether this change shifts the instances of %s: they depend on %s", blockAddress(m.now), cause)
+	}
+	return d.unseenModule(m)
+}
+
+// unknownChange looks for an unknown that decides the positions of a block's
+// instances and that is not the same on both sides.
+func (d *doubter) unknownChange(m *match) (value.Cause, bool) {
+	unknown := slices.DeleteFunc([]*eval.Expansion{m.now, m.old}, enumerated)
+	if len(unknown) > 0 && mode(m.old) != mode(m.now) {
+		return firstCause(unknown[0].Value), mayLackMoves(m)
+	}
+	if !byPosition(m.old) && !byPosition(m.now) {
+		return value.Cause{}, false
+	}
+	was, is := orders(m.old), orders(m.now)
+	for n := range min(len(was), len(is)) {
+		a, b := was[n].Value, is[n].Value
+		if a.Kind() != value.Unknown && b.Kind() != value.Unknown && len(unknown) == 0 {
+			continue
+		}
+		if d.differs(was[n], is[n]) {
+			if len(unknown) > 0 {
+				return firstCause(unknown[0].Value), true
+			}
+			return firstCause(b, a), true
+		}
+	}
+	return value.Cause{}, false
+}
+
+// mayLackMoves reports whether a change between count, for_each and neither may need
+// moves that nothing makes. A plan moves x to x[0] and back by itself.
+func mayLackMoves(m *match) bool { return mode(m.old) == "for_each" || mode(m.now) == "for_each" }
+
+func firstCause(values ...*value.Value) value.Cause {
+	for _, v := range values {
+		if causes := v.Causes(); len(causes) > 0 {
+			return causes[0]
+		}
+	}
+	return value.Cause{Reason: value.Opaque, Name: "a value that is not known"}
+}
+
+// byPosition reports whether positions may decide what a block's instances stand for.
+func byPosition(x *eval.Expansion) bool {
+	switch {
+	case mode(x) != "for_each":
+		return mode(x) == "count" && len(distinctSelections(x)) > 0
+	case enumerated(x):
+		return !hasNamedKeys(x)
+	default:
+		return x.Value.Positional()
+	}
+}
+
+// orders returns the collections that a block takes its elements from.
+func orders(x *eval.Expansion) []eval.Result {
+	var all []eval.Result
+	if mode(x) == "for_each" {
+		all = append(all, x.Result)
+	}
+	evaluate := x.Module.Value
+	if len(x.Instances) > 0 {
+		evaluate = x.Instances[0].Value
+	}
+	for _, s := range distinctSelections(x) {
+		if !eval.PerInstance(x.Module.Frame.Module, s.Collection) {
+			all = append(all, evaluate(s.Collection))
+		}
+	}
+	for n := range all {
+		all[n].Value = all[n].Value.IfOn()
+	}
+	return all
+}
+
+// differs reports whether a collection may have changed, other than by an append.
+func (d *doubter) differs(was, is eval.Result) bool {
+	a, b := was.Value, is.Value
+	if a.IsSequence() && b.IsSequence() && a.Len() < b.Len() {
+		b = value.NewTuple(b.Elems()[:a.Len()])
+	}
+	same, vague := d.same(a, b)
+	return !same || vague && slices.ContainsFunc(is.Sources(), func(s eval.Source) bool { return d.changed(s.Range.Filename) })
+}
+
+// same reports whether two values are computed alike from unchanged causes.
+func (d *doubter) same(was, is *value.Value) (same, vague bool) {
+	old := value.Identifier{Rename: func(name string) string {
+		followed, instance := d.follow(name)
+		if was.Kind() == value.Unknown && instance != nil && d.isEdited(instance) {
+			return "edited " + name
+		}
+		return followed
+	}}
+	id := old.ID(was)
+	return id == new(value.Identifier).ID(is), id.Vague
+}
+
+// isEdited reports whether an instance has other arguments now, so that what is read
+// from it may differ too.
+func (d *doubter) isEdited(old *eval.Instance) bool {
+	edited, ok := d.edited[old]
+	if !ok {
+		d.edited[old] = false // ends a cycle of references
+		now := d.partner(old)
+		edited = now == nil || len(d.editedArguments(old, now)) > 0
+		d.edited[old] = edited
+	}
+	return edited
+}
+
+// editedArguments returns the arguments that differ, as they are now if they still are.
+func (d *doubter) editedArguments(old, now *eval.Instance) []eval.Argument {
+	gone := map[string]*value.Value{}
+	for _, arg := range d.before.argumentsOf(old) {
+		gone[arg.Path] = arg.Value
+	}
+	var edited []eval.Argument
+	for _, arg := range d.after.argumentsOf(now) {
+		same := false
+		if was := gone[arg.Path]; was != nil {
+			same, _ = d.same(was, arg.Value)
+		}
+		if delete(gone, arg.Path); !same {
+			edited = append(edited, arg)
+		}
+	}
+	for _, arg := range d.before.argumentsOf(old) {
+		if gone[arg.Path] != nil {
+			edited = append(edited, arg)
+		}
+	}
+	return edited
+}
+
+// unseenModule speaks of a call whose source cannot be read, if the change gives it
+// another source or other collections.
+func (d *doubter) unseenModule(m *match) string {
+	if m.old.Block.Type != "module" {
+		return ""
+	}
+	_, oldErr := m.old.Module.Frame.Child(m.old.Block)
+	_, err := m.now.Module.Frame.Child(m.now.Block)
+	if err == nil {
+		err = oldErr
+	}
+	switch {
+	case err == nil:
+		return d.unseenInstances(m)
+	case sourceOf(m.old.Block) != sourceOf(m.now.Block):
+		return fmt.Sprintf("cannot tell whether this change shifts instances inside %s: %v", blockAddress(m.now), errUpgraded)
+	}
+	var names []string
+	for _, pair := range callPairs(m) {
+		for _, arg := range d.editedArguments(pair[0], pair[1]) {
+			if !arg.Value.Type().IsPrimitiveType() && arg.Value.Kind() != value.Null && !slices.Contains(names, arg.Path) {
+				names = append(names, arg.Path)
+			}
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("cannot tell whether the change to %s shifts instances inside %s: %v", strings.Join(names, ", "), blockAddress(m.now), err)
+}
+
+// callPairs returns the instances of a call that are on both sides. If they are not
+// known, one stands for them all.
+func callPairs(m *match) [][2]*eval.Instance {
+	if !enumerated(m.old) || !enumerated(m.now) {
+		return [][2]*eval.Instance{{m.old.Any(), m.now.Any()}}
+	}
+	var pairs [][2]*eval.Instance
+	for _, old := range m.old.Instances {
+		if now := m.partner[old]; now != nil {
+			pairs = append(pairs, [2]*eval.Instance{old, now})
+		}
+	}
+	return pairs
+}
+
+// unseenInstances looks inside a call whose instances are not known, through one
+// that stands for them all.
+func (d *doubter) unseenInstances(m *match) string {
+	if enumerated(m.old) && enumerated(m.now) {
+		return ""
+	}
+	pair := callPairs(m)[0]
+	inner := &doubter{compareInside(d.comparison, pair[0], pair[1]), d.changed, map[*eval.Instance]bool{}}
+	if len(inner.groups()) == 0 && !slices.ContainsFunc(inner.visited, func(m *match) bool { return inner.doubt(m) != "" }) {
+		return ""
+	}
+	return fmt.Sprintf("this change may shift instances inside %s, whose own instances depend on %s", blockAddress(m.now), firstCause(m.now.Value, m.old.Value))
+}

@@ -1,0 +1,127 @@
+package shift
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
+)
+
+// maxMoves is how many moved blocks a hint spells out.
+const maxMoves = 5
+
+func (r reporter) hint(e edit, edited site) string {
+	where := "here"
+	if dir := vfs.Rel(r.WorkDir, r.env.dir); dir != "." {
+		where = "in " + dir
+	}
+	migrate := "run this " + where + "\n  " + r.migrateCommand()
+	switch {
+	case isRekeyed(r.lead):
+		return r.movesHint() + "or undo the rewrite, and to have it done for you " + migrate
+	case isInstalled(r.lead.now.Block.Header.Filename) && r.appendWorks(e, edited):
+		return "add it at the end of the list instead"
+	case isInstalled(r.lead.now.Block.Header.Filename):
+		// migrate cannot rewrite a module that is not ours.
+		return strings.TrimSuffix(r.movesHint(), "\n")
+	case r.appendWorks(e, edited):
+		return "add it at the end of the list instead; or, to key the instances by name, " + migrate
+	default:
+		return "key the instances by name, so that each keeps its object: " + migrate
+	}
+}
+
+// movesHint spells out the moves that keep each object with its element.
+func (r reporter) movesHint() string {
+	var from, to []string
+	for _, m := range r.group.leaders {
+		for _, old := range m.old.Instances {
+			if r.hasMoved(old) {
+				from, to = append(from, old.Address.String()), append(to, m.partner[old].Address.String())
+			}
+		}
+	}
+	// A moved block cannot start from an address that is still in use.
+	if slices.ContainsFunc(from, func(name string) bool { return r.after.instanceNamed(name) != nil }) {
+		return "keep the existing elements at their positions, or move each object to its new address with terraform state mv; --format json lists them all\n"
+	}
+	var b strings.Builder
+	b.WriteString("give each instance its moved block in the root module, in place of any that it has\n")
+	for i := range min(len(from), maxMoves) {
+		fmt.Fprintf(&b, "  moved {\n    from = %s\n    to   = %s\n  }\n", from[i], to[i])
+	}
+	if len(from) > maxMoves {
+		fmt.Fprintf(&b, "  # and %d more; --format json lists them all\n", len(from)-maxMoves)
+	}
+	return b.String()
+}
+
+func (r reporter) migrateCommand() string {
+	words := []string{"tfsteady", "migrate", shellWord(blockAddress(r.lead.old)), "--base", shellWord(r.Ref)}
+	if slices.ContainsFunc(r.lead.old.Sources(), func(s eval.Source) bool {
+		return s.Range.Filename != "" && !isInstalled(s.Range.Filename) && r.Base.FromDisk(s.Range.Filename)
+	}) {
+		words = append(words[:3], "--state", "STATE.json") // git cannot say what was deployed
+	}
+	for _, in := range r.env.after {
+		if in.File != nil {
+			words = append(words, "--var-file", shellWord(vfs.Rel(r.env.dir, in.File.Name)))
+		} else {
+			words = append(words, "--var", shellWord(in.Name+"=...")) // the value may be a secret
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+var plainWord = regexp.MustCompile(`^[\w./:=@+-][\w./:=@+~-]*$`)
+
+func shellWord(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+// appendWorks tries it: it evaluates the work tree again, with the new elements at
+// the end of the list that they were written in.
+func (r reporter) appendWorks(e edit, edited site) bool {
+	if edited.evidence != holdsAdded || len(edited.path) == 0 {
+		return false
+	}
+	// A list that holds nothing which moved is only a part of the new element.
+	var list *hclsyntax.TupleConsExpr
+	analyzer.Inspect(edited.path[0].Expr, func(expr hclsyntax.Expression) bool {
+		if tuple, ok := expr.(*hclsyntax.TupleConsExpr); ok && isWithin(edited.at, tuple.SrcRange) && r.mentions(tuple, e.moved) {
+			list = tuple
+		}
+		return true
+	})
+	if list == nil {
+		return false
+	}
+	var old, added []hclsyntax.Expression
+	for _, elem := range list.Exprs {
+		if r.mentions(elem, e.added) {
+			added = append(added, elem)
+		} else {
+			old = append(old, elem)
+		}
+	}
+	trial := compare(r.before, r.after.root.Suppose(list, append(old, added...)), r.moves)
+	m := trial.match(r.lead.old)
+	return !trial.spent() && !slices.ContainsFunc(r.lead.old.Instances, func(i *eval.Instance) bool {
+		return trial.leaves(i) || m.partner[i] == nil && r.lead.partner[i] != nil
+	})
+}
+
+func (r reporter) mentions(expr hclsyntax.Expression, names []*value.Value) bool {
+	text := expr.Range().SliceBytes(r.read(expr.Range().Filename))
+	return slices.ContainsFunc(names, func(name *value.Value) bool { return find(text, name) != nil })
+}

@@ -1,0 +1,293 @@
+package shift
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+)
+
+// A pairing is the work of filling in one match. Instances are known by their rows.
+type pairing struct {
+	*match
+	// heir is the new row at the key that each old row's object will have, or -1.
+	heir []int
+	// done and taken mark the old and the new rows that are paired.
+	done, taken []bool
+}
+
+// A feature is a column that both sides have.
+type feature struct{ was, is *column }
+
+// pair decides which new instance stands for the same element as each old one. It
+// goes from the surest evidence to the weakest, and leaves what remains in place.
+func (c *comparison) pair(m *match) {
+	if m.old.Repeat == nil && m.now.Repeat == nil {
+		m.partner[m.old.Instances[0]] = m.now.Instances[0]
+		return
+	}
+	p := c.newPairing(m)
+	named := hasNamedKeys(m.old) && hasNamedKeys(m.now)
+	if named {
+		p.keepInPlace(func(row int) bool { return m.old.Instances[row].Key == m.now.Instances[p.heir[row]].Key })
+	}
+	if p.open() && (!named || !slices.Equal(keyRecipe(m.old), keyRecipe(m.now))) {
+		c.pairByContent(p, named)
+	}
+	p.keepInPlace(func(int) bool { return true })
+}
+
+func (c *comparison) newPairing(m *match) *pairing {
+	p := &pairing{match: m, done: make([]bool, len(m.old.Instances)), taken: make([]bool, len(m.now.Instances))}
+	rows := make(map[moves.Key]int, len(m.now.Instances))
+	for row, i := range m.now.Instances {
+		rows[i.Key] = row + 1
+	}
+	block := m.now.Module.Address.Child(moves.StepOf(m.now.Block, moves.Key{})).Block()
+	for row, i := range m.old.Instances {
+		to := c.moves.Apply(i.Address)
+		p.heir = append(p.heir, rows[to.Last().Key]-1)
+		if !to.Block().Equal(block) && !to.Block().Equal(i.Address.Block()) {
+			// A moved block takes it elsewhere on purpose.
+			if elsewhere := c.after.instanceAt(to); elsewhere != nil {
+				p.done[row], m.partner[i] = true, elsewhere
+			}
+		}
+	}
+	return p
+}
+
+func (c *comparison) pairByContent(p *pairing, named bool) {
+	p.was = newTable(p.old, func(name string) string {
+		followed, leader := c.follow(name)
+		if leader != nil {
+			p.leaders = append(p.leaders, leader)
+		}
+		return followed
+	})
+	leaders := p.leaders
+	defer func() { p.leaders = leaders }() // a reference in an argument makes no follower
+	p.is = newTable(p.now, nil)
+
+	selected := p.features(false)
+	if p.areReplicas(selected) {
+		p.spread = slices.ContainsFunc(selected, func(f feature) bool {
+			shared := min(len(f.was.cells), len(f.is.cells))
+			return !slices.Equal(f.was.cells[:shared], f.is.cells[:shared])
+		})
+		return
+	}
+	// Under keys that are names, the values need not tell the elements apart.
+	if !named {
+		p.byEquality(selected)
+		p.byIdentity(selected)
+	}
+	if !p.open() {
+		return
+	}
+	p.was.addArguments(c.before)
+	p.is.addArguments(c.after)
+	arguments := p.features(true)
+	p.byEquality(arguments)
+	if len(selected) == 0 && !named {
+		p.byIdentity(arguments)
+	}
+	if len(selected)+len(arguments) == 0 && len(p.done) == 1 && len(p.taken) == 1 && mode(p.old) != mode(p.now) {
+		p.link(0, 0)
+	}
+}
+
+// areReplicas reports whether count is a plain number and several instances share
+// each pick. They stand for no element, so none can move.
+func (p *pairing) areReplicas(selected []feature) bool {
+	plain := func(x *eval.Expansion) bool { return mode(x) == "count" && !x.Value.IfOn().Positional() }
+	return plain(p.old) && plain(p.now) && len(selected) > 0 && !identifies(selected) &&
+		!slices.ContainsFunc(selected, func(f feature) bool { return !f.was.spread && !f.is.spread })
+}
+
+// hasNamedKeys reports whether a block has for_each keys that owe nothing to positions.
+func hasNamedKeys(x *eval.Expansion) bool {
+	if mode(x) != "for_each" || slices.ContainsFunc(x.Instances, func(i *eval.Instance) bool { return i.EachKey.Positional() }) {
+		return false
+	}
+	// Keys that number the instances from 0 are positions, however they were made.
+	return len(x.Instances) == 0 || slices.ContainsFunc(x.Instances, func(i *eval.Instance) bool {
+		n, err := strconv.Atoi(i.EachKey.Text())
+		return err != nil || n < 0 || n >= len(x.Instances)
+	})
+}
+
+// keyRecipe returns the text of each for expression's key that for_each depends on.
+// While it stays the same, another key means another element.
+func keyRecipe(x *eval.Expansion) []string {
+	var recipe []string
+	for _, source := range x.Sources() {
+		analyzer.Inspect(source.Expr, func(expr hclsyntax.Expression) bool {
+			if loop, ok := expr.(*hclsyntax.ForExpr); ok && loop.KeyExpr != nil {
+				for frame := x.Module.Frame; frame != nil; frame = frame.Parent {
+					recipe = append(recipe, frame.Module.Text(loop.KeyExpr.Range()))
+				}
+			}
+			return true
+		})
+	}
+	return recipe
+}
+
+// features returns the columns, of arguments or else of selections, that can tell
+// something about which instance is which.
+func (p *pairing) features(arguments bool) []feature {
+	var features []feature
+	single := len(p.done) == 1 && len(p.taken) == 1
+	for _, name := range slices.Sorted(maps.Keys(p.was.columns)) {
+		f := feature{p.was.columns[name], p.is.columns[name]}
+		if f.is == nil || f.was.isArgument() != arguments || !single && !f.was.varies() && !f.is.varies() {
+			continue
+		}
+		if f.was.source == f.is.source || f.overlaps() { // else it was rewritten to mean something else
+			features = append(features, f)
+		}
+	}
+	return features
+}
+
+func (f feature) overlaps() bool {
+	old := make(map[value.ID]bool, len(f.was.cells))
+	for _, id := range f.was.cells {
+		old[id] = true
+	}
+	return slices.ContainsFunc(f.is.cells, func(id value.ID) bool { return old[id] })
+}
+
+func (p *pairing) open() bool {
+	return slices.Contains(p.done, false) && slices.Contains(p.taken, false)
+}
+
+func (p *pairing) link(old, now int) {
+	if now >= 0 && !p.done[old] && !p.taken[now] {
+		p.done[old], p.taken[now] = true, true
+		p.partner[p.old.Instances[old]] = p.now.Instances[now]
+	}
+}
+
+func (p *pairing) keepInPlace(test func(row int) bool) {
+	for row, heir := range p.heir {
+		if heir >= 0 && test(row) {
+			p.link(row, heir)
+		}
+	}
+}
+
+// byEquality pairs the rows that agree in every feature. Of rows that are alike,
+// those that also agree in their positions go first.
+func (p *pairing) byEquality(features []feature) {
+	if len(features) > 0 {
+		p.byKey(joined(features, func(c *column) []value.ID { return c.placed }))
+		p.byKey(joined(features, cells))
+	}
+}
+
+func cells(c *column) []value.ID { return c.cells }
+
+// joined returns one key for each old and each new row.
+func joined(features []feature, of func(*column) []value.ID) (was, is []value.ID) {
+	was, is = slices.Clone(of(features[0].was)), slices.Clone(of(features[0].is))
+	for _, f := range features[1:] {
+		for row, id := range of(f.was) {
+			was[row] = value.Join("", was[row], id)
+		}
+		for row, id := range of(f.is) {
+			is[row] = value.Join("", is[row], id)
+		}
+	}
+	return was, is
+}
+
+// byKey pairs rows with equal keys: first those that stay, then the rest in order.
+func (p *pairing) byKey(was, is []value.ID) {
+	p.keepInPlace(func(row int) bool { return was[row] == is[p.heir[row]] })
+	free := map[value.ID][]int{}
+	for row, key := range is {
+		if !p.taken[row] {
+			free[key] = append(free[key], row)
+		}
+	}
+	for row, key := range was {
+		if rows := free[key]; !p.done[row] && len(rows) > 0 && key != (value.ID{}) {
+			p.link(row, rows[0])
+			free[key] = rows[1:]
+		}
+	}
+}
+
+// identifies reports whether the features together differ for every row of a side.
+func identifies(features []feature) bool {
+	if len(features) == 0 {
+		return false
+	}
+	was, is := joined(features, cells)
+	return allDiffer(was) && allDiffer(is)
+}
+
+func allDiffer(ids []value.ID) bool {
+	seen := make(map[value.ID]bool, len(ids))
+	for _, id := range ids {
+		seen[id] = true
+	}
+	return len(seen) == len(ids) && !seen[value.ID{}]
+}
+
+func filter(features []feature, keep func(feature) bool) []feature {
+	return slices.DeleteFunc(slices.Clone(features), func(f feature) bool { return !keep(f) })
+}
+
+// byIdentity pairs elements that were also edited, by the part that identifies them:
+// a name if there is one, else their strings, else whatever differs between them all.
+func (p *pairing) byIdentity(features []feature) {
+	if !p.open() {
+		return
+	}
+	if covering := filter(features, func(f feature) bool { return !f.was.spread && !f.is.spread }); len(covering) > 0 {
+		features = covering
+	}
+	isText := func(f feature) bool { return f.was.isText() && f.is.isText() }
+	unique := filter(features, func(f feature) bool { return identifies([]feature{f}) })
+	names := filter(unique, func(f feature) bool { return f.was.naming() > 0 })
+	switch texts := filter(features, isText); {
+	case len(names) > 0:
+		best := slices.MaxFunc(names, func(a, b feature) int { return cmp.Compare(a.was.naming(), b.was.naming()) })
+		p.byKey(best.was.cells, best.is.cells)
+	case slices.ContainsFunc(unique, isText):
+		p.byMajority(filter(unique, isText))
+	case identifies(texts):
+		p.byKey(joined(texts, cells))
+	default:
+		p.byMajority(unique)
+	}
+}
+
+// byMajority pairs rows that more than half of the features agree on. Those of the
+// main element are among them twice, as picks too, and so settle a tie.
+func (p *pairing) byMajority(features []feature) {
+	votes := map[[2]int]int{}
+	for _, f := range features {
+		rows := make(map[value.ID]int, len(f.is.cells))
+		for row, id := range f.is.cells {
+			rows[id] = row
+		}
+		for old, id := range f.was.cells {
+			if now, ok := rows[id]; ok {
+				if votes[[2]int{old, now}]++; 2*votes[[2]int{old, now}] > len(features) {
+					p.link(old, now)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,128 @@
+package shift
+
+import (
+	"strings"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+)
+
+// A side is a root module in one revision. It remembers what it has evaluated.
+type side struct {
+	root      *eval.Module
+	instances map[*eval.Expansion]map[moves.Key]*eval.Instance
+	expanded  map[place]*eval.Expansion
+	arguments map[*eval.Instance][]eval.Argument
+}
+
+// A place is a block in one module instance.
+type place struct {
+	module *eval.Module
+	block  *analyzer.Block
+}
+
+func newSide(root *eval.Module) *side {
+	return &side{
+		root:      root,
+		instances: map[*eval.Expansion]map[moves.Key]*eval.Instance{},
+		expanded:  map[place]*eval.Expansion{},
+		arguments: map[*eval.Instance][]eval.Argument{},
+	}
+}
+
+// expand returns the instances of a block, or nil if the module or the block is nil.
+func (s *side) expand(m *eval.Module, block *analyzer.Block) *eval.Expansion {
+	if m == nil || block == nil {
+		return nil
+	}
+	x := s.expanded[place{m, block}]
+	if x == nil {
+		x = m.Expand(block)
+		s.expanded[place{m, block}] = x
+	}
+	return x
+}
+
+// named returns the instances of the block that a step names, or nil.
+func (s *side) named(m *eval.Module, step moves.Step) *eval.Expansion {
+	if m == nil {
+		return nil
+	}
+	return s.expand(m, blockOf(m.Frame.Module, step))
+}
+
+func blockOf(m *scope.Module, step moves.Step) *analyzer.Block {
+	if step.Type == moves.Module {
+		return m.Calls[step.Name]
+	}
+	if typ, isData := strings.CutPrefix(step.Type, "data."); isData {
+		return m.Resource("data", typ, step.Name)
+	}
+	return m.Resource("resource", step.Type, step.Name)
+}
+
+// expansionAt returns the instances of the block that holds an address, or nil.
+func (s *side) expansionAt(addr moves.Address) *eval.Expansion {
+	m := s.root
+	if len(addr) > 1 {
+		m = childOf(s.instanceAt(addr[:len(addr)-1]))
+	}
+	return s.named(m, addr.Last())
+}
+
+// instanceAt returns the instance at an address, or nil.
+func (s *side) instanceAt(addr moves.Address) *eval.Instance {
+	x := s.expansionAt(addr)
+	if x == nil {
+		return nil
+	}
+	if s.instances[x] == nil {
+		s.instances[x] = make(map[moves.Key]*eval.Instance, len(x.Instances))
+		for _, i := range x.Instances {
+			s.instances[x][i.Key] = i
+		}
+	}
+	return s.instances[x][addr.Last().Key]
+}
+
+// instanceNamed is instanceAt for the name of an unknown's cause.
+func (s *side) instanceNamed(name string) *eval.Instance {
+	if addr, ok := moves.Parse(name); ok && len(addr) > 0 {
+		return s.instanceAt(addr)
+	}
+	return nil
+}
+
+func (s *side) argumentsOf(i *eval.Instance) []eval.Argument {
+	args, ok := s.arguments[i]
+	if !ok {
+		args = i.Arguments()
+		s.arguments[i] = args
+	}
+	return args
+}
+
+// childOf returns the module instance of a call, or nil.
+func childOf(i *eval.Instance) *eval.Module {
+	if i == nil || i.Expansion.Block.Type != "module" {
+		return nil
+	}
+	child, _ := i.Child()
+	return child
+}
+
+// mode returns "count", "for_each" or "".
+func mode(x *eval.Expansion) string {
+	if x.Repeat == nil {
+		return ""
+	}
+	return x.Repeat.Name
+}
+
+// enumerated reports whether the instances are known, at least for when they are on.
+func enumerated(x *eval.Expansion) bool { return x.Known || x.Assumed }
+
+// blockAddress returns the address of a block from the root, without keys.
+func blockAddress(x *eval.Expansion) string { return x.Module.Frame.Prefix() + x.Block.Address() }
