@@ -1,0 +1,139 @@
+package shift_test
+
+import "testing"
+
+const (
+	counted  = `count = length(local.l); a = local.l[count.index]`
+	indexed  = `for_each = { for i, v in local.l : i => v }; a = each.value`
+	inserted = `l = ["a", «¦"n", »"b"]`
+)
+
+func TestPositions(t *testing.T) {
+	check(t, []scenario{
+		{"insert", root(inserted, counted), "r.x[1]>r.x[2]"},
+		{"remove", root(`l = [«"a", ¦»"b", "c"]`, counted), "r.x[1]>r.x[0] r.x[2]>r.x[1]"},
+		{"reorder", root(`l = [«"a", "b"¦"b", "a"», "c"]`, counted), "r.x[0]>r.x[1] r.x[1]>r.x[0]"},
+		{"append", root(`l = ["a", "b"«¦, "c"»]`, counted), ""},
+		{"drop the last", root(`l = ["a", "b"«, "c"¦»]`, counted), ""},
+		{"replace in place", root(`l = ["a", «"b"¦"n"», "c"]`, counted), ""},
+		{"one becomes two", root(`l = [«¦"n", »"a"]`, counted), "r.x[0]>r.x[1]"},
+		{"key sorts earlier", root(`m = { b = 1«¦, a = 2» }; l = keys(local.m)`, counted), "r.x[0]>r.x[1]"},
+		{"reordered set", root(`l = tolist(toset([«"a", "b"¦"b", "a"»]))`, counted), ""},
+		{"index key", root(inserted, indexed), "r.x['1']>r.x['2']"},
+		{"key holds a position", root(inserted, `for_each = toset([for i, v in local.l : "${v}-${i}"]); a = each.key`), "r.x['b-1']>r.x['b-2']"},
+		{"range key", root(inserted, `for_each = toset([for i in range(length(local.l)) : tostring(i)]); a = local.l[each.key]`), "r.x['1']>r.x['2']"},
+		{"named keys", root(inserted, `for_each = toset(local.l); a = each.key`), ""},
+		{"named keys swap values", root(`m = { a = «1¦2», b = «2¦1» }`, `for_each = local.m; a = each.value`), ""},
+		{"another key with the same value", root(`m = { «a¦n» = 1, b = 2 }`, `for_each = local.m; a = each.value`), ""},
+		{"position also feeds a name", root(inserted, counted+`; name = "x-${count.index}"`), "r.x[1]>r.x[2]"},
+		{"another argument changes too", root(inserted, `count = length(local.l); a = "«p¦q»-${local.l[count.index]}"`), "r.x[1]>r.x[2]"},
+		{"slice", root(inserted, `count = length(local.l); a = slice(local.l, count.index, count.index + 1)`), "r.x[1]>r.x[2]"},
+		{"nothing is picked", root(inserted, `count = length(local.l); a = count.index`), ""},
+		{"duplicates", root(`l = ["a", «"a", ¦»"b"]`, counted), "r.x[2]>r.x[1]"},
+		{"references", root(`l = [«¦r.n.id, »r.a.id]`, counted, `resource "r" "a" {}`+"\n"+`resource "r" "n" {}`), "r.x[0]>r.x[1]"},
+		{"separate number", root(inserted+"; n = «2¦3»", `count = local.n; a = element(local.l, count.index)`), "r.x[1]>r.x[2]"},
+		{"replicas", root(inserted, `count = 4; a = element(local.l, count.index)`), "notice: the replicas of r.x are spread..."},
+		{"more replicas", root(`l = ["a", "b"]`, `count = «3¦5»; a = element(local.l, count.index)`), ""},
+		{
+			"division and modulo",
+			root(`p = ["p", "q"]; l = ["a"«¦, "b"»]`, `count = length(local.p) * length(local.l); `+
+				`a = local.p[floor(count.index / length(local.l))]; b = local.l[count.index % length(local.l)]`),
+			"r.x[1]>r.x[2]",
+		},
+	})
+}
+
+func TestElementsWithFields(t *testing.T) {
+	const parallel = counted + `; b = element(local.other, count.index)`
+	check(t, []scenario{
+		{"field edited", root(`l = [{ name = "a", p = «1¦3» }, { name = "b", p = 2 }]`, counted), ""},
+		{"fields swapped", root(`l = [{ name = "a", z = «"x"¦"y"» }, { name = "b", z = «"y"¦"x"» }]`, counted), ""},
+		{"numbers swapped", root(`l = [{ host = "a", p = «1¦2» }, { host = "b", p = «2¦1» }]`, counted), ""},
+		{"one of two strings swapped", root(`l = [{ h = "a", z = «"x"¦"y"» }, { h = "b", z = «"y"¦"x"» }]`, counted), ""},
+		{"moved and renumbered", root(`l = [«¦{ name = "n", p = 1 }, »{ name = "a", p = «1¦2» }]`, counted), "r.x[0]>r.x[1]"},
+		{"a newcomer takes a number", root(`l = [«{ name = "a", p = 1 }¦{ name = "m", p = 2 }, { name = "n", p = 1 }»]`, counted), ""},
+		{"the plan changes nothing", root(`l = [«¦{ name = "n", p = 1 }, »{ name = "a", p = 1 }]`, counted+".p"), ""},
+		{"parallel lists", root(inserted+`; other = [1, «¦9, »2]`, parallel), "r.x[1]>r.x[2]"},
+		{"parallel list reordered", root(`l = ["a", "b"]; other = [«"x", "y"¦"y", "x"»]`, parallel), ""},
+		{"spread list edited", root(`l = ["a", "b", "c"]; other = [«¦"w", »"x", "y"]`, parallel), ""},
+		{"spread list kept", root(inserted+`; other = ["x", "y"]`, parallel), "r.x[1]>r.x[2]"},
+	})
+}
+
+func TestFollowersAndModules(t *testing.T) {
+	child := files{"m/main.tf": "variable \"v\" {}\n" + block(`resource "r" "in"`, "a = var.v") +
+		block(`resource "r" "next"`, "a = r.in.id") + block(`resource "r" "constant"`, "a = 1") + block(`output "id"`, "value = r.in.id")}
+	call := block(`module "m"`, `source = "./m"; count = length(local.l); v = local.l[count.index]`)
+	list := files{"m/main.tf": block(`variable "l"`, "type = list(string)") + block(`resource "r" "in"`, "count = length(var.l); a = var.l[count.index]")}
+	check(t, []scenario{
+		{"follower", root(inserted, counted, block(`resource "r" "f"`, `count = length(r.x); a = r.x[count.index].id`)), "r.x[1]>r.x[2] r.f[1]>r.f[2]"},
+		{"follower by key", root(inserted, indexed, block(`resource "r" "f"`, `for_each = r.x; a = each.value.id`)), "r.x['1']>r.x['2'] r.f['1']>r.f['2']"},
+		{"follower of an append", root(`l = ["a"«¦, "b"»]`, counted, block(`resource "r" "f"`, `count = length(r.x); a = r.x[count.index].id`)), ""},
+		{"a fixed index follows nothing", root(inserted, counted, block(`resource "r" "f"`, `a = r.x[1].id`)), "r.x[1]>r.x[2]"},
+		{
+			"follower of a data source",
+			root(inserted, `count = length(local.l); a = data.d.x[count.index].id`, block(`data "d" "x"`, counted)),
+			"r.x[1]>r.x[2]",
+		},
+		{
+			"module instances", with(root(inserted, `count = length(module.m); a = module.m[count.index].id`, call), child),
+			"r.x[1]>r.x[2] module.m[1].r.in>module.m[2].r.in module.m[1].r.next>module.m[2].r.next",
+		},
+		{
+			"inside each module instance",
+			with(root(inserted, "", block(`module "m"`, `source = "./m"; for_each = toset(["p", "q"]); l = local.l`)), list),
+			"module.m['p'].r.in[1]>module.m['p'].r.in[2] module.m['q'].r.in[1]>module.m['q'].r.in[2]",
+		},
+	})
+}
+
+func TestRewrites(t *testing.T) {
+	const (
+		two      = `l = ["a", "b"]`
+		rewrite  = `«count = length(local.l)¦for_each = toset(local.l)»; a = «local.l[count.index]¦each.value»`
+		switched = `«count = 1¦for_each = toset(["on"])»; a = 1`
+	)
+	moved := func(from, to string) string { return "«¦" + block("moved", "from = "+from+"; to = "+to) + "»" }
+	renamed := func(more ...string) files {
+		return root(inserted, "", append(more, block(`resource "r" "«old¦new»"`, counted))...)
+	}
+	check(t, []scenario{
+		{"no moves", root(two, rewrite), "r.x[0]>r.x['a'] r.x[1]>r.x['b']"},
+		{"right moves", root(two, rewrite, moved("r.x[0]", `r.x["a"]`), moved("r.x[1]", `r.x["b"]`)), ""},
+		{"one move missing", root(two, rewrite, moved("r.x[0]", `r.x["a"]`)), "r.x[1]>r.x['b']"},
+		{"moves swapped", root(two, rewrite, moved("r.x[0]", `r.x["b"]`), moved("r.x[1]", `r.x["a"]`)), "r.x[0]>r.x['a'] r.x[1]>r.x['b']"},
+		{"moves from the new list", root(inserted, rewrite, moved("r.x[0]", `r.x["a"]`), moved("r.x[1]", `r.x["n"]`), moved("r.x[2]", `r.x["b"]`)), "r.x[1]>r.x['b']"},
+		{"index keys to names", root(two, `for_each = { for i, v in local.l : «i¦v» => v }; a = each.value`), "r.x['0']>r.x['a'] r.x['1']>r.x['b']"},
+		{"other names", root(two, `for_each = { for v in local.l : "«¦p-»${v}" => v }; a = each.value`), "r.x['a']>r.x['p-a'] r.x['b']>r.x['p-b']"},
+		{"a switch", root(two, switched), "r.x[0]>r.x['on']"},
+		{"a switch with its move", root(two, switched, moved("r.x[0]", `r.x["on"]`)), ""},
+		{"count added", root(two, `«¦count = 1»; a = 1`), ""},
+		{"renamed with an insertion", renamed(moved("r.old", "r.new")), "r.old[1]>r.new[2]"},
+		{"another resource", renamed(), ""},
+	})
+}
+
+func TestUnknowns(t *testing.T) {
+	const (
+		open   = "variable \"open\" {}\n"
+		data   = "data \"d\" \"x\" {}\n"
+		cannot = "notice: cannot tell whether this change shifts the instances of r.x: they depend on "
+	)
+	check(t, []scenario{
+		{"unrelated variable", root(inserted, counted+"; b = var.open", open), "r.x[1]>r.x[2]"},
+		{"inside the elements", root(`l = [for v in [«¦"n", »"a"] : "${var.open}-${v}"]`, counted, open), "r.x[0]>r.x[1]"},
+		{"switch without a value", root(inserted, `count = var.open ? length(local.l) : 0; a = local.l[count.index]`, open), "r.x[1]>r.x[2]"},
+		{"switch that is off", root(inserted, `count = false ? length(local.l) : 0; a = local.l[count.index]`), ""},
+		{"switch from data", root(inserted, `count = data.d.x.on ? length(local.l) : 0; a = local.l[count.index]`, data), "notice: adding ...if they exist..."},
+		{"data in front", root(`l = concat(data.d.x.ids, [«¦"n", »"a"])`, counted, data), cannot + "data.d.x..."},
+		{"data untouched", root(`l = data.d.x.ids; other = «1¦2»`, counted+"; b = local.other", data), ""},
+		{"data with another filter", root(`l = data.d.x.ids`, counted, block(`data "d" "x"`, "filter = «1¦2»")), cannot + "data.d.x..."},
+		{"product with data", root(`l = setproduct(data.d.x.ids, ["a"«¦, "n"»])`, indexed, data), cannot + "data.d.x..."},
+		{"named keys from data", root(`l = concat(data.d.x.ids, [«¦"n", »"a"])`, `for_each = toset(local.l); a = each.key`, data), ""},
+		{"count without a value", root(inserted, `count = var.open; a = local.l[count.index]`, open), cannot + "var.open..."},
+		{"append without a count", root(`l = ["a"«¦, "b"»]`, `count = var.open; a = local.l[count.index]`, open), ""},
+		{"too many", root(inserted, `count = 1000000000; a = element(local.l, count.index)`), cannot + "a value past the limit of 10000 instances..."},
+		{"a cycle", root(`l = [«¦1, »r.x[0].id]`, counted), cannot + "...a cycle..."},
+		{"a broken file", with(root(inserted, counted), files{"moves.tf": "«¦moved {»"}), "notice: not checked for shifts: ... in the work tree"},
+	})
+}
