@@ -93,10 +93,10 @@ func (r *run) use(d *definition, compute func() *value.Value) *value.Value {
 	case d.value == nil:
 		r.compute(d, compute)
 	}
+	r.record(d)
 	if !r.reach(r.depth + d.height) {
 		return r.aborted
 	}
-	r.record(d)
 	return d.value
 }
 

@@ -111,7 +111,9 @@ func (d *doubter) differs(was, is eval.Result) bool {
 		b = value.NewTuple(b.Elems()[:a.Len()])
 	}
 	same, vague := d.same(a, b)
-	return !same || vague && slices.ContainsFunc(is.Sources(), func(s eval.Source) bool { return d.changed(s.Range.Filename) })
+	// Past a limit, not even the sources are all known.
+	limited := b.Troubled() && slices.ContainsFunc(b.Causes(), func(c value.Cause) bool { return c.Reason == value.Limit })
+	return !same || limited || vague && slices.ContainsFunc(is.Sources(), func(s eval.Source) bool { return d.changed(s.Range.Filename) })
 }
 
 // same reports whether two values are computed alike from unchanged causes.

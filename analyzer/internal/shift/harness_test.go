@@ -106,7 +106,6 @@ func check(t *testing.T, scenarios []scenario, args ...string) {
 			if got := summary(t, args...); !regexp.MustCompile(pattern).MatchString(got) {
 				t.Errorf("got:\n%s\nwant:\n%s", got, s.want)
 			}
-			t.Log(run(t, args...))
 		})
 	}
 }

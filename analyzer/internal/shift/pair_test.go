@@ -134,6 +134,6 @@ func TestUnknowns(t *testing.T) {
 		{"append without a count", root(`l = ["a"«¦, "b"»]`, `count = var.open; a = local.l[count.index]`, open), ""},
 		{"too many", root(inserted, `count = 1000000000; a = element(local.l, count.index)`), cannot + "a value past the limit of 10000 instances..."},
 		{"a cycle", root(`l = [«¦1, »r.x[0].id]`, counted), cannot + "...a cycle..."},
-		{"a broken file", with(root(inserted, counted), files{"moves.tf": "«¦moved {»"}), "notice: not checked for shifts: ... in the work tree"},
+		{"a broken file", with(root(inserted, counted), files{"moves.tf": "«¦moved {»"}), "notice: not checked for shifts: ... in the work tree\nnotice: ..."},
 	})
 }

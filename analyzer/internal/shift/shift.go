@@ -11,11 +11,13 @@ package shift
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	_ "embed"
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/tfsteady/tfsteady/analyzer"
@@ -111,9 +113,9 @@ func (c *checker) check(env environment) *engine.Result {
 	if before == nil {
 		return result
 	}
-	cmp := compare(newSide(eval.NewRoot(before[0])), eval.NewRoot(after[0]), moves.Read(after))
-	for _, g := range cmp.groups() {
-		r := reporter{c, env, cmp, g, g.leaders[0]}
+	both := compare(newSide(eval.NewRoot(before[0])), eval.NewRoot(after[0]), moves.Read(after))
+	for _, g := range both.groups() {
+		r := reporter{c, env, both, g, g.leaders[0]}
 		c.reported.Store(r.lead.now.Block.Header, true)
 		if guard, found := r.guard(); found && guard.Reason != value.Unset {
 			notice(r.placeInRepo().Filename, fmt.Sprintf("%s, if they exist, which depends on %s", r.message(), guard))
@@ -121,14 +123,14 @@ func (c *checker) check(env environment) *engine.Result {
 			result.Findings = append(result.Findings, r.finding(result.Sources))
 		}
 	}
-	d := &doubter{cmp, c.changed, map[*eval.Instance]bool{}}
-	for _, m := range cmp.visited {
-		if doubt := d.doubt(m); doubt != "" && !cmp.spent() {
+	d := &doubter{both, c.changed, map[*eval.Instance]bool{}}
+	for _, m := range both.visited {
+		if doubt := d.doubt(m); doubt != "" && !both.spent() {
 			c.reported.Store(m.now.Block.Header, true)
 			notice(headerInRepo(m.now).Filename, doubt)
 		}
 	}
-	if cmp.spent() {
+	if both.spent() {
 		// What was compared after that may have been paired on too little evidence.
 		result.Findings = nil
 		notice(env.dir, fmt.Sprintf("not checked for shifts: past the limit of %d evaluation steps for a root module", eval.MaxRootSteps))
@@ -144,14 +146,14 @@ func (c *checker) checkLibrary(dir string) *engine.Result {
 	if before == nil {
 		return result
 	}
-	cmp := compare(newSide(eval.NewLibrary(before[0])), eval.NewLibrary(after[0]), moves.Read(after))
-	d := &doubter{cmp, c.changed, map[*eval.Instance]bool{}}
-	for _, m := range cmp.visited {
+	both := compare(newSide(eval.NewLibrary(before[0])), eval.NewLibrary(after[0]), moves.Read(after))
+	d := &doubter{both, c.changed, map[*eval.Instance]bool{}}
+	for _, m := range both.visited {
 		if m.now == nil || m.now.Module.Call != nil || m.now.Repeat == nil {
 			continue
 		}
 		_, unknown := d.unknownChange(m)
-		if _, reported := c.reported.Load(m.now.Block.Header); !reported && (unknown || slices.ContainsFunc(m.old.Instances, cmp.leaves)) {
+		if _, reported := c.reported.Load(m.now.Block.Header); !reported && (unknown || slices.ContainsFunc(m.old.Instances, both.leaves)) {
 			result.Notices = append(result.Notices, scope.Notice{
 				File:    m.now.Block.Header.Filename,
 				Message: "this change may shift the instances of " + blockAddress(m.now) + " for callers that pass other inputs than this repository does",
@@ -180,7 +182,7 @@ func (c *checker) frames(env environment) (before, after []*scope.Frame, trouble
 			if slices.Contains(after, f) {
 				where = "in the work tree"
 			}
-			return nil, nil, fmt.Sprintf("a file of %s cannot be read %s", vfs.Rel(c.WorkDir, m.Dir), where)
+			return nil, nil, fmt.Sprintf("a file of %s cannot be read %s", cmp.Or(strings.TrimSuffix(f.Prefix(), "."), "the root module"), where)
 		}
 	}
 	return before, after, ""
