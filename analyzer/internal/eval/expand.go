@@ -208,6 +208,11 @@ func (i *Instance) handle() *value.Value {
 	}
 	whole := value.NewUnknown(cause)
 	return value.Handle(cause, func(name string) *value.Value {
+		if supply := i.Expansion.Module.run.supply; supply != nil {
+			if attr := supply(i.Address, name); attr != nil {
+				return attr
+			}
+		}
 		attr := value.Index(whole, value.Str(name))
 		if cause.Reason != value.Remote && (name == "id" || name == "arn") {
 			return attr.Typed(cty.String) // so that flatten knows it for one element

@@ -39,6 +39,7 @@ type run struct {
 	// aborted, once set, is the answer to the whole question being asked.
 	aborted *value.Value
 	cyclic  bool
+	supply  Supply
 }
 
 // A definition is a value that is computed once.

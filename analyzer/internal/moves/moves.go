@@ -46,7 +46,9 @@ type Set struct {
 	// bySource finds the moves that may select an address without trying them
 	// all: by the block of their source and its last key.
 	bySource map[end][]int
+	byTarget map[end][]int
 	named    map[string][]endpoint // by the block of either end
+	renames  []Move                // without keys
 }
 
 type end struct {
@@ -59,7 +61,7 @@ type endpoint struct{ in, addr Address }
 // Read collects the moved blocks of the frames that [scope.NewFrames] returned.
 // It leaves out any that Terraform would reject as malformed.
 func Read(frames []*scope.Frame) *Set {
-	s := &Set{blocks: map[string]*analyzer.Block{}, bySource: map[end][]int{}, named: map[string][]endpoint{}}
+	s := &Set{blocks: map[string]*analyzer.Block{}, bySource: map[end][]int{}, byTarget: map[end][]int{}, named: map[string][]endpoint{}}
 	for _, f := range frames {
 		in := Path(f)
 		for _, b := range f.Module.Blocks {
@@ -96,7 +98,10 @@ func side(b *analyzer.Block, name string) Address {
 func (s *Set) add(m Move) {
 	source := end{slices.Concat(m.In, m.From).Block().String(), m.From.Last().Key}
 	s.bySource[source] = append(s.bySource[source], len(s.Moves))
+	target := end{slices.Concat(m.In, m.To).Block().String(), m.To.Last().Key}
+	s.byTarget[target] = append(s.byTarget[target], len(s.Moves))
 	s.Moves = append(s.Moves, m)
+	s.noteRename(m)
 	for _, addr := range []Address{m.From, m.To} {
 		block := slices.Concat(m.In, addr).Block().String()
 		s.named[block] = append(s.named[block], endpoint{m.In, addr})

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/zclconf/go-cty/cty"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
 // A pulledResource is a resource as `state pull` prints it.
@@ -43,10 +43,10 @@ func pulledInstances(resources []pulledResource) ([]Instance, error) {
 	return all, nil
 }
 
-func (inst pulledInstance) attrs() cty.Value {
+func (inst pulledInstance) attrs() *value.Value {
 	attrs, _ := decode(inst.Attributes).(map[string]any)
-	for name, value := range attrs {
-		attrs[name] = unwrap(value)
+	for name, attr := range attrs {
+		attrs[name] = unwrap(attr)
 	}
 	var tree any = attrs
 	paths, _ := decode(inst.Sensitive).([]any)
@@ -58,11 +58,11 @@ func (inst pulledInstance) attrs() cty.Value {
 }
 
 // unwrap returns the value of an untyped argument, which is stored with its type.
-func unwrap(value any) any {
-	pair, _ := value.(map[string]any)
+func unwrap(attr any) any {
+	pair, _ := attr.(map[string]any)
 	inner, hasValue := pair["value"]
 	if len(pair) != 2 || !hasValue {
-		return value
+		return attr
 	}
 	switch typ := pair["type"].(type) {
 	case []any:
@@ -72,7 +72,7 @@ func unwrap(value any) any {
 			return inner
 		}
 	}
-	return value
+	return attr
 }
 
 // hideAt hides what a path of sensitive_attributes selects. Where a step cannot be

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"sync"
 
-	"github.com/zclconf/go-cty/cty"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
 // A shownModule is a module instance as `show -json` prints it.
@@ -33,7 +33,7 @@ func (m shownModule) appendTo(all []Instance) ([]Instance, error) {
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, Instance{Address: addr, attrs: sync.OnceValue(func() cty.Value {
+		all = append(all, Instance{Address: addr, attrs: sync.OnceValue(func() *value.Value {
 			attrs, _ := decode(r.Values).(map[string]any)
 			return toValue(hideMasked(attrs, decode(r.Sensitive)))
 		})})

@@ -13,21 +13,20 @@ import (
 	"io"
 	"slices"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
 // An Instance is one current object of a resource or data source.
 type Instance struct {
 	Address moves.Address
 
-	attrs func() cty.Value
+	attrs func() *value.Value
 }
 
 // Attrs returns the instance's attributes as an object, in which a sensitive value
 // is unknown. JSON has no sets or maps, so they come as tuples and objects.
-func (i Instance) Attrs() cty.Value { return i.attrs() }
+func (i Instance) Attrs() *value.Value { return i.attrs() }
 
 // Read returns the instances of a state, ordered by address.
 func Read(r io.Reader) ([]Instance, error) {
@@ -102,7 +101,7 @@ func (h header) address(module moves.Address, key json.RawMessage) (moves.Addres
 	}
 	if tree := decode(key); tree != nil {
 		var ok bool
-		if step.Key, ok = moves.KeyOf(toValue(tree)); !ok {
+		if step.Key, ok = moves.KeyOf(toValue(tree).Cty()); !ok {
 			return nil, errAddress
 		}
 	}

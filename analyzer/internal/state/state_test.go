@@ -3,8 +3,6 @@ package state
 import (
 	"strings"
 	"testing"
-
-	"github.com/zclconf/go-cty/cty"
 )
 
 const pulled = `{"version": 4, "resources": [
@@ -23,9 +21,7 @@ const shown = `{"format_version": "1.0", "values": {"root_module": {
     {"mode": "managed", "type": "t", "name": "x", "index": "10", "deposed_key": "00aa"}]}]}}}`
 
 func TestBothFormatsReadAlike(t *testing.T) {
-	want := cty.ObjectVal(map[string]cty.Value{"input": cty.ObjectVal(map[string]cty.Value{
-		"name": cty.StringVal("web"), "pins": cty.TupleVal([]cty.Value{cty.NumberIntVal(1), cty.DynamicVal}),
-	})})
+	const want = `{input = {name = "web", pins = [1, (sensitive)]}}`
 	wide := "\xff\xfe" + strings.Join(strings.Split(pulled, ""), "\x00") + "\x00"
 	for name, src := range map[string]string{"pull": pulled, "show": shown, "BOM": "\xef\xbb\xbf" + pulled, "UTF-16": wide} {
 		t.Run(name, func(t *testing.T) {
@@ -40,8 +36,8 @@ func TestBothFormatsReadAlike(t *testing.T) {
 			if got := strings.Join(addresses, " "); got != `data.t.d[2] data.t.d[10] module.a["p"].t.x["10"]` {
 				t.Fatalf("addresses: %s", got)
 			}
-			if got := all[2].Attrs(); !got.RawEquals(want) {
-				t.Errorf("attributes: %#v", got)
+			if got := all[2].Attrs(); got.String() != want || got.Known() {
+				t.Errorf("attributes: %s", got)
 			}
 		})
 	}

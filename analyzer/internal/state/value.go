@@ -5,13 +5,12 @@ import (
 	"encoding/json"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
 // hidden stands in a decoded tree where a sensitive value was.
 type hidden struct{}
-
-// maxDigits keeps a number from taking quadratic time to convert.
-const maxDigits = 200
 
 // decode returns the tree of JSON that is already known to be valid, or nil if it
 // is absent.
@@ -24,33 +23,29 @@ func decode(src json.RawMessage) (tree any) {
 	return tree
 }
 
-func toValue(tree any) cty.Value {
+func toValue(tree any) *value.Value {
 	switch node := tree.(type) {
 	case nil:
-		return cty.NullVal(cty.DynamicPseudoType)
+		return value.NullOf(cty.DynamicPseudoType)
 	case string:
-		return cty.StringVal(node)
+		return value.Str(node)
 	case bool:
-		return cty.BoolVal(node)
+		return value.Truth(node)
 	case json.Number:
-		// Terraform writes no exponents, and a large one is costly to print.
-		if len(node) <= maxDigits && !bytes.ContainsAny([]byte(node), "eE") {
-			if n, err := cty.ParseNumberVal(node.String()); err == nil {
-				return n
-			}
-		}
+		return value.ParseNumber(node.String()).Settled()
 	case []any:
-		items := make([]cty.Value, len(node))
+		items := make([]*value.Value, len(node))
 		for i, item := range node {
 			items[i] = toValue(item)
 		}
-		return cty.TupleVal(items)
+		return value.NewTuple(items)
 	case map[string]any:
-		fields := make(map[string]cty.Value, len(node))
+		fields := make([]value.Entry, 0, len(node))
 		for name, field := range node {
-			fields[name] = toValue(field)
+			fields = append(fields, value.Entry{Key: value.Str(name), Value: toValue(field)})
 		}
-		return cty.ObjectVal(fields)
+		return value.NewObject(fields)
+	default:
+		return value.NewUnknown(value.Cause{Reason: value.Opaque, Name: "a sensitive value"}).SensitiveIf(true)
 	}
-	return cty.DynamicVal
 }

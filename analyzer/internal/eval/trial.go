@@ -1,0 +1,28 @@
+package eval
+
+import (
+	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+)
+
+// A Supply returns an attribute of a resource or data source instance, as a state
+// would, or nil to leave it unknown. It must not ask the root that calls it.
+type Supply func(instance moves.Address, attr string) *value.Value
+
+// NewSuppliedRoot is like [NewRoot], with attributes taken from supply if that is
+// not nil.
+func NewSuppliedRoot(top *scope.Frame, supply Supply) *Module {
+	root := NewRoot(top)
+	root.run.supply = supply
+	return root
+}
+
+// Trial returns an instance that is not among the block's own, to learn what the
+// block would do with that each.key and each.value. Without them both are unknown,
+// and the instance stands for any.
+func (x *Expansion) Trial(key, elem *value.Value) *Instance {
+	instance := x.newInstance(moves.Key{})
+	instance.EachKey, instance.EachValue = key, elem
+	return instance
+}

@@ -1,0 +1,44 @@
+package moves
+
+import "slices"
+
+// maxDestinations ends the search where moves nest a module in itself.
+const maxDestinations = 100
+
+// Destinations returns the blocks, without keys, in which the instances of a block
+// may end up, the block itself first. It serves where the instances are not known.
+func (s *Set) Destinations(block Address) []Address {
+	found := []Address{block}
+	for i := 0; i < len(found) && len(found) < maxDestinations; i++ {
+		for _, m := range s.renames {
+			if next, ok := m.apply(found[i]); ok && !slices.ContainsFunc(found, next.Equal) {
+				found = append(found, next)
+			}
+		}
+	}
+	return found
+}
+
+// noteRename records a move that leads from one block to another.
+func (s *Set) noteRename(m Move) {
+	m.From, m.To = m.From.Block(), m.To.Block()
+	same := func(r Move) bool { return r.In.Equal(m.In) && r.From.Equal(m.From) && r.To.Equal(m.To) }
+	if !m.From.Equal(m.To) && (len(s.renames) == 0 || !same(s.renames[len(s.renames)-1])) {
+		s.renames = append(s.renames, m)
+	}
+}
+
+// Into returns a move of one instance whose destination is addr.
+func (s *Set) Into(addr Address) (Move, bool) {
+	for _, i := range s.byTarget[end{addr.Block().String(), addr.Last().Key}] {
+		if m := s.Moves[i]; !m.Whole() && addr[len(m.In):].Equal(m.To) {
+			return m, true
+		}
+	}
+	return Move{}, false
+}
+
+// HasPrefix reports whether a is prefix or lies inside it.
+func (a Address) HasPrefix(prefix Address) bool {
+	return len(a) >= len(prefix) && a[:len(prefix)].Equal(prefix)
+}
