@@ -119,9 +119,15 @@ func (s *Selection) selectUsers(ctx context.Context, workDir string, files []str
 	}
 	slices.Sort(roots)
 	users := Users(ctx, slices.Compact(roots), wanted)
+	nearest := map[string]string{} // listing a directory for each of its files would be quadratic
 	for _, file := range files {
+		above, known := nearest[path.Dir(file)]
+		if !known {
+			above, _ = moduleAbove(file)
+			nearest[path.Dir(file)] = above
+		}
 		dirs := users[vfs.Resolve(disk, file)]
-		if above, ok := moduleAbove(file); ok && (len(dirs) == 0 || above == path.Dir(file)) {
+		if above != "" && (len(dirs) == 0 || above == path.Dir(file)) {
 			dirs = append(slices.Clip(dirs), above)
 		}
 		for _, dir := range dirs {

@@ -19,12 +19,24 @@ import (
 // Users returns, for each of the real file names, the modules at or below the
 // roots that hold it, link to it or name it in a string.
 func Users(ctx context.Context, roots, files []string) map[string][]string {
+	wanted, byBase := map[string]bool{}, map[string][]string{}
+	for _, file := range files {
+		if wanted[file] = true; !scope.IsConfig(path.Base(file)) {
+			byBase[path.Base(file)] = append(byBase[path.Base(file)], file)
+		}
+	}
 	users := map[string][]string{}
+	add := func(file, dir string) {
+		if !slices.Contains(users[file], dir) {
+			users[file] = append(users[file], dir)
+		}
+	}
 	eachConfigFile(ctx, disk, roots, func(dir, realName string, src []byte) {
-		for _, file := range files {
-			if (file == realName || !scope.IsConfig(path.Base(file)) && names(src, dir, file)) && !slices.Contains(users[file], dir) {
-				users[file] = append(users[file], dir)
-			}
+		if wanted[realName] {
+			add(realName, dir)
+		}
+		for _, file := range named(src, dir, byBase) {
+			add(file, dir)
 		}
 	})
 	return users
@@ -33,24 +45,24 @@ func Users(ctx context.Context, roots, files []string) map[string][]string {
 // maxPathText bounds how far a path is followed back to its opening quote.
 const maxPathText = 512
 
-// names reports whether src, a file of the module in dir, has a string that may
-// be the path of file.
-func names(src []byte, dir, file string) bool {
-	base := path.Base(file)
-	for {
-		before, after, found := bytes.Cut(src, []byte(base))
-		if !found {
-			return false
+// named returns the files whose path may be a string in src, a file of the module
+// in dir. It reads src once however many there are: a hook passes thousands.
+func named(src []byte, dir string, byBase map[string][]string) []string {
+	var found []string
+	for text := range bytes.SplitSeq(src, []byte(`"`)) {
+		text = bytes.TrimSuffix(text[max(0, len(text)-maxPathText):], []byte(`\`))
+		base := text[bytes.LastIndexByte(text, '/')+1:]
+		candidates := byBase[string(base)]
+		if candidates == nil {
+			candidates = byBase[string(base[bytes.LastIndexByte(base, '}')+1:])]
 		}
-		src = after
-		if !bytes.HasPrefix(after, []byte(`"`)) && !bytes.HasPrefix(after, []byte(`\"`)) {
-			continue
-		}
-		before = before[max(0, len(before)-maxPathText):]
-		if mayBe(string(before[bytes.LastIndexByte(before, '"')+1:])+base, dir, file) {
-			return true
+		for _, file := range candidates {
+			if mayBe(string(text), dir, file) {
+				found = append(found, file)
+			}
 		}
 	}
+	return found
 }
 
 func mayBe(written, dir, file string) bool {
