@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -29,6 +30,9 @@ func (a *Analysis) variable(f *scope.Frame, v *scope.Variable) value {
 		if f.Parent != nil && v.Default != nil {
 			return in.converted(v.Type(), a.defined(f, v.Default).along(through))
 		}
+		if given := cmp.Or(scope.Given(f.Inputs, v), f.Module.AutoValue(v)); given != nil {
+			in.given = step(given.Range(), "this value gives the type of var.", name)
+		}
 		return in.declared(v.Type(), a.example(f, v).along(through))
 	})
 }
@@ -49,6 +53,8 @@ type input struct {
 	frame *scope.Frame
 	name  string
 	at    hclsyntax.Expression // stands for the declaration
+	// given leads from the tfvars value, so that a check of that file shows what it causes.
+	given way
 }
 
 // declared is any value of type ty. Where the type is open, the example gives the
@@ -59,27 +65,28 @@ func (in input) declared(ty cty.Type, example value) value {
 		elemFn:  func() value { return in.declared(elemType(ty), example.elem()) },
 		fieldFn: func(name string) value { return in.declared(fieldType(ty, name), example.field(name)) },
 	}
+	var from way
 	if n.shape == analyzer.ShapeUnknown && example.shape != analyzer.ShapeNull {
-		n.shape = example.shape
+		n.shape, from = example.shape, in.given
 	}
 	if ty.IsObjectType() {
 		n.names = slices.Sorted(maps.Keys(ty.AttributeTypes()))
 	}
 	v := in.a.make(n)
-	v.orderFn = func() []source { return in.order(v) }
+	v.orderFn = func() []source { return in.order(v, from) }
 	return v
 }
 
-func (in input) order(v value) []source {
+func (in input) order(v value, from way) []source {
 	o := &origin{kind: analyzer.Input, frame: in.frame, expr: in.at, of: v}
 	switch v.shape {
 	case analyzer.ShapeSet:
 		o.kind = analyzer.Set
-		return []source{{o, step(in.at.Range(), "a set, which Terraform orders by value: var.", in.name)}}
+		return []source{{o, from.then(step(in.at.Range(), "a set, which Terraform orders by value: var.", in.name))}}
 	case analyzer.ShapeMap:
 		return nil
 	default:
-		return []source{{o, step(in.at.Range(), "a list from var.", in.name)}}
+		return []source{{o, from.then(step(in.at.Range(), "a list from var.", in.name))}}
 	}
 }
 
@@ -103,7 +110,7 @@ func (in input) converted(ty cty.Type, v value) value {
 	}
 	out := in.a.make(n)
 	if ty.IsSetType() && !v.empty() {
-		out.orderFn = func() []source { return in.order(out) }
+		out.orderFn = func() []source { return in.order(out, way{}) }
 	}
 	return out
 }
