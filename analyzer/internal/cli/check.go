@@ -87,6 +87,14 @@ func (c *checkRun) prepare(ctx context.Context, paths []string) (err error) {
 		}
 	}
 	c.selection = discover.Select(ctx, c.workDir, names)
+	for _, file := range []string{c.flags.config, c.flags.baseline, c.flags.writeBaseline} {
+		if file == "" {
+			continue
+		}
+		if err = discover.CheckLinks(c.name(file)); err != nil {
+			return &fs.PathError{Op: "use", Path: c.name(file), Err: err}
+		}
+	}
 	c.identity = baseline.Identity{Root: c.selection.Root, Rules: c.rules}
 	c.config = &config.Set{FS: vfs.Disk{}, Fence: c.selection.Fence, Rules: c.rules, Only: c.flags.only, Disable: c.flags.disable}
 	if c.flags.config != "" {

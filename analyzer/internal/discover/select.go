@@ -31,7 +31,7 @@ type Selection struct {
 	files map[string]bool // by real name
 }
 
-var errLinkLeaves = errors.New("it is a link that leaves the repository; name its target if you mean to check that")
+var errLinkLeaves = errors.New("a link on its path leaves the repository; name the target if you mean it")
 
 // Select interprets the names of a run's PATH arguments. A directory selects
 // every module in it. A file selects the module of its directory and the modules
@@ -85,22 +85,22 @@ func locate(name string) (string, fs.FileInfo, error) {
 		dir, base = path.Dir(name), path.Base(name)
 	}
 	resolved, err := disk.RealPath(dir)
-	if err == nil && resolved != dir && leavesRepository(dir) {
-		err = errLinkLeaves
+	if err == nil && resolved != dir {
+		err = CheckLinks(dir)
 	}
 	return path.Join(resolved, base), info, err
 }
 
-// leavesRepository reports whether a link on the way to dir leads out of the
-// repository that holds it. A change under review may have put it there.
-func leavesRepository(dir string) bool {
-	for ; dir != "."; dir = path.Dir(dir) {
-		root, inRepo := git.Root(vfs.Resolve(disk, path.Dir(dir)))
-		if inRepo && !vfs.Within(vfs.Resolve(disk, dir), root) {
-			return true
+// CheckLinks fails if a link on the way to a name that the user gave leads out of
+// the repository that holds the link. A change under review may have put it there.
+func CheckLinks(name string) error {
+	for ; name != "."; name = path.Dir(name) {
+		root, inRepo := git.Root(vfs.Resolve(disk, path.Dir(name)))
+		if inRepo && !vfs.Within(vfs.Resolve(disk, name), root) {
+			return errLinkLeaves
 		}
 	}
-	return false
+	return nil
 }
 
 // selectUsers selects the modules for files that are not configuration.

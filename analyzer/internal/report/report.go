@@ -125,11 +125,11 @@ func (r *Report) place(at hcl.Range) string {
 // detail returns the message, hint and trail as lines of plain text, for formats
 // that have one field for all three.
 func (r *Report) detail(f engine.Finding) string {
-	text := f.Message + "\nhint: " + f.Hint
+	lines := []string{f.Message, "hint: " + f.Hint}
 	for _, step := range f.Trail {
-		text += "\ntrail: " + Line(r.place(step.Range)+" "+step.Note)
+		lines = append(lines, "trail: "+Line(r.place(step.Range)+" "+step.Note))
 	}
-	return Lines(text)
+	return Lines(strings.Join(lines, "\n"))
 }
 
 // Summary returns the first line of a rule's page.

@@ -20,14 +20,14 @@ const MaxFileSize = 4 << 20
 
 // The reasons for which a file that exists is not read.
 var (
-	ErrTooLarge   = error(tooLarge(MaxFileSize))
+	ErrTooLarge   = error(sizeError(MaxFileSize))
 	ErrNotRegular = errors.New("not a regular file")
 	ErrOutside    = errors.New("outside the repository or the checked paths")
 )
 
-type tooLarge int64
+type sizeError int64
 
-func (limit tooLarge) Error() string {
+func (limit sizeError) Error() string {
 	return fmt.Sprintf("larger than the file size limit of %d MiB", limit>>20)
 }
 
@@ -82,7 +82,7 @@ func ReadFileUpTo(fsys FS, name string, limit int64) ([]byte, error) {
 	case !info.Mode().IsRegular():
 		return nil, &fs.PathError{Op: "read", Path: name, Err: ErrNotRegular}
 	case info.Size() > limit:
-		return nil, &fs.PathError{Op: "read", Path: name, Err: tooLarge(limit)}
+		return nil, &fs.PathError{Op: "read", Path: name, Err: sizeError(limit)}
 	}
 	f, err := fsys.Open(name)
 	if err != nil {
