@@ -23,7 +23,7 @@ func (e *env) withDefaults(v *value.Value, ty hclsyntax.Expression) *value.Value
 	case call.Name == "optional":
 		return e.withDefaults(v, call.Args[0])
 	case !v.IsCollection() && v.IfOn() != v:
-		return value.Derive("defaults", v).Guarded(e.withDefaults(v.IfOn(), ty))
+		return value.Derive(opDefaults, v).Guarded(e.withDefaults(v.IfOn(), ty))
 	case !v.IsCollection():
 		return v
 	}

@@ -187,7 +187,7 @@ func (x *Expansion) collect(repeat *value.Value) *value.Value {
 	if x.Known {
 		return all
 	}
-	unknown := value.Derive("instances of "+x.Block.Address(), repeat)
+	unknown := value.Derive(opInstances, repeat, value.Str(x.Block.Address()))
 	if x.Assumed {
 		return unknown.Guarded(all)
 	}

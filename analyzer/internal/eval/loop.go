@@ -69,11 +69,11 @@ func (e *env) unknownLoop(x *hclsyntax.ForExpr, collection *value.Value) *value.
 		return value.Derive("for", collection)
 	}
 	key := value.Derive("key", collection)
-	if ty := collection.Type(); !ty.IsMapType() && !ty.IsObjectType() && !ty.IsSetType() {
+	if mayBeList(collection) {
 		key = value.Derive("key", collection, value.Position(0))
 	}
 	t := e.turn(x, key, value.Derive("element", collection))
-	unknown := value.Derive("for", append(t.parts(), collection)...)
+	unknown := unknownResult(x, []turn{t}, collection.Plain())
 	if on := collection.IfOn(); on != collection {
 		return unknown.Guarded(e.loop(x, on))
 	}
@@ -100,15 +100,23 @@ func (e *env) turn(x *hclsyntax.ForExpr, key, elem *value.Value) turn {
 	return t
 }
 
-// parts returns the turn's values, without errors that may never happen.
-func (t turn) parts() []*value.Value {
-	parts := []*value.Value{t.cond}
-	for _, part := range []*value.Value{t.key, t.elem} {
-		if part != nil {
-			parts = append(parts, part.Settled())
+// unknownResult stands for the result of turns, without errors that may never happen.
+// Its first operand is what would key the instances: the keys, or a list's elements.
+func unknownResult(x *hclsyntax.ForExpr, turns []turn, more ...*value.Value) *value.Value {
+	var keys []*value.Value
+	for _, t := range turns {
+		more = append(more, t.cond.Plain())
+		if t.key != nil {
+			keys, more = append(keys, t.key.Settled()), append(more, t.elem.Settled())
+		} else if t.elem != nil {
+			keys = append(keys, t.elem.Settled())
 		}
 	}
-	return parts
+	op := opForList
+	if x.KeyExpr != nil {
+		op = opForObject
+	}
+	return value.Derive(op, append([]*value.Value{value.NewTuple(keys)}, more...)...)
 }
 
 func gather(x *hclsyntax.ForExpr, turns []turn) *value.Value {
@@ -116,20 +124,16 @@ func gather(x *hclsyntax.ForExpr, turns []turn) *value.Value {
 	if keysKnown && !slices.ContainsFunc(turns, func(t turn) bool { return !t.cond.Known() }) {
 		return build(x, turns)
 	}
-	var parts []*value.Value
+	if i := slices.IndexFunc(turns, func(t turn) bool { return t.cond.True() && t.key != nil && t.key.Failed() }); i >= 0 {
+		return turns[i].key
+	}
+	unknown := unknownResult(x, turns)
+	// One condition for all the turns is an on/off switch.
 	var ids value.Identifier
-	oneSwitch := keysKnown
-	for _, t := range turns {
-		if t.cond.True() && t.key != nil && t.key.Failed() {
-			return t.key
-		}
-		parts = append(parts, t.parts()...)
-		oneSwitch = oneSwitch && ids.ID(t.cond) == ids.ID(turns[0].cond)
+	if keysKnown && !slices.ContainsFunc(turns, func(t turn) bool { return ids.ID(t.cond) != ids.ID(turns[0].cond) }) {
+		return unknown.Guarded(build(x, turns))
 	}
-	if oneSwitch {
-		return value.Derive("for", parts...).Guarded(build(x, turns))
-	}
-	return value.Derive("for", parts...)
+	return unknown
 }
 
 func build(x *hclsyntax.ForExpr, turns []turn) *value.Value {

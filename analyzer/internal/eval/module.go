@@ -77,8 +77,15 @@ func (m *Module) definition(node any) *definition {
 
 // define evaluates the expression that gives the current definition its value.
 func (e *env) define(name string, expr hclsyntax.Expression) *value.Value {
-	e.current.source = Source{Name: name, Range: expr.Range(), Expr: expr}
+	e.current.source = e.module.source(name, expr)
 	return e.eval(expr)
+}
+
+func (m *Module) source(name string, expr hclsyntax.Expression) Source {
+	if m.run.checking {
+		return Source{} // nothing asks for it
+	}
+	return Source{Name: name, Range: expr.Range(), Expr: expr, file: m.Frame.File(expr.Range().Filename)}
 }
 
 func (m *Module) local(name string) *value.Value {
@@ -117,7 +124,7 @@ func (m *Module) variable(name string) *value.Value {
 			result = unset(v)
 		}
 		if ty := v.Block.Attr("type"); ty != nil {
-			m.run.record(&definition{source: Source{Name: "the type of " + v.Block.Address(), Range: ty.Expr.Range(), Expr: ty.Expr}})
+			m.run.record(&definition{source: m.source("the type of "+v.Block.Address(), ty.Expr)})
 			result = funcs.Convert(m.env(), m.env().withDefaults(result, ty.Expr), variableType(m, v))
 		}
 		return result.SensitiveIf(v.Flag("sensitive", false) || v.Flag("ephemeral", false))

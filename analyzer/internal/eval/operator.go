@@ -69,10 +69,10 @@ func (e *env) unify(v *value.Value, other hclsyntax.Expression) *value.Value {
 
 func (e *env) undecided(x *hclsyntax.ConditionalExpr, cond *value.Value) *value.Value {
 	if e.checking {
-		return value.Derive("?", cond)
+		return value.Derive(opConditional, cond)
 	}
 	yes, no := e.eval(x.TrueResult).Settled(), e.eval(x.FalseResult).Settled()
-	unknown := value.Derive("?", cond, yes, no)
+	unknown := value.Derive(opConditional, cond.Plain(), yes, no)
 	switch {
 	case isOff(no):
 		return unknown.Guarded(e.unify(yes.IfOn(), x.FalseResult))

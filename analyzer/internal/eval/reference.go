@@ -37,8 +37,12 @@ func (e *env) reference(x *hclsyntax.ScopeTraversalExpr) *value.Value {
 		if root == "count" || root == "each" {
 			return e.repetition(root, x.Traversal[1:])
 		}
-		// No try catches this: Terraform rejects it before evaluating anything.
-		return value.Fail("a name that is not declared").Settled()
+		// A pipeline may well generate the file that declares it.
+		name, rest := root, x.Traversal[1:]
+		if len(rest) > 0 {
+			name, rest = root+"."+scope.StepName(rest[0]), rest[1:]
+		}
+		return e.traverse(value.NewUnknown(value.Cause{Reason: value.Opaque, Name: name + ", which is not declared"}), rest)
 	}
 }
 

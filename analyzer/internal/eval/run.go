@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
@@ -162,6 +163,16 @@ type Source struct {
 	Range hcl.Range
 	// Expr is the expression at Range, or nil for a file.
 	Expr hclsyntax.Expression
+
+	file *syntax.File
+}
+
+// Text returns the source text of a part of Expr.
+func (s Source) Text(part hclsyntax.Expression) string {
+	if s.file == nil {
+		return ""
+	}
+	return string(part.Range().SliceBytes(s.file.Src))
 }
 
 // Sources returns each definition and file that was consulted for the result,

@@ -17,6 +17,9 @@ import (
 // unreadable is an unknown even for a file that does not exist, since a pipeline
 // may write it before Terraform runs.
 func unreadable(name *value.Value, err error) *value.Value {
+	if errors.Is(err, fs.ErrNotExist) {
+		err = fs.ErrNotExist // each file system words it differently
+	}
 	return value.NewUnknown(value.Cause{
 		Reason: value.Unreadable,
 		Name:   fmt.Sprintf("the file %s, which cannot be read: %v", name, vfs.Reason(err)),

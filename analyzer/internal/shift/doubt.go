@@ -27,7 +27,11 @@ func (d *doubter) doubt(m *match) string {
 		return fmt.Sprintf("the replicas of %s are spread over a list that has changed, so some of them get another element", blockAddress(m.now))
 	}
 	if cause, ok := d.unknownChange(m); ok {
-		return fmt.Sprintf("cannot tell whether this change shifts the instances of %s: they depend on %s", blockAddress(m.now), cause)
+		doubt := fmt.Sprintf("cannot tell whether this change shifts the instances of %s: they depend on %s", blockAddress(m.now), cause)
+		if cause.Reason == value.Unset {
+			doubt += "; --var-file gives it one"
+		}
+		return doubt
 	}
 	return d.unseenModule(m)
 }
@@ -79,7 +83,7 @@ func byPosition(x *eval.Expansion) bool {
 	case enumerated(x):
 		return !hasNamedKeys(x)
 	default:
-		return x.Value.Positional()
+		return x.MayHavePositionalKeys()
 	}
 }
 
@@ -113,7 +117,14 @@ func (d *doubter) differs(was, is eval.Result) bool {
 	same, vague := d.same(a, b)
 	// Past a limit, not even the sources are all known.
 	limited := b.Troubled() && slices.ContainsFunc(b.Causes(), func(c value.Cause) bool { return c.Reason == value.Limit })
-	return !same || limited || vague && slices.ContainsFunc(is.Sources(), func(s eval.Source) bool { return d.changed(s.Range.Filename) })
+	return !same || limited || vague && !slices.EqualFunc(was.Sources(), is.Sources(), d.sameSource)
+}
+
+func (d *doubter) sameSource(was, is eval.Source) bool {
+	if was.Expr == nil || is.Expr == nil {
+		return was == is && !d.changed(is.Range.Filename)
+	}
+	return was.Text(was.Expr) == is.Text(is.Expr)
 }
 
 // same reports whether two values are computed alike from unchanged causes.

@@ -38,6 +38,9 @@ func (r reporter) finding(sources map[string][]byte) engine.Finding {
 		Range: edited.at, Header: r.lead.now.Block.Header,
 		Message: r.message() + r.env.suffix(), Details: r.details(), Trail: r.trail(edited), Hint: r.hint(e, edited),
 	}
+	if edited.evidence == heldRemoved {
+		f.Label = "what was removed stood here"
+	}
 	for m := r.lead.now.Module; m.Call != nil; m = m.Call.Expansion.Module {
 		f.Below, f.Header = append(f.Below, f.Header), m.Call.Expansion.Block.Header
 	}

@@ -131,9 +131,7 @@ func keyRecipe(x *eval.Expansion) []string {
 	for _, source := range x.Sources() {
 		analyzer.Inspect(source.Expr, func(expr hclsyntax.Expression) bool {
 			if loop, ok := expr.(*hclsyntax.ForExpr); ok && loop.KeyExpr != nil {
-				for frame := x.Module.Frame; frame != nil; frame = frame.Parent {
-					recipe = append(recipe, frame.Module.Text(loop.KeyExpr.Range()))
-				}
+				recipe = append(recipe, source.Text(loop.KeyExpr))
 			}
 			return true
 		})

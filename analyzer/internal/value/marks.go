@@ -75,12 +75,14 @@ func (v *Value) positioned(op string, args []*Value) *Value {
 	return &marked
 }
 
-// Plain returns a primitive without its record of positions.
+// Plain returns a primitive or an unknown that no longer counts as positional.
 func (v *Value) Plain() *Value {
-	if !v.IsPrimitive() || v.term == nil {
+	if v.IsCollection() || !v.Positional() {
 		return v
 	}
 	plain := *v
-	plain.flags, plain.term = v.flags&^holdsPosition, nil
+	if plain.flags &^= holdsPosition; v.kind != Unknown {
+		plain.term = nil
+	}
 	return &plain
 }

@@ -130,6 +130,14 @@ func Derive(op string, args ...*Value) *Value {
 	return v.SensitiveIf(v.Sensitive())
 }
 
+// Derivation returns what was given to [Derive] for an unknown, if anything was.
+func (v *Value) Derivation() (op string, args []*Value) {
+	if v.kind != Unknown {
+		return "", nil
+	}
+	return v.term.op, v.term.args
+}
+
 // Typed gives an unknown a type. Any other value is returned as it is.
 func (v *Value) Typed(ty cty.Type) *Value {
 	if v.kind != Unknown || ty == cty.DynamicPseudoType {

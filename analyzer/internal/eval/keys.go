@@ -1,0 +1,58 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+)
+
+// The operations, other than functions, that unknowns are derived by.
+const (
+	opConditional = "?"
+	opForList     = "for list"
+	opForObject   = "for object"
+	opInstances   = "instances"
+	opDefaults    = "defaults"
+)
+
+// MayHavePositionalKeys reports whether for_each may have a key that is, or holds, a
+// position in a list, even if its value is unknown.
+func (x *Expansion) MayHavePositionalKeys() bool {
+	seen := map[*value.Value]bool{}
+	var search func(v *value.Value) bool
+	search = func(v *value.Value) bool {
+		if !v.Positional() || seen[v] {
+			return false
+		}
+		seen[v] = true
+		switch op, args := v.Derivation(); {
+		case v.IsMapping():
+			return slices.ContainsFunc(v.Keys(), search)
+		case v.IsCollection():
+			return slices.ContainsFunc(v.Elems(), search)
+		case op == opForList || op == opForObject || op == opInstances || op == "zipmap":
+			return search(args[0])
+		default:
+			return !keepsKeys(op) || slices.ContainsFunc(args, search)
+		}
+	}
+	return search(x.Value)
+}
+
+// keepsKeys reports whether an operation only passes on its operands' keys or elements.
+func keepsKeys(op string) bool {
+	return slices.Contains([]string{
+		opConditional, opDefaults, "coalesce", "compact", "concat", "distinct", "flatten", "keys", "merge", "merge...", "toset", "try",
+	}, op)
+}
+
+// mayBeList reports whether an unknown collection may be one whose keys are positions.
+func mayBeList(v *value.Value) bool {
+	ty := v.Type()
+	op, args := v.Derivation()
+	if op == opConditional && len(args) == 3 && (args[1].IsMapping() || args[2].IsMapping()) {
+		return false
+	}
+	return !ty.IsMapType() && !ty.IsObjectType() && !ty.IsSetType() &&
+		!slices.Contains([]string{opForObject, "merge", "merge...", "object", "transpose", "zipmap"}, op)
+}
