@@ -97,6 +97,18 @@ func TestFixAllTakesOnlySafeFixesWithinTheFile(t *testing.T) {
 	}
 }
 
+func TestFixAllSparesATemplateThatAClosedModuleNeeds(t *testing.T) {
+	c := start(t, files{"a/main.tf": renders("x"), "scripts/boot": "DIR=/srv\necho ${DIR}\n"})
+	c.open("scripts/boot")
+	if got := c.actions("scripts/boot", "echo", kindFixAll); len(got) != 1 {
+		t.Fatalf("got %+v with one user", got)
+	}
+	c.write(files{"b/main.tf": renders("DIR")})
+	if got := c.actions("scripts/boot", "echo", kindFixAll); len(got) != 0 {
+		t.Errorf("got %+v, which would break the other user", got)
+	}
+}
+
 func TestFixInAnotherFile(t *testing.T) {
 	dir := t.TempDir()
 	writeFiles(t, dir, files{"first.tf": "output \"a\" {}\n", "main.tf": "locals {\n  far = maybe\n}\n"})

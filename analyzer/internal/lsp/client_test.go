@@ -233,14 +233,14 @@ func (c *client) at(name, text string) point {
 }
 
 // want compares all that the editor shows with prefixes of "path: rule: the text
-// underlined", or for what has no rule of "path: message".
+// underlined", or for what was not checked of "path: message".
 func (c *client) want(want ...string) {
 	c.t.Helper()
 	c.settle()
 	var got []string
 	for name, p := range c.latest {
 		for _, d := range p.Diagnostics {
-			if d.Code == "" {
+			if d.Code == "" || strings.HasPrefix(d.Message, "not checked") {
 				got = append(got, name+": "+d.Message+"\n")
 			} else {
 				got = append(got, name+": "+d.Code+": "+c.under(name, d.Range)+"\n")

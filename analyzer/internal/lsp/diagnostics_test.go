@@ -139,6 +139,39 @@ resource "terraform_data" "x" {
 	c.want("main.tf: for-each-index")
 }
 
+// renders returns a module that renders ../scripts/boot with one variable.
+func renders(variable string) string {
+	return "output \"o\" {\n  value = templatefile(\"${path.module}/../scripts/boot\", { " + variable + " = 1 })\n}\n"
+}
+
+func TestTemplateBufferChecksTheModulesThatRenderIt(t *testing.T) {
+	c := start(t, files{"a/main.tf": renders("name"), "b/main.tf": renders("name"), "scripts/boot": "echo ${name}\n"})
+	c.open("scripts/boot")
+	c.want()
+	c.replace("scripts/boot", "echo", "echo é😀 ${DIR:-/srv}")
+	c.want("scripts/boot: unescaped-template: ${DIR:-/srv}\n")
+
+	c.apply(c.actions("scripts/boot", "echo", kindFixAll)[0])
+	c.wantText("scripts/boot", "echo é😀 $${DIR:-/srv} ${name}\n")
+	c.want()
+}
+
+func TestTemplateIsIgnoredAtTheBlockThatRendersIt(t *testing.T) {
+	c := start(t, files{"a/main.tf": renders("name"), "scripts/boot": "echo ${HOME}\n"})
+	c.open("scripts/boot")
+	c.apply(c.actions("scripts/boot", "echo")[1])
+	c.wantText("a/main.tf", "# tfsteady:ignore unescaped-template\n"+renders("name"))
+	c.want()
+}
+
+func TestTemplateThatIsNotSavedYet(t *testing.T) {
+	c := start(t, files{"a/main.tf": renders("name")})
+	c.open("a/main.tf")
+	c.want("a/main.tf: ../scripts/boot: not checked")
+	c.edit("scripts/boot", "echo ${HOME}\n")
+	c.want("scripts/boot: unescaped-template")
+}
+
 func TestConfigIsFollowed(t *testing.T) {
 	c := start(t, files{".git/HEAD": "", "a/main.tf": counted + byKey})
 	c.open("a/main.tf")
@@ -202,6 +235,14 @@ func TestTheFenceHolds(t *testing.T) {
 	c.link("repo/link.tf", "../outside/main.tf")
 	c.open("repo/main.tf")
 	c.want("repo/main.tf: link.tf: not checked: outside the repository", "repo/main.tf: module.m was not followed")
+}
+
+func TestNoticeGoesToItsFileIfThatIsOpen(t *testing.T) {
+	c := start(t, files{"a/main.tf": "module \"b\" {\n  source = \"../b\"\n}\n", "b/main.tf": "module \"a\" {\n  source = \"../a\"\n}\n"})
+	c.open("a/main.tf")
+	c.want("a/main.tf: ../b/main.tf: module.a was not followed")
+	c.open("b/main.tf")
+	c.want("a/main.tf: module.b was not followed", "b/main.tf: module.a was not followed")
 }
 
 func TestMessagesHoldNoEscapes(t *testing.T) {

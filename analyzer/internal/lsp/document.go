@@ -52,7 +52,7 @@ func (s *server) open(uri string) *document {
 		return nil
 	case s.docs[name] != nil:
 	case len(s.docs) >= maxDocuments:
-		s.sendDiagnostics(uri, nil, []diagnostic{notChecked(errTooMany)})
+		s.sendDiagnostics(uri, nil, []diagnostic{pastLimit(errTooMany)})
 		return nil
 	default:
 		s.docs[name] = &document{place: locate(name), uri: uri}

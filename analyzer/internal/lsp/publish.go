@@ -31,12 +31,8 @@ func (s *server) findings() map[string][]shown {
 	seen, byURI := map[key]bool{}, map[string][]shown{}
 	for _, dir := range slices.Sorted(maps.Keys(s.checks.last.modules)) {
 		o := s.checks.last.modules[dir]
-		views := map[string][]view{}
-		for name, t := range o.texts {
-			views[name] = s.views(t)
-		}
 		for _, f := range o.findings {
-			for _, v := range views[f.Range.Filename] {
+			for _, v := range s.views(o.texts[f.Range.Filename]) {
 				if k := (key{v.uri, f.Rule, f.Message, f.Range.Start.Byte, f.Range.End.Byte}); !seen[k] {
 					seen[k] = true
 					byURI[v.uri] = append(byURI[v.uri], shown{f, v, o})
@@ -52,6 +48,7 @@ func (s *server) findings() map[string][]shown {
 
 // publish sends the diagnostics that differ from those sent before.
 func (s *server) publish() {
+	s.viewed = map[*text][]view{}
 	s.shown = s.findings()
 	all := s.unchecked()
 	for uri, list := range s.shown {
@@ -115,10 +112,8 @@ func (s *server) viewOf(f shown, name string) (view, bool) {
 	if name == f.Range.Filename {
 		return f.view, true
 	}
-	if t := f.outcome.texts[name]; t != nil {
-		if views := s.views(t); len(views) > 0 {
-			return views[0], true
-		}
+	if views := s.views(f.outcome.texts[name]); len(views) > 0 {
+		return views[0], true
 	}
 	return view{}, false
 }

@@ -59,6 +59,8 @@ type server struct {
 	// was told of it, by URI.
 	shown     map[string][]shown
 	published map[string][]diagnostic
+	// viewed remembers the views of each text of the last check.
+	viewed map[*text][]view
 }
 
 var handlers = map[string]handler{

@@ -60,6 +60,15 @@ func (v view) offset(p point) int {
 // views returns the buffers that hold a text, or else the saved file. A buffer
 // with other content is left out, since no range would fit it.
 func (s *server) views(t *text) []view {
+	views, known := s.viewed[t]
+	if !known && t != nil {
+		views = s.findViews(t)
+		s.viewed[t] = views
+	}
+	return views
+}
+
+func (s *server) findViews(t *text) []view {
 	var views []view
 	open := false
 	for _, doc := range s.docs {

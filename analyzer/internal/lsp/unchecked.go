@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/config"
+	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
 	"github.com/tfsteady/tfsteady/analyzer/internal/report"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
@@ -29,17 +31,24 @@ func remark(severity int, message string) diagnostic {
 
 func notChecked(why error) diagnostic { return remark(severityError, "not checked: "+why.Error()) }
 
+// pastLimit is for a buffer what an invalid-file finding is for a file.
+func pastLimit(why error) diagnostic {
+	d := notChecked(why)
+	d.Code = engine.InvalidFile.Name
+	return d
+}
+
 // unchecked says what was not checked, so that no file looks clean for that reason.
 // It is said in the open files of the module, where the user is looking.
 func (s *server) unchecked() remarks {
-	all, open := remarks{}, map[string]bool{}
+	all, open := remarks{}, map[string]*document{}
 	for _, doc := range s.docs {
-		open[doc.entry] = true
+		open[doc.entry] = doc
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.docs)) {
 		doc := s.docs[name]
 		if doc.unread != nil {
-			all.add(doc.uri, notChecked(doc.unread))
+			all.add(doc.uri, pastLimit(doc.unread))
 		}
 		for _, dir := range s.checks.last.users[name] {
 			o := s.checks.last.modules[dir]
@@ -47,9 +56,8 @@ func (s *server) unchecked() remarks {
 				all.add(doc.uri, doc.failure(err))
 			}
 			for _, n := range o.notices {
-				if n.File == doc.entry || !open[n.File] {
-					all.add(doc.uri, remark(severityInformation, doc.about(n.File)+n.Message))
-				}
+				in := cmp.Or(open[n.File], doc)
+				all.add(in.uri, remark(severityInformation, in.about(n.File)+n.Message))
 			}
 		}
 	}
