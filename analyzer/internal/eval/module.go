@@ -57,6 +57,10 @@ func (m *Module) Value(expr hclsyntax.Expression) Result {
 	return m.run.ask(func() *value.Value { return m.env().eval(expr) })
 }
 
+// Spend counts a caller's own work on the values against [MaxRootSteps], and reports
+// whether any steps are left.
+func (m *Module) Spend(steps int) bool { return m.run.spend(steps) }
+
 // Spent reports whether [MaxRootSteps] is used up, after which all is unknown.
 func (m *Module) Spent() bool { return m.run.total > m.run.maxTotal }
 

@@ -130,7 +130,7 @@ func (r *run) compute(d *definition, compute func() *value.Value) {
 // ask answers one question from outside the package.
 func (r *run) ask(compute func() *value.Value) (result Result) {
 	r.aborted, r.cyclic, r.depth = nil, false, 0
-	result.from = &definition{}
+	result.from, result.run = &definition{}, r
 	defer func() {
 		// go-cty panics on operands that it does not expect. One that gets past our
 		// checks must not end the run.
@@ -149,6 +149,7 @@ func (r *run) ask(compute func() *value.Value) (result Result) {
 type Result struct {
 	Value *value.Value
 	from  *definition
+	run   *run
 }
 
 // A Source is one piece of text that a result depends on.
@@ -176,7 +177,7 @@ func (s Source) Text(part hclsyntax.Expression) string {
 }
 
 // Sources returns each definition and file that was consulted for the result,
-// conditions included, nearest first.
+// conditions included, nearest first. It is incomplete once [Module.Spent].
 func (r Result) Sources() []Source {
 	var sources []Source
 	listed := map[Source]bool{{}: true}
@@ -208,7 +209,7 @@ func (r Result) Path(from Source) []Source {
 // consulted returns the definitions breadth first, and the first user of each.
 func (r Result) consulted() (order []*definition, user map[*definition]*definition) {
 	order, user = []*definition{r.from}, map[*definition]*definition{r.from: nil}
-	for i := 0; i < len(order); i++ {
+	for i := 0; i < len(order) && r.run.spend(len(order[i].uses)/4+i%2); i++ {
 		for _, d := range order[i].uses {
 			if _, seen := user[d]; !seen {
 				order, user[d] = append(order, d), order[i]

@@ -16,6 +16,8 @@ type comparison struct {
 	moves         *moves.Set
 	matches       map[*eval.Expansion]*match // by the old expansion
 	displaced     map[*eval.Instance]bool
+	// deployed identifies old values as a plan will see them.
+	deployed *value.Identifier
 	// visited are the matches of every resource and call, in source order.
 	visited []*match
 }
@@ -28,17 +30,21 @@ type match struct {
 	partner map[*eval.Instance]*eval.Instance
 	// was and is describe the instances, where they had to be told apart.
 	was, is *table
-	// leaders are the old instances of other blocks that this one selects.
-	leaders []*eval.Instance
+	// origin, once it is known, is the match at which the displacement starts.
+	origin *match
 	// spread is set for replicas that are dealt out over a list which has changed.
 	spread bool
 }
 
-func compare(before *side, after *eval.Module, moved *moves.Set) *comparison {
+func compare(old, after *eval.Module, moved *moves.Set) *comparison {
+	before := newSide(old)
 	c := &comparison{
 		before: before, after: newSide(after), moves: moved,
 		matches: map[*eval.Expansion]*match{}, displaced: map[*eval.Instance]bool{},
 	}
+	before.placed = value.Identifier{Rename: c.follow}
+	before.unplaced = value.Identifier{Rename: c.follow, Unplaced: true}
+	c.deployed = &value.Identifier{Rename: c.objectOf}
 	c.visit(before.root)
 	return c
 }
@@ -113,15 +119,28 @@ func (c *comparison) successor(old *eval.Expansion) *eval.Expansion {
 
 // follow gives the name of an old instance's partner. Through it, an old reference
 // and a new one are equal when they lead to the same element.
-func (c *comparison) follow(name string) (string, *eval.Instance) {
+func (c *comparison) follow(name string) string {
 	old := c.before.instanceNamed(name)
 	if old == nil {
-		return name, nil
+		return name
 	}
 	if now := c.partner(old); now != nil {
-		return now.Address.String(), old
+		return now.Address.String()
 	}
-	return "gone " + name, old
+	return "gone " + name
+}
+
+// objectOf gives the name that an old instance's object has in the plan, or one that
+// nothing has if the plan changes the object.
+func (c *comparison) objectOf(name string) string {
+	switch old := c.before.instanceNamed(name); {
+	case old == nil:
+		return name
+	case c.partner(old) == nil || c.isDisplaced(old):
+		return "changed " + name
+	default:
+		return c.moves.Apply(old.Address).String()
+	}
 }
 
 // isDisplaced reports whether the element of an old instance has another address
@@ -150,20 +169,8 @@ func (c *comparison) isDisturbed(old *eval.Instance) bool {
 	if heir == nil {
 		return true
 	}
-	was := value.Identifier{Rename: func(name string) string {
-		switch other := c.before.instanceNamed(name); {
-		case other == nil:
-			return name
-		case c.partner(other) == nil || c.isDisplaced(other):
-			return "changed " + name
-		default:
-			return c.moves.Apply(other.Address).String()
-		}
-	}}
-	var is value.Identifier
 	return !slices.EqualFunc(c.before.argumentsOf(old), c.after.argumentsOf(heir), func(a, b eval.Argument) bool {
-		id := was.ID(a.Value)
-		return a.Path == b.Path && id == is.ID(b.Value)
+		return a.Path == b.Path && c.deployed.ID(a.Value) == c.after.placed.ID(b.Value)
 	})
 }
 
@@ -178,21 +185,21 @@ type group struct {
 // groups returns what the change displaces, in source order.
 func (c *comparison) groups() []*group {
 	var all []*group
-	byBlock := map[string]*group{}
+	byBlock, listed := map[string]*group{}, map[*match]bool{}
 	for _, m := range c.visited {
 		for _, old := range m.old.Instances {
 			// A call stands in for its resources only where they cannot be seen.
 			if childOf(old) != nil || !c.isDisplaced(old) {
 				continue
 			}
-			origin := c.origin(old, 0)
+			origin := c.origin(old)
 			g := byBlock[blockAddress(origin.now)]
 			if g == nil {
 				g = &group{}
 				byBlock[blockAddress(origin.now)], all = g, append(all, g)
 			}
-			if !slices.Contains(g.leaders, origin) {
-				g.leaders = append(g.leaders, origin)
+			if !listed[origin] {
+				g.leaders, listed[origin] = append(g.leaders, origin), true
 			}
 			g.displaced = append(g.displaced, old)
 		}
@@ -200,21 +207,37 @@ func (c *comparison) groups() []*group {
 	return all
 }
 
-// maxFollowers bounds a chain of blocks that follow one another.
-const maxFollowers = 100
-
 // origin returns the match at which the displacement of an instance starts.
-func (c *comparison) origin(old *eval.Instance, depth int) *match {
-	m := c.match(old.Expansion)
+func (c *comparison) origin(old *eval.Instance) *match {
 	if call := old.Expansion.Module.Call; call != nil && c.leaves(call) {
-		return c.origin(call, depth)
+		return c.origin(call)
 	}
-	if mode(m.old) == mode(m.now) && depth < maxFollowers {
-		for _, leader := range m.leaders {
-			if leader.Expansion.Block.Type != "data" && c.isDisplaced(leader) {
-				return c.origin(leader, depth+1)
-			}
+	m := c.match(old.Expansion)
+	if m.origin == nil {
+		m.origin = m // first, so that a cycle of references ends
+		if leader := c.leader(m, old); leader != nil {
+			m.origin = c.origin(leader)
 		}
 	}
-	return m
+	return m.origin
+}
+
+// leader returns a displaced instance of another block that an instance selects, or nil.
+func (c *comparison) leader(m *match, old *eval.Instance) *eval.Instance {
+	if mode(m.old) != mode(m.now) {
+		return nil
+	}
+	var selected []*value.Value
+	if old.EachValue != nil {
+		selected = append(selected, old.EachValue)
+	}
+	for _, pick := range old.Picks(c.before.selectionsOf(m.old)) {
+		selected = append(selected, pick.Value)
+	}
+	for _, cause := range value.Derive("", selected...).Causes() {
+		if leader := c.before.instanceNamed(cause.Name); leader != nil && cause.Reason != value.Data && c.isDisplaced(leader) {
+			return leader
+		}
+	}
+	return nil
 }

@@ -16,6 +16,19 @@ type doubter struct {
 	changed func(name string) bool
 	// edited remembers whether the arguments of an old instance have changed.
 	edited map[*eval.Instance]bool
+	// read identifies old unknowns, taking an edit to their causes for a difference.
+	read value.Identifier
+}
+
+func newDoubter(c *comparison, changed func(string) bool) *doubter {
+	d := &doubter{comparison: c, changed: changed, edited: map[*eval.Instance]bool{}}
+	d.read.Rename = func(name string) string {
+		if old := c.before.instanceNamed(name); old != nil && d.isEdited(old) {
+			return "edited " + name
+		}
+		return c.follow(name)
+	}
+	return d
 }
 
 // doubt returns why a block may shift unseen, or "".
@@ -43,10 +56,10 @@ func (d *doubter) unknownChange(m *match) (value.Cause, bool) {
 	if len(unknown) > 0 && mode(m.old) != mode(m.now) {
 		return firstCause(unknown[0].Value), mayLackMoves(m)
 	}
-	if !byPosition(m.old) && !byPosition(m.now) {
+	if len(unknown) == 0 && isSettled(m) || !d.before.byPosition(m.old) && !d.after.byPosition(m.now) {
 		return value.Cause{}, false
 	}
-	was, is := orders(m.old), orders(m.now)
+	was, is := d.before.orders(m.old), d.after.orders(m.now)
 	for n := range min(len(was), len(is)) {
 		a, b := was[n].Value, is[n].Value
 		if a.Kind() != value.Unknown && b.Kind() != value.Unknown && len(unknown) == 0 {
@@ -60,6 +73,15 @@ func (d *doubter) unknownChange(m *match) (value.Cause, bool) {
 		}
 	}
 	return value.Cause{}, false
+}
+
+// isSettled reports whether the instances were paired without the help of any list
+// that is unknown: by their keys, or by a known list that has an element for each.
+func isSettled(m *match) bool {
+	covered := func(t *table) bool {
+		return slices.ContainsFunc(t.picks, func(p eval.Pick) bool { return p.From.Value.Len() == len(t.x.Instances) })
+	}
+	return m.was == nil || covered(m.was) && covered(m.is)
 }
 
 // mayLackMoves reports whether a change between count, for_each and neither may need
@@ -76,10 +98,10 @@ func firstCause(values ...*value.Value) value.Cause {
 }
 
 // byPosition reports whether positions may decide what a block's instances stand for.
-func byPosition(x *eval.Expansion) bool {
+func (s *side) byPosition(x *eval.Expansion) bool {
 	switch {
 	case mode(x) != "for_each":
-		return mode(x) == "count" && len(distinctSelections(x)) > 0
+		return mode(x) == "count" && len(s.selectionsOf(x)) > 0
 	case enumerated(x):
 		return !hasNamedKeys(x)
 	default:
@@ -88,7 +110,7 @@ func byPosition(x *eval.Expansion) bool {
 }
 
 // orders returns the collections that a block takes its elements from.
-func orders(x *eval.Expansion) []eval.Result {
+func (s *side) orders(x *eval.Expansion) []eval.Result {
 	var all []eval.Result
 	if mode(x) == "for_each" {
 		all = append(all, x.Result)
@@ -97,9 +119,9 @@ func orders(x *eval.Expansion) []eval.Result {
 	if len(x.Instances) > 0 {
 		evaluate = x.Instances[0].Value
 	}
-	for _, s := range distinctSelections(x) {
-		if !eval.PerInstance(x.Module.Frame.Module, s.Collection) {
-			all = append(all, evaluate(s.Collection))
+	for _, selection := range s.selectionsOf(x) {
+		if !s.root.Spent() && !eval.PerInstance(x.Module.Frame.Module, selection.Collection) {
+			all = append(all, evaluate(selection.Collection))
 		}
 	}
 	for n := range all {
@@ -129,15 +151,12 @@ func (d *doubter) sameSource(was, is eval.Source) bool {
 
 // same reports whether two values are computed alike from unchanged causes.
 func (d *doubter) same(was, is *value.Value) (same, vague bool) {
-	old := value.Identifier{Rename: func(name string) string {
-		followed, instance := d.follow(name)
-		if was.Kind() == value.Unknown && instance != nil && d.isEdited(instance) {
-			return "edited " + name
-		}
-		return followed
-	}}
-	id := old.ID(was)
-	return id == new(value.Identifier).ID(is), id.Vague
+	ids := &d.before.placed
+	if was.Kind() == value.Unknown {
+		ids = &d.read
+	}
+	id := ids.ID(was)
+	return id == d.after.placed.ID(is), id.Vague
 }
 
 // isEdited reports whether an instance has other arguments now, so that what is read
@@ -230,7 +249,7 @@ func (d *doubter) unseenInstances(m *match) string {
 		return ""
 	}
 	pair := callPairs(m)[0]
-	inner := &doubter{compareInside(d.comparison, pair[0], pair[1]), d.changed, map[*eval.Instance]bool{}}
+	inner := newDoubter(compareInside(d.comparison, pair[0], pair[1]), d.changed)
 	if len(inner.groups()) == 0 && !slices.ContainsFunc(inner.visited, func(m *match) bool { return inner.doubt(m) != "" }) {
 		return ""
 	}

@@ -41,7 +41,7 @@ const maxLabelParts = 3
 func (t *table) distinguishing(row int, among func(*column) bool) []*value.Value {
 	if t.ranked == nil {
 		for _, c := range t.columns {
-			c.unique = allDiffer(c.cells)
+			c.unique, c.constant = allDiffer(c.cells), len(c.cells) > 1 && !c.varies()
 			c.merit = c.rank()
 		}
 		t.ranked = slices.SortedFunc(maps.Values(t.columns), func(a, b *column) int {
@@ -54,7 +54,7 @@ func (t *table) distinguishing(row int, among func(*column) bool) []*value.Value
 	var parts []*value.Value
 	for _, c := range t.ranked {
 		v := c.values[row]
-		if !among(c) || v == nil || len(c.cells) > 1 && !c.varies() && (len(parts) > 0 || v.Positional()) {
+		if !among(c) || v == nil || c.constant && (len(parts) > 0 || v.Positional()) {
 			continue
 		}
 		if parts = append(parts, v); c.unique || len(parts) == maxLabelParts {
@@ -67,7 +67,7 @@ func (t *table) distinguishing(row int, among func(*column) bool) []*value.Value
 // rank orders columns by how well they name an element.
 func (c *column) rank() int {
 	rank := c.naming()
-	for _, merit := range []bool{c.unique && c.isText(), c.varies() || len(c.cells) == 1, c.isText()} {
+	for _, merit := range []bool{c.unique && c.isText(), !c.constant, c.isText()} {
 		if merit {
 			rank += 20
 		}

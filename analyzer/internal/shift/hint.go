@@ -114,7 +114,7 @@ func (r reporter) appendWorks(e edit, edited site) bool {
 			old = append(old, elem)
 		}
 	}
-	trial := compare(r.before, r.after.root.Suppose(list, append(old, added...)), r.moves)
+	trial := compare(r.before.root, r.after.root.Suppose(list, append(old, added...)), r.moves)
 	m := trial.match(r.lead.old)
 	return !trial.spent() && !slices.ContainsFunc(r.lead.old.Instances, func(i *eval.Instance) bool {
 		return trial.leaves(i) || m.partner[i] == nil && r.lead.partner[i] != nil

@@ -34,6 +34,9 @@ func (c *comparison) pair(m *match) {
 		return
 	}
 	p := c.newPairing(m)
+	if len(p.done) == 1 && len(p.taken) == 1 {
+		p.link(0, p.heir[0]) // an on/off switch, by far the commonest case
+	}
 	named := hasNamedKeys(m.old) && hasNamedKeys(m.now)
 	if named {
 		p.keepInPlace(func(row int) bool { return m.old.Instances[row].Key == m.now.Instances[p.heir[row]].Key })
@@ -65,19 +68,9 @@ func (c *comparison) newPairing(m *match) *pairing {
 }
 
 func (c *comparison) pairByContent(p *pairing, named bool) {
-	p.was = newTable(p.old, func(name string) string {
-		followed, leader := c.follow(name)
-		if leader != nil {
-			p.leaders = append(p.leaders, leader)
-		}
-		return followed
-	})
-	leaders := p.leaders
-	defer func() { p.leaders = leaders }() // a reference in an argument makes no follower
-	p.is = newTable(p.now, nil)
-
+	p.was, p.is = newTable(c.before, p.old), newTable(c.after, p.now)
 	selected := p.features(false)
-	if p.areReplicas(selected) {
+	if areReplicas(selected) {
 		p.spread = slices.ContainsFunc(selected, func(f feature) bool {
 			shared := min(len(f.was.cells), len(f.is.cells))
 			return !slices.Equal(f.was.cells[:shared], f.is.cells[:shared])
@@ -92,8 +85,8 @@ func (c *comparison) pairByContent(p *pairing, named bool) {
 	if !p.open() {
 		return
 	}
-	p.was.addArguments(c.before)
-	p.is.addArguments(c.after)
+	p.was.addArguments()
+	p.is.addArguments()
 	arguments := p.features(true)
 	p.byEquality(arguments)
 	if len(selected) == 0 && !named {
@@ -104,12 +97,12 @@ func (c *comparison) pairByContent(p *pairing, named bool) {
 	}
 }
 
-// areReplicas reports whether count is a plain number and several instances share
-// each pick. They stand for no element, so none can move.
-func (p *pairing) areReplicas(selected []feature) bool {
-	plain := func(x *eval.Expansion) bool { return mode(x) == "count" && !x.Value.IfOn().Positional() }
-	return plain(p.old) && plain(p.now) && len(selected) > 0 && !identifies(selected) &&
-		!slices.ContainsFunc(selected, func(f feature) bool { return !f.was.spread && !f.is.spread })
+// areReplicas reports whether several instances share each pick, from lists that do
+// not decide how many there are. They stand for no element, so none can move.
+func areReplicas(selected []feature) bool {
+	return len(selected) > 0 && !identifies(selected) && !slices.ContainsFunc(selected, func(f feature) bool {
+		return !f.was.spread && !f.is.spread || f.was.counted || f.is.counted
+	})
 }
 
 // hasNamedKeys reports whether a block has for_each keys that owe nothing to positions.

@@ -33,6 +33,8 @@ func TestPositions(t *testing.T) {
 		{"references", root(`l = [«¦r.n.id, »r.a.id]`, counted, `resource "r" "a" {}`+"\n"+`resource "r" "n" {}`), "r.x[0]>r.x[1]"},
 		{"separate number", root(inserted+"; n = «2¦3»", `count = local.n; a = element(local.l, count.index)`), "r.x[1]>r.x[2]"},
 		{"replicas", root(inserted, `count = 4; a = element(local.l, count.index)`), "notice: the replicas of r.x are spread..."},
+		{"replicas counted by another list", root(inserted+`; names = [1, 2, 3, 4, 5]`, `count = length(local.names); a = element(local.l, count.index)`), "notice: the replicas..."},
+		{"two for each element", root(inserted, `count = 2 * length(local.l); a = local.l[floor(count.index / 2)]`), "r.x[2]>r.x[4] r.x[3]>r.x[5]"},
 		{"more replicas", root(`l = ["a", "b"]`, `count = «3¦5»; a = element(local.l, count.index)`), ""},
 		{
 			"division and modulo",
@@ -132,6 +134,13 @@ func TestUnknowns(t *testing.T) {
 		{"named keys from data", root(`l = concat(data.d.x.ids, [«¦"n", »"a"])`, `for_each = toset(local.l); a = each.key`, data), ""},
 		{"named keys with a position in the value", root(`l = concat(data.d.x.ids, [«¦"n", »"a"])`, `for_each = { for i, v in local.l : v => i }`, data), ""},
 		{"a switch that counts", root(`m = merge(data.d.x.m, { a = «1¦2» })`, `for_each = length(data.d.x.ids) > 0 ? { for k, v in local.m : k => v } : {}`, data), ""},
+		{"spread over data", root(`l = ["a", "b"]`, counted+"; b = element(data.d.x.ids, count.index)", block(`data "d" "x"`, "filter = «1¦2»")), ""},
+		{"a fixed count over data", root(`l = sort(concat(data.d.x.ids, ["«a¦n»"]))`, "count = 2; a = local.l[count.index]", data), cannot + "data.d.x..."},
+		{
+			"inside a call with an unknown count",
+			with(root(inserted, "", data, block(`module "m"`, `source = "./m"; for_each = data.d.x.all; l = local.l`)), files{"m/main.tf": overVariable}),
+			"notice: this change may shift instances inside module.m...",
+		},
 		{"a generated local", root(`l = local.generated; other = «1¦2»`, counted), ""},
 		{"a missing file", root(`l = jsondecode(file("absent")); other = «1¦2»`, counted), ""},
 		{"count without a value", root(inserted, `count = var.open; a = local.l[count.index]`, open), cannot + "var.open..."},

@@ -113,7 +113,7 @@ func (c *checker) check(env environment) *engine.Result {
 	if before == nil {
 		return result
 	}
-	both := compare(newSide(eval.NewRoot(before[0])), eval.NewRoot(after[0]), moves.Read(after))
+	both := compare(eval.NewRoot(before[0]), eval.NewRoot(after[0]), moves.Read(after))
 	for _, g := range both.groups() {
 		r := reporter{c, env, both, g, g.leaders[0]}
 		c.reported.Store(r.lead.now.Block.Header, true)
@@ -123,7 +123,7 @@ func (c *checker) check(env environment) *engine.Result {
 			result.Findings = append(result.Findings, r.finding(result.Sources))
 		}
 	}
-	d := &doubter{both, c.changed, map[*eval.Instance]bool{}}
+	d := newDoubter(both, c.changed)
 	for _, m := range both.visited {
 		if doubt := d.doubt(m); doubt != "" && !both.spent() {
 			c.reported.Store(m.now.Block.Header, true)
@@ -146,8 +146,8 @@ func (c *checker) checkLibrary(dir string) *engine.Result {
 	if before == nil {
 		return result
 	}
-	both := compare(newSide(eval.NewLibrary(before[0])), eval.NewLibrary(after[0]), moves.Read(after))
-	d := &doubter{both, c.changed, map[*eval.Instance]bool{}}
+	both := compare(eval.NewLibrary(before[0]), eval.NewLibrary(after[0]), moves.Read(after))
+	d := newDoubter(both, c.changed)
 	for _, m := range both.visited {
 		if m.now == nil || m.now.Module.Call != nil || m.now.Repeat == nil {
 			continue

@@ -1,20 +1,27 @@
 package shift
 
 import (
+	"slices"
 	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
 // A side is a root module in one revision. It remembers what it has evaluated.
 type side struct {
-	root      *eval.Module
-	instances map[*eval.Expansion]map[moves.Key]*eval.Instance
-	expanded  map[place]*eval.Expansion
-	arguments map[*eval.Instance][]eval.Argument
+	root       *eval.Module
+	instances  map[*eval.Expansion]map[moves.Key]*eval.Instance
+	expanded   map[place]*eval.Expansion
+	arguments  map[*eval.Instance][]eval.Argument
+	selections map[*analyzer.Block][]eval.Selection
+	// placed identifies values. To unplaced, all positions are alike.
+	placed, unplaced value.Identifier
 }
 
 // A place is a block in one module instance.
@@ -25,10 +32,12 @@ type place struct {
 
 func newSide(root *eval.Module) *side {
 	return &side{
-		root:      root,
-		instances: map[*eval.Expansion]map[moves.Key]*eval.Instance{},
-		expanded:  map[place]*eval.Expansion{},
-		arguments: map[*eval.Instance][]eval.Argument{},
+		root:       root,
+		instances:  map[*eval.Expansion]map[moves.Key]*eval.Instance{},
+		expanded:   map[place]*eval.Expansion{},
+		arguments:  map[*eval.Instance][]eval.Argument{},
+		selections: map[*analyzer.Block][]eval.Selection{},
+		unplaced:   value.Identifier{Unplaced: true},
 	}
 }
 
@@ -102,6 +111,32 @@ func (s *side) argumentsOf(i *eval.Instance) []eval.Argument {
 		s.arguments[i] = args
 	}
 	return args
+}
+
+// selectionsOf returns the selections of a block, each spelling once.
+func (s *side) selectionsOf(x *eval.Expansion) []eval.Selection {
+	selections, ok := s.selections[x.Block]
+	if !ok {
+		seen := map[string]bool{}
+		selections = slices.DeleteFunc(eval.Selections(x.Module.Frame.Module, x.Block), func(one eval.Selection) bool {
+			text := textOf(x, one.Expr)
+			repeated := seen[text]
+			seen[text] = true
+			return repeated
+		})
+		s.selections[x.Block] = selections
+	}
+	return selections
+}
+
+// maxSpelling is how much of an expression's text tells it from others.
+const maxSpelling = 400
+
+// textOf returns the source of an expression in the block's module, without spaces.
+func textOf(x *eval.Expansion, expr hclsyntax.Expression) string {
+	at := expr.Range()
+	at.End.Byte = min(at.End.Byte, at.Start.Byte+maxSpelling)
+	return strings.Join(strings.Fields(x.Module.Frame.Module.Text(at)), "")
 }
 
 // childOf returns the module instance of a call, or nil.

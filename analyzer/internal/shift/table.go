@@ -5,8 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
@@ -18,17 +16,12 @@ const (
 	argument    = "argument "
 )
 
-// maxCells bounds the cells of a table. Past it, values are no longer taken apart.
-const maxCells = 200_000
-
 // A table describes the instances of a block on one side, one row each. A column is
 // one leaf of what they select, or of their arguments.
 type table struct {
+	*side
 	x       *eval.Expansion
 	columns map[string]*column
-	// unplaced gives the cells, in which all positions are alike.
-	unplaced, placed value.Identifier
-	cells            int
 	// ranked holds the columns, those that best name an element first.
 	ranked []*column
 	// picks are what the first row selects.
@@ -38,85 +31,85 @@ type table struct {
 type column struct {
 	name string
 	// source is the text of the expression that the column comes from.
-	source        string
+	source string
+	// In cells all positions are alike; in placed they are not.
 	cells, placed []value.ID
 	values        []*value.Value
 	// spread is set for a pick from a collection that has not one element for each
-	// instance, and so says little about which instance is which.
-	spread bool
-	// unique and merit are set once the columns are ranked.
-	unique bool
-	merit  int
+	// instance, and so says little about which instance is which. counted is set if
+	// the number of instances is computed from that collection.
+	spread, counted bool
+	// These are set once the columns are ranked.
+	unique, constant bool
+	merit            int
 }
 
 // newTable describes what the instances select.
-func newTable(x *eval.Expansion, rename func(string) string) *table {
-	t := &table{x: x, columns: map[string]*column{}}
-	t.unplaced = value.Identifier{Unplaced: true, Rename: rename}
-	t.placed = value.Identifier{Rename: rename}
+func newTable(s *side, x *eval.Expansion) *table {
+	t := &table{side: s, x: x, columns: map[string]*column{}}
 	if x.Repeat == nil || len(x.Instances) == 0 {
 		return t
 	}
-	selections := distinctSelections(x)
-	t.picks = x.Instances[0].Picks(selections)
-	main := t.mainPick()
-	for row, i := range x.Instances {
-		if i.EachKey != nil {
-			if main < 0 {
-				t.set(row, column{name: mainElement, source: t.text(x.Repeat.Expr)}, i.EachValue)
-			}
-			if i.EachKey.Positional() {
-				t.set(row, column{name: "key", source: t.text(x.Repeat.Expr)}, i.EachKey)
-			}
+	t.picks = x.Instances[0].Picks(s.selectionsOf(x))
+	models := t.pickColumns()
+	main := t.mainPick(models)
+	for n, model := range models {
+		pick := func(i *eval.Instance) *value.Value { return i.Value(t.picks[n].Expr).Value }
+		t.fill(model, pick)
+		if model.name = mainElement; n == main {
+			t.fill(model, pick)
 		}
-		for n, pick := range t.picks {
-			v := i.Value(pick.Expr).Value
-			t.set(row, column{
-				name: "pick " + t.text(pick.Collection) + "[" + t.text(pick.Key) + "]", source: t.text(pick.Expr),
-				spread: !t.covers(pick),
-			}, v)
-			if n == main {
-				t.set(row, column{name: mainElement, source: t.text(pick.Collection), spread: !t.covers(pick)}, v)
-			}
+	}
+	if mode(x) == "for_each" {
+		source := textOf(x, x.Repeat.Expr)
+		if main < 0 {
+			t.fill(column{name: mainElement, source: source}, func(i *eval.Instance) *value.Value { return i.EachValue })
+		}
+		if x.Instances[0].EachKey.Positional() {
+			t.fill(column{name: "key", source: source}, func(i *eval.Instance) *value.Value { return i.EachKey })
 		}
 	}
 	return t
 }
 
-func (t *table) text(expr hclsyntax.Expression) string { return textOf(t.x, expr) }
-
-// textOf returns the source of an expression in the block's module, without spaces.
-func textOf(x *eval.Expansion, expr hclsyntax.Expression) string {
-	return strings.Join(strings.Fields(x.Module.Frame.Module.Text(expr.Range())), "")
+func (t *table) fill(model column, of func(*eval.Instance) *value.Value) {
+	for row := 0; row < len(t.x.Instances) && !t.root.Spent(); row++ {
+		t.set(row, model, of(t.x.Instances[row]))
+	}
 }
 
-func distinctSelections(x *eval.Expansion) []eval.Selection {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(eval.Selections(x.Module.Frame.Module, x.Block), func(s eval.Selection) bool {
-		text := textOf(x, s.Expr)
-		repeated := seen[text]
-		seen[text] = true
-		return repeated
-	})
+// pickColumns returns an empty column for each pick.
+func (t *table) pickColumns() []column {
+	counted := map[eval.Source]bool{}
+	if len(t.picks) > 0 {
+		for _, source := range t.x.Sources() {
+			counted[source] = true
+		}
+	}
+	models := make([]column, len(t.picks))
+	for n, pick := range t.picks {
+		sources := pick.From.Sources()
+		models[n] = column{
+			name: "pick " + textOf(t.x, pick.Collection) + "[" + textOf(t.x, pick.Key) + "]", source: textOf(t.x, pick.Expr),
+			spread: pick.From.Value.Len() != len(t.x.Instances), counted: len(sources) > 0 && counted[sources[0]],
+		}
+	}
+	return models
 }
-
-// covers reports whether a pick's collection has one element for each instance.
-func (t *table) covers(pick eval.Pick) bool { return pick.From.Value.Len() == len(t.x.Instances) }
 
 // mainPick returns the index of the pick that best names an instance, or -1: one
 // that covers the instances, from the collection that count is computed from.
-func (t *table) mainPick() int {
+func (t *table) mainPick(models []column) int {
 	if i := t.x.Instances[0]; i.EachKey != nil && (!i.EachValue.IsPrimitive() || !i.EachValue.Positional()) {
 		return -1
 	}
-	counted := t.x.Sources()
 	best, bestRank := -1, -1
 	for n, pick := range t.picks {
 		rank := 0
-		if t.covers(pick) {
+		if !models[n].spread {
 			rank += 4
 		}
-		if sources := pick.From.Sources(); len(sources) > 0 && slices.Contains(counted, sources[0]) {
+		if models[n].counted {
 			rank += 2
 		}
 		if pick.From.Value.IsSequence() && !eval.PerInstance(t.x.Module.Frame.Module, pick.Collection) {
@@ -130,9 +123,9 @@ func (t *table) mainPick() int {
 }
 
 // addArguments adds the columns for the instances' arguments.
-func (t *table) addArguments(s *side) {
+func (t *table) addArguments() {
 	for row, i := range t.x.Instances {
-		for _, arg := range s.argumentsOf(i) {
+		for _, arg := range t.argumentsOf(i) {
 			t.set(row, column{name: argument + arg.Path}, arg.Value)
 		}
 	}
@@ -140,7 +133,10 @@ func (t *table) addArguments(s *side) {
 
 // set fills one cell for each leaf of v. A list inside an object counts as one leaf.
 func (t *table) set(row int, model column, v *value.Value) {
-	if t.cells < maxCells && (v.IsMapping() || v.IsSequence() && !strings.Contains(model.name, fieldMark)) {
+	if !t.root.Spend(1 + len(model.name)/value.BytesPerWeight) {
+		return
+	}
+	if v.IsMapping() || v.IsSequence() && !strings.Contains(model.name, fieldMark) {
 		for n, elem := range v.Elems() {
 			inner := model
 			if inner.name += "#" + strconv.Itoa(n); v.IsMapping() {
@@ -157,7 +153,7 @@ func (t *table) set(row int, model column, v *value.Value) {
 	col := t.columns[model.name]
 	if col == nil {
 		rows := len(t.x.Instances)
-		if t.cells += rows; t.cells > 2*maxCells {
+		if !t.root.Spend(4 + rows/2) {
 			return
 		}
 		col = &model
