@@ -75,13 +75,11 @@ func changes(plan *tfjson.Plan) []string {
 }
 
 // wantChanges fails the test unless the changes of the next plan are exactly these.
-func (w *workspace) wantChanges(want ...string) *tfjson.Plan {
+func (w *workspace) wantChanges(want ...string) {
 	w.t.Helper()
-	plan := w.plan()
-	if got := changes(plan); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
+	if got := changes(w.plan()); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
 		w.t.Fatalf("the plan has %q, want %q", got, want)
 	}
-	return plan
 }
 
 // Many tests pass on an empty list of changes, so the list must be seen to fill.
