@@ -55,6 +55,7 @@ func commands() map[string]command {
 	return map[string]command{
 		"explain": (*app).explain,
 		"lsp":     (*app).serve,
+		"migrate": (*app).migrate,
 		"rules":   (*app).listRules,
 	}
 }

@@ -26,3 +26,6 @@ func (x *Expansion) Trial(key, elem *value.Value) *Instance {
 	instance.EachKey, instance.EachValue = key, elem
 	return instance
 }
+
+// Steps returns the work done so far below the module's root.
+func (m *Module) Steps() int { return m.run.total }

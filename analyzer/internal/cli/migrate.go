@@ -1,0 +1,175 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/config"
+	"github.com/tfsteady/tfsteady/analyzer/internal/discover"
+	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
+	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
+	"github.com/tfsteady/tfsteady/analyzer/internal/migrate"
+	"github.com/tfsteady/tfsteady/analyzer/internal/report"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/state"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
+)
+
+const migrateUsage = `Key instances by name instead of position, and add the moved blocks that keep every
+deployed object. Run it in a root module's directory.
+
+Usage:
+  tfsteady migrate [ADDRESS...] (--base REF | --state FILE) [flags]
+
+An ADDRESS is aws_x.y, module.y or module.y.aws_x.z. Without one, migrate takes every block
+that a count or for_each rule reports. The exit code is 0 if all were migrated, 1 if some
+were declined and left untouched, and 2 if the job could not be done.
+`
+
+// migrateFlags are the flags of the migrate command. The paths in them are as typed.
+type migrateFlags struct {
+	base, state string
+	inputs      inputFlags
+	key         []string
+	diff        bool
+}
+
+func (a *app) migrate(ctx context.Context, args []string) int {
+	var f migrateFlags
+	flags := pflag.NewFlagSet("tfsteady migrate", pflag.ContinueOnError)
+	flags.Func("base", "the git revision `REF` is what is deployed", nonEmpty(&f.base))
+	flags.Func("state", "the output of state pull or show -json in `FILE` is what is deployed; - is stdin", nonEmpty(&f.state))
+	f.inputs.define(flags)
+	flags.Func("key", "key each element by these `FIELDS`, separated by commas", f.setKey)
+	flags.BoolVar(&f.diff, "diff", false, "print the change as a unified diff and write nothing")
+	if code, done := a.parse(flags, migrateUsage, args); done {
+		return code
+	}
+	if (f.base == "") == (f.state == "") {
+		return a.fail(errors.New("migrate must be told what is deployed: give either --base REF, such as origin/main, or --state FILE"))
+	}
+
+	out := io.Discard
+	if takesEscapes(a.Stderr) {
+		out = a.Stderr
+	}
+	progress := startProgress(out, progressDelay)
+	result, err := a.planMigration(ctx, f, flags.Args(), progress.update)
+	progress.stop()
+	if err == nil && !f.diff {
+		err = edit.Write(result.Fence, result.Changes)
+	}
+	if err != nil {
+		return a.fail(err)
+	}
+
+	code := exitClean
+	if slices.ContainsFunc(result.Outcomes, func(o migrate.Outcome) bool { return o.Declined != nil }) {
+		code = exitFindings
+	}
+	text := migrationReport{a, f, result}.String()
+	if !f.diff {
+		return a.print(text, code)
+	}
+	code = a.printPatch(a.patch(result.Changes), code)
+	_, _ = io.WriteString(a.Stderr, text) // there is nowhere left to complain
+	return code
+}
+
+func (f *migrateFlags) setKey(list string) error {
+	const most = 10
+	if f.key = strings.Split(list, ","); slices.Contains(f.key, "") || len(f.key) > most {
+		return fmt.Errorf("it takes 1 to %d fields, such as name or network,rule", most)
+	}
+	return nil
+}
+
+func (a *app) planMigration(ctx context.Context, f migrateFlags, addresses []string, progress func(done, total int)) (*migrate.Result, error) {
+	opts := migrate.Options{
+		Dir: a.workDir, Fence: discover.Fence(a.workDir), Addresses: addresses, Key: f.key, Base: f.base, Progress: progress,
+		Flags: "--base " + migrate.ShellQuote(f.base),
+	}
+	var err error
+	if opts.Inputs, err = a.inputs(vfs.Disk{}, opts.Fence, f.inputs); err != nil {
+		return nil, err
+	}
+	if f.state != "" {
+		opts.Flags = "--state " + migrate.ShellQuote(f.state)
+		if opts.State, err = a.readState(f.state); err != nil {
+			return nil, fmt.Errorf("cannot use %s as the state: %w", f.stateName(), vfs.Reason(err))
+		}
+	}
+	for _, entry := range os.Environ() {
+		if pair, ok := strings.CutPrefix(entry, "TF_VAR_"); ok {
+			name, _, _ := strings.Cut(pair, "=")
+			opts.FromEnvironment = append(opts.FromEnvironment, name)
+		}
+	}
+	opts.Reported = func(dirs []string) *engine.Result {
+		return engine.Check(ctx, engine.Options{
+			Loader: &scope.Loader{FS: vfs.Disk{}, Fence: opts.Fence},
+			Rules:  a.rules,
+			Config: &config.Set{FS: vfs.Disk{}, Fence: opts.Fence, Rules: a.rules, Disable: a.rulesBut(migrate.Rules())},
+			Inputs: func(dir string) []scope.Input {
+				if dir == a.workDir {
+					return opts.Inputs
+				}
+				return nil
+			},
+		}, dirs)
+	}
+	return migrate.Run(ctx, opts)
+}
+
+func (a *app) rulesBut(names []string) []string {
+	var others []string
+	for _, rule := range a.rules {
+		if !slices.Contains(names, rule.Name) {
+			others = append(others, rule.Name)
+		}
+	}
+	return others
+}
+
+func (f *migrateFlags) stateName() string {
+	if f.state == "-" {
+		return "stdin"
+	}
+	return f.state
+}
+
+func (a *app) readState(path string) ([]state.Instance, error) {
+	if path == "-" {
+		return state.Read(a.Stdin)
+	}
+	// Opening a FIFO blocks, but the pipe of a shell's <(...) has its writer already.
+	name := vfs.OSPath(a.name(path))
+	info, err := os.Stat(name)
+	if err != nil {
+		return nil, err
+	}
+	if piped := strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/self/fd/") || path == "/dev/stdin"; !info.Mode().IsRegular() && !piped {
+		return nil, vfs.ErrNotRegular
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return state.Read(file)
+}
+
+func (a *app) patch(changes []edit.Change) string {
+	var patch strings.Builder
+	for _, change := range changes {
+		patch.WriteString(change.Diff(report.Line(vfs.Rel(a.workDir, change.Name))))
+	}
+	return patch.String()
+}

@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/migrate"
+	"github.com/tfsteady/tfsteady/analyzer/internal/report"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
+)
+
+// A migrationReport tells the user what migrate did. Its text is safe for a terminal.
+type migrationReport struct {
+	*app
+	flags  migrateFlags
+	result *migrate.Result
+}
+
+func (r migrationReport) String() string {
+	var text strings.Builder
+	say := func(format string, args ...any) { text.WriteString(report.Line(fmt.Sprintf(format, args...)) + "\n") }
+	verb, migrated := "migrated", 0
+	if r.flags.diff {
+		verb = "would migrate"
+	}
+	for _, o := range r.result.Outcomes {
+		if o.Declined != nil {
+			say("declined %s", strings.Join(o.Addresses, ", "))
+			say("  %v", o.Declined)
+			text.WriteString(r.byHand(o.Declined))
+			continue
+		}
+		migrated++
+		say("%s %s", verb, strings.Join(o.Addresses, ", "))
+		say("  keyed by %s, with %s", o.Key, report.Count(o.Moves, "moved block"))
+		if len(o.Creates) > 0 {
+			say("  not deployed yet, so the plan creates %s", some(o.Creates))
+		}
+		if len(o.Destroys) > 0 {
+			say("  no longer in the configuration, so the plan destroys %s", some(o.Destroys))
+		}
+	}
+	for _, note := range r.result.Notes {
+		say("note: %s", note)
+	}
+	if text.Len() == 0 {
+		return "nothing to migrate: no count or for_each rule reports a block of this module\n"
+	}
+	if migrated == 0 {
+		return text.String() + "\nNo file was changed.\n"
+	}
+
+	text.WriteString("\n")
+	if !r.flags.diff {
+		var files []string
+		for _, change := range r.result.Changes {
+			files = append(files, vfs.Rel(r.workDir, change.Name))
+		}
+		say("Wrote %s.", strings.Join(files, ", "))
+	}
+	say("Assumed to be deployed: %s.", r.assumption())
+	say("Run a plan in every workspace before you merge: it should show moves, and no change that you did not make yourself.")
+	return text.String()
+}
+
+// some lists the first few of a list.
+func some(addresses []string) string {
+	const most = 8
+	if len(addresses) <= most {
+		return strings.Join(addresses, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(addresses[:most], ", "), len(addresses)-most)
+}
+
+// byHand returns the steps that replace moved blocks, if those are all that is amiss.
+func (r migrationReport) byHand(reason error) string {
+	manual, ok := errors.AsType[*migrate.Manual](reason)
+	if !ok {
+		return ""
+	}
+	return "  To migrate by hand, apply the patch below and move the objects in each state. Let nobody\n" +
+		"  apply in between: either half alone plans to destroy every instance.\n\n" +
+		report.Lines(strings.Join(manual.Commands, "\n")) + "\n\n" + report.Patch(r.patch(manual.Changes)) + "\n"
+}
+
+func (r migrationReport) assumption() string {
+	text := "the instances in the state from " + r.flags.stateName()
+	if r.flags.base != "" {
+		var inputs []string
+		for _, in := range r.flags.inputs {
+			name, _, _ := strings.Cut(in.pair, "=")
+			inputs = append(inputs, cmp.Or(in.file, "--var "+name))
+		}
+		text = r.flags.base + ", with " + cmp.Or(strings.Join(inputs, " and "), "its defaults and auto-loaded tfvars files")
+	}
+	if others := r.result.Environments; len(others) > 0 {
+		text += "; and likewise with " + strings.Join(others, ", ")
+	}
+	return text
+}

@@ -1,0 +1,167 @@
+package migrate
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+)
+
+// checkBlock declines what no rewrite could serve.
+func (j *job) checkBlock() error {
+	switch {
+	case j.block.Type == "data":
+		return errors.New("a data source is simply read again, so its positions do no harm")
+	case !migratable(j.block):
+		return errors.New("it has neither count nor for_each")
+	case j.module.Legacy || j.before.root().Legacy || !provider.Overlap(j.requiredVersion(), ">= 0.12.6"):
+		return errors.New("the module is written for a Terraform before 0.12.6, which has no for_each: upgrade it first")
+	case len(j.before.frames) >= scope.MaxFrames:
+		return fmt.Errorf("not every call can be seen past the limit of %d module calls", scope.MaxFrames)
+	default:
+		return editable(j.block.Range.Filename)
+	}
+}
+
+func (j *job) requiredVersion() string {
+	var all []string
+	for _, f := range j.before.frames {
+		if required := f.Module.RequiredVersion(); required != "" && !slices.Contains(all, required) {
+			all = append(all, required)
+		}
+	}
+	return strings.Join(all, ", ")
+}
+
+// checkPositional finds a for_each that needs no migration, or only in some calls.
+func checkPositional(sh *shape, instances []*eval.Module) error {
+	if sh.counted() || sh.form == overList {
+		return nil
+	}
+	var positional, named *eval.Module
+	for _, m := range instances {
+		if keys := sh.collection(m).Value.Keys(); slices.ContainsFunc(keys, (*value.Value).Positional) {
+			positional = m
+		} else if len(keys) > 0 || m.Value(sh.coll).Value.Kind() == value.Set {
+			named = m
+		}
+	}
+	switch {
+	case named == nil:
+		return nil
+	case positional == nil:
+		return errKeyed
+	default:
+		return fmt.Errorf("%s passes it keys that hold positions and %s does not: change the keys where they are made", positional.Address, named.Address)
+	}
+}
+
+// checkMembers declines a group that something which cannot be rewritten refers to.
+func (j *job) checkMembers() error {
+	for _, sh := range j.group {
+		for _, file := range j.module.Files {
+			if slices.ContainsFunc(file.Blocks, func(b *analyzer.Block) bool { return b.Address() == sh.block.Address() }) {
+				if err := editable(file.Name); err != nil {
+					return err
+				}
+			}
+		}
+		if err := j.checkImports(sh.block); err != nil {
+			return err
+		}
+	}
+	for _, file := range j.module.Files {
+		if stem, isTofu := strings.CutSuffix(file.Name, ".tofu"); isTofu {
+			if _, err := j.module.FS().Stat(stem + ".tf"); err == nil {
+				return fmt.Errorf("Terraform reads %s in place of %s, and only one of them can be checked", j.rel(stem+".tf"), j.rel(file.Name)) //nolint:staticcheck // a proper name
+			}
+		}
+	}
+	return nil
+}
+
+var subscript = regexp.MustCompile(`\[[^\[\]]*\]|["\s]`)
+
+func (j *job) checkImports(b *analyzer.Block) error {
+	for _, f := range j.before.frames {
+		for _, imp := range f.Module.Blocks {
+			if imp.Type != "import" || imp.Attr("to") == nil {
+				continue
+			}
+			to := f.Module.Text(imp.Attr("to").Expr.Range())
+			for range maxKeyDepth {
+				to = subscript.ReplaceAllString(to, "")
+			}
+			if slices.ContainsFunc(j.addresses(b), func(addr string) bool { return strings.HasPrefix(f.Prefix()+to+".", addr+".") }) {
+				return fmt.Errorf("an import block in %s names an instance of %s by position: apply it, then delete it", j.rel(imp.Range.Filename), b.Address())
+			}
+		}
+	}
+	return nil
+}
+
+// checkEnvironmentVariables declines a result that rests on a default which the
+// user's own shell overrides.
+func (j *job) checkEnvironmentVariables(result eval.Result) error {
+	for _, from := range result.Sources() {
+		name := strings.TrimPrefix(from.Name, "var.")
+		if v := j.before.root().Variables[name]; v != nil && slices.Contains(j.FromEnvironment, name) && inside(from.Range, v.Block.Range) {
+			return fmt.Errorf("TF_VAR_%s is set, and migrate does not read it: give the deployed value with --var", name)
+		}
+	}
+	return nil
+}
+
+// testsNaming returns the module's test files that hold a text.
+func testsNaming(m *scope.Module, text string) []string {
+	var found []string
+	for _, dir := range []string{m.Dir, path.Join(m.Dir, "tests")} {
+		entries, _ := m.FS().ReadDir(dir) // most modules have no tests
+		for _, entry := range entries {
+			if name := path.Join(dir, entry.Name()); strings.HasSuffix(name, "test.hcl") {
+				if src, err := m.ReadFile(name); err == nil && bytes.Contains(src, []byte(text)) {
+					found = append(found, name)
+				}
+			}
+		}
+	}
+	return found
+}
+
+// addNotes says what the user should know about a group that was migrated.
+func (j *job) addNotes() {
+	for _, w := range j.worlds {
+		if w.file != "" && !slices.Contains(j.result.Environments, w.name) {
+			j.result.Environments = append(j.result.Environments, w.name)
+		}
+	}
+	if required := j.requiredVersion(); j.outcome.Moves > 0 && required != "" && provider.Overlap(required, "< 1.1.0") {
+		j.note("moved blocks need Terraform 1.1, and required_version allows older ones: raise it")
+	}
+	if len(j.calls[0]) > 0 {
+		j.note("a caller of %s outside this repository needs moved blocks of its own", j.rel(j.module.Dir))
+	}
+	for _, sh := range j.group {
+		for _, name := range testsNaming(j.module, sh.block.Address()) {
+			j.note("%s names %s and was not rewritten", j.rel(name), sh.block.Address())
+		}
+	}
+	for _, b := range j.module.Blocks {
+		if b.Attr("count") == nil || !migratable(b) || j.group.member(b) != nil {
+			continue
+		}
+		other := &shape{source: source{j.module}, block: b, repeat: b.Attr("count")}
+		if i := slices.IndexFunc(other.followed(), func(lead *analyzer.Block) bool { return j.group.member(lead) != nil }); i >= 0 {
+			j.note("%s has a count of its own and still reads %s by position", b.Address(), other.followed()[i].Address())
+		}
+	}
+}

@@ -1,0 +1,179 @@
+package migrate
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+)
+
+// A comparison confirms that a module means the same before and after a rewrite.
+//
+// What only a provider knows is compared by how it is computed: the id of x[0] before
+// equals the id of x["web"] after, if the one is claimed to become the other, and no
+// other id. A false claim shows as arguments that differ.
+type comparison struct {
+	before, after value.Identifier
+	renamed       map[string]moves.Address
+	members       []*analyzer.Block
+	// rekeyed holds the loops whose keys were meant to change.
+	rekeyed []hcl.Range
+}
+
+func newComparison(claimed []placement) *comparison {
+	c := &comparison{renamed: map[string]moves.Address{}}
+	for _, p := range claimed {
+		c.renamed[p.from.String()] = p.to
+	}
+	c.before.Rename = c.rename
+	return c
+}
+
+func (c *comparison) rename(address string) string {
+	if to, ok := c.renamed[address]; ok {
+		return to.String()
+	}
+	if strings.HasPrefix(address, "module.") {
+		addr, _ := moves.Parse(address)
+		for n := range addr {
+			if to, ok := c.renamed[addr[:n].String()]; ok {
+				return slices.Concat(to, addr[n:]).String()
+			}
+		}
+	}
+	return address
+}
+
+// modules compares two instances of a module.
+func (c *comparison) modules(old, now *eval.Module) error {
+	comparable := func(m *eval.Module) []*analyzer.Block {
+		return slices.DeleteFunc(slices.Clone(m.Frame.Module.Blocks), func(b *analyzer.Block) bool {
+			if b.Type != "locals" {
+				return b.Type == "moved" || b.Type == "removed"
+			}
+			was := old.Frame.Module.Locals[b.Labels[0]]
+			return was == nil || now.Frame.Module.Locals[b.Labels[0]] == nil ||
+				slices.ContainsFunc(c.rekeyed, func(loop hcl.Range) bool { return inside(loop, was.SrcRange) })
+		})
+	}
+	olds, nows := comparable(old), comparable(now)
+	if !slices.EqualFunc(olds, nows, func(a, b *analyzer.Block) bool { return a.Address() == b.Address() }) {
+		return errors.New("the rewrite would add or remove a block")
+	}
+	for i, b := range olds {
+		pair := blockPair{comparison: c, old: b, now: nows[i]}
+		pair.edited = old.Frame.Module.Text(b.Range) != now.Frame.Module.Text(nows[i].Range)
+		var err error
+		if b.Type == "resource" || b.Type == "module" || b.Type == "data" || b.Type == "ephemeral" {
+			err = pair.expansions(old.Expand(b), now.Expand(nows[i]))
+		} else {
+			err = pair.attributes(b, nows[i], old.Value, now.Value)
+		}
+		if err != nil {
+			return fmt.Errorf("the rewrite cannot be shown to keep %s as it is: %w", old.Frame.Prefix()+b.Address(), err)
+		}
+	}
+	return nil
+}
+
+// A blockPair is one block before and after.
+type blockPair struct {
+	*comparison
+	old, now *analyzer.Block
+	edited   bool
+}
+
+var errInstances = errors.New("its instances would differ")
+
+func (p blockPair) expansions(old, now *eval.Expansion) error {
+	if old.Known != now.Known || len(old.Instances) != len(now.Instances) {
+		return errInstances
+	}
+	if !slices.Contains(p.members, p.old) {
+		if err := p.values("count or for_each", old.Value, now.Value); err != nil {
+			return err
+		}
+	}
+	if !old.Known && len(old.Instances) == 0 {
+		return p.instances(old.Trial(nil, nil), now.Trial(nil, nil))
+	}
+	unmatched := map[string]*eval.Instance{}
+	for _, instance := range now.Instances {
+		unmatched[instance.Address.String()] = instance
+	}
+	for _, instance := range old.Instances {
+		address := p.rename(instance.Address.String())
+		if unmatched[address] == nil {
+			return errInstances
+		}
+		if err := p.instances(instance, unmatched[address]); err != nil {
+			return err
+		}
+		delete(unmatched, address)
+	}
+	return nil
+}
+
+func (p blockPair) instances(old, now *eval.Instance) error {
+	olds, nows := old.Arguments(), now.Arguments()
+	if !slices.EqualFunc(olds, nows, func(a, b eval.Argument) bool { return a.Path == b.Path }) {
+		return errors.New("its nested blocks would differ")
+	}
+	for i, arg := range olds {
+		if err := p.values(arg.Path, arg.Value, nows[i].Value); err != nil {
+			return err
+		}
+	}
+	lifecycles := p.now.Nested("lifecycle")
+	for i, lifecycle := range p.old.Nested("lifecycle") {
+		if err := p.attributes(lifecycle, lifecycles[i], old.Value, now.Value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// attributes compares the arguments of a block that has no instances.
+func (p blockPair) attributes(old, now *analyzer.Block, oldValue, nowValue func(hclsyntax.Expression) eval.Result) (err error) {
+	var exprs []hclsyntax.Expression
+	eachAttribute(now, func(_ string, expr hclsyntax.Expression) { exprs = append(exprs, expr) })
+	eachAttribute(old, func(name string, expr hclsyntax.Expression) {
+		if len(exprs) == 0 {
+			err = errors.New("its arguments would differ")
+			return
+		}
+		if err == nil && name != "depends_on" {
+			err = p.values(name, oldValue(expr).Value, nowValue(exprs[0]).Value)
+		}
+		exprs = exprs[1:]
+	})
+	return err
+}
+
+func (p blockPair) values(name string, old, now *value.Value) error {
+	if p.edited && old.Troubled() {
+		for _, cause := range old.Causes() {
+			if cause.Reason == value.Limit {
+				return fmt.Errorf("its %s depends on %s", name, cause)
+			}
+		}
+	}
+	if p.before.ID(old) != p.after.ID(now) || !sameType(old, now) {
+		return fmt.Errorf("its %s would differ", name)
+	}
+	return nil
+}
+
+// sameType compares what an ID leaves out. An untyped argument that turns from a
+// number into a string, or from a tuple into a list, can replace a resource.
+func sameType(a, b *value.Value) bool {
+	return a.Kind() == b.Kind() && a.Sensitive() == b.Sensitive() && slices.EqualFunc(a.Elems(), b.Elems(), sameType)
+}

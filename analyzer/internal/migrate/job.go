@@ -1,0 +1,253 @@
+package migrate
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+)
+
+// A job is the attempt to migrate one group.
+type job struct {
+	*run
+	target target
+	// module holds block, and calls lists every chain of calls that leads to it.
+	module *scope.Module
+	block  *analyzer.Block
+	calls  []moves.Address
+
+	// unmoved is after without the new moved blocks.
+	before, unmoved, after *tree
+	worlds                 []*world
+	group                  group
+	keying                 *keying
+	outcome                Outcome
+	sharers                []target
+	// standIns holds the data sources whose lists are made up for want of a result.
+	standIns map[string]bool
+	// manual is why the moves cannot be written, if they cannot.
+	manual string
+	roots  []*eval.Module
+}
+
+// A world is one environment, as it bears on a job.
+type world struct {
+	environment
+	// instances are those of the job's module before the rewrite.
+	instances []*eval.Module
+	// placements say where each deployed instance goes.
+	placements []placement
+	// unseen is set if it has instances of which the deployment says nothing.
+	unseen bool
+}
+
+// errKeyed says that there is nothing to migrate.
+var errKeyed = errors.New("its keys hold no position")
+
+func (r *run) newJob(t target) *job {
+	frame, b := r.current.find(t.address)
+	j := &job{run: r, target: t, module: frame.Module, block: b, before: r.current}
+	for _, f := range r.current.framesOf(frame.Module.Dir) {
+		j.calls = append(j.calls, moves.Path(f))
+	}
+	return j
+}
+
+// blockID is the same for a block through whichever call it is reached.
+func blockID(m *scope.Module, b *analyzer.Block) string { return m.Dir + " " + b.Address() }
+
+func (j *job) id(b *analyzer.Block) string { return blockID(j.module, b) }
+
+// blocks returns the members, or the target alone if they are not known.
+func (j *job) blocks() []*analyzer.Block {
+	if j.group == nil {
+		return []*analyzer.Block{j.block}
+	}
+	blocks := make([]*analyzer.Block, len(j.group))
+	for i, sh := range j.group {
+		blocks[i] = sh.block
+	}
+	return blocks
+}
+
+// paths returns a block's address, without keys, through each chain of calls.
+func (j *job) paths(b *analyzer.Block) []moves.Address {
+	paths := make([]moves.Address, len(j.calls))
+	for i, calls := range j.calls {
+		paths[i] = calls.Child(moves.StepOf(b, moves.Key{}))
+	}
+	return paths
+}
+
+func (j *job) addresses(b *analyzer.Block) []string {
+	var all []string
+	for _, path := range j.paths(b) {
+		all = append(all, path.String())
+	}
+	return all
+}
+
+// migrate fills in after and outcome, or says why the group is declined.
+func (j *job) migrate() error {
+	steps := []func() error{j.checkBlock, j.checkCallers, j.chooseKey, j.checkMembers, j.rewrite, j.place, j.addMoves, j.verify}
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return j.deployment.explain(err)
+		}
+	}
+	return j.checkMovesSupported()
+}
+
+// evaluate returns the instances of the job's module in a tree.
+func (j *job) evaluate(t *tree, inputs []scope.Input, supply eval.Supply) ([]*eval.Module, error) {
+	root := j.root(t, inputs, supply)
+	var all []*eval.Module
+	for _, calls := range j.calls {
+		instances, err := instancesAt(root, calls)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, instances...)
+	}
+	return all, nil
+}
+
+// root evaluates a tree at the run's expense.
+func (j *job) root(t *tree, inputs []scope.Input, supply eval.Supply) *eval.Module {
+	root := t.evaluate(inputs, supply)
+	j.roots = append(j.roots, root)
+	return root
+}
+
+// spent reports whether the run's work is used up.
+func (j *job) spent() bool {
+	work := j.work
+	for _, root := range j.roots {
+		work += root.Steps()
+	}
+	return work > MaxWork
+}
+
+func (j *job) chooseKey() error {
+	err := j.enterWorlds()
+	if missing, ok := errors.AsType[*unknownError](err); ok && j.Base == "" && len(missing.data) > 0 {
+		j.standIns = map[string]bool{}
+		for _, name := range missing.data {
+			j.standIns[name] = true
+		}
+		err = j.enterWorlds()
+	}
+	if err != nil {
+		return err
+	}
+	var instances []*eval.Module
+	for _, w := range j.worlds {
+		instances = append(instances, w.instances...)
+	}
+	all := newShapes(j.module, instances)
+	if j.group, err = all.groupOf(j.block); err != nil {
+		return err
+	}
+	for _, sh := range all.kin(j.group.reader()) {
+		if sh.reads && j.group.member(sh.block) == nil {
+			j.sharers = append(j.sharers, target{address: j.paths(sh.block)[0], optional: !j.wanted[j.id(sh.block)]})
+		}
+	}
+	if err = checkPositional(j.group.reader(), instances); err == nil {
+		j.keying, err = newKeying(j.group, instances, j.Key)
+	}
+	return err
+}
+
+// enterWorlds evaluates the module in each environment that gives the target's
+// collection a value.
+func (j *job) enterWorlds() error {
+	j.worlds = nil
+	var first error
+	for i, env := range j.environments {
+		w, err := j.enter(env)
+		if isUnset(err) && env.layered != nil {
+			env.inputs = env.layered
+			w, err = j.enter(env)
+		}
+		switch {
+		case err == nil:
+			j.worlds = append(j.worlds, w)
+		case i == 0 && isUnset(err) && j.Base != "" && len(j.Inputs) == 0:
+			first = err // the module is never run without one of its tfvars files
+		case i > 0 && isUnset(err) && first != nil && env.isLayer():
+		default:
+			return cmp.Or(first, env.blame(err))
+		}
+	}
+	if len(j.worlds) == 0 {
+		return first
+	}
+	return nil
+}
+
+func (j *job) enter(env environment) (*world, error) {
+	if j.spent() {
+		return nil, errSpent
+	}
+	if env.err != nil {
+		return nil, env.err
+	}
+	instances, err := j.evaluate(j.before, env.inputs, j.deployment.data(j, j.before, env))
+	if err != nil {
+		return nil, err
+	}
+	sh, err := newShapes(j.module, instances).of(j.block)
+	if err != nil {
+		return nil, err
+	}
+	for _, m := range instances {
+		if _, err := sh.elements(m); err != nil {
+			return nil, err
+		}
+		if err := j.checkEnvironmentVariables(m.Expand(j.block).Result); err != nil {
+			return nil, err
+		}
+	}
+	return &world{environment: env, instances: instances}, nil
+}
+
+// rewrite makes the new code, as yet without moves.
+func (j *job) rewrite() error {
+	edits, err := rewrite(j.keying)
+	if err != nil {
+		return err
+	}
+	const maxRounds = 10
+	j.after = j.before
+	for round := 0; len(edits) > 0 && round < maxRounds; round++ {
+		previous := j.rewritten()
+		if err := j.edit(edits); err != nil {
+			return err
+		}
+		edits = dropUnused(previous, j.rewritten(), func(name string) bool { return len(testsNaming(j.module, name)) > 0 })
+	}
+	return nil
+}
+
+func (j *job) edit(edits []analyzer.Edit) error {
+	if err := j.checkShared(edits); err != nil {
+		return err
+	}
+	next, work, err := j.after.edited(edits)
+	if j.work += work; err == nil {
+		j.after = next
+	}
+	return err
+}
+
+// rewritten returns the job's module as it now stands.
+func (j *job) rewritten() source { return source{j.after.framesOf(j.module.Dir)[0].Module} }
+
+// expand returns the instances of a member in an instance of its module, in any tree.
+func expand(m *eval.Module, sh *shape) *eval.Expansion {
+	return m.Expand(blockAt(m.Frame.Module, moves.StepOf(sh.block, moves.Key{})))
+}

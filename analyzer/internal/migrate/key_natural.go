@@ -1,0 +1,163 @@
+package migrate
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+)
+
+// samples are the values of one series: a list of elements for each instance of
+// its module in each environment.
+type samples [][]*value.Value
+
+func (s samples) first() *value.Value {
+	for _, elems := range s {
+		if len(elems) > 0 {
+			return elems[0]
+		}
+	}
+	return nil
+}
+
+// usable reports whether a field can be part of every element's key.
+func (s samples) usable(f field) bool {
+	for _, elems := range s {
+		for _, elem := range elems {
+			if _, err := (key{f}).parts(elem); err != nil {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// tells reports whether elements that have the same key k agree in the field at.
+func (s samples) tells(k key, at field) bool {
+	var ids value.Identifier
+	for _, elems := range s {
+		seen := map[moves.Key]value.ID{}
+		for _, elem := range elems {
+			parts, err := k.parts(elem)
+			id := ids.ID(at.of(elem))
+			if earlier, twice := seen[joinKey(parts)]; err != nil || twice && earlier != id {
+				return false
+			}
+			seen[joinKey(parts)] = id
+		}
+	}
+	return len(k) > 0
+}
+
+// The limits on a key that is chosen without --key.
+const (
+	maxKeyParts = 4
+	maxKeyDepth = 3
+	maxFields   = 100
+)
+
+// natural returns the key that a person would give the part of each element at a
+// field, or nil.
+func (s samples) natural(at field) key {
+	switch v := at.of(s.first()); {
+	case !v.IsCollection():
+		return key{at}
+	case len(at) == maxKeyDepth || v.Len() > maxFields:
+		return nil
+	case v.IsMapping():
+		return s.identifying(at, v.Keys())
+	case v.Len() > maxKeyParts:
+		return nil
+	default:
+		var k key
+		for i := range v.Len() {
+			part := s.natural(at.then(strconv.Itoa(i)))
+			if part == nil {
+				return nil
+			}
+			k = append(k, part...)
+		}
+		return k
+	}
+}
+
+// identifying chooses among the attributes of an object. Editing one that is in the
+// key replaces the instance, so the key is as small as is likely to stay unique.
+func (s samples) identifying(at field, names []*value.Value) key {
+	fields := s.ranked(at, names)
+	for _, f := range fields {
+		if s.rank(f) < shared && s.tells(key{f}, at) {
+			return key{f}
+		}
+		if s.rank(f) <= len(identityNames) {
+			// A name that recurs needs what sets its namesakes apart.
+			for _, other := range fields {
+				if s.tells(key{f, other}, at) {
+					return key{f, other}
+				}
+			}
+		}
+	}
+	if len(fields) <= maxKeyParts && s.tells(fields, at) {
+		return fields
+	}
+	return nil
+}
+
+// ranked returns the attributes that may be in a key, best first.
+func (s samples) ranked(at field, names []*value.Value) key {
+	var fields key
+	for _, name := range names[:min(len(names), maxFields)] {
+		if f := at.then(name.Text()); s.usable(f) && s.rank(f) < descriptive {
+			fields = append(fields, f)
+		}
+	}
+	slices.SortStableFunc(fields, func(a, b field) int { return s.rank(a) - s.rank(b) })
+	return fields
+}
+
+// identityNames are the attributes that tend to name an element, best first.
+var identityNames = []string{"key", "name", "id", "label", "domain_name", "email", "username", "hostname", "cidr_block", "cidr"}
+
+// The ranks of the other attributes. Those from shared on are no key by themselves,
+// since the next element may well have the same.
+const (
+	plain = 100 + iota
+	shared
+	descriptive
+)
+
+var (
+	sharedNames      = regexp.MustCompile(`(^|_)(proto|protocol|type|kind|role|env|environment|zone|az|region|location|action|direction|mode|team|group|vpc_id)$`)
+	descriptiveNames = regexp.MustCompile(`(^|_)(description|desc|comment|note|size|tier|class|sku|version|count|ttl|timeout|weight|password|secret|token|value)$`)
+)
+
+func (s samples) rank(f field) int {
+	rank := nameRank(f[len(f)-1])
+	switch kind := f.of(s.first()).Kind(); {
+	case kind == value.Bool:
+		return descriptive
+	case kind == value.Number && rank == plain:
+		return shared
+	default:
+		return rank
+	}
+}
+
+func nameRank(name string) int {
+	switch i := slices.Index(identityNames, name); {
+	case i >= 0:
+		return i
+	case strings.HasSuffix(name, "_name"):
+		return len(identityNames)
+	case descriptiveNames.MatchString(name):
+		return descriptive
+	case sharedNames.MatchString(name):
+		return shared
+	default:
+		return plain
+	}
+}

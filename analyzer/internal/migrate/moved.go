@@ -1,0 +1,197 @@
+package migrate
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
+	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
+	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
+)
+
+// A Manual is the reason for declining a group whose rewrite is sound, but whose
+// objects moved blocks cannot move.
+type Manual struct {
+	Reason string
+	// Commands move the objects in each environment's state. They are lines for a
+	// POSIX shell, with a comment that names the environment.
+	Commands []string
+	// Changes are the rewrite without moves.
+	Changes []edit.Change
+}
+
+func (m *Manual) Error() string { return m.Reason }
+
+// place finds where each deployed instance goes, in every world.
+func (j *job) place() error {
+	for _, w := range j.worlds {
+		if j.spent() {
+			return errSpent
+		}
+		var err error
+		if w.placements, err = j.deployment.place(j, w); err != nil {
+			return w.blame(err)
+		}
+		taken := map[string]moves.Address{}
+		for _, p := range w.placements {
+			if first, twice := taken[p.to.String()]; twice {
+				return w.blame(fmt.Errorf("the deployed %s and %s both stand for %s, so one would be destroyed", first, p.deployed, quoteKey(p.to.Last().Key)))
+			}
+			taken[p.to.String()] = p.deployed
+		}
+	}
+	return nil
+}
+
+// agreed returns the placements that serve every world, or says why none do.
+func (j *job) agreed() (all []placement, disagreement string) {
+	type claim struct {
+		placement
+		world *world
+	}
+	byFrom, byTo := map[string]claim{}, map[string]claim{}
+	for _, w := range j.worlds {
+		for _, p := range w.placements {
+			other, known := byFrom[p.from.String()]
+			if known && !other.to.Equal(p.to) {
+				return nil, fmt.Sprintf("%s is %s with %s and %s with %s", p.from, quoteKey(other.to.Last().Key), other.world.name, quoteKey(p.to.Last().Key), w.name)
+			}
+			if other, taken := byTo[p.to.String()]; taken && !other.from.Equal(p.from) {
+				return nil, fmt.Sprintf("%s is at %s with %s and at %s with %s", p.to, other.from.Last().Key, other.world.name, p.from.Last().Key, w.name)
+			}
+			if !known || p.implied() && !other.implied() {
+				all = append(all, p)
+				byFrom[p.from.String()], byTo[p.to.String()] = claim{p, w}, claim{p, w}
+			}
+		}
+		if w.unseen {
+			return nil, fmt.Sprintf("%s has instances that this state says nothing about", w.name)
+		}
+	}
+	return all, ""
+}
+
+// implied reports whether only the move that adding count implies leads to from.
+func (p placement) implied() bool {
+	return p.deployed.Last().Key.IsNone() && p.from.Equal(p.deployed.WithKey(moves.IntKey(0)))
+}
+
+// addMoves writes the moved blocks, below the member or the call that holds it.
+func (j *job) addMoves() error {
+	j.unmoved = j.after
+	placements, disagreement := j.agreed()
+	if disagreement != "" {
+		j.manual = "environments that disagree cannot share moved blocks: " + disagreement
+		return nil
+	}
+	slices.SortStableFunc(placements, func(a, b placement) int { return comparePositions(a.from, b.from) })
+	texts, written := map[*analyzer.Block][]string{}, map[string]bool{}
+	for _, p := range placements {
+		anchor := blockAt(j.after.root(), p.to[0])
+		steps := [][2]moves.Address{{p.from, p.to}}
+		// The implied move stops as soon as a moved block names the resource.
+		if _, explicit := j.before.moves.Into(p.from); p.implied() && !explicit {
+			steps = slices.Insert(steps, 0, [2]moves.Address{p.deployed, p.from})
+		}
+		for _, step := range steps {
+			if text := fmt.Sprintf("moved {\n  from = %s\n  to   = %s\n}\n", step[0], step[1]); !step[0].Equal(step[1]) && !written[text] {
+				texts[anchor], written[text] = append(texts[anchor], text), true
+			}
+		}
+		if other, taken := j.before.moves.Into(p.to); taken && !p.from.Equal(p.to) {
+			return fmt.Errorf("its moves would collide: a moved block in %s already leads to %s", j.rel(other.Block.Range.Filename), p.to)
+		}
+	}
+	if j.outcome.Moves = len(written); len(written) == 0 {
+		return nil
+	}
+	var edits []analyzer.Edit
+	for _, b := range j.after.root().Blocks {
+		if len(texts[b]) > 0 {
+			file := j.after.root().File(b.Range.Filename)
+			edits = append(edits, after(file, withItsMoves(file, b), strings.Join(texts[b], "\n")))
+		}
+	}
+	return j.edit(edits)
+}
+
+// comparePositions orders "2" before "10", as the list has them.
+func comparePositions(a, b moves.Address) int {
+	x, _ := a.Last().Key.Name()
+	y, _ := b.Last().Key.Name()
+	_, errX := strconv.Atoi(x)
+	_, errY := strconv.Atoi(y)
+	if errX != nil || errY != nil {
+		return a.Compare(b)
+	}
+	return cmp.Or(a.WithKey(moves.Key{}).Compare(b.WithKey(moves.Key{})), len(x)-len(y), strings.Compare(x, y))
+}
+
+// withItsMoves returns the range of the last of the moved blocks that follow a
+// block, or of the block itself.
+func withItsMoves(file *syntax.File, b *analyzer.Block) hcl.Range {
+	last := b.Range
+	for _, next := range file.Blocks {
+		if next.Range.Start.Byte > b.Range.Start.Byte {
+			if next.Type != "moved" {
+				break
+			}
+			last = next.Range
+		}
+	}
+	return last
+}
+
+// checkMovesSupported ends a job that has passed every check. It declines one whose
+// objects must be moved in the states, with the commands for that.
+func (j *job) checkMovesSupported() error {
+	if required := j.requiredVersion(); j.outcome.Moves > 0 && !provider.Overlap(required, ">= 1.1.0") {
+		j.manual = fmt.Sprintf("moved blocks need Terraform 1.1, and required_version is %q", required)
+	}
+	if j.manual == "" {
+		return nil
+	}
+	manual := &Manual{Reason: j.manual, Changes: j.unmoved.changesFrom(j.disk)}
+	for _, w := range j.worlds {
+		header := "# in the state that is deployed with " + w.name
+		if j.Base == "" && w != j.worlds[0] {
+			header += ", if its list is deployed as it stands; migrate with its own state to be sure"
+		}
+		manual.Commands = append(manual.Commands, header)
+		for _, p := range w.placements {
+			if !p.deployed.Equal(p.to) {
+				manual.Commands = append(manual.Commands, j.program()+" state mv "+ShellQuote(p.deployed.String())+" "+ShellQuote(p.to.String()))
+			}
+		}
+	}
+	return manual
+}
+
+// program guesses which of the two the user runs.
+func (j *job) program() string {
+	root := j.before.root()
+	if root.Lock != nil && bytes.Contains(root.Lock.Src, []byte("opentofu")) ||
+		slices.ContainsFunc(root.Files, func(f *syntax.File) bool { return strings.HasSuffix(f.Name, ".tofu") }) {
+		return "tofu"
+	}
+	return "terraform"
+}
+
+var shellSafe = regexp.MustCompile(`^[\w./=:,@+-]+$`)
+
+// ShellQuote returns text as one word of a POSIX shell.
+func ShellQuote(text string) string {
+	if shellSafe.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

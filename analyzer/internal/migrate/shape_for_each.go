@@ -1,0 +1,89 @@
+package migrate
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+func (all *shapes) readForEach(sh *shape) error {
+	on, guards := all.switchedOn(sh.repeat.Expr, all.isEmpty)
+	sh.guards = guards
+	if leader := all.repeated(on); leader != nil && leader.Attr("for_each") != nil {
+		return all.follow(sh, leader)
+	}
+	if list := all.indexesOf(on); list != nil {
+		sh.series = series{form: overList, coll: list, origin: all.originName(list)}
+		sh.reads = true
+		return nil
+	}
+	loop, ok := all.resolve(all.peel(on, "tomap")).(*hclsyntax.ForExpr)
+	if ok && loop.KeyExpr != nil && !loop.Group && all.numbered(loop.CollExpr) == nil && all.servesOnlyForEach(loop) {
+		sh.series = series{form: byLoop, coll: bare(loop.CollExpr), origin: all.originName(loop.CollExpr), loop: loop}
+	} else {
+		sh.series = series{form: byMap, coll: bare(sh.repeat.Expr), origin: all.canonical(sh.repeat.Expr)}
+		sh.guards = nil // they are part of the map
+	}
+	sh.reads = true
+	return nil
+}
+
+// indexesOf returns l for toset([for i in range(length(l)) : tostring(i)]).
+func (s source) indexesOf(expr hclsyntax.Expression) hclsyntax.Expression {
+	set := arguments(s.resolve(expr), 1, "toset")
+	if set == nil {
+		return nil
+	}
+	loop, ok := s.resolve(set[0]).(*hclsyntax.ForExpr)
+	if !ok || loop.KeyExpr != nil || loop.CondExpr != nil {
+		return nil
+	}
+	if loop.KeyVar != "" && s.isSymbol(loop.ValExpr, loop.KeyVar) {
+		return bare(loop.CollExpr)
+	}
+	if list := s.numbered(loop.CollExpr); list != nil && s.isSymbol(loop.ValExpr, loop.ValVar) {
+		return list
+	}
+	return nil
+}
+
+// numbered returns l for range(length(l)).
+func (s source) numbered(expr hclsyntax.Expression) hclsyntax.Expression {
+	if upTo := arguments(s.resolve(expr), 1, "range"); upTo != nil {
+		if length := arguments(s.resolve(upTo[0]), 1, "length"); length != nil {
+			return bare(length[0])
+		}
+	}
+	return nil
+}
+
+// isSymbol reports whether expr is a loop's symbol, as it is or as a string.
+func (s source) isSymbol(expr hclsyntax.Expression, name string) bool {
+	return slices.Contains([]string{name, "tostring(" + name + ")", `format("%d",` + name + ")"}, s.canonical(expr))
+}
+
+// servesOnlyForEach reports whether nothing but for_each arguments sees a loop's
+// result, so that its keys can change where they are written.
+func (all *shapes) servesOnlyForEach(loop *hclsyntax.ForExpr) bool {
+	for name, local := range all.Locals {
+		if !inside(loop.Range(), local.SrcRange) {
+			continue
+		}
+		users := 0
+		for _, b := range all.Blocks {
+			if forEach := b.Attr("for_each"); forEach != nil && migratable(b) {
+				on, _ := all.switchedOn(forEach.Expr, all.isEmpty)
+				if inside(on.Range(), local.SrcRange) || all.text(on) == "local."+name {
+					users++
+				}
+			}
+		}
+		return users == len(all.uses()[name])
+	}
+	return true
+}
+
+// keyedByIndex reports whether the old keys are exactly the indexes of the list.
+func (sh *shape) keyedByIndex() bool {
+	return sh.form == overList || sh.form == byLoop && sh.loop.KeyVar != "" && sh.isSymbol(sh.loop.KeyExpr, sh.loop.KeyVar)
+}

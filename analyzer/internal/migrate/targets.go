@@ -1,0 +1,89 @@
+package migrate
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
+	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+)
+
+// A target is a block to migrate, by its address without keys.
+type target struct {
+	address moves.Address
+	// named is set if the user named the block. One that is optional only shares
+	// the collection of another, so declining it does not fail the run.
+	named, optional bool
+}
+
+// Rules are the names of the rules whose findings migrate mends.
+func Rules() []string {
+	return []string{"count-over-keys", "count-over-list", "for-each-index", "setproduct-index"}
+}
+
+// targets returns the blocks to migrate. Outer ones come first, since the moves
+// inside a module instance are written with its new key.
+func (r *run) targets() ([]target, error) {
+	var all []target
+	for _, text := range r.Addresses {
+		addr, ok := moves.Parse(text)
+		if !ok {
+			return nil, fmt.Errorf("%q is not the address of a block, such as aws_x.y, module.y or module.y.aws_x.z", text)
+		}
+		if _, b := r.current.find(addr.Block()); b == nil {
+			return nil, r.notFound(addr.Block())
+		}
+		all = append(all, target{address: addr.Block(), named: true})
+	}
+	if len(r.Addresses) == 0 {
+		result := r.Reported(r.current.dirs())
+		if len(result.Errors) > 0 {
+			return nil, result.Errors[0]
+		}
+		all = r.reported(result.Findings)
+	}
+	slices.SortStableFunc(all, func(a, b target) int { return len(a.address) - len(b.address) })
+	r.wanted = map[string]bool{}
+	for _, t := range all {
+		frame, b := r.current.find(t.address)
+		r.wanted[blockID(frame.Module, b)] = true
+	}
+	return all, nil
+}
+
+func (r *run) reported(findings []engine.Finding) []target {
+	var all []target
+	for _, finding := range findings {
+		addr, ok := moves.Parse(finding.Address)
+		frames := r.current.framesOf(finding.Module)
+		if !ok || len(frames) == 0 || !slices.Contains(Rules(), finding.Rule) {
+			continue
+		}
+		addr = slices.Concat(moves.Path(frames[0]), addr)
+		if _, b := r.current.find(addr); b != nil {
+			all = append(all, target{address: addr})
+		}
+	}
+	return all
+}
+
+// notFound explains an address that the root does not have. A finding in a child
+// module gives the address within that module, so the user may have meant that.
+func (r *run) notFound(addr moves.Address) error {
+	if full := r.current.ending(addr, ""); full != nil {
+		return fmt.Errorf("%s is in a module that this one calls; run: tfsteady migrate %s %s", addr, full, r.Flags)
+	}
+	for n := len(addr) - 1; n > 0; n-- {
+		if frame, call := r.current.find(addr[:n]); call != nil {
+			if _, err := frame.Child(call); err != nil {
+				return fmt.Errorf("%s cannot be migrated from here, since in %s %w", addr, addr[:n], err)
+			}
+		}
+	}
+	for _, dir := range r.repository.modulesBelow(r.Dir) {
+		if other, err := r.repository.load(dir); err == nil && other.ending(addr, "") != nil && len(r.repository.callers(dir)) == 0 {
+			return fmt.Errorf("this module has no %s; in %s, run: tfsteady migrate %s %s", addr, r.rel(dir), other.ending(addr, ""), r.Flags)
+		}
+	}
+	return fmt.Errorf("this module has no resource or module call %s", addr)
+}

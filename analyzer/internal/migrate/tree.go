@@ -1,0 +1,212 @@
+package migrate
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/position"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
+)
+
+// A tree is a root module and the local modules that it calls.
+type tree struct {
+	frames []*scope.Frame
+	moves  *moves.Set
+
+	base   vfs.FS
+	limits vfs.Fence
+	// files holds what has been rewritten, by real name.
+	files map[string][]byte
+}
+
+// loadTree fails unless every file of the tree can be read and parsed, since a
+// reference or a value may be in any of them.
+func loadTree(fsys vfs.FS, fence vfs.Fence, dir string) (*tree, error) {
+	t := &tree{base: fsys, limits: fence}
+	if err := t.load(&scope.Loader{FS: fsys, Fence: fence}, dir); err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+func (t *tree) load(loader *scope.Loader, dir string) error {
+	root, err := loader.Load(dir)
+	if err != nil {
+		return err
+	}
+	t.frames = scope.NewFrames(root, nil, nil)
+	t.moves = moves.Read(t.frames)
+	for _, f := range t.frames {
+		if len(f.Module.Errors) > 0 {
+			return f.Module.Errors[0]
+		}
+		for _, file := range slices.Concat(f.Module.Files, root.ValueFiles) {
+			if file.Err != nil {
+				line := position.New(file.Src).Position(file.Err.Range.Start.Byte).Line
+				return fmt.Errorf("%s:%d: %s", vfs.Rel(dir, file.Name), line, file.Err.Message)
+			}
+		}
+	}
+	if len(root.Notices) > 0 {
+		return fmt.Errorf("%s: %s", vfs.Rel(dir, root.Notices[0].File), root.Notices[0].Message)
+	}
+	return nil
+}
+
+// edited returns the tree with edits made in its files, and the bytes handled.
+func (t *tree) edited(edits []analyzer.Edit) (next *tree, work int, err error) {
+	byFile := map[string][]analyzer.Edit{}
+	for _, e := range edits {
+		byFile[e.Range.Filename] = append(byFile[e.Range.Filename], e)
+	}
+	next = &tree{base: t.base, limits: t.limits, files: map[string][]byte{}}
+	maps.Copy(next.files, t.files)
+	parsed := t.parsed()
+	for _, name := range slices.Sorted(maps.Keys(byFile)) {
+		if err := editable(name); err != nil {
+			return nil, work, err
+		}
+		work += len(parsed[name].Src)
+		if next.files[vfs.Resolve(t.base, name)], err = splice(parsed[name], byFile[name]); err != nil {
+			return nil, work, err
+		}
+	}
+	loader := &scope.Loader{FS: vfs.NewOverlay(t.base, next.files), Fence: t.limits, Parsed: func(name string, src []byte) *syntax.File {
+		if file := parsed[name]; file != nil && bytes.Equal(file.Src, src) {
+			return file
+		}
+		return nil
+	}}
+	return next, work, next.load(loader, t.root().Dir)
+}
+
+func (t *tree) root() *scope.Module { return t.frames[0].Module }
+
+// parsed returns the configuration and tfvars files by name.
+func (t *tree) parsed() map[string]*syntax.File {
+	files := map[string]*syntax.File{}
+	for _, f := range t.frames {
+		for _, file := range slices.Concat(f.Module.Files, f.Module.ValueFiles) {
+			files[file.Name] = file
+		}
+	}
+	return files
+}
+
+// changesFrom returns the rewritten files. Those with moves come first: moves
+// without their new code fail a plan, but new code without its moves destroys.
+func (t *tree) changesFrom(original *tree) []edit.Change {
+	var withMoves, others []edit.Change
+	before := original.parsed()
+	for _, name := range slices.Sorted(maps.Keys(before)) {
+		real := vfs.Resolve(t.base, name)
+		src, ok := t.files[real]
+		if !ok {
+			continue
+		}
+		change := edit.Change{Name: real, Old: before[name].Src, New: src}
+		if moved := []byte("\nmoved {"); bytes.Count(change.New, moved) > bytes.Count(change.Old, moved) {
+			withMoves = append(withMoves, change)
+		} else {
+			others = append(others, change)
+		}
+	}
+	return append(withMoves, others...)
+}
+
+// fence returns the fence that also allows the called modules, which outside git
+// may lie anywhere.
+func (t *tree) fence() vfs.Fence {
+	fence := t.limits
+	for _, dir := range t.dirs() {
+		fence = fence.With(dir)
+	}
+	return fence
+}
+
+// dirs returns the directory of each module once, the root's first.
+func (t *tree) dirs() []string {
+	var dirs []string
+	for _, f := range t.frames {
+		if !slices.Contains(dirs, f.Module.Dir) {
+			dirs = append(dirs, f.Module.Dir)
+		}
+	}
+	return dirs
+}
+
+func (t *tree) framesOf(dir string) []*scope.Frame {
+	return slices.DeleteFunc(slices.Clone(t.frames), func(f *scope.Frame) bool { return f.Module.Dir != dir })
+}
+
+// find returns the block at an address without keys, and the frame that holds it.
+func (t *tree) find(addr moves.Address) (*scope.Frame, *analyzer.Block) {
+	frame := t.frames[0]
+	for _, step := range addr[:len(addr)-1] {
+		if frame, _ = frame.Child(blockAt(frame.Module, step)); frame == nil {
+			return nil, nil
+		}
+	}
+	return frame, blockAt(frame.Module, addr.Last())
+}
+
+func blockAt(m *scope.Module, step moves.Step) *analyzer.Block {
+	if step.Type == moves.Module {
+		return m.Calls[step.Name]
+	}
+	if typ, isData := strings.CutPrefix(step.Type, "data."); isData {
+		return m.Resource("data", typ, step.Name)
+	}
+	return m.Resource("resource", step.Type, step.Name)
+}
+
+// ending returns the first address that ends in suffix, or nil. With a directory,
+// suffix must start in the module there.
+func (t *tree) ending(suffix moves.Address, dir string) moves.Address {
+	for _, f := range t.frames {
+		addr := slices.Concat(moves.Path(f), suffix)
+		if _, b := t.find(addr); b != nil && (dir == "" || f.Module.Dir == dir) {
+			return addr
+		}
+	}
+	return nil
+}
+
+// evaluate returns the root's instance for a set of inputs.
+func (t *tree) evaluate(inputs []scope.Input, supply eval.Supply) *eval.Module {
+	top := *t.frames[0]
+	top.Inputs = inputs
+	return eval.NewSuppliedRoot(&top, supply)
+}
+
+// instancesAt returns the module instances at the end of a chain of calls.
+func instancesAt(root *eval.Module, calls moves.Address) ([]*eval.Module, error) {
+	found := []*eval.Module{root}
+	for _, step := range calls {
+		var below []*eval.Module
+		for _, m := range found {
+			x := m.Expand(blockAt(m.Frame.Module, step))
+			if !x.Known {
+				return nil, unknown("the "+x.Repeat.Name+" of "+m.Address.Child(step).String(), x.Value)
+			}
+			for _, call := range x.Instances {
+				child, err := call.Child()
+				if err != nil {
+					return nil, err
+				}
+				below = append(below, child)
+			}
+		}
+		found = below
+	}
+	return found, nil
+}

@@ -1,0 +1,178 @@
+package migrate
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+)
+
+// verify is the safety net. It evaluates the rewritten tree from its text and
+// confirms, in every world, that each value is as it was and that each deployed
+// object stays with its element.
+func (j *job) verify() error {
+	for _, w := range slices.Backward(j.worlds) {
+		if j.spent() {
+			return errSpent
+		}
+		before, err := j.evaluate(j.before, w.inputs, j.deployment.data(j, j.before, w.environment))
+		if err != nil {
+			return w.blame(err)
+		}
+		after, err := j.evaluate(j.after, w.inputs, j.deployment.data(j, j.after, w.environment))
+		if err == nil {
+			err = j.verifyValues(w, before, after)
+		}
+		if err == nil {
+			err = j.verifyObjects(w, after)
+		}
+		if err != nil {
+			return w.blame(err)
+		}
+	}
+	j.outcome.Key = j.keying.describe()
+	return nil
+}
+
+// verifyValues compares the instances of the edited module. If its resources, calls
+// and outputs are unchanged, so is every other module.
+func (j *job) verifyValues(w *world, before, after []*eval.Module) error {
+	claimed, err := j.asWritten(w)
+	if err != nil {
+		return err
+	}
+	if len(before) != len(after) {
+		return errors.New("the rewrite would change the instances of its module")
+	}
+	c := newComparison(claimed)
+	for _, sh := range j.group {
+		if sh.loop != nil {
+			c.rekeyed = append(c.rekeyed, sh.loop.Range())
+		}
+		c.members = append(c.members, sh.block)
+	}
+	for i, m := range before {
+		if err := c.modules(m, after[i]); err != nil {
+			return err
+		}
+		for _, sh := range j.group {
+			if err := checkUnplaced(expand(after[i], sh), sh.collection(m).Value); err != nil {
+				return j.group.blame(sh, err)
+			}
+		}
+	}
+	return nil
+}
+
+// checkUnplaced declines a block whose elements bring a position into an argument.
+// That would plan cleanly, and shift as before at the next insertion.
+func checkUnplaced(x *eval.Expansion, collection *value.Value) error {
+	if len(x.Instances) == 0 && slices.ContainsFunc(collection.Elems(), (*value.Value).Positional) {
+		return errors.New("its elements hold their position, which would still shift")
+	}
+	var ids value.Identifier
+	for _, instance := range x.Instances {
+		if !instance.EachValue.Positional() {
+			continue
+		}
+		args, without := instance.Arguments(), x.Trial(instance.EachKey, withoutPositions(instance.EachValue)).Arguments()
+		for i, arg := range args {
+			if i >= len(without) || ids.ID(arg.Value) != ids.ID(without[i].Value) {
+				return fmt.Errorf("the position of each element also feeds %s, which would still shift: store that value with each element first", arg.Path)
+			}
+		}
+	}
+	return nil
+}
+
+func withoutPositions(v *value.Value) *value.Value {
+	switch {
+	case !v.Positional():
+		return v
+	case !v.IsCollection():
+		return anything()
+	default:
+		return mapElements(v, func(_ string, elem *value.Value) *value.Value { return withoutPositions(elem) })
+	}
+}
+
+// verifyObjects follows each deployed object through the moved blocks as written.
+func (j *job) verifyObjects(w *world, after []*eval.Module) error {
+	byBlock := map[string][]placement{}
+	for _, p := range w.placements {
+		if to := j.after.moves.Apply(p.deployed); j.manual == "" && !to.Equal(p.to) {
+			return fmt.Errorf("its moves would collide: %s would end up at %s and not at %s", p.deployed, to, p.to)
+		}
+		block := p.to.WithKey(moves.Key{}).String()
+		byBlock[block] = append(byBlock[block], p)
+	}
+	j.outcome.Creates, j.outcome.Destroys = nil, nil
+	for _, m := range after {
+		for _, sh := range j.group {
+			x := expand(m, sh)
+			placed := byBlock[m.Address.Child(moves.StepOf(sh.block, moves.Key{})).String()]
+			if err := j.checkVacated(x, placed); err != nil {
+				return err
+			}
+			if len(j.standIns) > 0 {
+				continue // the elements are made up
+			}
+			if err := j.checkKept(x, placed); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// checkVacated declines a move that starts at an address which is still in use.
+func (j *job) checkVacated(x *eval.Expansion, placed []placement) error {
+	used := map[moves.Key]bool{}
+	for _, instance := range x.Instances {
+		used[instance.Key] = true
+		if !j.after.moves.Apply(instance.Address).Equal(instance.Address) {
+			return fmt.Errorf("its moves would collide: %s is one of the new addresses, and a move starts there", instance.Address)
+		}
+	}
+	for _, p := range placed {
+		if used[p.from.Last().Key] && !p.from.Equal(p.to) {
+			return fmt.Errorf("its moves would collide: %s is one of the new addresses, and holds another element now", p.from)
+		}
+	}
+	return nil
+}
+
+// checkKept declines if a deployed object is exactly what one instance needs and is
+// given to another, or destroyed. It goes by arguments alone, never by keys.
+func (j *job) checkKept(x *eval.Expansion, placed []placement) error {
+	r := newRoster(x)
+	fits := func(p placement) bool { return slices.Contains(r.like(p.facts, r.telling), p.to.Last().Key) }
+	filled, satisfied := map[moves.Key]bool{}, map[moves.Key]bool{}
+	for _, p := range placed {
+		filled[p.to.Last().Key], satisfied[p.to.Last().Key] = true, fits(p)
+	}
+	for _, p := range placed {
+		if r.facts[p.to.Last().Key] == nil {
+			j.outcome.Destroys = append(j.outcome.Destroys, p.to.String())
+		}
+		// One that stays and only came to resemble another was edited.
+		if kept := r.facts[p.to.Last().Key] != nil; satisfied[p.to.Last().Key] || kept && len(r.like(p.facts, r.telling)) > 1 {
+			continue
+		}
+		for _, key := range r.like(p.facts, r.telling) {
+			if !satisfied[key] {
+				return fmt.Errorf("the deployed %s has the arguments of %s and the key %s, so it is not clear which element it is",
+					p.deployed, p.to.WithKey(key), quoteKey(p.to.Last().Key))
+			}
+		}
+	}
+	for _, instance := range x.Instances {
+		if !filled[instance.Key] {
+			j.outcome.Creates = append(j.outcome.Creates, instance.Address.String())
+		}
+	}
+	return nil
+}
