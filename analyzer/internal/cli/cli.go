@@ -112,10 +112,15 @@ func (a *app) parse(flags *pflag.FlagSet, usage string, args []string) (code int
 	flags.SortFlags = false
 	flags.SetOutput(io.Discard)
 	if err := flags.Parse(args); err != nil {
+		if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+			return a.fail(fmt.Errorf("--%s: %w", invalid.GetFlag().Name, invalid.Unwrap())), true
+		}
 		return a.fail(fmt.Errorf("%w (see %s --help)", err, flags.Name())), true
 	}
 	if *help {
-		return a.print(usage+"\nFlags:\n"+flags.FlagUsagesWrapped(100), exitClean), true
+		const switchValue = "[=true|false]"
+		list := strings.ReplaceAll(flags.FlagUsagesWrapped(100), switchValue, strings.Repeat(" ", len(switchValue)))
+		return a.print(usage+"\nFlags:\n"+list, exitClean), true
 	}
 	return exitClean, false
 }

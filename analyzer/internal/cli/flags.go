@@ -50,7 +50,7 @@ func (f *checkFlags) define(flags *pflag.FlagSet, rules []*analyzer.Rule) {
 	flags.Func("only", "run only these `RULES`, separated by commas", ruleList(&f.only, rules))
 	flags.Func("disable", "leave out these `RULES`", ruleList(&f.disable, rules))
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "print only what fails the run")
-	flags.Func("color", "`WHEN` to use colour: auto, always or never (default auto)", f.setColor)
+	flags.Func("color", "whether to use colour: `WHEN` is auto, always or never (default auto)", f.setColor)
 	flags.BoolVar(&f.fix, "fix", false, "apply the safe fixes")
 	flags.BoolVar(&f.diff, "diff", false, "print the safe fixes as a unified diff and write nothing")
 	flags.Func("config", "use this `FILE` instead of the nearest "+config.FileName, nonEmpty(&f.config))
