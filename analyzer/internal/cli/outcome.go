@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"cmp"
+	"io/fs"
+	"slices"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
+	"github.com/tfsteady/tfsteady/analyzer/internal/report"
+)
+
+// fails reports whether a finding reaches the threshold of its own module.
+func (c *checkRun) fails(f engine.Finding) bool {
+	threshold := c.flags.failOn
+	if settings, err := c.config.For(f.Module); err == nil {
+		threshold = cmp.Or(threshold, settings.FailOn)
+	}
+	return f.Severity >= cmp.Or(threshold, analyzer.Warning)
+}
+
+// finish prints the report and returns the exit code.
+func (c *checkRun) finish(rep report.Report) int {
+	c.progress.stop()
+	rep.Color, rep.Quiet = c.useColor(c.flags.color), c.flags.quiet
+	shown := rep
+	if c.flags.quiet {
+		shown.Findings = slices.DeleteFunc(slices.Clone(rep.Findings), func(f engine.Finding) bool { return !c.fails(f) })
+		shown.Notices = nil
+	}
+	out, err := c.flags.format.Render(shown)
+	if err != nil {
+		return c.fail(err)
+	}
+	code := c.print(string(out), exitClean)
+	if !c.flags.format.Complete {
+		c.sayNotices(rep)
+	}
+	if rep.Fixed > 0 && !c.flags.quiet && c.flags.format.Name != "text" {
+		c.say("fixed %s", report.Count(rep.Fixed, "finding"))
+	}
+	return max(code, c.verdict(rep))
+}
+
+func (c *checkRun) sayNotices(rep report.Report) {
+	for _, n := range rep.Notices {
+		if !c.flags.quiet {
+			c.say("%s", report.Notice(c.workDir, n))
+		}
+	}
+}
+
+// verdict says what went wrong, if anything did, and returns the exit code.
+func (c *checkRun) verdict(rep report.Report) int {
+	switch {
+	case len(rep.Errors) > 0:
+		return c.fail(rep.Errors...)
+	case slices.ContainsFunc(rep.Findings, c.fails):
+		return exitFindings
+	case rep.Modules == 0 && len(c.selection.Dirs) > 0:
+		c.say("tfsteady: no Terraform files to check outside what the config excludes")
+	case rep.Modules == 0:
+		c.say("tfsteady: no Terraform files found")
+	}
+	return exitClean
+}
+
+func (c *checkRun) writeBaseline(rep report.Report) int {
+	c.progress.stop()
+	c.sayNotices(rep)
+	if len(rep.Errors) > 0 {
+		defer c.say("tfsteady: the baseline was not written, since it would be incomplete")
+		return c.fail(rep.Errors...)
+	}
+	name := c.name(c.flags.writeBaseline)
+	if err := c.identity.Write(name, rep.Findings); err != nil {
+		return c.fail(&fs.PathError{Op: "write", Path: name, Err: err})
+	}
+	if !c.flags.quiet {
+		c.say("recorded %s in %s", report.Count(len(rep.Findings), "finding"), c.flags.writeBaseline)
+	}
+	return exitClean
+}
