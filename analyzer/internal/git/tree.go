@@ -1,7 +1,6 @@
 package git
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io/fs"
@@ -204,7 +203,7 @@ func (t *Tree) Open(name string) (fs.File, error) {
 	if err != nil {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
 	}
-	return file{bytes.NewReader(b.content), fileInfo{e, b.size}}, nil
+	return vfs.NewFile(e.info(b.size), b.content), nil
 }
 
 // ReadDir implements [fs.ReadDirFS].

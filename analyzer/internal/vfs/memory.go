@@ -6,7 +6,16 @@ import (
 	"time"
 )
 
-// memoryInfo describes a file or directory that is not on the disk.
+// NewInfo describes a file or directory that is not on the disk, by its base name.
+func NewInfo(base string, size int64, mode fs.FileMode) fs.FileInfo {
+	return memoryInfo{base, size, mode}
+}
+
+// NewFile returns an open file whose content is in memory.
+func NewFile(info fs.FileInfo, content []byte) fs.File {
+	return memoryFile{bytes.NewReader(content), info}
+}
+
 type memoryInfo struct {
 	name string
 	size int64
@@ -20,10 +29,9 @@ func (i memoryInfo) IsDir() bool       { return i.mode.IsDir() }
 func (memoryInfo) ModTime() time.Time  { return time.Time{} }
 func (memoryInfo) Sys() any            { return nil }
 
-// memoryFile is an open file whose content is in memory.
 type memoryFile struct {
 	*bytes.Reader
-	info memoryInfo
+	info fs.FileInfo
 }
 
 func (f memoryFile) Stat() (fs.FileInfo, error) { return f.info, nil }

@@ -1,7 +1,6 @@
 package vfs
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"maps"
@@ -100,7 +99,7 @@ func (o *Overlay) lookup(name string) (resolved string, info memoryInfo, ok bool
 // Open implements [fs.FS]. List a directory with ReadDir.
 func (o *Overlay) Open(name string) (fs.File, error) {
 	if resolved, info, ok := o.lookup(name); ok {
-		return memoryFile{bytes.NewReader(o.files[resolved]), info}, nil
+		return NewFile(info, o.files[resolved]), nil
 	}
 	return o.base.Open(name)
 }
