@@ -26,6 +26,8 @@ jobs:
         with:
           go-version: stable
           cache: false
+      - name: Check that the source has the tag's version
+        run: test "$(go run ./cmd/tfsteady --version)" = "tfsteady ${GITHUB_REF_NAME#v}"
       - uses: goreleaser/goreleaser-action@v6
         with:
           version: "~> v2"

@@ -59,7 +59,7 @@ func (s *server) didChangeFiles(params watchedFilesParams) {
 func (s *server) didChangeFolders(params foldersParams) {
 	removed := realNames(params.Event.Removed)
 	kept := slices.DeleteFunc(slices.Clone(s.folders), func(dir string) bool { return slices.Contains(removed, dir) })
-	s.folders = append(kept, realNames(params.Event.Added)...)
+	s.folders = slices.Concat(kept, realNames(params.Event.Added))
 	s.checks.touchAll()
 }
 
