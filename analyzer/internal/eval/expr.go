@@ -167,13 +167,12 @@ func (e *env) tuple(exprs []hclsyntax.Expression) *value.Value {
 	// In 0.11, ["${list}"] is the list itself.
 	var flat []*value.Value
 	for i, elem := range tuple.Elems() {
-		if _, wrapped := exprs[i].(*hclsyntax.TemplateWrapExpr); !wrapped {
-			flat = append(flat, elem)
-		} else if elem.IsSequence() && e.Charge(elem.Len()) {
+		switch _, wrapped := exprs[i].(*hclsyntax.TemplateWrapExpr); {
+		case wrapped && elem.IsSequence() && e.Charge(elem.Len()):
 			flat = append(flat, elem.Elems()...)
-		} else if elem.Kind() == value.Unknown && !elem.Type().IsPrimitiveType() {
+		case wrapped && elem.Kind() == value.Unknown && !elem.Type().IsPrimitiveType():
 			return value.Derive("flatten", tuple)
-		} else {
+		default:
 			flat = append(flat, elem)
 		}
 	}

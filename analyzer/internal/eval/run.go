@@ -104,7 +104,7 @@ func (r *run) use(d *definition, compute func() *value.Value) *value.Value {
 
 func (r *run) record(d *definition) {
 	if uses := r.current.uses; !r.checking && (len(uses) == 0 || uses[len(uses)-1] != d) {
-		r.current.uses = append(uses, d)
+		r.current.uses = append(r.current.uses, d)
 	}
 }
 

@@ -121,7 +121,10 @@ func (s *side) orders(x *eval.Expansion) []eval.Result {
 	}
 	for _, selection := range s.selectionsOf(x) {
 		if !s.root.Spent() && !eval.PerInstance(x.Module.Frame.Module, selection.Collection) {
-			all = append(all, evaluate(selection.Collection))
+			// What each.key looks up is a map, unless it is seen to be a list.
+			if from := evaluate(selection.Collection); mode(x) == "count" || from.Value.IsSequence() || from.Value.Type().IsListType() {
+				all = append(all, from)
+			}
 		}
 	}
 	for n := range all {

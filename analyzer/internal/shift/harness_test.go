@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -121,8 +122,6 @@ func root(locals, body string, more ...string) files {
 }
 
 func with(content, more files) files {
-	for name, text := range more {
-		content[name] = text
-	}
+	maps.Copy(content, more)
 	return content
 }
