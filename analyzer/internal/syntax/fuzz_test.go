@@ -61,23 +61,26 @@ func shape(t *testing.T, top *analyzer.Block, src []byte) string {
 func FuzzNative(f *testing.F) {
 	seed(f, false)
 	f.Add([]byte("a = <<-E\n $${x} $$${y} %%{z} $\n ${~ \"$\" ~}%{for k, v in m~}%\n%{endfor}\n E\r\nb = {for k in x : k => f(k...)...}\nc = a.*.b.0 >= 1.5e+3 && !p::q::r()\n"))
-	f.Fuzz(func(t *testing.T, src []byte) {
-		got, err := new(File).parseNative(source{"a.tf", src})
-		if err != nil && (err.Limit || err.Message == loneCR().message || !utf8.Valid(src)) {
-			return // stricter on purpose
+	f.Fuzz(checkNative)
+}
+
+func checkNative(t *testing.T, src []byte) {
+	t.Helper()
+	got, err := new(File).parseNative(source{"a.tf", src})
+	if err != nil && (err.Limit || err.Message == loneCR().message || !utf8.Valid(src)) {
+		return // stricter on purpose
+	}
+	parsed, diags := hclsyntax.ParseConfig(src, "a.tf", hcl.InitialPos)
+	if diags.HasErrors() != (err != nil) {
+		t.Fatalf("%q: got %+v, but the library says %v", src, err, diags)
+	}
+	if err == nil {
+		want := &analyzer.Block{}
+		fill(want, parsed.Body.(*hclsyntax.Body))
+		if got, want := shape(t, got, src), shape(t, want, src); got != want {
+			t.Fatalf("got\n%s\nwant\n%s", got, want)
 		}
-		parsed, diags := hclsyntax.ParseConfig(src, "a.tf", hcl.InitialPos)
-		if diags.HasErrors() != (err != nil) {
-			t.Fatalf("got %+v, but the library says %v", err, diags)
-		}
-		if err == nil {
-			want := &analyzer.Block{}
-			fill(want, parsed.Body.(*hclsyntax.Body))
-			if got, want := shape(t, got, src), shape(t, want, src); got != want {
-				t.Fatalf("got\n%s\nwant\n%s", got, want)
-			}
-		}
-	})
+	}
 }
 
 // FuzzScanner checks that in text which it passes, the scanner sees the comments
@@ -85,22 +88,25 @@ func FuzzNative(f *testing.F) {
 func FuzzScanner(f *testing.F) {
 	seed(f, false)
 	f.Add([]byte("a = <<E\n$\nE\n#a\nb = <<E\n$x\nE\n#b\nc = \"$${ %\\\" ${\"#\"}\" #c\n"))
-	f.Fuzz(func(t *testing.T, src []byte) {
-		s := scanner{src: src}
-		if !s.file() {
-			return
+	f.Fuzz(checkScanner)
+}
+
+func checkScanner(t *testing.T, src []byte) {
+	t.Helper()
+	s := scanner{src: src}
+	if !s.file() {
+		return
+	}
+	tokens, _ := hclsyntax.LexConfig(src, "", hcl.InitialPos)
+	var want []span
+	for _, tok := range tokens {
+		if tok.Type == hclsyntax.TokenComment {
+			want = append(want, span{tok.Range.Start.Byte, tok.Range.Start.Byte + len(bytes.TrimRight(tok.Bytes, "\r\n"))})
 		}
-		tokens, _ := hclsyntax.LexConfig(src, "", hcl.InitialPos)
-		var want []span
-		for _, tok := range tokens {
-			if tok.Type == hclsyntax.TokenComment {
-				want = append(want, span{tok.Range.Start.Byte, tok.Range.Start.Byte + len(bytes.TrimRight(tok.Bytes, "\r\n"))})
-			}
-		}
-		if fmt.Sprint(s.comments) != fmt.Sprint(want) || len(tokens) > 2*s.tokens+1 {
-			t.Fatalf("got comments %v in %d tokens, want %v in %d", s.comments, s.tokens, want, len(tokens))
-		}
-	})
+	}
+	if fmt.Sprint(s.comments) != fmt.Sprint(want) || len(tokens) > 2*s.tokens+1 {
+		t.Fatalf("%q: got comments %v in %d tokens, want %v in %d", src, s.comments, s.tokens, want, len(tokens))
+	}
 }
 
 func checkFile(t *testing.T, f *File) {
@@ -141,4 +147,62 @@ func FuzzJSON(f *testing.F) {
 		checkFile(t, Parse("a.tf.json", src))
 		checkFile(t, ParseValues("a.tfvars.json", src))
 	})
+}
+
+// FuzzTemplate holds the scan of one sequence at a time to the library's verdict
+// on the whole template, and to the names that it finds free.
+func FuzzTemplate(f *testing.F) {
+	for _, src := range []string{
+		"#!/bin/sh\n${a} $${b} $$${c} ${D:-${e}} ${#f[@]} ${g/*/h} %{x} %%{y} $",
+		"%{ for k, v in m ~}\r\n${k}${join(\",\", [for x in v : \"${x}${y}\"])}%{ if c }%{ else }%{ endif }\n%{~ endfor }${k}",
+		"${<<E\n${a}\nE\n} ${try(b.c[0], {d = e})} \r${f}",
+	} {
+		f.Add([]byte(src))
+	}
+	f.Fuzz(func(t *testing.T, src []byte) {
+		scan := ScanTemplate("t", src)
+		expr, err := ParseTemplate("t", src)
+		if scan.Err != nil || err != nil && err.Limit || !utf8.Valid(src) {
+			return
+		}
+		valid, seen := scan.Unbalanced == nil, map[string]bool{}
+		for _, seq := range scan.Sequences {
+			if text := src[seq.Start:seq.End]; text[1] != '{' {
+				t.Fatalf("%q is no sequence", text)
+			} else if startsComment.Match(text) {
+				return // invalid on purpose
+			}
+			valid = valid && !seq.Invalid
+			for _, ref := range seq.Refs {
+				seen[ref.RootName()] = true
+			}
+		}
+		if !valid && err == nil || valid && err != nil && !bytes.Contains(src, []byte("else")) && !bytes.Contains(src, []byte(`"`)) {
+			t.Fatalf("the scan gives %+v, but the parser %+v", scan, err)
+		}
+		if err == nil {
+			for _, ref := range expr.Variables() {
+				delete(seen, ref.RootName())
+			}
+			if len(seen) > 0 {
+				t.Fatalf("%v are not free", seen)
+			}
+		}
+	})
+}
+
+// TestShortTexts tries every short text of the bytes that matter in a template,
+// since the lexer's handling of them has corners that fuzzing is slow to find.
+func TestShortTexts(t *testing.T) {
+	var try func(text string, left int)
+	try = func(text string, left int) {
+		for _, src := range []string{"a = \"" + text + "\" #\n", "a = <<E\n" + text + "\nE\n#\n"} {
+			checkNative(t, []byte(src))
+			checkScanner(t, []byte(src))
+		}
+		for _, c := range "$%{}\"\\\r\nE"[:9*min(left, 1)] {
+			try(text+string(c), left-1)
+		}
+	}
+	try("", 4)
 }
