@@ -37,6 +37,7 @@ func checkOverEscaped(pass *analyzer.Pass, t *script) {
 		}
 	}
 	quotesCode := sync.OnceValue(func() bool { return quotesTerraform(t.Template) })
+	placeholders := sync.OnceValue(func() map[int]bool { return searchedFor(t.Expr) })
 	for _, seq := range t.Sequences {
 		fault, text := templateFault{fixable: true}, shorten(seq.Text)
 		switch {
@@ -56,7 +57,7 @@ func checkOverEscaped(pass *analyzer.Pass, t *script) {
 			}
 			fault.message = fmt.Sprintf("%s is given %s, but it appears only %s, so %s is rendered as it stands", rendererName(t.Template), seq.Bound[0], how, text)
 			fault.hint, fault.or = "to insert the value, write", fmt.Sprintf("or remove %s from the variables", seq.Bound[0])
-		case seq.Toggle.Text == "" || quotesCode() || isPlaceholder(t.Expr, seq):
+		case seq.Toggle.Text == "" || quotesCode() || placeholders()[seq.Range.Start.Byte]:
 			continue
 		default:
 			fault.message = fmt.Sprintf("%s is escaped, so the result holds that text and not the value", shorten(pass.Text(seq.Range)))
@@ -113,17 +114,16 @@ func quotesTerraform(t *analyzer.Template) bool {
 	})
 }
 
-// isPlaceholder reports whether a sequence is in text that a function searches for.
-func isPlaceholder(expr hclsyntax.Expression, seq analyzer.Sequence) (found bool) {
+// searchedFor returns the offsets of the strings that a function searches for.
+func searchedFor(expr hclsyntax.Expression) map[int]bool {
+	starts := map[int]bool{}
 	analyzer.Inspect(expr, func(e hclsyntax.Expression) bool {
-		if call := callTo(e, "replace", "strcontains", "split", "startswith", "endswith", "trimprefix", "trimsuffix"); call != nil {
-			searched := call.Args[min(1, len(call.Args)-1)]
-			if call.Name == "split" {
-				searched = call.Args[0]
-			}
-			found = found || inside(seq.Range, searched.Range())
+		if call := callTo(e, "replace", "strcontains", "startswith", "endswith", "trimprefix", "trimsuffix"); call != nil && len(call.Args) > 1 {
+			starts[call.Args[1].Range().Start.Byte+len(`"`)] = true
+		} else if call := callTo(e, "split"); call != nil {
+			starts[call.Args[0].Range().Start.Byte+len(`"`)] = true
 		}
-		return !found
+		return true
 	})
-	return found
+	return starts
 }

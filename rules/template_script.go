@@ -6,6 +6,8 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/tfsteady/tfsteady/analyzer"
 )
 
@@ -14,6 +16,8 @@ import (
 type script struct {
 	*analyzer.Template
 	assigned map[string]bool
+	// wrapped holds the offsets of the sequences that are all of a string.
+	wrapped map[int]bool
 	// foreign holds, in order, the starts and ends of the quoted parts of a shell script.
 	foreign []int
 }
@@ -21,6 +25,20 @@ type script struct {
 func (s *script) passes(name string) bool {
 	_, found := slices.BinarySearch(s.Vars, name)
 	return found
+}
+
+// wrapsNumber reports whether a sequence is all of a string, as 0.11 writes a number.
+func (s *script) wrapsNumber(seq analyzer.Sequence) bool {
+	if s.wrapped == nil {
+		s.wrapped = map[int]bool{}
+		analyzer.Inspect(s.Expr, func(e hclsyntax.Expression) bool {
+			if wrap, ok := e.(*hclsyntax.TemplateWrapExpr); ok {
+				s.wrapped[wrap.SrcRange.Start.Byte+len(`"`)] = true
+			}
+			return true
+		})
+	}
+	return s.Argument != "" && s.wrapped[seq.Range.Start.Byte]
 }
 
 const commandStart = `(?m)(?:^|[;&|(]|\)\s*\{|\b(?:then|do|else|while|if)\s)[ \t]*`

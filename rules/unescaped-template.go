@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"github.com/tfsteady/tfsteady/analyzer"
 )
 
@@ -61,7 +59,7 @@ func unescaped(pass *analyzer.Pass, t *script, seq analyzer.Sequence) (templateF
 		return fault, true
 	case seq.Kind != analyzer.Evaluated:
 		return templateFault{}, false
-	case positionalParameter.MatchString(seq.Text) && !wholeString(t.Template, seq):
+	case positionalParameter.MatchString(seq.Text) && !t.wrapsNumber(seq):
 		return templateFault{
 			message: fmt.Sprintf("%s is read as a number, so it is rendered as %s and no later reader sees it", text, text[2:3]),
 			hint:    escape, fixable: true,
@@ -73,17 +71,6 @@ func unescaped(pass *analyzer.Pass, t *script, seq analyzer.Sequence) (templateF
 	default:
 		return unboundInRenderer(pass, t, seq), true
 	}
-}
-
-// wholeString reports whether a sequence is all of a string, as 0.11 writes a number.
-func wholeString(t *analyzer.Template, seq analyzer.Sequence) (whole bool) {
-	analyzer.Inspect(t.Expr, func(e hclsyntax.Expression) bool {
-		if wrap, ok := e.(*hclsyntax.TemplateWrapExpr); ok && inside(seq.Range, wrap.SrcRange) {
-			_, whole = wrap.Wrapped.(*hclsyntax.LiteralValueExpr)
-		}
-		return !whole && inside(seq.Range, e.Range())
-	})
-	return whole
 }
 
 func unboundInArgument(pass *analyzer.Pass, t *script, seq analyzer.Sequence) (templateFault, bool) {

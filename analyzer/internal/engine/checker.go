@@ -26,6 +26,7 @@ type checker struct {
 	flow      *flow.Analysis
 	passes    map[*scope.Frame]*analyzer.Pass
 	templates map[*scope.Frame]*template.Set
+	sequences int
 
 	running *scope.Frame
 	reports []report

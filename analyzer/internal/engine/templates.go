@@ -12,9 +12,10 @@ import (
 func (c *checker) templatesOf(f *scope.Frame) *template.Set {
 	if c.templates[f] == nil {
 		set := template.Find(template.Env{
-			Frame: f,
-			Eval:  func(e hclsyntax.Expression) cty.Value { return c.eval.Value(f, e) },
-			Read:  func(name string) ([]byte, error) { return c.readNamed(f, name) },
+			Frame:  f,
+			Listed: &c.sequences,
+			Eval:   func(e hclsyntax.Expression) cty.Value { return c.eval.Value(f, e) },
+			Read:   func(name string) ([]byte, error) { return c.readNamed(f, name) },
 		})
 		c.templates[f], c.notices = set, append(c.notices, set.Notices...)
 	}

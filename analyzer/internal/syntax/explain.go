@@ -135,11 +135,11 @@ func (in source) oddCharacter(at, end int) *fault {
 			f = fault{message: "a no-break space (U+00A0) stands where only a plain space may", hint: "replace it with a plain space"}
 		case r == '\u200b':
 			f = fault{message: "a zero-width space (U+200B) stands in the code", hint: "remove it"}
-		case r == '\ufeff':
+		case r == '\ufeff' && at > 0:
 			f = fault{message: "a byte order mark (U+FEFF) stands after the start of the file", hint: "remove it"}
 		case r == utf8.RuneError && size == 1:
 			f = fault{message: "the file is not valid UTF-8", hint: "save it as UTF-8"}
-		case !wordBytes[in.src[at]]:
+		case !wordBytes[in.src[at]] || r == '\ufeff':
 			return nil
 		}
 		if f.message != "" {

@@ -151,7 +151,7 @@ var invalid = []struct{ name, src, want, at string }{
 	{"a.tf", "../shared/a.tf", "symbolic link", "../shared/a.tf"},
 	{"a.tf", "b {}\n/* c", "never closed", "/*"},
 	{"a.tfvars", "a = <<E\nx\nE", "no newline after it", "E"},
-	{"a.tf.json", "\ufeff{}", "byte order mark", "\ufeff"},
+	{"a.tf.json", "\ufeff{}", "starts with a byte order mark", "\ufeff"},
 	{"a.tf.json", "", "empty", ""},
 	{"a.tf.json", `{"a": 1,}`, "invalid JSON", "}"},
 	{"a.tf.json", `{"a": “b”}`, "curly quotes", "“"},

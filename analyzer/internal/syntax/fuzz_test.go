@@ -45,6 +45,13 @@ func shape(t *testing.T, top *analyzer.Block, src []byte) string {
 	}
 	for _, a := range top.Attrs {
 		note(a.Name, a.SrcRange)
+		note("name", a.NameRange)
+		note("sign", a.EqualsRange)
+		for _, ref := range a.Expr.Variables() {
+			for _, step := range ref {
+				note(fmt.Sprintf("%T %s", step, stepName(step)), step.SourceRange())
+			}
+		}
 		analyzer.Inspect(a.Expr, func(e hclsyntax.Expression) bool {
 			if lit, ok := e.(*hclsyntax.LiteralValueExpr); ok {
 				note(lit.Val.GoString(), e.Range())
@@ -57,10 +64,23 @@ func shape(t *testing.T, top *analyzer.Block, src []byte) string {
 	return out.String()
 }
 
-// FuzzNative holds the scanner and the parsing in chunks to the library's verdict and tree.
+func stepName(step hcl.Traverser) string {
+	switch s := step.(type) {
+	case hcl.TraverseRoot:
+		return s.Name
+	case hcl.TraverseAttr:
+		return s.Name
+	default:
+		return ""
+	}
+}
+
+// FuzzNative holds the scanner, the chunks and the plain arguments to the library's verdict and tree.
 func FuzzNative(f *testing.F) {
 	seed(f, false)
 	f.Add([]byte("a = <<-E\n $${x} $$${y} %%{z} $\n ${~ \"$\" ~}%{for k, v in m~}%\n%{endfor}\n E\r\nb = {for k in x : k => f(k...)...}\nc = a.*.b.0 >= 1.5e+3 && !p::q::r()\n"))
+	f.Add([]byte("b {\n a = \"x\" # c\n c=d.e-f.g\r\n n \"l\" {\n\tt = true\n }\n o = {\n p = q\n }\n for = null\n e = \"\"\n u = true.x\n}\n"))
+	f.Add([]byte("b {\n a = x\n a = f()\n}\nc { a = 1\n d = e\n}\n"))
 	f.Fuzz(checkNative)
 }
 
@@ -76,7 +96,8 @@ func checkNative(t *testing.T, src []byte) {
 	}
 	if err == nil {
 		want := &analyzer.Block{}
-		fill(want, parsed.Body.(*hclsyntax.Body))
+		body, _ := parsed.Body.(*hclsyntax.Body)
+		new(builder).fill(want, body)
 		if got, want := shape(t, got, src), shape(t, want, src); got != want {
 			t.Fatalf("got\n%s\nwant\n%s", got, want)
 		}

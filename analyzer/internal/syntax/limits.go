@@ -2,7 +2,7 @@ package syntax
 
 import "fmt"
 
-// The limits on what is parsed. Real code stays below a tenth of each.
+// The limits on what is parsed. Real code stays far below each.
 const (
 	// MaxNesting bounds the open brackets, strings and template directives plus the
 	// operators chained within each. The parser recurses on all of them.
@@ -11,6 +11,9 @@ const (
 	// takes up to 400 bytes of memory for a token.
 	MaxTokens     = 1_500_000
 	maxItemTokens = 500_000
+	// maxItemBlocks bounds the blocks in one top-level block. After a syntax error
+	// the parser may skip their closing braces, and so nest them all.
+	maxItemBlocks = 10_000
 	// maxJoinCost bounds the bytes that the parser copies to join the lines of a
 	// heredoc, which it does one at a time.
 	maxJoinCost = 2_000_000_000
@@ -18,7 +21,7 @@ const (
 	maxNumberLength = 1000
 	maxExponent     = 1000
 	// maxRetryBytes bounds what is read again while telling foreign sequences from HCL.
-	maxRetryBytes = 8 << 20
+	maxRetryBytes = 2 << 20
 )
 
 // A fault is where and why the scanner stopped.
@@ -44,6 +47,10 @@ func tooManyTokens() fault {
 func itemTooLarge() fault {
 	return limitFault("split it, or move its data to a file that the configuration reads",
 		"a block or value is past the limit of %d tokens", maxItemTokens)
+}
+
+func tooManyBlocks() fault {
+	return limitFault("generate them with a dynamic block", "a block is past the limit of %d nested blocks", maxItemBlocks)
 }
 
 func textTooLong() fault {

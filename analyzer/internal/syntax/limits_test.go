@@ -52,6 +52,7 @@ func TestEveryEntryIsGuarded(t *testing.T) {
 		"JSON string": Parse("a.tf.json", []byte(`{"locals":{"a":"${`+parens+`}"}}`)).Err,
 		"tfvars":      ParseValues("a.tfvars", []byte("a = "+arrays)).Err,
 		"blocks":      Parse("a.tf", []byte(nest("b {\n", "", "}\n", 2*MaxNesting))).Err,
+		"recovery":    Parse("a.tf", []byte("b {\n"+strings.Repeat("b {\na }\n", maxItemBlocks+1)+"}\n")).Err,
 		"tokens":      Parse("a.tf", []byte(strings.Repeat("\n", MaxTokens+1))).Err,
 	} {
 		if err == nil || !err.Limit {

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"sync"
@@ -37,51 +38,89 @@ func (f *File) parseNative(in source) (*analyzer.Block, *Error) {
 		large.Lock()
 		defer large.Unlock()
 	}
-	src := blank(in.src[:end], s.comments)
-	top := &analyzer.Block{}
-	at := hcl.InitialPos
-	for _, cut := range append(s.cuts, end) {
-		// A chunk that starts with a byte order mark would have it forgiven.
-		if cut < end && (cut-at.Byte < chunkBytes || bytes.HasPrefix(src[cut:], bom)) {
-			continue
+	whole := source{in.name, in.src[:end]}
+	top, err := whole.build(s.cuts, s.comments, s.plain)
+	if err != nil && len(s.plain) > 0 {
+		top, err = whole.build(s.cuts, s.comments, nil) // for the parser's own account of it
+	}
+	if err == nil && s.fault != nil {
+		return nil, unexpected(s.fault.in(in.name, 0))
+	}
+	return top, err
+}
+
+// A builder turns the parser's bodies into blocks.
+type builder struct {
+	source
+	// plain lists the arguments that were kept from the parser and are not yet placed.
+	plain []plainArgument
+	err   *Error
+}
+
+// build parses the source in chunks. The line comments and the plain arguments are
+// turned into spaces first, which the lexer passes many times faster.
+func (in source) build(cuts []int, comments []span, plain []plainArgument) (*analyzer.Block, *Error) {
+	src := bytes.Clone(in.src)
+	for _, c := range comments {
+		if src[c.start] == '#' || src[c.start+1] == '/' {
+			for c.end < len(src) && src[c.end] == '\r' {
+				c.end++
+			}
+			blank(src, c)
 		}
-		chunk := src[at.Byte:cut]
-		parsed, diags := hclsyntax.ParseConfig(chunk, in.name, at)
+	}
+	for _, arg := range plain {
+		blank(src, span{arg.name.start, arg.value.end})
+	}
+	b, top := builder{source: in, plain: plain}, &analyzer.Block{}
+	from := 0
+	for _, cut := range append(cuts, len(src)) {
+		parsed, diags := hclsyntax.ParseConfig(src[from:cut], in.name, hcl.Pos{Line: 1, Column: 1, Byte: from})
 		if diags.HasErrors() {
 			return nil, in.diagnosed(diags)
 		}
-		fill(top, parsed.Body.(*hclsyntax.Body))
-		at = hcl.Pos{Line: at.Line + bytes.Count(chunk, []byte{'\n'}), Column: 1, Byte: cut}
+		body, _ := parsed.Body.(*hclsyntax.Body)
+		b.fill(top, body)
+		from = cut
 	}
-	if s.fault != nil {
-		return nil, unexpected(s.fault.in(in.name, 0))
-	}
-	return top, repeatedArgument(top.Attrs)
+	return top, cmp.Or(b.err, repeatedArgument(top.Attrs))
 }
 
-// blank turns line comments into spaces, which the lexer passes much faster.
-func blank(src []byte, comments []span) []byte {
-	if len(comments) == 0 {
-		return src
+func blank(src []byte, at span) {
+	for i := at.start; i < min(at.end, len(src)); i++ {
+		src[i] = ' '
 	}
-	src = bytes.Clone(src)
-	for _, c := range comments {
-		if src[c.start] == '/' && src[c.start+1] == '*' {
-			continue
-		}
-		for i := c.start; i < len(src) && (i < c.end || src[i] == '\r'); i++ {
-			src[i] = ' '
-		}
-	}
-	return src
 }
 
-// repeatedArgument does across chunks, and for JSON, what the parser does in a body.
+func (b *builder) fill(block *analyzer.Block, body *hclsyntax.Body) {
+	known := len(block.Attrs)
+	for _, a := range body.Attributes {
+		block.Attrs = append(block.Attrs, a)
+	}
+	for _, raw := range body.Blocks {
+		b.place(block, raw.TypeRange.Start.Byte)
+		n := &analyzer.Block{Type: raw.Type, Labels: raw.Labels, Range: raw.Range(), Header: raw.DefRange()}
+		b.fill(n, raw.Body)
+		b.err = cmp.Or(b.err, repeatedArgument(n.Attrs))
+		adopt(block, n)
+	}
+	b.place(block, body.SrcRange.End.Byte)
+	slices.SortFunc(block.Attrs[known:], bySource)
+}
+
+// place gives a block the plain arguments that lie before an offset.
+func (b *builder) place(block *analyzer.Block, before int) {
+	for ; len(b.plain) > 0 && b.plain[0].name.start < before; b.plain = b.plain[1:] {
+		block.Attrs = append(block.Attrs, b.plain[0].attribute(b.source))
+	}
+}
+
+// repeatedArgument does what the parser does for the arguments that it sees together.
 func repeatedArgument(attrs []*hclsyntax.Attribute) *Error {
 	if len(attrs) < 2 {
 		return nil
 	}
-	seen := make(map[string]bool, len(attrs))
+	seen := map[string]bool{}
 	for _, a := range attrs {
 		if seen[a.Name] {
 			return repeated(a.NameRange, a.Name)
@@ -123,20 +162,6 @@ func (in source) guarded(base int, scan func(*scanner) bool, parse parseFunc) (h
 		return nil, unexpected(s.fault.in(in.name, base))
 	}
 	return expr, nil
-}
-
-func fill(b *analyzer.Block, body *hclsyntax.Body) {
-	known := len(b.Attrs)
-	b.Attrs = slices.Grow(b.Attrs, len(body.Attributes))
-	for _, a := range body.Attributes {
-		b.Attrs = append(b.Attrs, a)
-	}
-	slices.SortFunc(b.Attrs[known:], bySource)
-	for _, raw := range body.Blocks {
-		n := &analyzer.Block{Type: raw.Type, Labels: raw.Labels, Range: raw.Range(), Header: raw.DefRange()}
-		fill(n, raw.Body)
-		adopt(b, n)
-	}
 }
 
 func bySource(x, y *hclsyntax.Attribute) int { return x.SrcRange.Start.Byte - y.SrcRange.Start.Byte }

@@ -2,10 +2,6 @@ package syntax
 
 import (
 	"bytes"
-	"strconv"
-	"unicode/utf8"
-
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
 var bom = []byte("\ufeff")
@@ -23,10 +19,13 @@ type scanner struct {
 	fault *fault
 
 	comments []span
-	// cuts are offsets between top-level items, where the file can be split.
+	// cuts are offsets between top-level items, where the file is split.
 	cuts []int
-	// itemStart is the token count at the start of the top-level item.
-	itemStart int
+	// itemStart is the token count at the start of the top-level item, and
+	// itemBlocks the number of blocks in it.
+	itemStart, itemBlocks int
+	// plain lists the arguments that need no parser.
+	plain []plainArgument
 	// mender, if set, takes over at each template sequence.
 	mender *mender
 }
@@ -77,6 +76,8 @@ type frame struct {
 	closer byte
 	// lines is set where a line ending ends an expression.
 	lines bool
+	// body is set for a file or a block, and assigned from an = to the end of its line.
+	body, assigned bool
 	// weight is the scanner's weight at the start of each expression.
 	weight int
 	// first is the first word.
@@ -85,7 +86,7 @@ type frame struct {
 
 func (s *scanner) file() bool {
 	s.skipBOM()
-	return s.code(&frame{lines: true})
+	return s.code(&frame{lines: true, body: true})
 }
 
 func (s *scanner) expression() bool {
@@ -127,7 +128,7 @@ func (s *scanner) token(f *frame, start int, c byte) bool {
 	case '"':
 		return s.text(quoted, nil)
 	case '{':
-		return s.code(&frame{closer: '}', lines: true})
+		return s.brace(f, start)
 	case '(':
 		return s.code(&frame{closer: ')'})
 	case '[':
@@ -162,7 +163,7 @@ func (s *scanner) operator(f *frame, start int, c byte) bool {
 	case c == '<' && s.peek('<'):
 		return s.heredoc(start)
 	case c == '=' && !s.accept('=') && !s.accept('>'):
-		s.weight = f.weight
+		s.weight, f.assigned = f.weight, true
 		return true
 	case c == '<' || c == '>' || c == '!':
 		s.accept('=')
@@ -173,101 +174,32 @@ func (s *scanner) operator(f *frame, start int, c byte) bool {
 	return true
 }
 
+func (s *scanner) brace(f *frame, start int) bool {
+	// A block's brace follows a name, a label or a comment.
+	before := bytes.TrimRight(s.src[:start], " \t")
+	if last := len(before) - 1; last >= 0 && (wordBytes[before[last]] || before[last] == '"' || before[last] == '/') {
+		if s.itemBlocks++; s.itemBlocks > maxItemBlocks {
+			return s.stop(start, tooManyBlocks())
+		}
+	}
+	return s.code(&frame{closer: '}', lines: true, body: f.body && !f.assigned})
+}
+
 func (s *scanner) endLine(f *frame) {
 	if !f.lines {
 		return
 	}
-	s.weight = f.weight
-	if f.closer == 0 {
-		s.itemStart = s.tokens
-		s.cuts = append(s.cuts, s.i)
-	}
-}
-
-// wordBytes marks the bytes that may continue an identifier.
-var wordBytes = func() (table [256]bool) {
-	for c := range table {
-		table[c] = 'a' <= c|0x20 && c|0x20 <= 'z' || isDigit(byte(c)) || c == '_' || c == '-' || c >= utf8.RuneSelf
-	}
-	return table
-}()
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
-// word scans an identifier and reports whether the lexer would take all of it for one.
-func (s *scanner) word(start int) bool {
-	var seen byte
-	i := start
-	for ; i < len(s.src) && wordBytes[s.src[i]]; i++ {
-		seen |= s.src[i]
-	}
-	s.i = i
-	word := s.src[start:i]
-	if seen < utf8.RuneSelf {
-		return len(word) > 0 && !isDigit(word[0]) && word[0] != '-'
-	}
-	// Unless it is valid, each character is a token.
-	if len(word) > maxNumberLength {
-		s.i = start + maxNumberLength
-		return false
-	}
-	return utf8.Valid(word) && !bytes.HasPrefix(word, bom) && hclsyntax.ValidIdentifier(string(word))
-}
-
-func (s *scanner) number(start int) bool {
-	for end := s.i; end < len(s.src); end++ {
-		if c := s.src[end]; c|0x20 == 'e' {
-			if end++; end < len(s.src) && (s.src[end] == '+' || s.src[end] == '-') {
-				end++
-			}
-		} else if c == '.' {
-			continue
+	s.weight, f.assigned = f.weight, false
+	switch {
+	case f.closer == 0:
+		s.itemStart, s.itemBlocks = s.tokens, 0
+		// A chunk that starts with a byte order mark would have it forgiven.
+		if (len(s.cuts) == 0 || s.i-s.cuts[len(s.cuts)-1] >= chunkBytes) && !bytes.HasPrefix(s.src[s.i:], bom) {
+			s.cuts = append(s.cuts, s.i)
 		}
-		if end == len(s.src) || !isDigit(s.src[end]) {
-			break
-		}
-		s.i = end + 1
-	}
-	if f, ok := checkNumber(s.src[start:s.i]); !ok {
-		return s.stop(start, f)
-	}
-	return true
-}
-
-func checkNumber(text []byte) (fault, bool) {
-	if len(text) > maxNumberLength {
-		return numberTooLong(), false
-	}
-	if e := bytes.LastIndexAny(text, "eE"); e >= 0 {
-		// An exponent out of range is clamped, and a malformed one is the parser's to report.
-		if n, _ := strconv.Atoi(string(text[e+1:])); n > maxExponent || n < -maxExponent {
-			return exponentTooLarge(), false
+	case f.body:
+		if arg, ok := plainArgumentAt(s.src, s.i); ok {
+			s.plain = append(s.plain, arg)
 		}
 	}
-	return fault{}, true
-}
-
-func (s *scanner) lineComment(start int) bool {
-	text, _, ended := bytes.Cut(s.src[start:], []byte{'\n'})
-	s.i = start + len(text)
-	text = bytes.TrimRight(text, "\r")
-	// One stray carriage return is harmless. Where they end the lines, the comment
-	// swallows the code, and Terraform sees a valid but empty file.
-	if cr := bytes.IndexByte(text, '\r'); cr >= 0 && (!ended || bytes.IndexByte(text[cr+1:], '\r') >= 0) {
-		s.i = start + cr + 1
-		return s.stop(start+cr, loneCR())
-	}
-	s.comments = append(s.comments, span{start, start + len(text)})
-	return true
-}
-
-func (s *scanner) blockComment(start int) bool {
-	end := bytes.Index(s.src[s.i:], []byte("*/"))
-	if end < 0 {
-		s.charge(len(s.src) - s.i)
-		return s.stop(start, fault{message: "the comment that starts with /* is never closed", hint: "end it with */"})
-	}
-	s.i += end + len("*/")
-	s.comments = append(s.comments, span{start, s.i})
-	return true
 }

@@ -141,7 +141,7 @@ func topOf(b *analyzer.Block) *analyzer.Block {
 // appendSequences looks up the names of a string in the configuration's scope. The
 // string starts at the offset base of its template's text.
 func (f *finder) appendSequences(all []analyzer.Sequence, arg *argument, scanned *scannedArgument, s scannedString, g *givenString, base int) []analyzer.Sequence {
-	for _, m := range s.marks {
+	for _, m := range f.afford(s.marks) {
 		if g != nil && (m.kind == analyzer.Doubled || m.kind == analyzer.Escaped && m.signs > 2) {
 			continue // the renderer's template has it
 		}

@@ -23,7 +23,7 @@ func find(t *testing.T, dir string, files map[string][]byte) *Set {
 		t.Fatal(err)
 	}
 	frame, evaluator := scope.NewFrames(m, nil, nil)[0], eval.New()
-	return Find(Env{Frame: frame, Read: m.ReadFile, Eval: func(e hclsyntax.Expression) cty.Value { return evaluator.Value(frame, e) }})
+	return Find(Env{Frame: frame, Listed: new(int), Read: m.ReadFile, Eval: func(e hclsyntax.Expression) cty.Value { return evaluator.Value(frame, e) }})
 }
 
 // FuzzFind puts a text in each place and dialect that a template can have. Every

@@ -7,6 +7,7 @@ package template
 
 import (
 	"bytes"
+	"fmt"
 	"path"
 	"path/filepath"
 	"strings"
@@ -20,12 +21,17 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
+// maxListed bounds Env.Listed, which grows with each rendering of a text.
+const maxListed = 300_000
+
 // An Env is what the engine lends to [Find].
 type Env struct {
 	Frame *scope.Frame
 	Eval  func(hclsyntax.Expression) cty.Value
 	// Read reads a file by its vfs name, and itself tells the user of a failure.
 	Read func(name string) ([]byte, error)
+	// Listed counts the sequences of all the frames below one top module.
+	Listed *int
 }
 
 // A Set holds the templates of one frame.
@@ -101,7 +107,10 @@ func (f *finder) knownString(expr hclsyntax.Expression) (string, bool) {
 	return v.AsString(), true
 }
 
-type fileKey struct{ name string }
+type (
+	fileKey struct{ name string }
+	crKey   struct{ name string }
+)
 
 func (f *finder) addFile(s *site, l leaf, vars variables) {
 	relative, ok := f.knownString(l.expr)
@@ -119,7 +128,7 @@ func (f *finder) addFile(s *site, l leaf, vars variables) {
 	scanned := scope.Cached(f.module, fileKey{name}, func() *scan { return f.scanTemplate(text{file: name, src: src, bytes: src}, nil) })
 	r := &rendering{f.rendered(s, l, vars, scanned, 0), s, l}
 	r.File = path.Base(name)
-	if cr := loneCR(src); cr >= 0 && !f.legacy && (bytes.Contains(src[cr:], []byte("${")) || bytes.Contains(src[cr:], []byte("%{"))) {
+	if !f.legacy && scope.Cached(f.module, crKey{name}, func() bool { return sequenceAfterLoneCR(src) }) {
 		f.Notices = append(f.Notices, scope.Notice{
 			File:    name,
 			Message: "checked only in part: it has lone carriage returns, and Terraform renders nothing after the first",
@@ -138,14 +147,27 @@ func (f *finder) addFile(s *site, l leaf, vars variables) {
 	f.renderings[realName] = append(f.renderings[realName], r)
 }
 
-func loneCR(src []byte) int {
+// afford returns the marks if the budget has room for them.
+func (f *finder) afford(marks []mark) []mark {
+	if *f.Listed+len(marks) <= maxListed {
+		*f.Listed += len(marks)
+		return marks
+	}
+	f.Notices = append(f.Notices, scope.Notice{
+		File:    marks[0].at.Filename,
+		Message: fmt.Sprintf("checked only in part: the module is past the limit of %d template sequences", maxListed),
+	})
+	return nil
+}
+
+func sequenceAfterLoneCR(src []byte) bool {
 	for i := 0; ; i++ {
 		next := bytes.IndexByte(src[i:], '\r')
 		if next < 0 {
-			return -1
+			return false
 		}
 		if i += next; i+1 == len(src) || src[i+1] != '\n' {
-			return i
+			return bytes.Contains(src[i:], []byte("${")) || bytes.Contains(src[i:], []byte("%{"))
 		}
 	}
 }
@@ -158,7 +180,7 @@ func (f *finder) rendered(s *site, l leaf, vars variables, scanned *scan, before
 	if scanned.err != nil {
 		f.Invalid = append(f.Invalid, Invalid{s.block, scanned.err})
 	}
-	for _, m := range scanned.marks {
+	for _, m := range f.afford(scanned.marks) {
 		seq, ok := m.inRenderer(vars, f.module)
 		if !ok {
 			continue
