@@ -18,6 +18,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/migrate"
 	"github.com/tfsteady/tfsteady/analyzer/internal/report"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/shift"
 	"github.com/tfsteady/tfsteady/analyzer/internal/state"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
@@ -94,7 +95,7 @@ func (f *migrateFlags) setKey(list string) error {
 func (a *app) planMigration(ctx context.Context, f migrateFlags, addresses []string, progress func(done, total int)) (*migrate.Result, error) {
 	opts := migrate.Options{
 		Dir: a.workDir, Fence: discover.Fence(a.workDir), Addresses: addresses, Key: f.key, Base: f.base, Progress: progress,
-		Flags: "--base " + migrate.ShellQuote(f.base),
+		Installed: shift.InstalledFrames, Flags: "--base " + migrate.ShellQuote(f.base),
 	}
 	var err error
 	if opts.Inputs, err = a.inputs(vfs.Disk{}, opts.Fence, f.inputs); err != nil {

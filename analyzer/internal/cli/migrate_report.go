@@ -34,12 +34,16 @@ func (r migrationReport) String() string {
 		}
 		migrated++
 		say("%s %s", verb, strings.Join(o.Addresses, ", "))
-		say("  keyed by %s, with %s", o.Key, report.Count(o.Moves, "moved block"))
+		if o.Deployed == 0 {
+			say("  keyed by %s, with no moved block, since no instance is deployed", o.Key)
+		} else {
+			say("  keyed by %s, with %s", o.Key, report.Count(o.Moves, "moved block"))
+		}
 		if len(o.Creates) > 0 {
-			say("  not deployed yet, so the plan creates %s", some(o.Creates))
+			say("  not deployed yet, so the plan creates %s", migrate.Some(o.Creates))
 		}
 		if len(o.Destroys) > 0 {
-			say("  no longer in the configuration, so the plan destroys %s", some(o.Destroys))
+			say("  no longer in the configuration, so the plan destroys %s", migrate.Some(o.Destroys))
 		}
 	}
 	for _, note := range r.result.Notes {
@@ -63,15 +67,6 @@ func (r migrationReport) String() string {
 	say("Assumed to be deployed: %s.", r.assumption())
 	say("Run a plan in every workspace before you merge: it should show moves, and no change that you did not make yourself.")
 	return text.String()
-}
-
-// some lists the first few of a list.
-func some(addresses []string) string {
-	const most = 8
-	if len(addresses) <= most {
-		return strings.Join(addresses, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(addresses[:most], ", "), len(addresses)-most)
 }
 
 // byHand returns the steps that replace moved blocks, if those are all that is amiss.

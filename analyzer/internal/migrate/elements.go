@@ -108,6 +108,8 @@ func (e *unknownError) Error() string {
 		return text + ": only --state can say what is deployed"
 	case value.Computed:
 		return text + ", so the keys would be unknown until apply in a new environment: give the elements fixed names in a map"
+	case value.Opaque:
+		return text + ", which only a plan knows"
 	default:
 		return text
 	}

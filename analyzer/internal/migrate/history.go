@@ -79,9 +79,14 @@ type former struct {
 	member *shape
 	// element is nil if the block's shape in the revision is none that we know.
 	element *value.Value
+	// collection is what the block repeats over.
+	collection *value.Value
 }
 
 func (h *history) place(j *job, w *world) ([]placement, error) {
+	if err := h.checkCollections(j, w, false); err != nil {
+		return nil, err
+	}
 	formers, err := h.formers(j, h.deployed, w)
 	if err != nil {
 		return nil, fmt.Errorf("at %s, %w", h.ref, err)
@@ -89,12 +94,8 @@ func (h *history) place(j *job, w *world) ([]placement, error) {
 	if err := h.checkFresh(j, w, formers); err != nil {
 		return nil, err
 	}
-	for _, m := range w.instances {
-		for _, sh := range j.group {
-			if err := h.checkHeld(j, sh.collection(m), m, len(formers) > 0); err != nil {
-				return nil, err
-			}
-		}
+	if err := h.checkCollections(j, w, len(formers) > 0); err != nil {
+		return nil, err
 	}
 
 	var placed []placement
@@ -131,15 +132,27 @@ func (h *history) checkFresh(j *job, w *world, deployed []former) error {
 	}
 	var ids value.Identifier
 	if err != nil || !slices.EqualFunc(earlier, deployed, func(a, b former) bool {
-		return a.Address.Equal(b.Address) && (a.element == b.element || a.element != nil && b.element != nil && ids.ID(a.element) == ids.ID(b.element))
+		return a.Address.Equal(b.Address) && ids.ID(a.collection) == ids.ID(b.collection)
 	}) {
-		return fmt.Errorf("the branch is stale: its instances have changed on %s since the branch left it, so merge or rebase first", h.ref)
+		return fmt.Errorf("the branch is stale: its collection has changed on %s since the branch left it, so merge or rebase first", h.ref)
+	}
+	return nil
+}
+
+func (h *history) checkCollections(j *job, w *world, deployed bool) error {
+	for _, m := range w.instances {
+		for _, sh := range j.group {
+			if err := h.checkHeld(j, sh.collection(m), m, deployed); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }
 
 // checkHeld declines a collection, or a call around it, that depends on a file whose
-// deployed content git cannot give.
+// deployed content git cannot give. If instances are deployed, that includes a tfvars
+// file that the revision lacks: it may have been in use without being committed.
 func (h *history) checkHeld(j *job, collection eval.Result, m *eval.Module, deployed bool) error {
 	sources := collection.Sources()
 	for ; m.Call != nil; m = m.Call.Expansion.Module {
@@ -270,7 +283,7 @@ func (h *history) appendFormers(all []former, j *job, root *eval.Module, frame *
 		for _, instance := range x.Instances {
 			from := j.before.moves.Apply(instance.Address)
 			if member := members[from.Block().String()]; member != nil {
-				all = append(all, former{instance, from, member, elements[instance.Key]})
+				all = append(all, former{instance, from, member, elements[instance.Key], collection.Value})
 			}
 		}
 	}

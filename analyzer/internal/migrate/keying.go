@@ -12,13 +12,13 @@ import (
 // newKeying chooses the key of a group, given the instances of its module in every
 // environment and the fields of --key.
 func newKeying(g group, instances []*eval.Module, fields []string) (*keying, error) {
-	k := &keying{group: g, instances: instances, values: map[*shape][]*value.Value{}, sets: map[*shape]bool{}}
+	k := &keying{group: g, instances: instances, values: map[*shape][]*value.Value{}, sets: map[*shape]bool{}, converted: map[*shape]bool{}}
 	if len(fields) > 0 {
 		g.listMapValues(instances)
 	}
 	var seen samples
 	for _, sh := range g {
-		k.sets[sh] = sh.form == overList
+		k.sets[sh], k.converted[sh] = sh.form == overList, sh.counted()
 		for _, m := range instances {
 			elements, err := sh.elements(m)
 			if err != nil {
@@ -77,9 +77,10 @@ func (k *keying) observe(sh *shape, m *eval.Module) {
 		collection = sh.collection(m).Value
 	}
 	k.values[sh] = append(k.values[sh], collection)
-	if k.sets[sh] && collection.IsCollection() {
-		set := m.Value(sh.peel(sh.coll, "tolist", "sort")).Value
-		k.sets[sh] = set.Kind() == value.Set && ofStrings(set)
+	if collection.IsCollection() {
+		inner := m.Value(sh.peel(sh.coll, "tolist", "sort")).Value
+		k.sets[sh] = k.sets[sh] && inner.Kind() == value.Set && ofStrings(inner)
+		k.converted[sh] = k.converted[sh] && typed(inner)
 	}
 }
 
@@ -131,7 +132,7 @@ func (k *keying) describe() string {
 	case reader.form == overMap:
 		return "the keys of " + reader.name()
 	case k.key.isElement():
-		return "the elements of " + reader.name()
+		return "the elements of " + reader.brief(reader.peel(reader.coll, "tolist"))
 	default:
 		return k.key.text(k.symbol(reader))
 	}

@@ -37,6 +37,9 @@ type Options struct {
 	Addresses []string
 	// Reported returns the findings of the count and for_each rules in modules.
 	Reported func(dirs []string) *engine.Result
+	// Installed returns a root's frames with the remote modules that are installed.
+	// Their resources tell, in a state, which element a module instance stands for.
+	Installed func(root *scope.Module) []*scope.Frame
 	// Progress is called after each group.
 	Progress func(done, total int)
 	// Key holds the fields of --key.
@@ -69,9 +72,10 @@ type Outcome struct {
 	// Declined is the reason for which the group was left untouched, or nil.
 	Declined error
 
-	// Key says what the instances are now keyed by, and Moves counts moved blocks.
-	Key   string
-	Moves int
+	// Key says what the instances are now keyed by.
+	Key string
+	// Deployed counts the deployed instances, and Moves the new moved blocks.
+	Deployed, Moves int
 	// Creates and Destroys are the instances of the elements that were added to
 	// and removed from the collection since it was deployed.
 	Creates, Destroys []string

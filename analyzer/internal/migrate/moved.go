@@ -93,6 +93,7 @@ func (j *job) addMoves() error {
 		j.manual = "environments that disagree cannot share moved blocks: " + disagreement
 		return nil
 	}
+	j.outcome.Deployed = len(placements)
 	slices.SortStableFunc(placements, func(a, b placement) int { return comparePositions(a.from, b.from) })
 	texts, written := map[*analyzer.Block][]string{}, map[string]bool{}
 	for _, p := range placements {

@@ -23,7 +23,11 @@ func (j *job) recognise(w *world, sh *shape, deployed, placed []placement, suppl
 	if len(deployed) == 0 {
 		return placed, nil
 	}
-	modules, err := j.evaluate(j.after, w.inputs, supply)
+	t := j.after
+	if supply != nil && sh.block.Type == "module" {
+		t = &tree{frames: j.Installed(t.root())}
+	}
+	modules, err := j.evaluate(t, w.inputs, supply)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +53,7 @@ func (j *job) recognise(w *world, sh *shape, deployed, placed []placement, suppl
 				key, ok = inherited[positionName(p.from)]
 			}
 			if !ok {
-				return nil, fmt.Errorf("nothing tells which element %s stands for: no argument holds its key unchanged, and it is not exactly like any one element", p.deployed)
+				return nil, unrecognised(p, expand(m, sh))
 			}
 			own[i].to = p.from.WithKey(key)
 		}
@@ -61,6 +65,14 @@ func (j *job) recognise(w *world, sh *shape, deployed, placed []placement, suppl
 		placed = append(placed, own...)
 	}
 	return placed, nil
+}
+
+func unrecognised(p placement, x *eval.Expansion) error {
+	why := "no argument holds its key unchanged, and it is not exactly like any one element"
+	if _, err := x.Module.Frame.Child(x.Block); x.Block.Type == "module" && err != nil {
+		why = err.Error()
+	}
+	return fmt.Errorf("nothing tells which element %s stands for: %s", p.deployed, why)
 }
 
 // positionName is the same for the instances of two blocks at one position.

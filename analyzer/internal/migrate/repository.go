@@ -80,7 +80,11 @@ func (j *job) checkCallers() error {
 	if top, _ := git.Root(dir); !vfs.Within(dir, j.repository.top) || j.repository.inGit && top != j.repository.top {
 		return fmt.Errorf("%s lies outside this repository, so its other callers cannot be seen", j.rel(dir))
 	}
+	if dir != j.Dir && vfs.Within(j.Dir, dir) && notDeployed.MatchString(vfs.Rel(dir, j.Dir)+"/") {
+		return fmt.Errorf("this directory is an example or a test of %s, whose real callers cannot be seen", j.rel(dir))
+	}
 	var others []string
+	var root *tree
 	for _, caller := range j.repository.callers(dir) {
 		if slices.Contains(j.before.dirs(), caller) || len(j.repository.callers(caller)) > 0 {
 			continue // its own root is in the list too
@@ -90,24 +94,31 @@ func (j *job) checkCallers() error {
 			continue // the call is in a comment
 		}
 		if err == nil && len(t.framesOf(j.Dir)) > 0 {
-			return fmt.Errorf("this module is called from %s, and the moves belong in the root: there, run: tfsteady migrate %s %s",
-				j.rel(caller), t.ending(j.target.address, j.Dir), j.Flags)
+			root = t
 		}
 		others = append(others, j.rel(caller))
 	}
 	others = append(others, j.terragruntCallers()...)
-	if len(others) > 0 {
-		return fmt.Errorf("%s is also used by %s, where every instance would be destroyed for want of moves",
-			j.moduleName(), strings.Join(others, ", "))
+	switch {
+	case len(others) == 0:
+		return nil
+	case root == nil && dir != j.Dir:
+		return fmt.Errorf("%s is also used by %s, where every instance would be destroyed for want of moves", j.rel(dir), Some(others))
+	case root != nil && len(others) == 1 && !notDeployed.MatchString(others[0]+"/"):
+		return fmt.Errorf("the moves belong in the root module that calls this one; run: cd %s && tfsteady migrate %s %s",
+			ShellQuote(others[0]), root.ending(j.target.address, j.Dir), j.Flags)
+	default:
+		return fmt.Errorf("this module is used by %s: every caller needs moves of its own, and migrate covers a module that one root uses", Some(others))
 	}
-	return nil
 }
 
-func (j *job) moduleName() string {
-	if j.module.Dir == j.Dir {
-		return "this module"
+// Some lists the first few of a list.
+func Some(items []string) string {
+	const most = 8
+	if len(items) <= most {
+		return strings.Join(items, ", ")
 	}
-	return j.rel(j.module.Dir)
+	return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
 }
 
 var terragruntSource = regexp.MustCompile(`(?m)^\s*source\s*=\s*"(.*?)/*\.?(\?[^"]*)?"\s*$`)

@@ -47,6 +47,23 @@ func (s source) indexesOf(expr hclsyntax.Expression) hclsyntax.Expression {
 	return nil
 }
 
+// valuesOf returns l for a map that only numbers it: zipmap(keys, l), or
+// { for i in range(length(l)) : i => l[i] }.
+func (s source) valuesOf(expr hclsyntax.Expression) hclsyntax.Expression {
+	if args := arguments(s.resolve(expr), 2, "zipmap"); args != nil {
+		return args[1]
+	}
+	loop, ok := s.resolve(expr).(*hclsyntax.ForExpr)
+	if !ok || loop.CondExpr != nil || loop.Group {
+		return nil
+	}
+	list := s.numbered(loop.CollExpr)
+	if pick, ok := bare(loop.ValExpr).(*hclsyntax.IndexExpr); ok && list != nil && s.same(pick.Collection, list) && s.text(pick.Key) == loop.ValVar {
+		return pick.Collection
+	}
+	return nil
+}
+
 // numbered returns l for range(length(l)).
 func (s source) numbered(expr hclsyntax.Expression) hclsyntax.Expression {
 	if upTo := arguments(s.resolve(expr), 1, "range"); upTo != nil {

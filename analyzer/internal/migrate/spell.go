@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
@@ -25,6 +26,8 @@ type keying struct {
 	values map[*shape][]*value.Value
 	// sets holds the members whose list is a set of strings put in order.
 	sets map[*shape]bool
+	// converted holds those whose tolist changes no element, so a loop can do without it.
+	converted map[*shape]bool
 	// instances are those of the module, in every environment.
 	instances []*eval.Module
 }
@@ -66,7 +69,7 @@ func (k *keying) list(sh *shape) string {
 	if sh.form == overProduct {
 		return "setproduct(" + sh.text(sh.coll) + ", " + sh.text(sh.fast) + ")"
 	}
-	if args := arguments(sh.coll, 1, "tolist"); args != nil && k.all(sh, ofStrings) {
+	if args := arguments(sh.coll, 1, "tolist"); args != nil && k.converted[sh] {
 		return operand(sh.source, args[0])
 	}
 	return operand(sh.source, sh.coll)
@@ -84,13 +87,21 @@ func operand(s source, expr hclsyntax.Expression) string {
 // conditional around it. A conditional converts elements of differing types, or
 // fails on them; an if clause evaluates the collection even when the block is off.
 func (k *keying) filters(sh *shape) bool {
+	return len(sh.guards) > 0 && (!k.all(sh, uniform) || k.readableWhenOff(sh) && !k.all(sh, typed))
+}
+
+// readableWhenOff reports whether nullSafe can make a collection safe to evaluate. A
+// part of another value may be missing, and a splat fails on a null that has a type.
+func (k *keying) readableWhenOff(sh *shape) bool {
 	_, named := sh.whole(sh.coll, scope.Var, scope.Local)
-	return len(sh.guards) > 0 && (!k.all(sh, uniform) || named && !k.all(sh, typed))
+	return named && !slices.ContainsFunc(k.values[sh], func(v *value.Value) bool {
+		return v.Kind() == value.Null && v.Type() != cty.DynamicPseudoType
+	})
 }
 
 // checkGuards fails where neither way to keep the guards is safe.
 func (k *keying) checkGuards(sh *shape) error {
-	if _, named := sh.whole(sh.coll, scope.Var, scope.Local); k.filters(sh) && !named && sh.form != byLoop {
+	if k.filters(sh) && !k.readableWhenOff(sh) && sh.form != byLoop {
 		return fmt.Errorf("the elements of %s differ in type, so they cannot pass through its on/off condition: "+
 			"give them one type, or put the collection in a local value", sh.name())
 	}
@@ -102,7 +113,7 @@ func (k *keying) checkGuards(sh *shape) error {
 func (k *keying) nullSafe(sh *shape) string {
 	switch sh.resolve(sh.coll).(type) {
 	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.ConditionalExpr:
-		if sh.form == overMap {
+		if k.all(sh, (*value.Value).IsMapping) {
 			return "merge({}, " + k.list(sh) + ")"
 		}
 		return k.list(sh) + "[*]"
@@ -127,7 +138,10 @@ func (k *keying) forEach(sh *shape) string {
 	if set := k.stringSet(sh); set != "" {
 		return choose(sh.guards, set, "toset([])")
 	}
-	symbols := k.symbol(sh)
+	symbols, list := k.symbol(sh), k.list(sh)
+	if inner := sh.valuesOf(sh.coll); sh.form == byMap && inner != nil {
+		list = operand(sh.source, inner)
+	}
 	pair := k.key.text(symbols) + " => " + symbols
 	if sh.form == overMap {
 		if !k.filters(sh) {
@@ -138,7 +152,7 @@ func (k *keying) forEach(sh *shape) string {
 	if k.filters(sh) {
 		return objectLoop(0, "for "+symbols+" in "+k.nullSafe(sh), pair+" if "+condition(sh.guards))
 	}
-	return choose(sh.guards, objectLoop(len(choose(sh.guards, "", "{}")), "for "+symbols+" in "+k.list(sh), pair), "{}")
+	return choose(sh.guards, objectLoop(len(choose(sh.guards, "", "{}")), "for "+symbols+" in "+list, pair), "{}")
 }
 
 // repeatsLeader reports whether a member's each.value is its leader's instance.

@@ -82,7 +82,7 @@ func (r *run) notFound(addr moves.Address) error {
 	}
 	for _, dir := range r.repository.modulesBelow(r.Dir) {
 		if other, err := r.repository.load(dir); err == nil && other.ending(addr, "") != nil && len(r.repository.callers(dir)) == 0 {
-			return fmt.Errorf("this module has no %s; in %s, run: tfsteady migrate %s %s", addr, r.rel(dir), other.ending(addr, ""), r.Flags)
+			return fmt.Errorf("this module has no %s; run: cd %s && tfsteady migrate %s %s", addr, ShellQuote(r.rel(dir)), other.ending(addr, ""), r.Flags)
 		}
 	}
 	return fmt.Errorf("this module has no resource or module call %s", addr)

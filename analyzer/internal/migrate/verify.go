@@ -103,8 +103,8 @@ func withoutPositions(v *value.Value) *value.Value {
 func (j *job) verifyObjects(w *world, after []*eval.Module) error {
 	byBlock := map[string][]placement{}
 	for _, p := range w.placements {
-		if to := j.after.moves.Apply(p.deployed); j.manual == "" && !to.Equal(p.to) {
-			return fmt.Errorf("its moves would collide: %s would end up at %s and not at %s", p.deployed, to, p.to)
+		if j.manual == "" && !j.after.moves.Apply(p.deployed).Equal(p.to) {
+			return fmt.Errorf("its moves would collide: %s would move to %s, and another move leads on from there", p.deployed, p.to)
 		}
 		block := p.to.WithKey(moves.Key{}).String()
 		byBlock[block] = append(byBlock[block], p)

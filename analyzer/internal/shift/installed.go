@@ -24,6 +24,13 @@ var (
 // An installedModule is one entry of .terraform/modules/modules.json.
 type installedModule struct{ Key, Source, Version, Dir string }
 
+// InstalledFrames returns the frames of a root module, with remote calls followed
+// into the copies that init left.
+func InstalledFrames(root *scope.Module) []*scope.Frame {
+	_, frames := framesOfBoth(root, root, nil, nil)
+	return frames
+}
+
 // framesOfBoth returns the frames of a root module on both sides. It follows a remote
 // call into the copy that init left today, if both sides ask for that copy.
 func framesOfBoth(old, now *scope.Module, oldInputs, inputs []scope.Input) (before, after []*scope.Frame) {

@@ -1,0 +1,85 @@
+package migrate_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// stateOf returns a state that holds aws_x.y, with one instance for each JSON object.
+func stateOf(key string, attributes ...string) string {
+	instances := make([]string, len(attributes))
+	for i, attrs := range attributes {
+		instances[i] = fmt.Sprintf(`{"index_key": `+key+`, "attributes": %s}`, i, attrs)
+	}
+	return `{"version": 4, "resources": [{"mode": "managed", "type": "aws_x", "name": "y", "instances": [` + strings.Join(instances, ",") + `]}]}`
+}
+
+func TestState(t *testing.T) {
+	block := func(body string) string {
+		return variable + "resource \"aws_x\" \"y\" {\n  count = length(var.names)\n  " + body + "\n}\n"
+	}
+	const product = `data "aws_vpcs" "all" {}
+data "aws_rules" "all" {}
+resource "aws_x" "y" {
+  for_each = { for n, pair in setproduct(data.aws_vpcs.all.ids, data.aws_rules.all.rule_ids) : "${n}" => pair }
+  vpc_id   = each.value[0]
+  rule_id  = each.value[1]
+}`
+	for _, c := range []struct {
+		name, config, state string
+		code                int
+		want                string
+	}{
+		{
+			"positions are not the configuration's", variable + counted,
+			stateOf("%d", `{"name": "api", "password": "hunter2"}`, `{"name": "web"}`), 0, "from = aws_x.y[0]\n+  to   = aws_x.y[\"api\"]",
+		},
+		{
+			"a nested block", block("rule {\nhost = \"${var.names[count.index]}.test\"\n}"),
+			stateOf("%d", `{"rule": [{"host": "db.test"}]}`, `{"rule": [{"host": "web.test"}]}`), 0, `destroys aws_x.y["db"]`,
+		},
+		{
+			"data sources without results", product,
+			stateOf(`"%d"`, `{"vpc_id": "v2", "rule_id": "r1"}`, `{"vpc_id": "v1", "rule_id": "r1"}`), 0, "from = aws_x.y[\"1\"]\n+  to   = aws_x.y[\"v1/r1\"]",
+		},
+		{
+			"objects that were moved by hand", "terraform {\n  required_version = \"< 1.0\"\n}\n" + variable + counted,
+			strings.NewReplacer(`"0"`, `"web"`, `"1"`, `"api"`).Replace(stateOf(`"%d"`, `{"name": "web"}`, `{"name": "api"}`)), 0, "with 0 moved blocks",
+		},
+		{"the provider changed the case", variable + counted, stateOf("%d", `{"name": "web"}`, `{"name": "API"}`), 1, "another spelling"},
+		{"the provider added a zone", variable + counted, stateOf("%d", `{"name": "web"}`, `{"name": "api.example.com."}`), 1, "another spelling"},
+		{
+			"the provider sorted a set", block(`groups = [var.names[count.index], "base"]`),
+			stateOf("%d", `{"groups": ["base", "web"]}`, `{"groups": ["api", "base"]}`), 1, "another spelling",
+		},
+		{
+			"two arguments disagree", block("name = var.names[count.index]\ntags = { Name = var.names[count.index] }"),
+			stateOf("%d", `{"name": "web", "tags": {"Name": "api"}}`), 1, "nothing tells which element",
+		},
+		{"another environment", variable + counted, stateOf("%d", `{"name": "a"}`, `{"name": "b"}`), 1, "inputs belong to this deployment"},
+		{"another root", variable + counted, `{"format_version": "1.0"}`, 1, "another root or workspace"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			p := &project{t, t.TempDir()} // no git is needed
+			p.write(files{"main.tf": c.config})
+			t.Chdir(p.dir)
+			p.run(c.state, "migrate", "--state", "-", "--diff").want(c.code, c.want)
+		})
+	}
+}
+
+func TestStateOfARegistryModule(t *testing.T) {
+	p := newProject(t, files{
+		"main.tf":    variable + "module \"a\" {\n  source = \"acme/x/aws\"\n  count  = length(var.names)\n  name   = var.names[count.index]\n}\n",
+		".gitignore": ".terraform\n",
+	})
+	const state = `{"version": 4, "resources": [
+  {"module": "module.a[0]", "mode": "managed", "type": "aws_x", "name": "y", "instances": [{"attributes": {"bucket": "b-api"}}]}]}`
+	p.run(state, "migrate", "--state", "-").want(1, "terraform get")
+	p.write(files{
+		".terraform/modules/modules.json": `{"Modules": [{"Key": "a", "Source": "acme/x/aws", "Dir": ".terraform/modules/a"}]}`,
+		".terraform/modules/a/main.tf":    "variable \"name\" {}\nresource \"aws_x\" \"y\" {\n  bucket = \"b-${var.name}\"\n}\n",
+	})
+	p.run(state, "migrate", "--state", "-", "--diff").want(0, "from = module.a[0]\n+  to   = module.a[\"api\"]")
+}
