@@ -62,11 +62,12 @@ func checkOverEscaped(pass *analyzer.Pass, t *script) {
 		default:
 			fault.message = fmt.Sprintf("%s is escaped, so the result holds that text and not the value", shorten(pass.Text(seq.Range)))
 			fault.hint = "to insert the value, write"
-			if seq.Toggle.Text != "$" {
+			switch {
+			case seq.Toggle.Text != "$":
 				fault.hint = "to insert a dollar sign and then the value, write"
-			} else if pass.Module.Legacy {
+			case pass.Module.Legacy:
 				fault.or = "or, for a dollar sign and then the value\n  $$" + text
-			} else {
+			default:
 				fault.or = "or, for a dollar sign and then the value\n  ${\"$\"}" + text
 			}
 		}

@@ -70,7 +70,7 @@ func TestWriteRefusesAllForOne(t *testing.T) {
 		ErrChanged:     func(c *Change, _ *vfs.Fence) { c.Old = []byte("a = 0\n") },
 		ErrSyntax:      func(c *Change, _ *vfs.Fence) { c.New = []byte("a = (\n") },
 		ErrReadOnly:    func(c *Change, _ *vfs.Fence) { must(t, os.Chmod(vfs.OSPath(c.Name), 0o400)) },
-		vfs.ErrOutside: func(c *Change, f *vfs.Fence) { f.Roots[0] += "/a.tf" },
+		vfs.ErrOutside: func(_ *Change, f *vfs.Fence) { f.Roots[0] += "/a.tf" },
 	} {
 		dir, fence, changes := twoFiles(t)
 		spoil(&changes[1], &fence)

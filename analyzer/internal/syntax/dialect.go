@@ -18,10 +18,10 @@ func SettleDialect(configs, values []*File, old, current bool) {
 	if !slices.ContainsFunc(all, func(f *File) bool { return f.Legacy }) {
 		return
 	}
-	seen := styleOf(configs)
+	seen := StyleOf(configs)
 	for _, files := range [][]*File{configs, values} {
 		for i, f := range files {
-			if f.Legacy && (current || seen.modern || f.modernErr.slip && !old && !seen.wrapped) {
+			if f.Legacy && (current || seen.Modern || f.modernErr.slip && !old && !seen.Wrapped) {
 				files[i] = &File{Name: f.Name, Src: f.Src, Err: source{f.Name, f.Src}.explain(f.modernErr), comments: f.comments, asLegacy: f}
 			}
 		}
@@ -36,19 +36,17 @@ func (f *File) Unsettled() *File {
 	return f
 }
 
-// A style says what the expressions of a module look like.
-type style struct {
-	// modern is set by one that 0.11 cannot read, and wrapped by its "${...}".
-	modern, wrapped bool
+// A Style says what the expressions of a module look like.
+type Style struct {
+	// Modern is set by one that 0.11 cannot read, and Wrapped by its "${...}".
+	Modern, Wrapped bool
 }
 
-// UsesModernSyntax reports whether some file holds an expression that 0.11 cannot read.
-func UsesModernSyntax(configs []*File) bool { return styleOf(configs).modern }
-
-func styleOf(configs []*File) style {
-	var s style
+// StyleOf returns the style of a module's configuration files.
+func StyleOf(configs []*File) Style {
+	var s Style
 	for _, f := range configs {
-		s.modern = s.modern || strings.HasSuffix(f.Name, ".tofu")
+		s.Modern = s.Modern || strings.HasSuffix(f.Name, ".tofu")
 		for _, b := range f.Blocks {
 			if !strings.HasSuffix(f.Name, ".json") {
 				b.Inspect(s.visit)
@@ -58,17 +56,17 @@ func styleOf(configs []*File) style {
 	return s
 }
 
-func (s *style) visit(expr hclsyntax.Expression) bool {
+func (s *Style) visit(expr hclsyntax.Expression) bool {
 	switch e := expr.(type) {
 	case *hclsyntax.TupleConsExpr, *hclsyntax.ObjectConsExpr:
 		return true
 	case *hclsyntax.TemplateWrapExpr:
-		s.wrapped = true
+		s.Wrapped = true
 	case *hclsyntax.UnaryOpExpr:
 		return e.Op == hclsyntax.OpNegate
 	case *hclsyntax.TemplateExpr, *hclsyntax.LiteralValueExpr, *hclsyntax.ObjectConsKeyExpr:
 	default:
-		s.modern = true
+		s.Modern = true
 	}
 	return false
 }

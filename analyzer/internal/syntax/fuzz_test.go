@@ -3,6 +3,7 @@ package syntax
 import (
 	"bytes"
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -49,7 +50,7 @@ func shape(t *testing.T, top *analyzer.Block, src []byte) string {
 		note("sign", a.EqualsRange)
 		for _, ref := range a.Expr.Variables() {
 			for _, step := range ref {
-				note(fmt.Sprintf("%T %s", step, stepName(step)), step.SourceRange())
+				note(fmt.Sprintf("%T %v", step, reflect.ValueOf(step).FieldByName("Name")), step.SourceRange())
 			}
 		}
 		analyzer.Inspect(a.Expr, func(e hclsyntax.Expression) bool {
@@ -62,17 +63,6 @@ func shape(t *testing.T, top *analyzer.Block, src []byte) string {
 		})
 	}
 	return out.String()
-}
-
-func stepName(step hcl.Traverser) string {
-	switch s := step.(type) {
-	case hcl.TraverseRoot:
-		return s.Name
-	case hcl.TraverseAttr:
-		return s.Name
-	default:
-		return ""
-	}
 }
 
 // FuzzNative holds the scanner, the chunks and the plain arguments to the library's verdict and tree.

@@ -120,11 +120,11 @@ func collapse(expr hclsyntax.Expression, to hcl.Range) {
 // setRanges overwrites every range that a node holds itself. Doing it by field
 // type covers all kinds of node, present and future.
 func setRanges(node reflect.Value, to hcl.Range) {
-	for i := range node.NumField() {
-		if !node.Field(i).CanSet() {
+	for _, value := range node.Fields() {
+		if !value.CanSet() {
 			continue
 		}
-		switch field := node.Field(i).Addr().Interface().(type) {
+		switch field := value.Addr().Interface().(type) {
 		case *hcl.Range:
 			*field = to
 		case *hcl.Traversal:
@@ -132,7 +132,7 @@ func setRanges(node reflect.Value, to hcl.Range) {
 				moved := reflect.New(reflect.TypeOf(step)).Elem()
 				moved.Set(reflect.ValueOf(step))
 				setRanges(moved, to)
-				(*field)[j] = moved.Interface().(hcl.Traverser)
+				(*field)[j], _ = reflect.TypeAssert[hcl.Traverser](moved)
 			}
 		case **hclsyntax.AnonSymbolExpr:
 			(*field).SrcRange = to

@@ -50,9 +50,10 @@ func (f *File) parseLegacy(values bool) (top *analyzer.Block, ok bool) {
 	if err != nil {
 		return nil, false
 	}
+	items, _ := parsed.Node.(*ast.ObjectList)
 	r := legacyReader{source: source{f.Name, f.Src}, values: values}
 	top = &analyzer.Block{}
-	r.fill(top, parsed.Node.(*ast.ObjectList))
+	r.fill(top, items)
 	if r.failed || !values && len(top.Attrs) > 0 {
 		return nil, false
 	}
@@ -145,8 +146,10 @@ func (r *legacyReader) rangeOf(node ast.Node) hcl.Range {
 			at.end-- // the line ending
 		}
 		return at.in(r.name)
+	case *ast.ObjectKey:
+		return tokenSpan(n.Token).in(r.name)
 	default:
-		return tokenSpan(node.(*ast.ObjectKey).Token).in(r.name)
+		return span{}.in(r.name)
 	}
 }
 
@@ -210,8 +213,10 @@ func (r *legacyReader) value(node ast.Node) hclsyntax.Expression {
 			object.Items = append(object.Items, item(r.key(it.Keys[0]), r.value(it.Val)))
 		}
 		return object
+	case *ast.LiteralType:
+		return r.literal(n.Token, at)
 	default:
-		return r.literal(node.(*ast.LiteralType).Token, at)
+		return unknown(at)
 	}
 }
 

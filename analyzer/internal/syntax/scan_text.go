@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"bytes"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -17,7 +18,7 @@ const (
 // plainBytes marks the bytes that mean nothing in any template.
 var plainBytes = func() (table [256]bool) {
 	for c := range utf8.RuneSelf {
-		table[c] = !bytes.ContainsRune([]byte("$%\"\\\r\n"), rune(c))
+		table[c] = !strings.ContainsRune("$%\"\\\r\n", rune(c))
 	}
 	return table
 }()

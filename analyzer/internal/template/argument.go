@@ -164,7 +164,7 @@ func (f *finder) appendSequences(all []analyzer.Sequence, arg *argument, scanned
 			}
 		}
 		f.toggle(&seq, m, g, given)
-		all = append(all, m.finish(seq))
+		all = append(all, f.finish(m, seq))
 	}
 	return all
 }

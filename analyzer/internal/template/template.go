@@ -198,7 +198,7 @@ func (f *finder) rendered(s *site, l leaf, vars variables, scanned *scan, before
 		case before > 0 && f.readElsewhere(l):
 			seq.Risk = "something else uses the same string"
 		}
-		t.Sequences = append(t.Sequences, m.finish(seq))
+		t.Sequences = append(t.Sequences, f.finish(m, seq))
 	}
 	return t
 }
