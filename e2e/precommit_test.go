@@ -42,12 +42,14 @@ func TestPreCommit(t *testing.T) {
 	}}
 
 	t.Run("blocks a bad commit and passes a good one", func(t *testing.T) {
+		t.Parallel()
 		w := h.repo(t, "tfsteady", nil)
 		wantRun(t, w.tryCommit(files{"my dns/main.tofu": churningModule}), 1, "count-over-keys", "my dns/main.tofu:7")
 		wantRun(t, w.tryCommit(files{"my dns/main.tofu": steadyModule}), 0, "Passed")
 	})
 
 	t.Run("is quiet about unrelated files", func(t *testing.T) {
+		t.Parallel()
 		w := h.repo(t, "tfsteady", files{"main.tf": churningModule})
 		w.commit("the config")
 		for _, name := range []string{"README.md", "app/main.go", "rules", "--version"} {
@@ -59,6 +61,7 @@ func TestPreCommit(t *testing.T) {
 	})
 
 	t.Run("checks the module that uses a template", func(t *testing.T) {
+		t.Parallel()
 		w := h.repo(t, "tfsteady", files{
 			"scripts/boot": "echo ${name}\n",
 			"web/main.tf":  "output \"boot\" {\n  value = templatefile(\"${path.module}/../scripts/boot\", { name = \"web\" })\n}\n",
@@ -68,6 +71,7 @@ func TestPreCommit(t *testing.T) {
 	})
 
 	t.Run("checks the module of a tfvars file", func(t *testing.T) {
+		t.Parallel()
 		w := h.repo(t, "tfsteady", files{
 			"terraform.tfvars": "names = { a = \"a\" }\n",
 			"main.tf":          "variable \"names\" {}\nresource \"terraform_data\" \"x\" {\n  for_each = { for k, v in var.names : k => v }\n  input = each.value\n}\n",
@@ -76,6 +80,7 @@ func TestPreCommit(t *testing.T) {
 	})
 
 	t.Run("fixes", func(t *testing.T) {
+		t.Parallel()
 		w := h.repo(t, "tfsteady-fix", nil)
 		wantRun(t, w.tryCommit(files{"main.tf": fixableModule}), 1, "files were modified by this hook")
 		if got := w.read("main.tf"); !strings.Contains(got, "nat_gateway_id") {
@@ -85,12 +90,14 @@ func TestPreCommit(t *testing.T) {
 	})
 
 	t.Run("changes, on a first commit", func(t *testing.T) {
+		t.Parallel()
 		w := h.repo(t, "tfsteady-changes", nil)
 		wantRun(t, w.tryCommit(files{"main.tf": churningModule}), 1, "count-over-keys")
 		wantRun(t, w.tryCommit(files{"main.tf": steadyModule}), 0, "Passed")
 	})
 
 	t.Run("changes, among old findings", func(t *testing.T) {
+		t.Parallel()
 		w := h.repo(t, "tfsteady-changes", files{"main.tf": churningModule, "terraform.tfvars": "hosts = { b = 1 }\n"})
 		wantRun(t, w.tryCommit(files{"main.tf": "# moved down\n" + churningModule}), 0, "Passed")
 		wantRun(t, w.tryCommit(files{"terraform.tfvars": "hosts = { a = 1, b = 1 }\n"}), 1, "instance-shift")
