@@ -14,13 +14,14 @@ import (
 func forEachHint(id identity) string {
 	pass := id.cause.In
 	read := fieldsRead(id.block, func(e hclsyntax.Expression) bool { return startsWith(e, "each", "value") })
-	loop, owner := keyLoop(id), findLoop(pass, func(e *hclsyntax.ForExpr) bool { return e.CollExpr == id.cause.Expr })
+	loop, looped := id.survey.keyLoop(id.cause)
+	owner, owned := id.survey.numberingLoop(id.cause)
 	list := numbered(id.cause)
 
 	elem, symbol := pass.Flow(list).Elem(), "item"
 	switch {
-	case loop == nil:
-	case owner != nil && inside(loop.KeyExpr.Range(), owner.Range()):
+	case !looped:
+	case owned && inside(loop.KeyExpr.Range(), owner.Range()):
 		symbol = owner.ValVar
 	default:
 		// The position arrives inside the elements of the loop that makes the key.
@@ -30,17 +31,17 @@ func forEachHint(id identity) string {
 	if len(parts) == 0 {
 		return namedAdvice + codeLines(assignment{"for_each", namedElements(id, brief(pass, list))})
 	}
-	if loop == nil {
+	if !looped {
 		return keyAdvice + ", then read each.value instead of indexing" +
 			codeLines(assignment{"for_each", "{ for item in " + quote(pass, list) + " : " + keyText(parts) + " => item }"})
 	}
 
 	key := replacedKey(pass, loop.KeyExpr, parts)
-	code := ", with this loop in " + holder(pass, loop).Address() + "\n  " + loopText(pass, loop, key)
+	code := ", with this loop in " + loop.holder.Address() + "\n  " + loopText(pass, loop.ForExpr, key)
 	if forEach := id.block.Attr("for_each").Expr; inside(loop.Range(), forEach.Range()) {
 		whole := rewrite(pass, forEach, func(e hclsyntax.Expression) string {
-			if e == hclsyntax.Expression(loop) {
-				return loopText(pass, loop, key)
+			if e == hclsyntax.Expression(loop.ForExpr) {
+				return loopText(pass, loop.ForExpr, key)
 			}
 			return ""
 		})
@@ -68,47 +69,6 @@ func numbered(position analyzer.Source) hclsyntax.Expression {
 		}
 	}
 	return position.Expr
-}
-
-// keyLoop returns the first for expression that puts the position into a key.
-func keyLoop(id identity) *hclsyntax.ForExpr {
-	return findLoop(id.cause.In, func(e *hclsyntax.ForExpr) bool {
-		return e.KeyExpr != nil && slices.ContainsFunc(id.cause.Trail, func(step analyzer.Step) bool {
-			return step.Range == e.KeyExpr.Range()
-		}) && !copiesKey(id.cause.In, e)
-	})
-}
-
-// copiesKey reports whether a loop over a map only hands its keys on.
-func copiesKey(pass *analyzer.Pass, e *hclsyntax.ForExpr) bool {
-	return startsWith(unwrap(e.KeyExpr), e.KeyVar) && pass.Flow(e.CollExpr).Shape() == analyzer.ShapeMap
-}
-
-func findLoop(pass *analyzer.Pass, match func(*hclsyntax.ForExpr) bool) *hclsyntax.ForExpr {
-	var found *hclsyntax.ForExpr
-	for _, b := range pass.Module.Blocks {
-		b.Inspect(func(expr hclsyntax.Expression) bool {
-			if e, ok := expr.(*hclsyntax.ForExpr); ok && found == nil && match(e) {
-				found = e
-			}
-			return found == nil
-		})
-	}
-	return found
-}
-
-// holder returns the top-level block that an expression of the module stands in.
-func holder(pass *analyzer.Pass, expr hclsyntax.Expression) *analyzer.Block {
-	var found *analyzer.Block
-	for _, b := range pass.Module.Blocks {
-		b.Inspect(func(e hclsyntax.Expression) bool {
-			if e == expr {
-				found = b
-			}
-			return found == nil
-		})
-	}
-	return found
 }
 
 // replacedKey returns the key with the parts in place of its position. It keeps

@@ -30,11 +30,13 @@ type identity struct {
 	// cause is the Pick under count, or the Position under for_each, and order is
 	// what decides the order of its collection.
 	cause, order analyzer.Source
+	survey       *survey
 }
 
 // positional returns the blocks of the module whose most specific positioning is how.
 func positional(pass *analyzer.Pass, how positioning) []identity {
 	var found []identity
+	shared := &survey{}
 	for _, b := range pass.Module.Blocks {
 		if !mayHave(pass, b, how) {
 			continue
@@ -44,7 +46,9 @@ func positional(pass *analyzer.Pass, how positioning) []identity {
 			continue
 		}
 		// Among equals, the collection that is counted is the one to key by.
-		found = append(found, ids[max(0, slices.IndexFunc(ids, identity.isCounted))])
+		id := ids[max(0, slices.IndexFunc(ids, identity.isCounted))]
+		id.survey = shared
+		found = append(found, id)
 	}
 	return found
 }
@@ -80,7 +84,7 @@ func identities(pass *analyzer.Pass, b *analyzer.Block) []identity {
 			if len(ids) > 0 && how > ids[0].how {
 				ids = nil
 			}
-			ids = append(ids, identity{pass, b, how, cause, order})
+			ids = append(ids, identity{pass: pass, block: b, how: how, cause: cause, order: order})
 		}
 	}
 	return ids
@@ -143,7 +147,7 @@ func (id identity) report(message string) {
 		}
 		f.Trail = append(f.Trail, step)
 	}
-	f.Trail = append(f.Trail, id.followers()...)
+	f.Trail = append(f.Trail, id.survey.followersOf(id.pass, id.block)...)
 	f.Hint += id.numberedArguments() + "\n" + migrateHint(id)
 	id.pass.Report(f)
 }
@@ -152,7 +156,7 @@ func (id identity) report(message string) {
 // else its for_each.
 func (id identity) keyRange() hcl.Range {
 	forEach := id.block.Attr("for_each").Expr.Range()
-	if loop := keyLoop(id); loop != nil && inside(loop.KeyExpr.Range(), forEach) {
+	if loop, ok := id.survey.keyLoop(id.cause); ok && inside(loop.KeyExpr.Range(), forEach) {
 		return loop.KeyExpr.Range()
 	}
 	return forEach
@@ -160,20 +164,6 @@ func (id identity) keyRange() hcl.Range {
 
 func inside(inner, outer hcl.Range) bool {
 	return inner.Filename == outer.Filename && inner.Start.Byte >= outer.Start.Byte && inner.End.Byte <= outer.End.Byte
-}
-
-// followers points at the blocks that take their positions from this one.
-func (id identity) followers() []analyzer.Step {
-	const most = 20
-	leads := func(s analyzer.Source) bool { return s.Block == id.block && s.In == id.pass && s.Kind != analyzer.Pick }
-	follows := func(s analyzer.Source) bool { return leads(s) || slices.ContainsFunc(s.Of.Order(), leads) }
-	var steps []analyzer.Step
-	for _, b := range id.pass.Module.Blocks {
-		if len(steps) < most && b != id.block && slices.ContainsFunc(positions(id.pass, b), follows) {
-			steps = append(steps, analyzer.Step{Range: b.Header, Note: b.Address() + " follows it, and shifts with it"})
-		}
-	}
-	return steps
 }
 
 // collection names the collection that the positions are in, for a message.

@@ -22,9 +22,10 @@ var volatileValue = &analyzer.Rule{
 		if !slices.ContainsFunc([]string{"timestamp", "plantimestamp", "uuid", "bcrypt"}, pass.MayCall) {
 			return
 		}
+		triggers := replacementTriggers(pass)
 		for _, b := range pass.Module.Blocks {
 			// A local call is checked in its frame, and a remote one may ignore the value.
-			if b.Type == "resource" || b.Type == "provider" {
+			if b.Type == "resource" && !triggers[b] || b.Type == "provider" {
 				checkVolatile(pass, b)
 			}
 		}
@@ -36,7 +37,7 @@ func checkVolatile(pass *analyzer.Pass, b *analyzer.Block) {
 	var reported []hclsyntax.Expression
 	eachArgument(b, func(in *analyzer.Block, attr *hclsyntax.Attribute) {
 		path := argumentPath(in, attr.Name)
-		if !planned(in) || harmlessVolatile(pass, b, path) {
+		if !planned(in) || harmlessVolatile(b, path) {
 			return
 		}
 		for _, call := range unignored(pass.Flow(attr.Expr), path, ignored) {
@@ -65,7 +66,7 @@ func argumentPath(in *analyzer.Block, name string) []string {
 	return path
 }
 
-func harmlessVolatile(pass *analyzer.Pass, b *analyzer.Block, path []string) bool {
+func harmlessVolatile(b *analyzer.Block, path []string) bool {
 	name := path[len(path)-1]
 	switch {
 	case b.Type == "provider":
@@ -74,26 +75,30 @@ func harmlessVolatile(pass *analyzer.Pass, b *analyzer.Block, path []string) boo
 		return true
 	case strings.HasSuffix(name, "_wo"):
 		return true // a write-only argument is not compared
-	case slices.ContainsFunc(path, isTrigger):
-		return true // a change on every run is what the author asked for
 	default:
-		return b.Labels[0] == "terraform_data" && triggersReplacement(pass, b)
+		return slices.ContainsFunc(path, isTrigger) // a change on every run is what the author asked for
 	}
 }
 
 func isTrigger(name string) bool {
 	return slices.Contains([]string{"triggers", "triggers_replace", "keepers", "replace_triggers_external_values", "force_update_tag", "force_update"}, name) ||
-		strings.HasSuffix(name, "_trigger") || strings.HasSuffix(name, "_triggers") && name != "replace_triggers_refs"
+		strings.HasSuffix(name, "_trigger") || strings.HasSuffix(name, "_triggers")
 }
 
-// triggersReplacement reports whether some replace_triggered_by names the block.
-func triggersReplacement(pass *analyzer.Pass, b *analyzer.Block) bool {
-	return slices.ContainsFunc(pass.Module.Blocks, func(other *analyzer.Block) bool {
-		return slices.ContainsFunc(other.Nested("lifecycle"), func(lifecycle *analyzer.Block) bool {
-			by := lifecycle.Attr("replace_triggered_by")
-			return by != nil && slices.ContainsFunc(pass.Flow(by.Expr).Uses(), func(s analyzer.Source) bool { return s.Block == b })
-		})
-	})
+// replacementTriggers returns the terraform_data resources that a
+// replace_triggered_by names. They exist in order to change.
+func replacementTriggers(pass *analyzer.Pass) map[*analyzer.Block]bool {
+	triggers := map[*analyzer.Block]bool{}
+	for _, b := range pass.Module.Blocks {
+		for _, lifecycle := range b.Nested("lifecycle") {
+			if by := lifecycle.Attr("replace_triggered_by"); by != nil {
+				for _, ref := range pass.Flow(by.Expr).Uses(analyzer.Ref) {
+					triggers[ref.Block] = ref.Block.Labels[0] == "terraform_data"
+				}
+			}
+		}
+	}
+	return triggers
 }
 
 // unignored returns the volatile calls that reach a part of the value at path
