@@ -25,8 +25,10 @@ func TestMigrateGenerated(t *testing.T) {
 	var runs, declined, declinedEdited atomic.Int64
 	t.Cleanup(func() {
 		t.Logf("%d samples: %d migrated as deployed, %d with the list edited", runs.Load(), runs.Load()-declined.Load(), runs.Load()-declinedEdited.Load())
-		if 10*max(declined.Load(), declinedEdited.Load()) > runs.Load() {
-			t.Error("more than a tenth were declined")
+		// Where only a map's values are stored, a state cannot tell a replaced entry from
+		// an edited one, so more are declined after an edit.
+		if 10*declined.Load() > runs.Load() || 5*declinedEdited.Load() > runs.Load() {
+			t.Error("too many were declined")
 		}
 	})
 	for first := 0; first < *migrateRuns; first += size {

@@ -186,7 +186,9 @@ func IDOf(address string) string { return sampleID.FindString(address) }
 func Declined(output string) map[string]bool {
 	ids := map[string]bool{}
 	for _, line := range declinedLine.FindAllString(output, -1) {
-		ids[IDOf(line)] = true
+		for _, id := range sampleID.FindAllString(line, -1) {
+			ids[id] = true
+		}
 	}
 	return ids
 }

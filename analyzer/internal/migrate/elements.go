@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -109,7 +110,7 @@ func (e *unknownError) Error() string {
 	case value.Computed:
 		return text + ", so the keys would be unknown until apply in a new environment: give the elements fixed names in a map"
 	case value.Opaque:
-		return text + ", which only a plan knows"
+		return strings.Replace(text, ".workspace", ".workspace, and all workspaces would get the same moves", 1)
 	default:
 		return text
 	}
@@ -118,5 +119,6 @@ func (e *unknownError) Error() string {
 // isUnset reports whether err is for want of a variable's value.
 func isUnset(err error) bool {
 	e, ok := errors.AsType[*unknownError](err)
-	return ok && e.cause.Reason == value.Unset
+	_, missing := errors.AsType[*missingInputsError](err)
+	return missing || ok && e.cause.Reason == value.Unset
 }

@@ -132,7 +132,7 @@ func (r *run) inputsBeside(file *syntax.File, isLayer bool) []scope.Input {
 // root, ignored or not, and those in the repository that no module lies above.
 func (r *run) valuesFiles() []string {
 	modules := map[string]bool{}
-	for _, dir := range r.repository.modulesBelow(r.repository.top) {
+	for _, dir := range r.repository.modules() {
 		modules[dir] = dir != r.Dir && !vfs.Within(r.Dir, dir)
 	}
 	names := appendValuesFiles(nil, r.Dir, modules, 0)

@@ -208,7 +208,7 @@ func (j *job) enter(env environment) (*world, error) {
 		if _, err := sh.elements(m); err != nil {
 			return nil, err
 		}
-		if err := j.checkEnvironmentVariables(m.Expand(j.block).Result); err != nil {
+		if err := j.checkDefaults(m.Expand(j.block).Result, env); err != nil {
 			return nil, err
 		}
 	}

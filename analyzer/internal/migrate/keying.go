@@ -1,8 +1,10 @@
 package migrate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
@@ -97,7 +99,16 @@ func (k *keying) choose(seen samples, fields []string) key {
 			}
 		}
 	}
-	return seen.natural(nil)
+	natural := seen.natural(nil)
+	if seen.first().IsMapping() {
+		// Values keep no order of attributes, so take the one in which the block reads them.
+		text := reader.Text(reader.block.Range)
+		place := func(f field) uint { // -1 sorts last
+			return min(uint(strings.Index(text, "."+f[0])), uint(strings.Index(text, `"`+f[0]+`"`)))
+		}
+		slices.SortStableFunc(natural, func(a, b field) int { return cmp.Compare(place(a), place(b)) })
+	}
+	return natural
 }
 
 // check confirms that the key suits every element of a member.

@@ -166,13 +166,23 @@ func (r *run) attempt(j *job, seen map[string]bool, tried int) (sharers []target
 	case err != nil && j.target.optional:
 		r.note("%s reads the same collection and stays as it is: %v", outcome.Addresses[0], err)
 	case err != nil:
-		r.result.Outcomes = append(r.result.Outcomes, Outcome{Addresses: outcome.Addresses, Declined: err})
+		r.decline(outcome.Addresses, err)
 	default:
 		r.result.Outcomes, r.current = append(r.result.Outcomes, outcome), j.after
 		j.addNotes()
 		return j.sharers
 	}
 	return nil
+}
+
+// decline records a reason once for all the blocks in a row that have it.
+func (r *run) decline(addresses []string, reason error) {
+	_, manual := errors.AsType[*Manual](reason)
+	if n := len(r.result.Outcomes) - 1; n >= 0 && !manual && fmt.Sprint(r.result.Outcomes[n].Declined) == reason.Error() {
+		r.result.Outcomes[n].Addresses = append(r.result.Outcomes[n].Addresses, addresses...)
+		return
+	}
+	r.result.Outcomes = append(r.result.Outcomes, Outcome{Addresses: addresses, Declined: reason})
 }
 
 func (r *run) note(format string, args ...any) {

@@ -94,6 +94,11 @@ func TestWhatGitCannotKnow(t *testing.T) {
 		p.write(files{"main.tf": `module "a" { source = "./x" }`, "x/main.tf": variable + counted})
 		p.wantUntouched(1, "module.a cannot be evaluated", "--base", "main")
 	})
+	t.Run("inputs that are held elsewhere", func(t *testing.T) {
+		p := newProject(t, files{"main.tf": variable + counted + "variable \"region\" {}\nvariable \"db_password\" {}\n"})
+		p.wantUntouched(1, "var.region has no value", "--base", "main")
+		p.wantUntouched(0, "main, with --var region", "--base", "main", "--var", "region=hunter2", "--diff")
+	})
 	t.Run("an environment variable", func(t *testing.T) {
 		p := newProject(t, files{"main.tf": variable + counted})
 		t.Setenv("TF_VAR_names", `["hunter2"]`)
@@ -121,6 +126,13 @@ func TestOtherUsersOfTheCode(t *testing.T) {
 		p.wantUntouched(1, "used by examples/basic", "--base", "main")
 		t.Chdir("examples/basic")
 		p.wantUntouched(1, "real callers cannot be seen", "--base", "main")
+	})
+	t.Run("a root that only a comment calls", func(t *testing.T) {
+		p := newProject(t, files{
+			"main.tf": `module "a" { source = "./x" }` + "\n# source = \"./staging\"", "x/main.tf": variable + counted,
+			"staging/main.tf": `module "a" { source = "../x" }`,
+		})
+		p.wantUntouched(1, "also used by staging", "--base", "main")
 	})
 	t.Run("a call in a comment is none", func(t *testing.T) {
 		p := newProject(t, files{"main.tf": variable + counted, "old/main.tf": `# module "a" { source = ".." }`})

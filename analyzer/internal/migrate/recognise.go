@@ -3,17 +3,9 @@ package migrate
 import (
 	"fmt"
 	"maps"
-	"regexp"
-	"slices"
-	"strconv"
-	"strings"
-
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
-	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
 // recognise finds, by their own arguments, the new keys of a member's deployed
@@ -46,25 +38,45 @@ func (j *job) recognise(w *world, sh *shape, deployed, placed []placement, suppl
 		if len(own) == 0 {
 			continue
 		}
-		r := j.newRecogniser(sh, expand(m, sh))
-		for i, p := range own {
-			key, ok := r.keyOf(p.facts)
-			if !ok {
-				key, ok = inherited[positionName(p.from)]
-			}
-			if !ok {
-				return nil, unrecognised(p, expand(m, sh))
-			}
-			own[i].to = p.from.WithKey(key)
-		}
-		if len(j.standIns) == 0 {
-			if err := r.checkRemoved(own); err != nil {
-				return nil, err
-			}
+		if err := j.recogniseIn(sh, expand(m, sh), own, inherited); err != nil {
+			return nil, err
 		}
 		placed = append(placed, own...)
 	}
 	return placed, nil
+}
+
+// recogniseIn fills in where the deployed instances of one expansion go.
+func (j *job) recogniseIn(sh *shape, x *eval.Expansion, deployed []placement, inherited map[string]moves.Key) error {
+	r := j.newRecogniser(sh, x)
+	unclaimed := maps.Clone(r.facts)
+	var strangers []placement
+	for i, p := range deployed {
+		key, ok := r.keyOf(p.facts)
+		if !ok {
+			key, ok = inherited[positionName(p.from)]
+		}
+		// An instance that is like several elements is no stranger.
+		if !ok && len(r.like(p.facts, r.telling)) > 0 {
+			return unrecognised(p, x)
+		}
+		if !ok {
+			key, strangers = p.from.Last().Key, append(strangers, p)
+		}
+		deployed[i].to = p.from.WithKey(key)
+		if ok {
+			delete(unclaimed, key)
+		}
+	}
+	// Once every element has its object, one that is left over was removed whatever
+	// it stood for, and is destroyed where it is.
+	if len(strangers) > 0 && (len(unclaimed) > 0 || len(r.facts) == 0 || len(j.standIns) > 0) {
+		return unrecognised(strangers[0], x)
+	}
+	if len(j.standIns) > 0 {
+		return nil
+	}
+	return r.checkRemoved(deployed, unclaimed)
 }
 
 func unrecognised(p placement, x *eval.Expansion) error {
@@ -78,189 +90,4 @@ func unrecognised(p placement, x *eval.Expansion) error {
 // positionName is the same for the instances of two blocks at one position.
 func positionName(addr moves.Address) string {
 	return addr[:len(addr)-1].String() + " " + addr.Last().Key.Value().GoString()
-}
-
-// A recogniser tells which element a deployed instance stands for.
-type recogniser struct {
-	*roster
-	parts int
-	// carriers are the arguments that hold parts of the key unchanged, by path.
-	carriers map[string]pattern
-}
-
-// A pattern is text with holes. The pieces stand before, between and after them.
-type pattern struct {
-	pieces []string
-	holes  []int // which part of the key each is
-}
-
-// The made-up parts of a key are unlikely to survive a function that changes them.
-const (
-	textMark   = "Tf.s_%d-y"
-	numberMark = 739104620
-)
-
-var marks = regexp.MustCompile(`Tf\.s_(\d)-y|73910462(\d)`)
-
-// newRecogniser tries the block on an element whose key is made up, and sees where
-// that lands.
-func (j *job) newRecogniser(sh *shape, x *eval.Expansion) *recogniser {
-	k := j.keying
-	r := &recogniser{roster: newRoster(x), parts: len(k.key), carriers: map[string]pattern{}}
-	parts, texts := make([]*value.Value, len(k.key)), make([]string, len(k.key))
-	for i, f := range k.key {
-		if parts[i] = value.Str(fmt.Sprintf(textMark, i)); f.of(k.example).Kind() == value.Number {
-			parts[i] = value.Int(numberMark + i)
-		}
-		texts[i] = parts[i].Text()
-	}
-	elem := k.key.mask(k.example, parts)
-	switch {
-	case sh.form == overMap || k.repeatsLeader(sh):
-		elem = anything()
-	case sh.form == byLoop:
-		only := &hclsyntax.LiteralValueExpr{Val: cty.TupleVal([]cty.Value{elem.Cty()})}
-		loop := &hclsyntax.ForExpr{KeyVar: sh.loop.KeyVar, ValVar: sh.loop.ValVar, CollExpr: only, ValExpr: sh.loop.ValExpr}
-		elem = value.Index(x.Module.Value(loop).Value, value.Int(0))
-	}
-	for path, text := range factsOf(x.Trial(value.Str(strings.Join(texts, separator)), elem)) {
-		p := pattern{pieces: marks.Split(text, -1)}
-		for _, match := range marks.FindAllStringSubmatch(text, -1) {
-			part, _ := strconv.Atoi(match[1] + match[2])
-			p.holes = append(p.holes, part)
-		}
-		if len(p.holes) > 0 && slices.Max(p.holes) < r.parts {
-			r.carriers[path] = p
-		}
-	}
-	return r
-}
-
-func (r *recogniser) keyOf(f facts) (moves.Key, bool) {
-	var paths []string
-	carried := map[int]bool{}
-	for _, path := range slices.Sorted(maps.Keys(r.carriers)) {
-		if _, stored := f[path]; stored {
-			paths = append(paths, path)
-			for _, part := range r.carriers[path].holes {
-				carried[part] = true
-			}
-		}
-	}
-	if len(carried) < r.parts {
-		// Only the whole of what is stored can tell, and not of an element that is gone.
-		return only(r.like(f, r.telling))
-	}
-	if like := r.like(f, paths); len(like) > 0 {
-		return only(like)
-	}
-	parts, ok := r.readBack(f, paths)
-	return joinKey(parts), ok && r.facts[joinKey(parts)] == nil
-}
-
-func only(keys []moves.Key) (moves.Key, bool) {
-	if len(keys) != 1 {
-		return moves.Key{}, false
-	}
-	return keys[0], true
-}
-
-// readBack returns the parts of the key, if the carriers agree on them.
-func (r *recogniser) readBack(f facts, paths []string) ([]string, bool) {
-	parts, read := make([]string, r.parts), map[int]bool{}
-	for _, path := range paths {
-		p := r.carriers[path]
-		shortest, longest := p.match(f[path], `(.*?)`), p.match(f[path], `(.*)`)
-		if shortest == nil {
-			return nil, false
-		}
-		if !slices.Equal(shortest, longest) {
-			continue // it can be split in several ways
-		}
-		for i, part := range p.holes {
-			if read[part] && parts[part] != shortest[i] {
-				return nil, false
-			}
-			parts[part], read[part] = shortest[i], true
-		}
-	}
-	return parts, len(read) == r.parts
-}
-
-// match returns what fills the holes of text, given the regular expression for one.
-func (p pattern) match(text, hole string) []string {
-	const longest = 4096
-	if len(text) > longest {
-		return nil
-	}
-	quoted := make([]string, len(p.pieces))
-	for i, piece := range p.pieces {
-		quoted[i] = regexp.QuoteMeta(piece)
-	}
-	re, err := regexp.Compile(`(?s)^` + strings.Join(quoted, hole) + `$`)
-	if err != nil || !re.MatchString(text) {
-		return nil
-	}
-	return re.FindStringSubmatch(text)[1:]
-}
-
-// checkRemoved declines where an element that seems to be gone may be one that seems
-// to be new: providers change case, add suffixes and sort what they store.
-func (r *recogniser) checkRemoved(placed []placement) error {
-	const maxPairs = 10_000
-	added, removed := maps.Clone(r.facts), []placement(nil)
-	for _, p := range placed {
-		if r.facts[p.to.Last().Key] == nil {
-			removed = append(removed, p)
-		}
-		delete(added, p.to.Last().Key)
-	}
-	if len(added) == 0 || len(removed) == 0 {
-		return nil
-	}
-	if len(removed) == len(placed) || len(removed)*len(added) > maxPairs {
-		return fmt.Errorf("the elements of %s are not those of the configuration: check that the inputs belong to this deployment", placed[0].deployed.WithKey(moves.Key{}))
-	}
-	for _, p := range removed {
-		for _, key := range slices.SortedFunc(maps.Keys(added), moves.Key.Compare) {
-			if r.resembles(p.facts, added[key]) {
-				return fmt.Errorf("%s may stand for %s in another spelling, or for an element that was removed", p.deployed, quoteKey(key))
-			}
-		}
-	}
-	return nil
-}
-
-// resembles reports whether each carrier of an instance has a near twin among the
-// facts of a deployed one: at the same path, or elsewhere in the same list.
-func (r *recogniser) resembles(deployed, instance facts) bool {
-	for path := range r.carriers {
-		text, stored := deployed[path]
-		if !stored || nearly(text, instance[path]) {
-			continue
-		}
-		list, found := strings.TrimRight(path, "0123456789"), false
-		for i := 0; list != path && !found; i++ {
-			if text, stored = deployed[list+strconv.Itoa(i)]; !stored {
-				break
-			}
-			found = nearly(text, instance[path])
-		}
-		if !found {
-			return false
-		}
-	}
-	return true
-}
-
-// nearly reports whether one text is the other but for case and a qualifier, as in
-// a domain name, a path or an ARN.
-func nearly(a, b string) bool {
-	a, b = strings.ToLower(strings.TrimSpace(a)), strings.ToLower(strings.TrimSpace(b))
-	if len(a) < len(b) {
-		a, b = b, a
-	}
-	return a == b || slices.ContainsFunc([]string{".", "/", ":"}, func(mark string) bool {
-		return strings.HasPrefix(a, b+mark) || strings.HasSuffix(a, mark+b)
-	})
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"io/fs"
 	"path"
 	"regexp"
 	"slices"
@@ -24,18 +23,25 @@ type repository struct {
 	top   string
 	inGit bool
 
-	files        func() []string
-	modulesBelow func(dir string) []string
-	// callers returns the modules whose text suggests that they call one, directly
-	// or not, and users those that hold, link to or name a file.
-	callers, users func(name string) []string
+	files, modules func() []string
+	// graph goes by text, so it may name a caller too many.
+	graph func() *discover.Graph
+	// users holds what otherUsers found for each directory.
+	users map[string][]user
+}
+
+// A user is a root module, or a Terragrunt file, that leads to another module.
+type user struct {
+	name string
+	// tree is nil if it is not known.
+	tree *tree
 }
 
 // maxLevelsUp bounds how far above the root the search starts outside git.
 const maxLevelsUp = 3
 
 func newRepository(ctx context.Context, dir string, t *tree) *repository {
-	r := &repository{}
+	r := &repository{users: map[string][]user{}}
 	if r.top, r.inGit = git.Root(dir); !r.inGit {
 		r.top = dir
 		outside := func(called string) bool { return !vfs.Within(called, r.top) }
@@ -43,30 +49,16 @@ func newRepository(ctx context.Context, dir string, t *tree) *repository {
 			r.top = path.Dir(r.top)
 		}
 	}
-	roots := []string{r.top}
 	r.files = sync.OnceValue(func() []string {
 		files, _ := (&git.Repo{Root: r.top}).Files(ctx) // without git, only the root's own directory is searched
 		return files
 	})
-	r.modulesBelow = func(dir string) []string {
-		dirs, _ := discover.Modules(ctx, dir)
+	r.modules = sync.OnceValue(func() []string {
+		dirs, _ := discover.Modules(ctx, r.top) // Terraform could not read the rest either
 		return dirs
-	}
-	r.callers = remember(func(dir string) []string { return discover.Callers(ctx, vfs.Disk{}, roots, []string{dir}) })
-	r.users = remember(func(file string) []string { return discover.Users(ctx, roots, []string{file})[file] })
+	})
+	r.graph = sync.OnceValue(func() *discover.Graph { return discover.ReadGraph(ctx, r.top) })
 	return r
-}
-
-func remember(find func(string) []string) func(string) []string {
-	known := map[string][]string{}
-	return func(name string) []string {
-		found, ok := known[name]
-		if !ok {
-			found = find(name)
-			known[name] = found
-		}
-		return found
-	}
 }
 
 func (r *repository) load(dir string) (*tree, error) {
@@ -85,20 +77,11 @@ func (j *job) checkCallers() error {
 	}
 	var others []string
 	var root *tree
-	for _, caller := range j.repository.callers(dir) {
-		if slices.Contains(j.before.dirs(), caller) || len(j.repository.callers(caller)) > 0 {
-			continue // its own root is in the list too
+	for _, u := range j.otherUsers(dir) {
+		if others = append(others, j.rel(u.name)); u.tree != nil && len(u.tree.framesOf(j.Dir)) > 0 {
+			root = u.tree
 		}
-		t, err := j.repository.load(caller)
-		if err == nil && len(t.framesOf(dir)) == 0 {
-			continue // the call is in a comment
-		}
-		if err == nil && len(t.framesOf(j.Dir)) > 0 {
-			root = t
-		}
-		others = append(others, j.rel(caller))
 	}
-	others = append(others, j.terragruntCallers()...)
 	switch {
 	case len(others) == 0:
 		return nil
@@ -112,6 +95,34 @@ func (j *job) checkCallers() error {
 	}
 }
 
+// otherUsers returns what leads to a module, apart from the run's root.
+func (j *job) otherUsers(dir string) []user {
+	if users, known := j.repository.users[dir]; known {
+		return users
+	}
+	var users []user
+	called := map[string]bool{}
+	callers := j.repository.graph().Callers(dir)
+	for _, caller := range callers {
+		if slices.Contains(j.before.dirs(), caller) || called[caller] {
+			continue
+		}
+		t, err := j.repository.load(caller)
+		if err == nil && len(t.framesOf(dir)) == 0 && len(t.frames) < scope.MaxFrames {
+			continue // the call is in a comment
+		}
+		if users = append(users, user{caller, t}); err == nil {
+			for _, below := range t.dirs()[1:] {
+				called[below] = true
+			}
+		}
+	}
+	users = slices.DeleteFunc(users, func(u user) bool { return called[u.name] })
+	users = append(users, j.terragruntUsers(append(slices.Clip(callers), dir))...)
+	j.repository.users[dir] = users
+	return users
+}
+
 // Some lists the first few of a list.
 func Some(items []string) string {
 	const most = 8
@@ -123,10 +134,9 @@ func Some(items []string) string {
 
 var terragruntSource = regexp.MustCompile(`(?m)^\s*source\s*=\s*"(.*?)/*\.?(\?[^"]*)?"\s*$`)
 
-// terragruntCallers returns the Terragrunt files that may give inputs to one of the
-// modules on the way to the job's.
-func (j *job) terragruntCallers() []string {
-	var found []string
+// terragruntUsers returns the Terragrunt files that may give inputs to one of dirs.
+func (j *job) terragruntUsers(dirs []string) []user {
+	var found []user
 	for _, name := range j.repository.files() {
 		if path.Ext(name) != ".hcl" || path.Base(name) == scope.LockFile || strings.HasSuffix(name, "test.hcl") {
 			continue
@@ -140,8 +150,8 @@ func (j *job) terragruntCallers() []string {
 					return path.Join(path.Dir(name), written) == dir || strings.HasSuffix(written, "/"+vfs.Rel(j.repository.top, dir))
 				})
 		}
-		if runs(j.module.Dir) || slices.ContainsFunc(j.repository.callers(j.module.Dir), runs) {
-			found = append(found, j.rel(name))
+		if slices.ContainsFunc(dirs, runs) {
+			found = append(found, user{name: name})
 		}
 	}
 	return found
@@ -156,18 +166,11 @@ func (j *job) checkShared(edits []analyzer.Edit) error {
 			continue
 		}
 		checked[name] = true
-		target := vfs.Resolve(vfs.Disk{}, name)
-		for _, user := range j.repository.users(target) {
-			if user != path.Dir(name) && holds(user, target) {
-				return fmt.Errorf("%s is shared with %s through a symbolic link, and would change there too", j.rel(name), j.rel(user))
+		for _, holder := range j.repository.graph().Holders(map[string]bool{vfs.Resolve(vfs.Disk{}, name): true}) {
+			if holder != path.Dir(name) {
+				return fmt.Errorf("%s is shared with %s through a symbolic link, and would change there too", j.rel(name), j.rel(holder))
 			}
 		}
 	}
 	return nil
-}
-
-// holds reports whether a directory has a real file, or a link to it.
-func holds(dir, file string) bool {
-	entries, _ := vfs.Disk{}.ReadDir(dir)
-	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return vfs.Resolve(vfs.Disk{}, path.Join(dir, e.Name())) == file })
 }

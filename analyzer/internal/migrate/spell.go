@@ -165,6 +165,9 @@ func objectLoop(other int, head, body string) string {
 	if line := "{ " + head + " : " + body + " }"; other+len("  for_each = "+line) <= maxLine {
 		return line
 	}
+	if line := "    " + head + " : " + body; len(line) <= maxLine {
+		return "{\n" + line + "\n  }"
+	}
 	return "{\n    " + head + " :\n    " + body + "\n  }"
 }
 
@@ -233,7 +236,7 @@ func elementName(collection string) string {
 	switch {
 	case strings.HasPrefix(collection, "setproduct("):
 		return "pair"
-	case match == nil || len(match[1]) < 2:
+	case match == nil || len(match[1]) < 2 || match[2] == "s" && strings.ContainsAny(match[1][len(match[1])-1:], "su"):
 		return ""
 	case match[2] == "ies":
 		return match[1] + "y"

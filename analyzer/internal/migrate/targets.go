@@ -6,6 +6,7 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
 // A target is a block to migrate, by its address without keys.
@@ -80,8 +81,11 @@ func (r *run) notFound(addr moves.Address) error {
 			}
 		}
 	}
-	for _, dir := range r.repository.modulesBelow(r.Dir) {
-		if other, err := r.repository.load(dir); err == nil && other.ending(addr, "") != nil && len(r.repository.callers(dir)) == 0 {
+	for _, dir := range r.repository.modules() {
+		if !vfs.Within(dir, r.Dir) || r.repository.graph().IsCalled(dir) {
+			continue
+		}
+		if other, err := r.repository.load(dir); err == nil && other.ending(addr, "") != nil {
 			return fmt.Errorf("this module has no %s; run: cd %s && tfsteady migrate %s %s", addr, ShellQuote(r.rel(dir)), other.ending(addr, ""), r.Flags)
 		}
 	}
