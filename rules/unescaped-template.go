@@ -33,7 +33,7 @@ var (
 	positionalParameter = regexp.MustCompile(`^\$\{\d\}$`)
 	bareName            = regexp.MustCompile(`^\$\{\s*[\pL_][\pL\d_-]*(\[\d+\])?\s*\}$`)
 	// What a shell, IAM, CloudFormation, Spring, a workflow or a log format writes.
-	otherLanguage = regexp.MustCompile(`^(%\{|\$\{(\{|[#!]?[@*#?$!]|[#!]\w|[\w./-]+(\[[^]]*\])?([:#%/^,@=?+-]|\[[@*]\])))`)
+	otherLanguage = regexp.MustCompile(`^(%\{|\$\{(\{|[#!]?[@*#?$!]|[#!]\w|[\w./-]+(\[[^]]*\])?([:#%/^,@=?+-]|\[[@*$])))`)
 )
 
 func unescaped(pass *analyzer.Pass, t *script, seq analyzer.Sequence) (templateFault, bool) {

@@ -14,3 +14,4 @@ curl -w '%{http_code}' # want "no HCL directive"
 echo ${host} ${join(",", [for h in hosts : "${h}:${port}"])} $${FINE}
 %{ endfor ~}
 echo ${host} # want "names host"
+echo ${list[$i]} # want "no HCL expression"
