@@ -27,8 +27,10 @@ type Expansion struct {
 	Instances []*Instance
 
 	definition definition
-	any        *Instance
-	reference  *value.Value // what a reference to the block yields
+	// shared holds nil for an expression that differs between the instances.
+	shared    map[hclsyntax.Expression]*definition
+	any       *Instance
+	reference *value.Value // what a reference to the block yields
 }
 
 // Expand returns the instances of a resource, data or module block of the module.

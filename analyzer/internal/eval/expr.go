@@ -89,7 +89,7 @@ func (e *env) node(expr hclsyntax.Expression) *value.Value {
 	case *hclsyntax.AnonSymbolExpr:
 		return orUnbound(e.symbol(x), "the element of a splat")
 	case *hclsyntax.IndexExpr:
-		return value.Index(e.eval(x.Collection), e.eval(x.Key))
+		return value.Index(e.collection(x.Collection), e.eval(x.Key))
 	case *hclsyntax.SplatExpr:
 		return e.splat(x, e.eval(x.Source))
 	case *hclsyntax.ForExpr:
@@ -212,6 +212,10 @@ func (e *env) call(x *hclsyntax.FunctionCallExpr) *value.Value {
 		return e.try(x.Args)
 	case "can":
 		return e.can(x.Args)
+	case "element":
+		if len(x.Args) == 2 && !x.ExpandFinal {
+			return funcs.Call(e, x.Name, []*value.Value{e.collection(x.Args[0]), e.eval(x.Args[1])})
+		}
 	}
 	args := e.evalAll(x.Args)
 	if x.ExpandFinal && len(args) > 0 {

@@ -96,11 +96,38 @@ func Selections(m *scope.Module, block *analyzer.Block) []Selection {
 func PerInstance(m *scope.Module, expr hclsyntax.Expression) bool {
 	found := false
 	analyzer.Inspect(expr, func(inner hclsyntax.Expression) bool {
-		target := m.Bind(inner).Target
-		found = found || target == scope.CountIndex || target == scope.Each || target == scope.EachKey || target == scope.EachValue
+		// By name, since the expression need not come from the module's files.
+		if ref, ok := inner.(*hclsyntax.ScopeTraversalExpr); ok && !found {
+			root, target := ref.Traversal.RootName(), m.Bind(ref).Target
+			found = (root == "count" || root == "each") && target != scope.ForKey && target != scope.ForValue && target != scope.Iterator
+		}
 		return !found
 	})
 	return found
+}
+
+// collection evaluates what is selected from. If that is the same for every instance,
+// as x[*].id and keys(x) are, it does so once.
+func (e *env) collection(expr hclsyntax.Expression) *value.Value {
+	_, isName := expr.(*hclsyntax.ScopeTraversalExpr)
+	if isName || e.checking || e.instance == nil || e.symbols != nil {
+		return e.eval(expr)
+	}
+	x := e.instance.Expansion
+	shared, ok := x.shared[expr]
+	if !ok {
+		if x.shared == nil {
+			x.shared = map[hclsyntax.Expression]*definition{}
+		}
+		if !PerInstance(x.Module.Frame.Module, expr) {
+			shared = &definition{inline: true}
+		}
+		x.shared[expr] = shared
+	}
+	if shared == nil {
+		return e.eval(expr)
+	}
+	return e.use(shared, func() *value.Value { return e.eval(expr) })
 }
 
 // Picks evaluates selections of the instance's block. One that is an error here,

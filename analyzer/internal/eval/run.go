@@ -51,7 +51,9 @@ type definition struct {
 	// so MaxDepth falls on the same questions whatever is already computed.
 	height          int
 	running, cyclic bool
-	uses            []*definition
+	// inline is set for a part of an expression, whose errors try can catch.
+	inline bool
+	uses   []*definition
 }
 
 // spend takes steps from the total budget.
@@ -121,9 +123,12 @@ func (r *run) compute(d *definition, compute func() *value.Value) {
 	if r.steps > MaxSteps {
 		v = r.stopped()
 	}
+	if !d.inline {
+		v = v.Settled()
+	}
 	// After an abort the value is left out: asked for from less deep, it may be known.
 	if d.cyclic = r.cyclic; r.aborted == nil {
-		d.value, d.height = v.Settled(), r.peak-r.depth
+		d.value, d.height = v, r.peak-r.depth
 	}
 }
 

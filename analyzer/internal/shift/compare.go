@@ -16,6 +16,7 @@ type comparison struct {
 	moves         *moves.Set
 	matches       map[*eval.Expansion]*match // by the old expansion
 	displaced     map[*eval.Instance]bool
+	addresses     map[*eval.Instance]moves.Address
 	// deployed identifies old values as a plan will see them.
 	deployed *value.Identifier
 	// visited are the matches of every resource and call, in source order.
@@ -41,6 +42,7 @@ func compare(old, after *eval.Module, moved *moves.Set) *comparison {
 	c := &comparison{
 		before: before, after: newSide(after), moves: moved,
 		matches: map[*eval.Expansion]*match{}, displaced: map[*eval.Instance]bool{},
+		addresses: map[*eval.Instance]moves.Address{},
 	}
 	before.placed = value.Identifier{Rename: c.follow}
 	before.unplaced = value.Identifier{Rename: c.follow, Unplaced: true}
@@ -71,6 +73,16 @@ func (c *comparison) visit(m *eval.Module) {
 			}
 		}
 	}
+}
+
+// planned returns the address at which a plan looks for an old instance's object.
+func (c *comparison) planned(old *eval.Instance) moves.Address {
+	to, ok := c.addresses[old]
+	if !ok {
+		to = c.moves.Apply(old.Address)
+		c.addresses[old] = to
+	}
+	return to
 }
 
 func (c *comparison) spent() bool { return c.before.root.Spent() || c.after.root.Spent() }
@@ -139,7 +151,7 @@ func (c *comparison) objectOf(name string) string {
 	case c.partner(old) == nil || c.isDisplaced(old):
 		return "changed " + name
 	default:
-		return c.moves.Apply(old.Address).String()
+		return c.planned(old).String()
 	}
 }
 
@@ -159,13 +171,13 @@ func (c *comparison) isDisplaced(old *eval.Instance) bool {
 // will look for its object.
 func (c *comparison) leaves(old *eval.Instance) bool {
 	now := c.partner(old)
-	return now != nil && !now.Address.Equal(c.moves.Apply(old.Address))
+	return now != nil && !now.Address.Equal(c.planned(old))
 }
 
 // isDisturbed is false if the instance that takes over an object gives it the very
 // same arguments, so that the plan leaves it alone.
 func (c *comparison) isDisturbed(old *eval.Instance) bool {
-	heir := c.after.instanceAt(c.moves.Apply(old.Address))
+	heir := c.after.instanceAt(c.planned(old))
 	if heir == nil {
 		return true
 	}

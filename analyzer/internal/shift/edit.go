@@ -18,20 +18,17 @@ type edit struct {
 }
 
 // label returns what to call the element of a row: a name for each of its parts.
+// Arguments are never shown, since a provider may hold them secret.
 func (t *table) label(row int) []*value.Value {
 	if t == nil {
 		return nil
 	}
 	main := t.distinguishing(row, func(c *column) bool { return strings.HasPrefix(c.name, mainElement) })
 	picks := t.distinguishing(row, func(c *column) bool { return !c.isArgument() && !strings.HasPrefix(c.name, mainElement) })
-	switch spread := t.columns[mainElement] != nil && t.columns[mainElement].spread; {
-	case len(main) > 0 && !spread:
-		return main
-	case len(picks) > 0:
+	if len(main) == 0 || t.columns[mainElement] != nil && t.columns[mainElement].spread {
 		return picks
-	default:
-		return t.distinguishing(row, (*column).isArgument)
 	}
+	return main
 }
 
 // maxLabelParts is how many values name one element.

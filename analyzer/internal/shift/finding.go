@@ -155,10 +155,16 @@ func (r reporter) detail(m *match, row int) string {
 	if len(r.group.leaders) > 1 || old.Key.IsNone() {
 		name = old.Address.String()
 	}
-	was, to := show(m.was.label(row)...), r.moves.Apply(old.Address)
+	was, to := show(m.was.label(row)...), r.planned(old)
 	heir := slices.Index(m.now.Instances, r.after.instanceAt(to))
+	if heir < 0 && len(m.was.label(row)) == 0 {
+		return fmt.Sprintf("%s is destroyed, and created again as %s", name, keyOrAddress(m.partner[old]))
+	}
 	if heir < 0 {
 		return fmt.Sprintf("%s was %s and is destroyed; that element is now at %s", name, was, keyOrAddress(m.partner[old]))
+	}
+	if len(m.was.label(row)) == 0 || len(m.is.label(heir)) == 0 {
+		return fmt.Sprintf("%s gets another element; its own is now at %s", name, keyOrAddress(m.partner[old]))
 	}
 	if to.Last().Key != old.Key {
 		return fmt.Sprintf("%s was %s, but is moved to %s, which is %s", name, was, to.Last().Key, show(m.is.label(heir)...))

@@ -55,7 +55,7 @@ func (c *comparison) newPairing(m *match) *pairing {
 	}
 	block := m.now.Module.Address.Child(moves.StepOf(m.now.Block, moves.Key{})).Block()
 	for row, i := range m.old.Instances {
-		to := c.moves.Apply(i.Address)
+		to := c.planned(i)
 		p.heir = append(p.heir, rows[to.Last().Key]-1)
 		if !to.Block().Equal(block) && !to.Block().Equal(i.Address.Block()) {
 			// A moved block takes it elsewhere on purpose.

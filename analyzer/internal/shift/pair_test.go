@@ -69,6 +69,10 @@ func TestFollowersAndModules(t *testing.T) {
 	list := files{"m/main.tf": block(`variable "l"`, "type = list(string)") + block(`resource "r" "in"`, "count = length(var.l); a = var.l[count.index]")}
 	check(t, []scenario{
 		{"follower", root(inserted, counted, block(`resource "r" "f"`, `count = length(r.x); a = r.x[count.index].id`)), "r.x[1]>r.x[2] r.f[1]>r.f[2]"},
+		{
+			"many followers of a splat", root(`l = concat(range(1000), [«¦"n", »"b"])`, counted, block(`resource "r" "f"`, `count = length(r.x); a = element(r.x[*].id, count.index)`)),
+			"r.x[1000]>r.x[1001] r.f[1000]>r.f[1001]",
+		},
 		{"follower by key", root(inserted, indexed, block(`resource "r" "f"`, `for_each = r.x; a = each.value.id`)), "r.x['1']>r.x['2'] r.f['1']>r.f['2']"},
 		{"follower of an append", root(`l = ["a"«¦, "b"»]`, counted, block(`resource "r" "f"`, `count = length(r.x); a = r.x[count.index].id`)), ""},
 		{"a fixed index follows nothing", root(inserted, counted, block(`resource "r" "f"`, `a = r.x[1].id`)), "r.x[1]>r.x[2]"},

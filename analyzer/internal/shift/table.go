@@ -153,7 +153,7 @@ func (t *table) set(row int, model column, v *value.Value) {
 	col := t.columns[model.name]
 	if col == nil {
 		rows := len(t.x.Instances)
-		if !t.root.Spend(4 + rows/2) {
+		if !t.root.Spend(8 + 2*rows) {
 			return
 		}
 		col = &model
