@@ -199,6 +199,11 @@ func (x *Expansion) collect(repeat *value.Value) *value.Value {
 // handle returns the object that a reference to the instance yields.
 func (i *Instance) handle() *value.Value {
 	cause := value.Cause{Reason: value.Computed, Name: i.Address.String()}
+	r := i.Expansion.Module.run
+	if r.named == nil {
+		r.named = map[string]*Instance{}
+	}
+	r.named[cause.Name] = i
 	switch i.Expansion.Block.Type {
 	case "module":
 		if child, err := i.Child(); err == nil {

@@ -57,6 +57,17 @@ func (m *Module) Value(expr hclsyntax.Expression) Result {
 	return m.run.ask(func() *value.Value { return m.env().eval(expr) })
 }
 
+// Instance returns the instance below the same root that a [value.Cause] names, or nil.
+func (m *Module) Instance(name string) *Instance {
+	// A reference makes instances without filling in the Result of their expansions.
+	for i := m.run.named[name]; i != nil; i = i.Expansion.Module.Call {
+		if x := i.Expansion; x.Value == nil {
+			x.Module.Expand(x.Block)
+		}
+	}
+	return m.run.named[name]
+}
+
 // Spend counts a caller's own work on the values against [MaxRootSteps], and reports
 // whether any steps are left.
 func (m *Module) Spend(steps int) bool { return m.run.spend(steps) }

@@ -32,6 +32,8 @@ type run struct {
 	supposed        *hclsyntax.TupleConsExpr
 	instead         []hclsyntax.Expression
 	total, maxTotal int
+	// named holds the instances that unknowns may come from, by address.
+	named map[string]*Instance
 	// current is the definition being computed, and steps what it has spent.
 	current *definition
 	steps   int

@@ -19,6 +19,7 @@ type comparison struct {
 	addresses     map[*eval.Instance]moves.Address
 	// deployed identifies old values as a plan will see them.
 	deployed *value.Identifier
+	depth    int
 	// visited are the matches of every resource and call, in source order.
 	visited []*match
 }
@@ -47,8 +48,24 @@ func compare(old, after *eval.Module, moved *moves.Set) *comparison {
 	before.placed = value.Identifier{Rename: c.follow}
 	before.unplaced = value.Identifier{Rename: c.follow, Unplaced: true}
 	c.deployed = &value.Identifier{Rename: c.objectOf}
+	old.Spend(chainCost(moved))
 	c.visit(before.root)
 	return c
+}
+
+// chainCost allows for every move that continues another being made for each of them.
+func chainCost(moved *moves.Set) int {
+	ends := make(map[string]bool, len(moved.Moves))
+	for _, m := range moved.Moves {
+		ends[slices.Concat(m.In, m.To).String()] = true
+	}
+	chained := 0
+	for _, m := range moved.Moves {
+		if ends[slices.Concat(m.In, m.From).String()] && chained < eval.MaxInstances {
+			chained++
+		}
+	}
+	return chained * chained
 }
 
 // compareInside compares two instances of a call that stand for unknown ones.
@@ -85,6 +102,22 @@ func (c *comparison) planned(old *eval.Instance) moves.Address {
 	return to
 }
 
+// MaxChain bounds a chain of blocks whose instances refer to one another.
+const MaxChain = 200
+
+// nested does work that may follow references to other instances. Past [MaxChain] it
+// ends the comparison instead.
+func (c *comparison) nested(work func()) {
+	if c.depth == MaxChain {
+		c.before.root.Spend(eval.MaxRootSteps)
+	}
+	if !c.spent() {
+		c.depth++
+		work()
+		c.depth--
+	}
+}
+
 func (c *comparison) spent() bool { return c.before.root.Spent() || c.after.root.Spent() }
 
 func (c *comparison) match(old *eval.Expansion) *match {
@@ -92,9 +125,11 @@ func (c *comparison) match(old *eval.Expansion) *match {
 	if m == nil {
 		m = &match{old: old, partner: map[*eval.Instance]*eval.Instance{}}
 		c.matches[old] = m // first, so that a cycle of references ends
-		if m.now = c.successor(old); m.now != nil && enumerated(m.now) {
-			c.pair(m)
-		}
+		c.nested(func() {
+			if m.now = c.successor(old); m.now != nil && enumerated(m.now) && c.before.root.Spend(20*len(old.Instances)+20) {
+				c.pair(m)
+			}
+		})
 	}
 	return m
 }
@@ -132,7 +167,7 @@ func (c *comparison) successor(old *eval.Expansion) *eval.Expansion {
 // follow gives the name of an old instance's partner. Through it, an old reference
 // and a new one are equal when they lead to the same element.
 func (c *comparison) follow(name string) string {
-	old := c.before.instanceNamed(name)
+	old := c.before.root.Instance(name)
 	if old == nil {
 		return name
 	}
@@ -145,7 +180,7 @@ func (c *comparison) follow(name string) string {
 // objectOf gives the name that an old instance's object has in the plan, or one that
 // nothing has if the plan changes the object.
 func (c *comparison) objectOf(name string) string {
-	switch old := c.before.instanceNamed(name); {
+	switch old := c.before.root.Instance(name); {
 	case old == nil:
 		return name
 	case c.partner(old) == nil || c.isDisplaced(old):
@@ -161,7 +196,7 @@ func (c *comparison) isDisplaced(old *eval.Instance) bool {
 	displaced, ok := c.displaced[old]
 	if !ok {
 		c.displaced[old] = false // ends a cycle of references
-		displaced = c.leaves(old) && c.isDisturbed(old)
+		c.nested(func() { displaced = c.leaves(old) && c.isDisturbed(old) })
 		c.displaced[old] = displaced
 	}
 	return displaced
@@ -247,7 +282,7 @@ func (c *comparison) leader(m *match, old *eval.Instance) *eval.Instance {
 		selected = append(selected, pick.Value)
 	}
 	for _, cause := range value.Derive("", selected...).Causes() {
-		if leader := c.before.instanceNamed(cause.Name); leader != nil && cause.Reason != value.Data && c.isDisplaced(leader) {
+		if leader := c.before.root.Instance(cause.Name); leader != nil && cause.Reason != value.Data && c.isDisplaced(leader) {
 			return leader
 		}
 	}

@@ -23,7 +23,7 @@ type doubter struct {
 func newDoubter(c *comparison, changed func(string) bool) *doubter {
 	d := &doubter{comparison: c, changed: changed, edited: map[*eval.Instance]bool{}}
 	d.read.Rename = func(name string) string {
-		if old := c.before.instanceNamed(name); old != nil && d.isEdited(old) {
+		if old := c.before.root.Instance(name); old != nil && d.isEdited(old) {
 			return "edited " + name
 		}
 		return c.follow(name)
@@ -169,7 +169,7 @@ func (d *doubter) isEdited(old *eval.Instance) bool {
 	if !ok {
 		d.edited[old] = false // ends a cycle of references
 		now := d.partner(old)
-		edited = now == nil || len(d.editedArguments(old, now)) > 0
+		d.nested(func() { edited = now == nil || len(d.editedArguments(old, now)) > 0 })
 		d.edited[old] = edited
 	}
 	return edited

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
@@ -40,16 +41,16 @@ func (r reporter) hint(e edit, edited site) string {
 
 // movesHint spells out the moves that keep each object with its element.
 func (r reporter) movesHint() string {
-	var from, to []string
+	var from, to []moves.Address
 	for _, m := range r.group.leaders {
 		for _, old := range m.old.Instances {
 			if r.hasMoved(old) {
-				from, to = append(from, old.Address.String()), append(to, m.partner[old].Address.String())
+				from, to = append(from, old.Address), append(to, m.partner[old].Address)
 			}
 		}
 	}
 	// A moved block cannot start from an address that is still in use.
-	if slices.ContainsFunc(from, func(name string) bool { return r.after.instanceNamed(name) != nil }) {
+	if slices.ContainsFunc(from, func(addr moves.Address) bool { return r.after.instanceAt(addr) != nil }) {
 		return "keep the existing elements at their positions, or move each object to its new address with terraform state mv; --format json lists them all\n"
 	}
 	var b strings.Builder

@@ -75,11 +75,25 @@ func Check(ctx context.Context, change Change) *engine.Result {
 	c.Files = slices.DeleteFunc(slices.Clone(c.Files), isInstalled)
 	c.base = &scope.Loader{FS: withInstalled{change.Base}, Fence: change.Loader.Fence, Parsed: c.parsedToday}
 	work := c.plan(ctx)
-	result := engine.Each(ctx, c.Options, work.environments, c.check)
-	result.Add(engine.Each(ctx, c.Options, work.libraries, c.checkLibrary))
+	result := engine.Each(ctx, c.Options, work.environments, func(env environment) *engine.Result {
+		return guarded(env.dir, func() *engine.Result { return c.check(env) })
+	})
+	result.Add(engine.Each(ctx, c.Options, work.libraries, func(dir string) *engine.Result {
+		return guarded(dir, func() *engine.Result { return c.checkLibrary(dir) })
+	}))
 	result.Notices = append(result.Notices, work.notices...)
 	dropRepeats(result)
 	return result
+}
+
+// guarded turns a panic into an error, as the engine does for other rules.
+func guarded(dir string, job func() *engine.Result) (result *engine.Result) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			result = &engine.Result{Errors: []error{fmt.Errorf("rule %s failed on %s: %v", Rule.Name, vfs.OSPath(dir), fault)}}
+		}
+	}()
+	return job()
 }
 
 // parsedToday spares parsing a file twice when both sides have the same bytes.
@@ -133,7 +147,7 @@ func (c *checker) check(env environment) *engine.Result {
 	if both.spent() {
 		// What was compared after that may have been paired on too little evidence.
 		result.Findings = nil
-		notice(env.dir, fmt.Sprintf("not checked for shifts: past the limit of %d evaluation steps for a root module", eval.MaxRootSteps))
+		notice(env.dir, fmt.Sprintf("not checked for shifts: past the limit of %d evaluation steps, or of %d chained references, for a root module", eval.MaxRootSteps, MaxChain))
 	}
 	return result
 }

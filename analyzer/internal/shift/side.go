@@ -96,14 +96,6 @@ func (s *side) instanceAt(addr moves.Address) *eval.Instance {
 	return s.instances[x][addr.Last().Key]
 }
 
-// instanceNamed is instanceAt for the name of an unknown's cause.
-func (s *side) instanceNamed(name string) *eval.Instance {
-	if addr, ok := moves.Parse(name); ok && len(addr) > 0 {
-		return s.instanceAt(addr)
-	}
-	return nil
-}
-
 func (s *side) argumentsOf(i *eval.Instance) []eval.Argument {
 	args, ok := s.arguments[i]
 	if !ok {
