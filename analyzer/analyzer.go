@@ -81,6 +81,8 @@ type Pass struct {
 	Same func(a, b hclsyntax.Expression) bool
 	// Text returns the source text of a range in a configuration file.
 	Text func(hcl.Range) string
+	// Resource returns the module's managed resource of a type and name, or nil.
+	Resource func(typ, name string) *Block
 	// Connected returns the modules that a value could come from: the one being
 	// checked and every local module below it.
 	Connected func() []*Module

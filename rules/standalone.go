@@ -39,7 +39,7 @@ type standalone struct {
 // newStandalone starts a resource that is repeated as its parent is.
 func newStandalone(pass *analyzer.Pass, parent *analyzer.Block, typ, suffix string) *standalone {
 	s := &standalone{pass: pass, parent: parent, typ: typ, name: parent.Labels[1] + suffix, instance: parent.Address()}
-	for declares(pass, typ, s.name) {
+	for pass.Resource(typ, s.name) != nil {
 		s.name += "_inline"
 	}
 	if count := argument(parent, "count"); count != nil {
@@ -50,15 +50,6 @@ func newStandalone(pass *analyzer.Pass, parent *analyzer.Block, typ, suffix stri
 		s.instance += "[each.key]"
 	}
 	return s
-}
-
-func declares(pass *analyzer.Pass, typ, name string) bool {
-	for _, b := range pass.Module.Blocks {
-		if resourceType(b) == typ && b.Labels[1] == name {
-			return true
-		}
-	}
-	return false
 }
 
 // repeatLike gives the resource an instance for each block that a dynamic block

@@ -88,6 +88,7 @@ func (c *checker) pass(f *scope.Frame) *analyzer.Pass {
 		Eval:      func(e hclsyntax.Expression) cty.Value { return c.eval.Value(f, e) },
 		Same:      func(a, b hclsyntax.Expression) bool { return c.flow.Same(f, a, b) },
 		Text:      func(r hcl.Range) string { return string(r.SliceBytes(c.source(r.Filename))) },
+		Resource:  func(typ, name string) *analyzer.Block { return f.Module.Resource("resource", typ, name) },
 		Connected: func() []*analyzer.Module { return slices.Clone(c.connected) },
 		MayCall:   c.mayCall,
 		MayUse:    func(name, versions string) bool { return provider.Overlap(f.ProviderVersions(name), versions) },
