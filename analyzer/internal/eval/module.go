@@ -47,7 +47,7 @@ func NewLibrary(top *scope.Frame) *Module {
 // has other elements.
 func (m *Module) Suppose(list *hclsyntax.TupleConsExpr, elems []hclsyntax.Expression) *Module {
 	other := NewRoot(m.Frame)
-	other.run.supposed, other.run.instead = list, elems
+	other.run.open, other.run.supposed, other.run.instead = m.run.open, list, elems
 	return other
 }
 

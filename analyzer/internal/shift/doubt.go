@@ -5,7 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
@@ -120,7 +123,7 @@ func (s *side) orders(x *eval.Expansion) []eval.Result {
 		evaluate = x.Instances[0].Value
 	}
 	for _, selection := range s.selectionsOf(x) {
-		if !s.root.Spent() && !eval.PerInstance(x.Module.Frame.Module, selection.Collection) {
+		if m := x.Module.Frame.Module; !s.root.Spent() && !eval.PerInstance(m, selection.Collection) && !isLeader(m, selection.Collection) {
 			// What each.key looks up is a map, unless it is seen to be a list.
 			if from := evaluate(selection.Collection); mode(x) == "count" || from.Value.IsSequence() || from.Value.Type().IsListType() {
 				all = append(all, from)
@@ -131,6 +134,16 @@ func (s *side) orders(x *eval.Expansion) []eval.Result {
 		all[n].Value = all[n].Value.IfOn()
 	}
 	return all
+}
+
+// isLeader reports whether a collection is just the instances of a resource or call,
+// which has a notice of its own if they may shift.
+func isLeader(m *scope.Module, collection hclsyntax.Expression) bool {
+	if splat, ok := collection.(*hclsyntax.SplatExpr); ok {
+		collection = splat.Source
+	}
+	bound := m.Bind(collection)
+	return len(bound.Rest) == 0 && (bound.Target == scope.Call || bound.Target == scope.Resource && bound.Block.Type == "resource")
 }
 
 // differs reports whether a collection may have changed, other than by an append.

@@ -73,13 +73,15 @@ func (c *column) rank() int {
 }
 
 // maxLabel is the length in characters at which a value in a message is cut.
-const maxLabel = 60
+const maxLabel = 99
 
 func show(parts ...*value.Value) string {
 	texts := make([]string, len(parts))
 	for i, part := range parts {
-		if texts[i] = part.String(); len([]rune(texts[i])) > maxLabel {
-			texts[i] = string([]rune(texts[i])[:maxLabel]) + "..."
+		texts[i] = part.String()
+		// Long names, such as addresses and ARNs, tend to differ at the end.
+		if text := []rune(texts[i]); len(text) > maxLabel {
+			texts[i] = string(text[:maxLabel/3]) + "..." + string(text[len(text)-2*maxLabel/3:])
 		}
 	}
 	switch len(texts) {

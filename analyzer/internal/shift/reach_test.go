@@ -73,6 +73,16 @@ func TestInstalledModules(t *testing.T) {
 	})
 }
 
+func TestUnreadableValues(t *testing.T) {
+	enter(t, files{"main.tf": overLocal + strings.NewReplacer(`"z"`, `«¦"n", »"z"`, `"x"`, `"y"`).Replace(overVariable)})
+	if err := os.Symlink("absent", "terraform.tfvars"); err != nil {
+		t.Skip(err)
+	}
+	if got := summary(t); !strings.HasPrefix(got, "r.x[1]>r.x[2]\nnotice: ") || strings.Contains(got, "r.y[") {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestMovedRoot(t *testing.T) {
 	enter(t, files{"old/main.tf": overLocal + "# " + strings.Repeat("unchanged ", 20)})
 	if err := os.Rename("old", "new"); err != nil {

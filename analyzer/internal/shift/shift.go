@@ -127,7 +127,11 @@ func (c *checker) check(env environment) *engine.Result {
 	if before == nil {
 		return result
 	}
-	both := compare(eval.NewRoot(before[0]), eval.NewRoot(after[0]), moves.Read(after))
+	enter := eval.NewRoot
+	if len(before[0].Module.Notices)+len(after[0].Module.Notices) > 0 {
+		enter = eval.NewLibrary // a tfvars file that cannot be read may set any variable
+	}
+	both := compare(enter(before[0]), enter(after[0]), moves.Read(after))
 	for _, g := range both.groups() {
 		r := reporter{c, env, both, g, g.leaders[0]}
 		c.reported.Store(r.lead.now.Block.Header, true)
@@ -191,7 +195,7 @@ func (c *checker) frames(env environment) (before, after []*scope.Frame, trouble
 	before, after = framesOfBoth(old, now, env.before, env.after)
 	for _, f := range slices.Concat(after, before) {
 		m := f.Module
-		if m.Partial || f.Parent == nil && (len(m.Notices) > 0 || slices.ContainsFunc(m.ValueFiles, isBroken)) {
+		if m.Partial || f.Parent == nil && slices.ContainsFunc(m.ValueFiles, isBroken) {
 			where := "at the base"
 			if slices.Contains(after, f) {
 				where = "in the work tree"
