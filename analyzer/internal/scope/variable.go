@@ -1,6 +1,8 @@
 package scope
 
 import (
+	"sync"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -14,6 +16,9 @@ type Variable struct {
 	Block *analyzer.Block
 	// Default is nil for a required variable.
 	Default hclsyntax.Expression
+
+	typeOnce sync.Once
+	declared cty.Type
 }
 
 func newVariable(b *analyzer.Block) *Variable {
@@ -42,10 +47,13 @@ func (v *Variable) Flag(name string, fallback bool) bool {
 // absent or cannot be read. The defaults of optional attributes are expressions
 // that only package eval may evaluate, so they are no part of it.
 func (v *Variable) Type() cty.Type {
-	if a := v.Block.Attr("type"); a != nil {
-		return typeOf(a.Expr)
-	}
-	return cty.DynamicPseudoType
+	v.typeOnce.Do(func() {
+		v.declared = cty.DynamicPseudoType
+		if a := v.Block.Attr("type"); a != nil {
+			v.declared = typeOf(a.Expr)
+		}
+	})
+	return v.declared
 }
 
 func typeOf(expr hclsyntax.Expression) cty.Type {
