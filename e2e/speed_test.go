@@ -47,6 +47,13 @@ func BenchmarkTenCopies(b *testing.B) {
 	compare(b, "x-one-copy", timed{copies, check}, timed{filepath.Join(copies, "0"), check})
 }
 
+// BenchmarkBase compares --base with a plain check of a repository, whose uncommitted
+// edits are the change.
+func BenchmarkBase(b *testing.B) {
+	dir := benchDir(b)
+	compare(b, "x-check", timed{dir, []string{binary(b), "--base", "HEAD"}}, timed{dir, []string{binary(b)}})
+}
+
 func benchDir(b *testing.B) string {
 	b.Helper()
 	dir := os.Getenv("TFSTEADY_BENCH_DIR")

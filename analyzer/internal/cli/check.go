@@ -147,6 +147,7 @@ func (c *checkRun) options(fsys vfs.FS, inputs []scope.Input) engine.Options {
 // examine checks everything that was selected, as it is on the disk.
 func (c *checkRun) examine(ctx context.Context) report.Report {
 	opts := c.options(vfs.Disk{}, c.given)
+	finishShifts := c.startShifts(ctx, &opts)
 	result := engine.Check(ctx, opts, c.selection.Dirs)
 	result.Add(&engine.Result{Notices: c.selection.Notices, Errors: c.selection.Errors})
 	if len(c.given) > 0 && result.Modules > 0 && !slices.ContainsFunc(c.selection.Dirs, func(dir string) bool { return c.selection.Named[dir] }) {
@@ -154,7 +155,7 @@ func (c *checkRun) examine(ctx context.Context) report.Report {
 	}
 	known := c.narrow(ctx, result)
 	if c.base != nil {
-		shifts := c.shifts(ctx)
+		shifts := finishShifts()
 		engine.Admit(opts, shifts)
 		c.identity.Stamp(shifts)
 		known += hide(shifts, c.recorded)

@@ -29,6 +29,9 @@ type Options struct {
 	Inputs func(dir string) []scope.Input
 	// Progress, if set, is called after each module, from any goroutine.
 	Progress func(done, total int)
+	// Checked, if set, is called by the worker that has just checked the module in dir,
+	// while Loader still holds it.
+	Checked func(dir string)
 	// Jobs is the number of workers. Zero means one for each processor.
 	Jobs int
 }
@@ -55,7 +58,12 @@ func (r *run) check(ctx context.Context, dirs []string) *Result {
 	for _, dir := range dirs {
 		r.checked[dir] = true
 	}
-	return Each(ctx, r.Options, dirs, r.module)
+	return Each(ctx, r.Options, dirs, func(dir string) *Result {
+		if r.Checked != nil {
+			defer r.Checked(dir)
+		}
+		return r.module(dir)
+	})
 }
 
 // Each runs a job for each item on the workers that opts allow, and joins the results.

@@ -32,17 +32,17 @@ func (e environment) suffix() string {
 }
 
 // inputs returns the flags that apply to a module.
-func (c *checker) inputs(dir string) []scope.Input {
+func (c *Checker) inputs(dir string) []scope.Input {
 	if c.Inputs == nil {
 		return nil
 	}
 	return c.Inputs(dir)
 }
 
-func (c *checker) realName(name string) string { return vfs.Resolve(c.Loader.FS, name) }
+func (c *Checker) realName(name string) string { return vfs.Resolve(c.Loader.FS, name) }
 
 // add adds an environment, giving it the base's version of each input file.
-func (w *workload) add(c *checker, env environment) {
+func (w *workload) add(c *Checker, env environment) {
 	for _, in := range env.after {
 		if in.File != nil {
 			name := in.File.Name
@@ -57,11 +57,11 @@ func (w *workload) add(c *checker, env environment) {
 		}
 		env.before = append(env.before, in)
 	}
-	w.environments = append(w.environments, env)
+	w.environments[env.dir] = append(w.environments[env.dir], env)
 }
 
 // addOwnEnvironments adds one for each edited tfvars file that nothing loads unasked.
-func (w *workload) addOwnEnvironments(c *checker, graph *discover.Graph, enabled func(dir string) bool) {
+func (w *workload) addOwnEnvironments(c *Checker, graph *discover.Graph, enabled func(dir string) bool) {
 	for _, name := range c.Files {
 		if !scope.IsValues(path.Base(name)) || !c.Loader.Fence.Allows(c.realName(name)) || c.isGiven(name) {
 			continue
@@ -91,7 +91,7 @@ func (w *workload) addOwnEnvironments(c *checker, graph *discover.Graph, enabled
 	}
 }
 
-func (c *checker) isGiven(name string) bool {
+func (c *Checker) isGiven(name string) bool {
 	return slices.ContainsFunc(c.Selected, func(dir string) bool {
 		return slices.ContainsFunc(c.inputs(dir), func(in scope.Input) bool { return in.File != nil && c.realName(in.File.Name) == name })
 	})
@@ -100,7 +100,7 @@ func (c *checker) isGiven(name string) bool {
 // owners returns the root modules that a tfvars file is for: the nearest module at
 // or above it if that declares any of its variables, or else the nearest roots that
 // declare them all.
-func (c *checker) owners(graph *discover.Graph, file *syntax.File) []string {
+func (c *Checker) owners(graph *discover.Graph, file *syntax.File) []string {
 	var names []string
 	for _, a := range file.Attrs {
 		names = append(names, a.Name)

@@ -20,7 +20,7 @@ const maxDetails = 3
 
 // A reporter words the finding of one group, by the first of its leaders.
 type reporter struct {
-	*checker
+	*Checker
 	env environment
 	*comparison
 	group *group

@@ -3,7 +3,6 @@ package shift
 import (
 	"encoding/json"
 	"errors"
-	"io/fs"
 	"path"
 	"path/filepath"
 	"strings"
@@ -95,19 +94,3 @@ func (m installedModule) serves(call *analyzer.Block) bool {
 }
 
 func isInstalled(name string) bool { return strings.Contains(name+"/", "/.terraform/") }
-
-// withInstalled is a revision in which .terraform is today's, even in a repository
-// that does not ignore it.
-type withInstalled struct{ base vfs.FS }
-
-func (w withInstalled) of(name string) vfs.FS {
-	if isInstalled(name) {
-		return vfs.Disk{}
-	}
-	return w.base
-}
-
-func (w withInstalled) Open(name string) (fs.File, error)          { return w.of(name).Open(name) }
-func (w withInstalled) Stat(name string) (fs.FileInfo, error)      { return w.of(name).Stat(name) }
-func (w withInstalled) ReadDir(name string) ([]fs.DirEntry, error) { return w.of(name).ReadDir(name) }
-func (w withInstalled) RealPath(name string) (string, error)       { return w.of(name).RealPath(name) }

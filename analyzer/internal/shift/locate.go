@@ -100,6 +100,9 @@ func (r reporter) read(name string) []byte {
 
 func (r reporter) hunks(name string, src []byte) []hunk {
 	old, _ := vfs.ReadFile(r.Base, cmp.Or(r.Renames[name], name)) // all of a new file is one hunk
+	if crlf := []byte("\r\n"); bytes.Contains(src, crlf) && !bytes.Contains(old, crlf) {
+		old = bytes.ReplaceAll(old, []byte("\n"), crlf) // git converted it on checkout
+	}
 	var hunks []hunk
 	grown := 0
 	for _, change := range udiff.Lines(string(old), string(src)) {

@@ -17,7 +17,7 @@ import (
 
 // A workload is what a change can reach.
 type workload struct {
-	environments []environment
+	environments map[string][]environment // by root module
 	// libraries are the edited modules that are there to be called.
 	libraries []string
 	notices   []scope.Notice
@@ -25,8 +25,8 @@ type workload struct {
 
 // plan finds the root modules that a change can reach, by searching text. It parses
 // only the modules that were edited.
-func (c *checker) plan(ctx context.Context) workload {
-	var w workload
+func (c *Checker) plan(ctx context.Context) workload {
+	w := workload{environments: map[string][]environment{}}
 	if len(c.Files) == 0 {
 		return w
 	}
@@ -74,7 +74,7 @@ func setOf(lists ...[]string) map[string]bool {
 
 // classify sorts the changed files into the modules whose configuration changed,
 // those whose auto-loaded values did, and the files that may be data.
-func (c *checker) classify(graph *discover.Graph) (edited, valued, data []string) {
+func (c *Checker) classify(graph *discover.Graph) (edited, valued, data []string) {
 	for _, name := range c.Files {
 		switch base := path.Base(name); {
 		case scope.IsConfig(base):
@@ -104,7 +104,7 @@ func (c *checker) classify(graph *discover.Graph) (edited, valued, data []string
 }
 
 // isDeployed reports whether a module shows signs of being applied by itself.
-func (c *checker) isDeployed(dir string) bool {
+func (c *Checker) isDeployed(dir string) bool {
 	m, err := c.Loader.Load(dir)
 	if err != nil {
 		return false
@@ -116,7 +116,7 @@ func (c *checker) isDeployed(dir string) bool {
 
 // mayMatter reports whether an edit to a module touches anything that can decide
 // positions. Most do not, and then its callers need no evaluation.
-func (c *checker) mayMatter(dir string) bool {
+func (c *Checker) mayMatter(dir string) bool {
 	now, err := c.Loader.Load(dir)
 	if err != nil {
 		return !errors.Is(err, fs.ErrNotExist)

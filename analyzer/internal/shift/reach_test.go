@@ -109,7 +109,12 @@ func TestText(t *testing.T) {
 			[]string{`adding "n" moves 1 of the 2 instances of r.x`, "main.tf:3:13", `[1] was "b", becomes "n"`, "end of the list", "run this here", "tfsteady migrate r.x --base HEAD\n"},
 			nil,
 		},
-		"removal":       {root(long, counted), []string{`removing "gone"`, "main.tf:4:3", `[2] was "b" and is destroyed`}, []string{"end of the list"}},
+		"removal": {root(long, counted), []string{`removing "gone"`, "main.tf:4:3", `[2] was "b" and is destroyed`}, []string{"end of the list"}},
+		"line endings converted": {
+			files{"main.tf": overVariable, "terraform.tfvars": "l = [«¦\r»\n\"a\",«¦\r»\n«\"gone\",\n¦»\"b\",«¦\r»\n]"},
+			[]string{"terraform.tfvars:3:1"},
+			nil,
+		},
 		"sorted":        {root(`l = sort(["a", «¦"b", »"c"])`, counted), nil, []string{"end of the list"}},
 		"first factor":  {product(`p = ["p", «¦"n", »"q"]`, `l = ["a", "b"]`), []string{"end of the list"}, nil},
 		"second factor": {product(`p = ["p", "q"]`, inserted), []string{`["1"] was ("p", "b"), becomes ("p", "n")`}, []string{"end of the list"}},

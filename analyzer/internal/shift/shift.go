@@ -10,14 +10,11 @@
 package shift
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	_ "embed"
 	"fmt"
-	"path"
+	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/tfsteady/tfsteady/analyzer"
@@ -25,7 +22,6 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
-	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
@@ -33,7 +29,7 @@ import (
 //go:embed instance-shift.md
 var doc string
 
-// Rule is instance-shift. It needs two revisions, so [Check] runs it.
+// Rule is instance-shift. It needs two revisions, so a [Checker] runs it.
 var Rule = &analyzer.Rule{Name: "instance-shift", Doc: doc, Severity: analyzer.Error}
 
 // A Revision is the base as a file system.
@@ -60,29 +56,53 @@ type Change struct {
 	Renames map[string]string
 }
 
-// A checker holds what the environments of one change share.
-type checker struct {
+// A Checker compares the root modules that one change can reach. It is safe for
+// concurrent use.
+type Checker struct {
 	Change
 	base *scope.Loader
-	// reported holds the file and address of each block that has a finding or notice.
+	work workload
+	// roots holds, for each root module, the comparison of its environments.
+	roots map[string]func() *engine.Result
+	// reported holds the header of each block that has a finding or a notice.
 	reported sync.Map
 }
 
-// Check returns the findings and notices of a change. The config and the ignore
-// comments are still to be applied.
-func Check(ctx context.Context, change Change) *engine.Result {
-	c := &checker{Change: change}
+// NewChecker finds what a change can reach. It evaluates nothing yet.
+func NewChecker(ctx context.Context, change Change) *Checker {
+	c := &Checker{Change: change, roots: map[string]func() *engine.Result{}}
 	c.Files = slices.DeleteFunc(slices.Clone(c.Files), isInstalled)
-	c.base = &scope.Loader{FS: withInstalled{change.Base}, Fence: change.Loader.Fence, Parsed: c.parsedToday}
-	work := c.plan(ctx)
-	result := engine.Each(ctx, c.Options, work.environments, func(env environment) *engine.Result {
-		return guarded(env.dir, func() *engine.Result { return c.check(env) })
-	})
-	result.Add(engine.Each(ctx, c.Options, work.libraries, func(dir string) *engine.Result {
+	c.base = &scope.Loader{FS: baseFS{change.Base, c.changed}, Fence: change.Loader.Fence, Parsed: c.parsedToday}
+	c.work = c.plan(ctx)
+	for dir, environments := range c.work.environments {
+		c.roots[dir] = sync.OnceValue(func() *engine.Result {
+			result := &engine.Result{Sources: map[string][]byte{}}
+			for _, env := range environments {
+				result.Add(guarded(dir, func() *engine.Result { return c.check(env) }))
+			}
+			dropRepeats(result)
+			return result
+		})
+	}
+	return c
+}
+
+// Visit compares the module in dir, if it is a root that the change reaches. Calling
+// it while the loader still holds the module spares parsing that again.
+func (c *Checker) Visit(dir string) {
+	if compare := c.roots[dir]; compare != nil {
+		compare()
+	}
+}
+
+// Finish compares the roots that were not visited, and returns all the findings and
+// notices. The config and the ignore comments are still to be applied.
+func (c *Checker) Finish(ctx context.Context) *engine.Result {
+	result := engine.Each(ctx, c.Options, slices.Sorted(maps.Keys(c.roots)), func(dir string) *engine.Result { return c.roots[dir]() })
+	result.Add(engine.Each(ctx, c.Options, c.work.libraries, func(dir string) *engine.Result {
 		return guarded(dir, func() *engine.Result { return c.checkLibrary(dir) })
 	}))
-	result.Notices = append(result.Notices, work.notices...)
-	dropRepeats(result)
+	result.Notices = append(result.Notices, c.work.notices...)
 	return result
 }
 
@@ -96,26 +116,7 @@ func guarded(dir string, job func() *engine.Result) (result *engine.Result) {
 	return job()
 }
 
-// parsedToday spares parsing a file twice when both sides have the same bytes.
-func (c *checker) parsedToday(name string, src []byte) *syntax.File {
-	m, err := c.Loader.Load(path.Dir(name))
-	if err != nil || m.Legacy { // how a file is read in 0.11 depends on its neighbours
-		return nil
-	}
-	if f := m.File(name); f != nil && bytes.Equal(f.Src, src) {
-		return f
-	}
-	return nil
-}
-
-// changed reports whether a file, or one below a directory, differs from the base.
-func (c *checker) changed(name string) bool {
-	_, isFile := slices.BinarySearch(c.Files, name)
-	below, _ := slices.BinarySearch(c.Files, name+"/")
-	return isFile || name != "" && below < len(c.Files) && vfs.Within(c.Files[below], name)
-}
-
-func (c *checker) check(env environment) *engine.Result {
+func (c *Checker) check(env environment) *engine.Result {
 	result := &engine.Result{Sources: map[string][]byte{}}
 	notice := func(file, message string) {
 		result.Notices = append(result.Notices, scope.Notice{File: file, Message: message + env.suffix()})
@@ -158,7 +159,7 @@ func (c *checker) check(env environment) *engine.Result {
 
 // checkLibrary speaks for the callers that the repository does not hold: it compares
 // an edited module whose variables are all unknown.
-func (c *checker) checkLibrary(dir string) *engine.Result {
+func (c *Checker) checkLibrary(dir string) *engine.Result {
 	result := &engine.Result{}
 	before, after, _ := c.frames(environment{dir: dir})
 	if before == nil {
@@ -179,52 +180,6 @@ func (c *checker) checkLibrary(dir string) *engine.Result {
 		}
 	}
 	return result
-}
-
-// frames loads both sides of an environment. They are nil if there is nothing to
-// compare, or if there is trouble.
-func (c *checker) frames(env environment) (before, after []*scope.Frame, trouble string) {
-	now, err := c.Loader.Load(env.dir)
-	if err != nil {
-		return nil, nil, ""
-	}
-	old := c.baseModule(now)
-	if old == nil {
-		return nil, nil, ""
-	}
-	before, after = framesOfBoth(old, now, env.before, env.after)
-	for _, f := range slices.Concat(after, before) {
-		m := f.Module
-		if m.Partial || f.Parent == nil && slices.ContainsFunc(m.ValueFiles, isBroken) {
-			where := "at the base"
-			if slices.Contains(after, f) {
-				where = "in the work tree"
-			}
-			return nil, nil, fmt.Sprintf("a file of %s cannot be read %s", cmp.Or(strings.TrimSuffix(f.Prefix(), "."), "the root module"), where)
-		}
-	}
-	return before, after, ""
-}
-
-func isBroken(f *syntax.File) bool { return f.Err != nil }
-
-// baseModule returns a module as the base has it, perhaps in another directory, or nil.
-func (c *checker) baseModule(now *scope.Module) *scope.Module {
-	dirs := []string{now.Dir}
-	for _, f := range now.Files {
-		if was, ok := c.Renames[f.Name]; ok {
-			// Only a directory that is gone has moved; otherwise files were taken out of it.
-			if left, err := c.Loader.Load(path.Dir(was)); err != nil || len(left.Files) == 0 {
-				dirs = append(dirs, path.Dir(was))
-			}
-		}
-	}
-	for _, dir := range dirs {
-		if old, err := c.base.Load(dir); err == nil && len(old.Files) > 0 {
-			return old
-		}
-	}
-	return nil
 }
 
 // dropRepeats keeps one of the findings that two environments of a root share.
