@@ -90,8 +90,12 @@ func (r migrationReport) assumption() string {
 		}
 		text = r.flags.base + ", with " + cmp.Or(strings.Join(inputs, " and "), "its defaults and auto-loaded tfvars files")
 	}
-	if others := r.result.Environments; len(others) > 0 {
-		text += "; and likewise with " + strings.Join(others, ", ")
+	switch others := strings.Join(r.result.Environments, ", "); {
+	case others == "":
+		return text
+	case r.result.OwnInputs:
+		return text + "; and likewise with " + others
+	default:
+		return r.flags.base + ", with each of " + others
 	}
-	return text
 }

@@ -172,14 +172,15 @@ func testsNaming(m *scope.Module, text string) []string {
 // addNotes says what the user should know about a group that was migrated.
 func (j *job) addNotes() {
 	for _, w := range j.worlds {
-		if w.file != "" && !slices.Contains(j.result.Environments, w.name) {
+		j.result.OwnInputs = j.result.OwnInputs || w.file == ""
+		if w.file != "" && !w.isLayer() && !slices.Contains(j.result.Environments, w.name) {
 			j.result.Environments = append(j.result.Environments, w.name)
 		}
 	}
 	if required := j.requiredVersion(); j.outcome.Moves > 0 && required != "" && provider.Overlap(required, "< 1.1.0") {
 		j.note("moved blocks need Terraform 1.1, and required_version allows older ones: raise it")
 	}
-	if len(j.calls[0]) > 0 {
+	if len(j.calls[0]) > 0 && !slices.Equal(j.module.Files, j.rewritten().Files) {
 		j.note("a caller of %s outside this repository needs moved blocks of its own", j.rel(j.module.Dir))
 	}
 	for _, sh := range j.group {

@@ -54,7 +54,7 @@ func (c *comparison) rename(address string) string {
 
 // modules compares two instances of a module.
 func (c *comparison) modules(old, now *eval.Module) error {
-	comparable := func(m *eval.Module) []*analyzer.Block {
+	compared := func(m *eval.Module) []*analyzer.Block {
 		return slices.DeleteFunc(slices.Clone(m.Frame.Module.Blocks), func(b *analyzer.Block) bool {
 			if b.Type != "locals" {
 				return b.Type == "moved" || b.Type == "removed"
@@ -64,7 +64,7 @@ func (c *comparison) modules(old, now *eval.Module) error {
 				slices.ContainsFunc(c.rekeyed, func(loop hcl.Range) bool { return inside(loop, was.SrcRange) })
 		})
 	}
-	olds, nows := comparable(old), comparable(now)
+	olds, nows := compared(old), compared(now)
 	if !slices.EqualFunc(olds, nows, func(a, b *analyzer.Block) bool { return a.Address() == b.Address() }) {
 		return errors.New("the rewrite would add or remove a block")
 	}

@@ -35,7 +35,7 @@ const MaxEnvironments = 100
 
 var (
 	notDeployed = regexp.MustCompile(`(?i)(^|[/._-])(examples?|samples?|template|fixtures?|testdata)([/._-]|$)|(^|/)tests/`)
-	layerName   = regexp.MustCompile(`(?i)secret|credential|backend|common|global|shared|default`)
+	layerName   = regexp.MustCompile(`(?i)secret|credential|backend|common|global|shared|default|^base|override`)
 )
 
 // isLayer reports whether the file's name says that it is used along with another.
@@ -61,7 +61,7 @@ func (r *run) findEnvironments() []environment {
 	all := []environment{{name: cmp.Or(strings.Join(given, " and "), "the default inputs"), inputs: r.Inputs}}
 	for _, name := range r.valuesFiles() {
 		env := environment{name: r.rel(name), file: name}
-		if slices.Contains(given, env.name) || root.File(name) != nil || notDeployed.MatchString(env.name) {
+		if slices.Contains(given, env.name) && !r.overridden(name) || root.File(name) != nil || notDeployed.MatchString(env.name) {
 			continue
 		}
 		if len(all) > MaxEnvironments {
@@ -81,6 +81,27 @@ func (r *run) findEnvironments() []environment {
 		}
 	}
 	return all
+}
+
+// overridden reports whether a --var-file looks like one of several environments that
+// were all given at once: a later file sets one of its variables again.
+func (r *run) overridden(name string) bool {
+	at := slices.IndexFunc(r.Inputs, func(in scope.Input) bool { return in.File != nil && in.File.Name == name })
+	return at >= 0 && !layerName.MatchString(path.Base(name)) &&
+		slices.ContainsFunc(r.Inputs[at+1:], func(in scope.Input) bool { return rival(in, r.Inputs[at].File) })
+}
+
+// rival reports whether an input is a file that would be used in place of another,
+// because both set the same variable.
+func rival(in scope.Input, file *syntax.File) bool {
+	if in.File == nil || layerName.MatchString(path.Base(in.File.Name)) {
+		return false
+	}
+	sets := map[string]bool{}
+	for _, a := range file.Attrs {
+		sets[a.Name] = true
+	}
+	return slices.ContainsFunc(in.File.Attrs, func(a *hclsyntax.Attribute) bool { return sets[a.Name] })
 }
 
 func readValues(root *scope.Module, name string) (*syntax.File, error) {
@@ -110,14 +131,7 @@ func (r *run) belongs(file *syntax.File) bool {
 // inputsBeside returns the run's inputs without the files that another one would be
 // used in place of: those that set the same variables, or failing that the last.
 func (r *run) inputsBeside(file *syntax.File, isLayer bool) []scope.Input {
-	sets := map[string]bool{}
-	for _, a := range file.Attrs {
-		sets[a.Name] = true
-	}
-	inputs := slices.DeleteFunc(slices.Clone(r.Inputs), func(in scope.Input) bool {
-		return in.File != nil && !layerName.MatchString(path.Base(in.File.Name)) &&
-			slices.ContainsFunc(in.File.Attrs, func(a *hclsyntax.Attribute) bool { return sets[a.Name] })
-	})
+	inputs := slices.DeleteFunc(slices.Clone(r.Inputs), func(in scope.Input) bool { return rival(in, file) })
 	if len(inputs) == len(r.Inputs) && !isLayer {
 		for i, in := range slices.Backward(inputs) {
 			if in.File != nil && !layerName.MatchString(path.Base(in.File.Name)) {

@@ -66,7 +66,8 @@ func (all *shapes) groupOf(b *analyzer.Block) (group, error) {
 		follows[sh] = sh.followed()
 	}
 	linked := func(a, b *shape) bool {
-		return slices.Contains(follows[a], b.block) || slices.Contains(follows[b], a.block) || a.loop != nil && a.loop == b.loop
+		return slices.Contains(follows[a], b.block) || slices.Contains(follows[b], a.block) ||
+			a.loop != nil && a.loop == b.loop || a.form == byMap && b.form == byMap
 	}
 	members, joined := group{seed}, map[*shape]bool{seed: true}
 	for i := 0; i < len(members); i++ {

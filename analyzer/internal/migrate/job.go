@@ -1,7 +1,6 @@
 package migrate
 
 import (
-	"cmp"
 	"errors"
 
 	"github.com/tfsteady/tfsteady/analyzer"
@@ -31,17 +30,6 @@ type job struct {
 	// manual is why the moves cannot be written, if they cannot.
 	manual string
 	roots  []*eval.Module
-}
-
-// A world is one environment, as it bears on a job.
-type world struct {
-	environment
-	// instances are those of the job's module before the rewrite.
-	instances []*eval.Module
-	// placements say where each deployed instance goes.
-	placements []placement
-	// unseen is set if it has instances of which the deployment says nothing.
-	unseen bool
 }
 
 // errKeyed says that there is nothing to migrate.
@@ -92,13 +80,32 @@ func (j *job) addresses(b *analyzer.Block) []string {
 
 // migrate fills in after and outcome, or says why the group is declined.
 func (j *job) migrate() error {
-	steps := []func() error{j.checkBlock, j.checkCallers, j.chooseKey, j.checkMembers, j.rewrite, j.place, j.addMoves, j.verify}
-	for _, step := range steps {
-		if err := step(); err != nil {
-			return j.deployment.explain(err)
-		}
+	err := inTurn(j.checkBlock, j.checkCallers, j.chooseKey, j.checkMembers)
+	if err != nil {
+		return j.deployment.explain(err)
+	}
+	// Keys are best changed where they are made, but a module that shows its keys
+	// needs the old ones still.
+	if callers := j.group.callerLoops(j.before.framesOf(j.module.Dir)); callers == nil || j.try(callers) != nil {
+		err = j.try(nil)
+	}
+	if err != nil {
+		return j.deployment.explain(err)
 	}
 	return j.checkMovesSupported()
+}
+
+func (j *job) try(callers []callerLoop) error {
+	return inTurn(func() error { return j.rewrite(callers) }, j.place, j.addMoves, j.verify)
+}
+
+func inTurn(steps ...func() error) error {
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // evaluate returns the instances of the job's module in a tree.
@@ -152,7 +159,7 @@ func (j *job) chooseKey() error {
 		return err
 	}
 	for _, sh := range all.kin(j.group.reader()) {
-		if sh.reads && j.group.member(sh.block) == nil {
+		if sh.reads && j.group.member(sh.block) == nil && !j.queued[j.id(sh.block)] {
 			j.sharers = append(j.sharers, target{address: j.paths(sh.block)[0], optional: !j.wanted[j.id(sh.block)]})
 		}
 	}
@@ -162,62 +169,9 @@ func (j *job) chooseKey() error {
 	return err
 }
 
-// enterWorlds evaluates the module in each environment that gives the target's
-// collection a value.
-func (j *job) enterWorlds() error {
-	j.worlds = nil
-	var first error
-	for i, env := range j.environments {
-		w, err := j.enter(env)
-		if isUnset(err) && env.layered != nil {
-			env.inputs = env.layered
-			w, err = j.enter(env)
-		}
-		switch {
-		case err == nil:
-			j.worlds = append(j.worlds, w)
-		case i == 0 && isUnset(err) && j.Base != "" && len(j.Inputs) == 0:
-			first = err // the module is never run without one of its tfvars files
-		case i > 0 && isUnset(err) && first != nil && env.isLayer():
-		default:
-			return cmp.Or(first, env.blame(err))
-		}
-	}
-	if len(j.worlds) == 0 {
-		return first
-	}
-	return nil
-}
-
-func (j *job) enter(env environment) (*world, error) {
-	if j.spent() {
-		return nil, errSpent
-	}
-	if env.err != nil {
-		return nil, env.err
-	}
-	instances, err := j.evaluate(j.before, env.inputs, j.deployment.data(j, j.before, env))
-	if err != nil {
-		return nil, err
-	}
-	sh, err := newShapes(j.module, instances).of(j.block)
-	if err != nil {
-		return nil, err
-	}
-	for _, m := range instances {
-		if _, err := sh.elements(m); err != nil {
-			return nil, err
-		}
-		if err := j.checkDefaults(m.Expand(j.block).Result, env); err != nil {
-			return nil, err
-		}
-	}
-	return &world{environment: env, instances: instances}, nil
-}
-
 // rewrite makes the new code, as yet without moves.
-func (j *job) rewrite() error {
-	edits, err := rewrite(j.keying)
+func (j *job) rewrite(callers []callerLoop) error {
+	edits, err := rewrite(j.keying, callers)
 	if err != nil {
 		return err
 	}

@@ -63,7 +63,9 @@ type Result struct {
 	Fence vfs.Fence
 	// Environments names the other tfvars files that the moves were checked against.
 	Environments []string
-	Notes        []string
+	// OwnInputs is set if the run's own inputs were an environment too.
+	OwnInputs bool
+	Notes     []string
 }
 
 // An Outcome is what became of one group of blocks.
@@ -85,8 +87,15 @@ type Outcome struct {
 const (
 	// MaxGroups bounds the groups that are tried.
 	MaxGroups = 500
-	// MaxWork bounds the evaluation steps and the bytes of source that are handled.
-	MaxWork = 8_000_000
+	// MaxWork bounds the work, counted in evaluation steps.
+	MaxWork = 10_000_000
+)
+
+// What the work besides evaluation is worth in steps.
+const (
+	stepsPerByte   = 2
+	stepsPerBlock  = 100
+	stepsPerObject = 20
 )
 
 var errSpent = fmt.Errorf("the run is past its limit of %d groups or %d steps: run migrate again for the rest", MaxGroups, MaxWork)
@@ -97,17 +106,18 @@ type run struct {
 	result     Result
 	deployment deployment
 	repository *repository
-	// current is the configuration with the groups so far migrated.
+	// current is disk with the groups so far migrated.
 	disk, current *tree
 	environments  []environment
 	// wanted holds the blocks that were named or reported, by [blockID].
-	wanted map[string]bool
-	work   int
+	// queued holds those that were added for sharing a collection.
+	wanted, queued map[string]bool
+	work           int
 }
 
 // Run works out a migration. An error means that the job could not be done at all.
 func Run(ctx context.Context, opts Options) (*Result, error) {
-	r := &run{Options: opts}
+	r := &run{Options: opts, queued: map[string]bool{}}
 	original, err := loadTree(vfs.Disk{}, opts.Fence, opts.Dir)
 	if err != nil {
 		return nil, err
@@ -149,6 +159,7 @@ func (r *run) attempt(j *job, seen map[string]bool, tried int) (sharers []target
 	err := errSpent
 	if tried <= MaxGroups && r.work <= MaxWork {
 		err = j.migrate()
+		r.work += stepsPerBlock * len(j.module.Blocks)
 	}
 	outcome := j.outcome
 	for _, b := range j.blocks() {
@@ -170,6 +181,9 @@ func (r *run) attempt(j *job, seen map[string]bool, tried int) (sharers []target
 	default:
 		r.result.Outcomes, r.current = append(r.result.Outcomes, outcome), j.after
 		j.addNotes()
+		for _, t := range j.sharers {
+			r.queued[j.id(blockAt(j.module, t.address.Last()))] = true
+		}
 		return j.sharers
 	}
 	return nil

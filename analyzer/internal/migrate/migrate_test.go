@@ -79,6 +79,14 @@ func TestWhatGitCannotKnow(t *testing.T) {
 		p.write(names(`["api", "web"]`))
 		p.wantUntouched(1, "use --state", "--base", "main")
 	})
+	t.Run("a switch in a tfvars file that was renamed", func(t *testing.T) {
+		p := newProject(t, files{
+			"main.tf":    variable + "variable \"on\" { default = false }\n" + strings.Replace(counted, "length(var.names)", "var.on ? length(var.names) : 0", 1),
+			"old.tfvars": "on = true\n",
+		})
+		p.git("mv", "old.tfvars", "prod.tfvars")
+		p.wantUntouched(1, "prod.tfvars, which main does not hold", "--base", "main")
+	})
 	t.Run("a file outside the repository", func(t *testing.T) {
 		p, outside := newProject(t, files{"main.tf": variable + counted}), &project{t, t.TempDir()}
 		outside.write(names(`["api", "web"]`))
@@ -164,5 +172,6 @@ func TestFilesStayAsTheyWereSaved(t *testing.T) {
 func TestOrdinaryShapesMigrate(t *testing.T) {
 	p := newProject(t, migratetest.Batch(0, 40).Files)
 	p.run("", "migrate", "--base", "main").want(0, "Wrote")
+	p.run("", "--base", "main", "--only", "instance-shift").want(0, "")
 	p.wantUntouched(0, "nothing to migrate", "--base", "main")
 }

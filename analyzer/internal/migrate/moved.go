@@ -161,6 +161,7 @@ func (j *job) checkMovesSupported() error {
 	if j.manual == "" {
 		return nil
 	}
+	j.work += 2 * stepsPerByte * len(j.module.File(j.block.Range.Filename).Src)
 	manual := &Manual{Reason: j.manual, Changes: j.unmoved.changesFrom(j.disk)}
 	for _, w := range j.worlds {
 		header := "# in the state that is deployed with " + w.name

@@ -24,10 +24,35 @@ type recogniser struct {
 	carriers map[string]pattern
 }
 
-// A pattern is text with holes. The pieces stand before, between and after them.
+// A pattern is text with holes.
 type pattern struct {
-	pieces []string
-	holes  []int // which part of the key each is
+	// shortest and longest fill the first holes with as little, and as much, as fits.
+	shortest, longest *regexp.Regexp
+	holes             []int // which part of the key each is
+}
+
+// maxCarrier is the length of the longest text that a key is read back from.
+const maxCarrier = 4096
+
+func newPattern(text string) (p pattern, ok bool) {
+	if len(text) > maxCarrier {
+		return p, false
+	}
+	for _, match := range marks.FindAllStringSubmatch(text, -1) {
+		part, _ := strconv.Atoi(match[1] + match[2])
+		p.holes = append(p.holes, part)
+	}
+	if p.holes == nil {
+		return p, false
+	}
+	pieces := marks.Split(text, -1)
+	for i, piece := range pieces {
+		pieces[i] = regexp.QuoteMeta(piece)
+	}
+	var errShort, errLong error
+	p.shortest, errShort = regexp.Compile(`(?s)^` + strings.Join(pieces, `(.*?)`) + `$`)
+	p.longest, errLong = regexp.Compile(`(?s)^` + strings.Join(pieces, `(.*)`) + `$`)
+	return p, errShort == nil && errLong == nil
 }
 
 // The made-up parts of a key are unlikely to survive a function that changes them.
@@ -60,12 +85,7 @@ func (j *job) newRecogniser(sh *shape, x *eval.Expansion) *recogniser {
 		elem = value.Index(x.Module.Value(loop).Value, value.Int(0))
 	}
 	for path, text := range factsOf(x.Trial(value.Str(strings.Join(texts, separator)), elem)) {
-		p := pattern{pieces: marks.Split(text, -1)}
-		for _, match := range marks.FindAllStringSubmatch(text, -1) {
-			part, _ := strconv.Atoi(match[1] + match[2])
-			p.holes = append(p.holes, part)
-		}
-		if len(p.holes) > 0 && slices.Max(p.holes) < r.parts {
+		if p, ok := newPattern(text); ok && slices.Max(p.holes) < r.parts {
 			r.carriers[path] = p
 		}
 	}
@@ -106,11 +126,11 @@ func (r *recogniser) readBack(f facts, paths []string) ([]string, bool) {
 	parts, read := make([]string, r.parts), map[int]bool{}
 	for _, path := range paths {
 		p := r.carriers[path]
-		shortest, longest := p.match(f[path], `(.*?)`), p.match(f[path], `(.*)`)
-		if shortest == nil {
+		if len(f[path]) > maxCarrier || !p.shortest.MatchString(f[path]) {
 			return nil, false
 		}
-		if !slices.Equal(shortest, longest) {
+		shortest := p.shortest.FindStringSubmatch(f[path])[1:]
+		if !slices.Equal(shortest, p.longest.FindStringSubmatch(f[path])[1:]) {
 			continue // it can be split in several ways
 		}
 		for i, part := range p.holes {
@@ -121,23 +141,6 @@ func (r *recogniser) readBack(f facts, paths []string) ([]string, bool) {
 		}
 	}
 	return parts, len(read) == r.parts
-}
-
-// match returns what fills the holes of text, given the regular expression for one.
-func (p pattern) match(text, hole string) []string {
-	const longest = 4096
-	if len(text) > longest {
-		return nil
-	}
-	quoted := make([]string, len(p.pieces))
-	for i, piece := range p.pieces {
-		quoted[i] = regexp.QuoteMeta(piece)
-	}
-	re, err := regexp.Compile(`(?s)^` + strings.Join(quoted, hole) + `$`)
-	if err != nil || !re.MatchString(text) {
-		return nil
-	}
-	return re.FindStringSubmatch(text)[1:]
 }
 
 // checkRemoved declines where an element that seems to be gone may be one that seems

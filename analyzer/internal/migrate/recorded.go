@@ -15,6 +15,9 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
+// MaxObjects bounds the objects in a state that one block stands for.
+const MaxObjects = 20_000
+
 // recorded is a deployment that is known as a state.
 type recorded []state.Instance
 
@@ -126,9 +129,12 @@ func (all recorded) place(j *job, w *world) ([]placement, error) {
 					found[sh] = j.appendObject(found[sh], instance, from, len(path))
 				}
 			}
+			if len(found[sh]) > MaxObjects {
+				return nil, fmt.Errorf("the state is past the limit of %d objects for one block", MaxObjects)
+			}
 		}
 	}
-	j.work += 10 * len(all)
+	j.work += stepsPerObject * len(all)
 	if !familiar {
 		return nil, errors.New("the state holds nothing of this module, so it may be that of another root or workspace")
 	}

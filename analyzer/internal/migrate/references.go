@@ -42,12 +42,14 @@ func (r *rewriter) references() error {
 type site struct {
 	block    *analyzer.Block
 	argument string
-	// user is the splat or call that ref is the first operand of, or nil.
+	// user is the index, splat or call that ref is the first operand of, or nil.
 	ref, user hclsyntax.Expression
 }
 
 func firstOperand(expr hclsyntax.Expression) hclsyntax.Expression {
 	switch e := expr.(type) {
+	case *hclsyntax.IndexExpr:
+		return e.Collection
 	case *hclsyntax.SplatExpr:
 		return e.Source
 	case *hclsyntax.FunctionCallExpr:

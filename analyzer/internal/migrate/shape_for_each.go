@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
 
 func (all *shapes) readForEach(sh *shape) error {
@@ -103,4 +105,31 @@ func (all *shapes) servesOnlyForEach(loop *hclsyntax.ForExpr) bool {
 // keyedByIndex reports whether the old keys are exactly the indexes of the list.
 func (sh *shape) keyedByIndex() bool {
 	return sh.form == overList || sh.form == byLoop && sh.loop.KeyVar != "" && sh.isSymbol(sh.loop.KeyExpr, sh.loop.KeyVar)
+}
+
+// A callerLoop is a for expression that a call passes as a map.
+type callerLoop struct {
+	source
+	loop *hclsyntax.ForExpr
+}
+
+// callerLoops returns the loops that make the keys, if the group repeats over a
+// variable and each call of its module writes one as the argument.
+func (g group) callerLoops(frames []*scope.Frame) []callerLoop {
+	reader := g.reader()
+	variable, ok := reader.whole(reader.coll, scope.Var)
+	if !ok || slices.ContainsFunc(g, func(sh *shape) bool { return sh.form != byMap }) {
+		return nil
+	}
+	var loops []callerLoop
+	for _, f := range frames {
+		loop, ok := bare(f.Argument(variable.Name)).(*hclsyntax.ForExpr)
+		if !ok || loop.KeyExpr == nil || loop.Group || f.Parent.Module.Text(loop.ValExpr.Range()) != loop.ValVar {
+			return nil
+		}
+		if caller := (callerLoop{source{f.Parent.Module}, loop}); !slices.Contains(loops, caller) {
+			loops = append(loops, caller)
+		}
+	}
+	return loops
 }

@@ -51,24 +51,35 @@ func after(file *syntax.File, block hcl.Range, text string) analyzer.Edit {
 
 var byteOrderMark = []byte("\xef\xbb\xbf")
 
-// splice makes edits in a file, with its own line endings, and formats the result
-// if the file was formatted.
-func splice(file *syntax.File, edits []analyzer.Edit) ([]byte, error) {
+// MaxFileSize is the size in bytes of the largest file that is rewritten.
+const MaxFileSize = 1 << 20
+
+// splice makes edits in a file, with its own line endings.
+func splice(file *syntax.File, edits []analyzer.Edit) (*syntax.File, error) {
 	for i, e := range edits {
 		edits[i].Text = edit.MatchLineEndings(file.Src, e.Range.Start.Byte, strings.ReplaceAll(e.Text, "\r\n", "\n"))
 	}
-	result, err := edit.Splice(file.Src, edits)
+	src, err := edit.Splice(file.Src, edits)
 	if err != nil {
 		return nil, fmt.Errorf("its edits would overlap: %w", err)
 	}
-	// The formatter has no limits of its own, so it gets only what has passed ours.
-	if parsed := syntax.Parse(file.Name, result); parsed.Err != nil || parsed.Legacy {
+	if len(src) > MaxFileSize {
+		return nil, fmt.Errorf("%s would be past the limit of %d MiB for a rewritten file", path.Base(file.Name), MaxFileSize>>20)
+	}
+	result := syntax.Parse(file.Name, src)
+	if result.Err != nil || result.Legacy {
 		return nil, errors.New("the rewritten code would not parse")
 	}
-	if bytes.Equal(format(file.Src), file.Src) {
-		result = format(result)
-	}
 	return result, nil
+}
+
+// formatLike formats src if its original was formatted. The formatter has no limits
+// of its own, so both must have been parsed.
+func formatLike(original, src []byte) []byte {
+	if bytes.Equal(format(original), original) {
+		return format(src)
+	}
+	return src
 }
 
 func format(src []byte) []byte {
@@ -94,12 +105,17 @@ func dropUnused(before, after source, spared func(name string) bool) []analyzer.
 			}
 			var lines []analyzer.Edit
 			for _, a := range b.Attrs {
-				if at, ok := ownLines(file, a.SrcRange); ok && len(was[a.Name]) > 0 && len(is[a.Name]) == 0 && !spared("local."+a.Name) {
+				if len(was[a.Name]) == 0 || len(is[a.Name]) > 0 || spared("local."+a.Name) {
+					continue
+				}
+				if at, ok := ownLines(file, a.SrcRange); ok {
 					lines = append(lines, analyzer.Edit{Range: at})
 				}
 			}
-			if at, ok := ownLines(file, b.Range); ok && len(lines) > 0 && len(lines) == len(b.Attrs) {
-				lines = []analyzer.Edit{{Range: at}}
+			if len(lines) > 0 && len(lines) == len(b.Attrs) {
+				if at, ok := ownLines(file, b.Range); ok {
+					lines = []analyzer.Edit{{Range: at}}
+				}
 			}
 			edits = append(edits, lines...)
 		}

@@ -31,10 +31,14 @@ func (r *run) targets() ([]target, error) {
 		if !ok {
 			return nil, fmt.Errorf("%q is not the address of a block, such as aws_x.y, module.y or module.y.aws_x.z", text)
 		}
-		if _, b := r.current.find(addr.Block()); b == nil {
-			return nil, r.notFound(addr.Block())
+		addr = addr.Block()
+		if _, b := r.current.find(addr); b != nil {
+			all = append(all, target{address: addr, named: true})
+		} else if reason := r.unreachable(addr); reason != nil {
+			r.decline([]string{addr.String()}, reason)
+		} else {
+			return nil, r.notFound(addr)
 		}
-		all = append(all, target{address: addr.Block(), named: true})
 	}
 	if len(r.Addresses) == 0 {
 		result := r.Reported(r.current.dirs())
@@ -74,13 +78,6 @@ func (r *run) notFound(addr moves.Address) error {
 	if full := r.current.ending(addr, ""); full != nil {
 		return fmt.Errorf("%s is in a module that this one calls; run: tfsteady migrate %s %s", addr, full, r.Flags)
 	}
-	for n := len(addr) - 1; n > 0; n-- {
-		if frame, call := r.current.find(addr[:n]); call != nil {
-			if _, err := frame.Child(call); err != nil {
-				return fmt.Errorf("%s cannot be migrated from here, since in %s %w", addr, addr[:n], err)
-			}
-		}
-	}
 	for _, dir := range r.repository.modules() {
 		if !vfs.Within(dir, r.Dir) || r.repository.graph().IsCalled(dir) {
 			continue
@@ -90,4 +87,16 @@ func (r *run) notFound(addr moves.Address) error {
 		}
 	}
 	return fmt.Errorf("this module has no resource or module call %s", addr)
+}
+
+// unreachable says why a call on the way to an address cannot be followed, if so.
+func (r *run) unreachable(addr moves.Address) error {
+	for n := len(addr) - 1; n > 0; n-- {
+		if frame, call := r.current.find(addr[:n]); call != nil {
+			if _, err := frame.Child(call); err != nil {
+				return fmt.Errorf("the code of %s cannot be rewritten from here: %w", addr[:n], err)
+			}
+		}
+	}
+	return nil
 }

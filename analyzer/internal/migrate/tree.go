@@ -62,7 +62,7 @@ func (t *tree) load(loader *scope.Loader, dir string) error {
 	return nil
 }
 
-// edited returns the tree with edits made in its files, and the bytes handled.
+// edited returns the tree with edits made in its files, and the work that took.
 func (t *tree) edited(edits []analyzer.Edit) (next *tree, work int, err error) {
 	byFile := map[string][]analyzer.Edit{}
 	for _, e := range edits {
@@ -75,10 +75,11 @@ func (t *tree) edited(edits []analyzer.Edit) (next *tree, work int, err error) {
 		if err := editable(name); err != nil {
 			return nil, work, err
 		}
-		work += len(parsed[name].Src)
-		if next.files[vfs.Resolve(t.base, name)], err = splice(parsed[name], byFile[name]); err != nil {
+		work += stepsPerByte * len(parsed[name].Src)
+		if parsed[name], err = splice(parsed[name], byFile[name]); err != nil {
 			return nil, work, err
 		}
+		next.files[vfs.Resolve(t.base, name)] = parsed[name].Src
 	}
 	loader := &scope.Loader{FS: vfs.NewOverlay(t.base, next.files), Fence: t.limits, Parsed: func(name string, src []byte) *syntax.File {
 		if file := parsed[name]; file != nil && bytes.Equal(file.Src, src) {
@@ -108,12 +109,12 @@ func (t *tree) changesFrom(original *tree) []edit.Change {
 	var withMoves, others []edit.Change
 	before := original.parsed()
 	for _, name := range slices.Sorted(maps.Keys(before)) {
-		real := vfs.Resolve(t.base, name)
-		src, ok := t.files[real]
+		target := vfs.Resolve(t.base, name)
+		src, ok := t.files[target]
 		if !ok {
 			continue
 		}
-		change := edit.Change{Name: real, Old: before[name].Src, New: src}
+		change := edit.Change{Name: target, Old: before[name].Src, New: formatLike(before[name].Src, src)}
 		if moved := []byte("\nmoved {"); bytes.Count(change.New, moved) > bytes.Count(change.Old, moved) {
 			withMoves = append(withMoves, change)
 		} else {

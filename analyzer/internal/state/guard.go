@@ -11,9 +11,10 @@ import (
 
 // The limits on a state.
 const (
-	MaxSize   = 64 << 20
-	MaxDepth  = 200
-	MaxValues = 2_000_000
+	MaxSize    = 64 << 20
+	MaxDepth   = 200
+	MaxValues  = 2_000_000
+	MaxObjects = 100_000
 )
 
 // readGuarded returns the text of a state that is cheap enough to decode.

@@ -68,3 +68,12 @@ func hideMasked(tree, mask any) any {
 	}
 	return tree
 }
+
+// count returns the number of objects, taking an empty module for one.
+func (m shownModule) count() int {
+	n := len(m.Resources)
+	for _, child := range m.Children {
+		n += max(1, child.count())
+	}
+	return n
+}

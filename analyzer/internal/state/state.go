@@ -53,8 +53,15 @@ func Read(r io.Reader) ([]Instance, error) {
 		return nil, errNoState
 	}
 
+	objects := doc.Values.Root.count()
+	for _, r := range doc.Resources {
+		objects += max(1, len(r.Instances))
+	}
+
 	var all []Instance
 	switch {
+	case objects > MaxObjects:
+		err = fmt.Errorf("it holds more than the state limit of %d objects", MaxObjects)
 	case doc.Encrypted != nil:
 		err = errors.New("it is encrypted; `tofu show -json` prints it in the clear")
 	case doc.Planned != nil:

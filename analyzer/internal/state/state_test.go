@@ -62,6 +62,7 @@ func TestRefusals(t *testing.T) {
 		{resource(`"instances": [{}, {}]`), "two objects"},
 		{strings.Repeat("[", MaxDepth+1), "nesting limit"},
 		{"[" + strings.Repeat("0,", MaxValues) + "0]", "values"},
+		{resource(`"instances": [{}` + strings.Repeat(",{}", MaxObjects) + "]"), "limit of 100000 objects"},
 		{strings.Repeat(" ", MaxSize+1), "size limit"},
 	} {
 		_, err := Read(strings.NewReader(c.src))

@@ -1,0 +1,143 @@
+package migrate
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
+)
+
+// A former is an instance in a revision that the written moves lead into a member.
+type former struct {
+	*eval.Instance
+	from   moves.Address
+	member *shape
+	// element is nil if the block's shape in the revision is none that we know.
+	element *value.Value
+	// collection is what the block repeats over.
+	collection *value.Value
+}
+
+var errNoRoot = errors.New("this directory holds no module, so git cannot say what is deployed: use --state")
+
+// formers returns the instances that the members had in a revision.
+func (h *history) formers(j *job, rev *revision, w *world) ([]former, error) {
+	t, err := rev.load()
+	if errors.Is(err, fs.ErrNotExist) || err == nil && len(t.root().Files) == 0 {
+		return nil, errNoRoot
+	}
+	if err != nil {
+		return nil, err
+	}
+	inputs, err := rev.inputs(j, w.inputs)
+	if err != nil {
+		return nil, err
+	}
+	members := map[string]*shape{}
+	for _, sh := range j.group {
+		for _, addr := range j.addresses(sh.block) {
+			members[addr] = sh
+		}
+	}
+	root := j.root(t, inputs, nil)
+	var all []former
+	for _, frame := range t.frames {
+		for _, b := range frame.Module.Blocks {
+			leads, err := j.leadsToMember(frame, b)
+			if leads {
+				all, err = h.appendFormers(all, j, root, frame, b, members)
+			}
+			if err != nil {
+				return nil, err
+			}
+		}
+	}
+	slices.SortFunc(all, func(a, b former) int { return a.Address.Compare(b.Address) })
+	return all, nil
+}
+
+// inputs reads the files among some inputs as they are in the revision.
+func (rev *revision) inputs(j *job, current []scope.Input) ([]scope.Input, error) {
+	var inputs []scope.Input
+	for _, in := range current {
+		if in.File != nil {
+			src, err := vfs.ReadFile(rev.files, in.File.Name)
+			if errors.Is(err, fs.ErrNotExist) {
+				continue
+			}
+			if in.File = syntax.ParseValues(in.File.Name, src); err != nil || in.File.Err != nil {
+				return nil, fmt.Errorf("%s cannot be read", j.rel(in.File.Name))
+			}
+		}
+		inputs = append(inputs, in)
+	}
+	return inputs, nil
+}
+
+// leadsToMember reports whether the written moves may take an instance of a block in
+// a revision into a member. It fails for a call that may have held a member unseen.
+func (j *job) leadsToMember(frame *scope.Frame, b *analyzer.Block) (bool, error) {
+	if b.Type != "resource" && b.Type != "module" {
+		return false, nil
+	}
+	addr := moves.Path(frame).Child(moves.StepOf(b, moves.Key{}))
+	for _, to := range j.before.moves.Destinations(addr) {
+		if in, member := j.before.find(to); in != nil && in.Module == j.module && j.group.member(member) != nil {
+			return true, nil
+		}
+		if slices.ContainsFunc(j.calls, func(calls moves.Address) bool { return calls.HasPrefix(to) }) {
+			if _, err := frame.Child(b); err != nil {
+				return false, fmt.Errorf("%s cannot be evaluated, since %w: use --state", addr, err)
+			}
+		}
+	}
+	return false, nil
+}
+
+func (h *history) appendFormers(all []former, j *job, root *eval.Module, frame *scope.Frame, b *analyzer.Block, members map[string]*shape) ([]former, error) {
+	instances, err := instancesAt(root, moves.Path(frame))
+	if err != nil {
+		return nil, err
+	}
+	var sh *shape
+	if migratable(b) {
+		if g, err := newShapes(frame.Module, instances).groupOf(b); err == nil {
+			if len(j.Key) > 0 {
+				g.listMapValues(instances)
+			}
+			sh = g.member(b)
+		}
+	}
+	for _, m := range instances {
+		x := m.Expand(b)
+		if !x.Known {
+			return nil, unknown("its "+x.Repeat.Name, x.Value)
+		}
+		collection, elements := x.Result, map[moves.Key]*value.Value{}
+		if sh != nil {
+			found, _ := sh.elements(m) // without them, the arguments must tell
+			for _, e := range found {
+				elements[e.position] = e.value
+			}
+			collection = sh.collection(m)
+		}
+		if err := h.checkHeld(j, collection, m, h.deployed.files.FromDisk); err != nil {
+			return nil, err
+		}
+		for _, instance := range x.Instances {
+			from := j.before.moves.Apply(instance.Address)
+			if member := members[from.Block().String()]; member != nil {
+				all = append(all, former{instance, from, member, elements[instance.Key], collection.Value})
+			}
+		}
+	}
+	return all, nil
+}

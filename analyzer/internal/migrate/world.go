@@ -1,0 +1,71 @@
+package migrate
+
+import (
+	"cmp"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+)
+
+// A world is one environment, as it bears on a job.
+type world struct {
+	environment
+	// instances are those of the job's module before the rewrite.
+	instances []*eval.Module
+	// placements say where each deployed instance goes.
+	placements []placement
+	// unseen is set if it has instances of which the deployment says nothing.
+	unseen bool
+}
+
+// enterWorlds evaluates the module in each environment that gives the target's
+// collection a value.
+func (j *job) enterWorlds() error {
+	j.worlds = nil
+	var first error
+	for i, env := range j.environments {
+		w, err := j.enter(env)
+		if isUnset(err) && env.layered != nil {
+			env.inputs = env.layered
+			w, err = j.enter(env)
+		}
+		switch {
+		case err == nil:
+			j.worlds = append(j.worlds, w)
+		case i == 0 && isUnset(err) && j.Base != "" && len(j.Inputs) == 0:
+			first = err // the module is never run without one of its tfvars files
+		case i > 0 && isUnset(err) && first != nil && env.isLayer():
+		default:
+			return cmp.Or(first, env.blame(err))
+		}
+	}
+	if len(j.worlds) == 0 {
+		return first
+	}
+	return nil
+}
+
+func (j *job) enter(env environment) (*world, error) {
+	if j.spent() {
+		return nil, errSpent
+	}
+	if env.err != nil {
+		return nil, env.err
+	}
+	instances, err := j.evaluate(j.before, env.inputs, j.deployment.data(j, j.before, env))
+	if err != nil {
+		return nil, err
+	}
+	sh, err := newShapes(j.module, instances).of(j.block)
+	if err != nil {
+		return nil, err
+	}
+	for _, m := range instances {
+		if _, err := sh.elements(m); err != nil {
+			return nil, err
+		}
+		if err := j.checkDefaults(m.Expand(j.block).Result, env); err != nil {
+			return nil, err
+		}
+	}
+	return &world{environment: env, instances: instances}, nil
+}
