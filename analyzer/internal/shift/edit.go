@@ -25,7 +25,7 @@ func (t *table) label(row int) []*value.Value {
 	}
 	main := t.distinguishing(row, func(c *column) bool { return strings.HasPrefix(c.name, mainElement) })
 	picks := t.distinguishing(row, func(c *column) bool { return !c.isArgument() && !strings.HasPrefix(c.name, mainElement) })
-	if len(main) == 0 || t.columns[mainElement] != nil && t.columns[mainElement].spread {
+	if len(main) == 0 || t.main != nil && t.main.spread {
 		return picks
 	}
 	return main
@@ -155,7 +155,7 @@ func (e edit) phrase(m *match) string {
 		return "removing " + mode(m.old)
 	case mode(m.old) != mode(m.now):
 		return "changing " + mode(m.old) + " to " + mode(m.now)
-	case isRekeyed(m):
+	case hasNamedKeys(m.now) || hasNamedKeys(m.old):
 		return "changing the keys"
 	case len(e.added) > 0 && len(e.removed) > 0:
 		return some("adding", e.added) + " and " + some("removing", e.removed)
@@ -163,7 +163,7 @@ func (e edit) phrase(m *match) string {
 		return some("adding", e.added)
 	case len(e.removed) > 0:
 		return some("removing", e.removed)
-	case len(m.old.Instances) == len(m.now.Instances):
+	case len(m.old.Instances) == len(m.now.Instances) && !isRekeyed(m):
 		return "changing the order"
 	default:
 		return "this change"

@@ -2,9 +2,11 @@ package shift
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
+	"strconv"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -100,21 +102,28 @@ func callOf(m *eval.Module) *eval.Expansion {
 	return m.Call.Expansion
 }
 
-// hasMoved reports whether an instance of the leading block is among those displaced,
-// itself or through what it holds.
-func (r reporter) hasMoved(old *eval.Instance) bool {
-	return r.isDisplaced(old) || childOf(old) != nil && r.leaves(old)
+// movedRows returns the rows of a leading block that are displaced, themselves or
+// through what they hold. Keys that are numbers come in numeric order.
+func (r reporter) movedRows(m *match) []int {
+	var rows []int
+	for row, old := range m.old.Instances {
+		if childOf(old) != nil && r.leaves(old) || r.isDisplaced(old) {
+			rows = append(rows, row)
+		}
+	}
+	number := func(row int) int {
+		name, _ := m.old.Instances[row].Key.Name()
+		n, _ := strconv.Atoi(name)
+		return n
+	}
+	slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(number(a), number(b)) })
+	return rows
 }
 
 func (r reporter) message() string {
 	moved, total := 0, 0
 	for _, m := range r.group.leaders {
-		total += len(m.old.Instances)
-		for _, old := range m.old.Instances {
-			if r.hasMoved(old) {
-				moved++
-			}
-		}
+		moved, total = moved+len(r.movedRows(m)), total+len(m.old.Instances)
 	}
 	what := fmt.Sprintf("%d of the %d instances of %s to other addresses", moved, total, blockAddress(r.lead.now))
 	switch {
@@ -130,13 +139,11 @@ func (r reporter) details() []string {
 	var lines []string
 	more := 0
 	for _, m := range r.group.leaders {
-		for row, old := range m.old.Instances {
-			if r.hasMoved(old) && len(lines) < maxDetails {
-				lines = append(lines, r.detail(m, row))
-			} else if r.hasMoved(old) {
-				more++
-			}
+		rows := r.movedRows(m)
+		for _, row := range rows[:min(len(rows), maxDetails-len(lines))] {
+			lines, more = append(lines, r.detail(m, row)), more-1
 		}
+		more += len(rows)
 	}
 	if more > 0 {
 		lines = append(lines, fmt.Sprintf("... and %d more", more))

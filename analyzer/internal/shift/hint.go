@@ -43,10 +43,9 @@ func (r reporter) hint(e edit, edited site) string {
 func (r reporter) movesHint() string {
 	var from, to []moves.Address
 	for _, m := range r.group.leaders {
-		for _, old := range m.old.Instances {
-			if r.hasMoved(old) {
-				from, to = append(from, old.Address), append(to, m.partner[old].Address)
-			}
+		for _, row := range r.movedRows(m) {
+			old := m.old.Instances[row]
+			from, to = append(from, old.Address), append(to, m.partner[old].Address)
 		}
 	}
 	// A moved block cannot start from an address that is still in use.

@@ -57,6 +57,21 @@ func TestElementsWithFields(t *testing.T) {
 		{"the plan changes nothing", root(`l = [«¦{ name = "n", p = 1 }, »{ name = "a", p = 1 }]`, counted+".p"), ""},
 		{"parallel lists", root(inserted+`; other = [1, «¦9, »2]`, parallel), "r.x[1]>r.x[2]"},
 		{"parallel list reordered", root(`l = ["a", "b"]; other = [«"x", "y"¦"y", "x"»]`, parallel), ""},
+		{
+			"padded list beside a full one",
+			root(`l = [«"a", "b"¦"b", "a"»]; other = ["x", "y"]`, `count = length(local.l); z = element(local.other, count.index); a = element(concat(local.l, [""]), count.index)`),
+			"r.x[0]>r.x[1] r.x[1]>r.x[0]",
+		},
+		{
+			"values swapped under their keys",
+			root(`m = { a = «"x"¦"y"», b = «"y"¦"x"» }; k = keys(local.m)`, `count = length(local.m); v = values(local.m)[count.index]; k = local.k[count.index]`),
+			"",
+		},
+		{
+			"the other list of one object swapped",
+			root(`c = { hosts = ["a", "b"], zones = [«"x", "y"¦"y", "x"»] }; n = length(local.c.hosts)`, `count = local.n; z = local.c.zones[count.index]; h = local.c.hosts[count.index]`),
+			"",
+		},
 		{"spread list edited", root(`l = ["a", "b", "c"]; other = [«¦"w", »"x", "y"]`, parallel), ""},
 		{"spread list kept", root(inserted+`; other = ["x", "y"]`, parallel), "r.x[1]>r.x[2]"},
 	})
@@ -84,6 +99,14 @@ func TestFollowersAndModules(t *testing.T) {
 		{
 			"module instances", with(root(inserted, `count = length(module.m); a = module.m[count.index].id`, call), child),
 			"r.x[1]>r.x[2] module.m[1].r.in>module.m[2].r.in module.m[1].r.next>module.m[2].r.next",
+		},
+		{
+			"a module that is passed its position",
+			with(
+				root(inserted, "", block(`module "m"`, `source = "./m"; count = length(local.l); l = local.l; i = count.index`)),
+				files{"m/main.tf": "variable \"l\" {}\nvariable \"i\" {}\n" + block(`resource "r" "in"`, "a = var.l[var.i]")},
+			),
+			"module.m[1].r.in>module.m[2].r.in",
 		},
 		{
 			"inside each module instance",
@@ -115,6 +138,14 @@ func TestRewrites(t *testing.T) {
 		{"a switch with its move", root(two, switched, moved("r.x[0]", `r.x["on"]`)), ""},
 		{"count added", root(two, `«¦count = 1»; a = 1`), ""},
 		{"renamed with an insertion", renamed(moved("r.old", "r.new")), "r.old[1]>r.new[2]"},
+		{
+			"moved into a module with an insertion",
+			files{
+				"main.tf":   "«" + root(`l = ["a"]`, counted)["main.tf"] + "¦" + block(`module "m"`, `source = "./m"; l = ["n", "a"]`) + "»" + moved("r.x", "module.m.r.x"),
+				"m/main.tf": overVariable,
+			},
+			"r.x[0]>module.m.r.x[1]",
+		},
 		{"another resource", renamed(), ""},
 	})
 }

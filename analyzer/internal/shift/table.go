@@ -5,43 +5,23 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
-// The prefixes of the columns' names.
-const (
-	// mainElement is each.value, or the pick from the collection that is counted.
-	mainElement = "element"
-	argument    = "argument "
-)
-
-// A table describes the instances of a block on one side, one row each. A column is
-// one leaf of what they select, or of their arguments.
+// A table describes the instances of a block on one side, one row each.
 type table struct {
 	*side
 	x       *eval.Expansion
 	columns map[string]*column
 	// ranked holds the columns, those that best name an element first.
 	ranked []*column
+	// main is the model of the columns of the main element, if it is a pick.
+	main *column
 	// picks are what the first row selects.
 	picks []eval.Pick
-}
-
-type column struct {
-	name string
-	// source is the text of the expression that the column comes from.
-	source string
-	// In cells all positions are alike; in placed they are not.
-	cells, placed []value.ID
-	values        []*value.Value
-	// spread is set for a pick from a collection that has not one element for each
-	// instance, and so says little about which instance is which. counted is set if
-	// the number of instances is computed from that collection.
-	spread, counted bool
-	// These are set once the columns are ranked.
-	unique, constant bool
-	merit            int
 }
 
 // newTable describes what the instances select.
@@ -52,11 +32,14 @@ func newTable(s *side, x *eval.Expansion) *table {
 	}
 	t.picks = x.Instances[0].Picks(s.selectionsOf(x))
 	models := t.pickColumns()
-	main := t.mainPick(models)
+	main, tied := t.mainPick(models)
 	for n, model := range models {
 		pick := func(i *eval.Instance) *value.Value { return i.Value(t.picks[n].Expr).Value }
 		t.fill(model, pick)
 		if model.name = mainElement; n == main {
+			t.main = &model
+		}
+		if n == main && !tied {
 			t.fill(model, pick)
 		}
 	}
@@ -81,45 +64,61 @@ func (t *table) fill(model column, of func(*eval.Instance) *value.Value) {
 // pickColumns returns an empty column for each pick.
 func (t *table) pickColumns() []column {
 	counted := map[eval.Source]bool{}
-	if len(t.picks) > 0 {
+	if len(t.picks) > 0 && t.x.Value.IfOn().Positional() {
 		for _, source := range t.x.Sources() {
 			counted[source] = true
 		}
 	}
 	models := make([]column, len(t.picks))
 	for n, pick := range t.picks {
-		sources := pick.From.Sources()
-		models[n] = column{
-			name: "pick " + textOf(t.x, pick.Collection) + "[" + textOf(t.x, pick.Key) + "]", source: textOf(t.x, pick.Expr),
-			spread: pick.From.Value.Len() != len(t.x.Instances), counted: len(sources) > 0 && counted[sources[0]],
-		}
+		model := column{name: "pick " + textOf(t.x, pick.Collection) + "[" + textOf(t.x, pick.Key) + "]", source: textOf(t.x, pick.Expr)}
+		model.counted = slices.ContainsFunc(pick.From.Sources(), func(s eval.Source) bool { return counted[s] })
+		// The list that is counted may be padded, as in concat(var.x, [""]).
+		extra := pick.From.Value.Len() - len(t.x.Instances)
+		model.spread = extra < 0 || extra > 0 && !model.counted
+		model.keys = picksKeys(t.x, pick)
+		models[n] = model
 	}
 	return models
 }
 
-// mainPick returns the index of the pick that best names an instance, or -1: one
-// that covers the instances, from the collection that count is computed from.
-func (t *table) mainPick(models []column) int {
-	if i := t.x.Instances[0]; i.EachKey != nil && (!i.EachValue.IsPrimitive() || !i.EachValue.Positional()) {
-		return -1
+// picksKeys reports whether a pick is from the keys of a map, directly or through a name.
+func picksKeys(x *eval.Expansion, pick eval.Pick) bool {
+	text := textOf(x, pick.Collection)
+	if _, named := pick.Collection.(*hclsyntax.ScopeTraversalExpr); named {
+		if sources := pick.From.Sources(); len(sources) > 0 && sources[0].Expr != nil {
+			text = sources[0].Text(sources[0].Expr)
+		}
 	}
+	return strings.HasPrefix(strings.TrimPrefix(strings.TrimPrefix(text, `"${`), "sort("), "keys(")
+}
+
+// mainPick returns the index of the pick that best names an instance, or -1, and
+// whether another is as good.
+func (t *table) mainPick(models []column) (best int, tied bool) {
+	if i := t.x.Instances[0]; i.EachKey != nil && (!i.EachValue.IsPrimitive() || !i.EachValue.Positional()) {
+		return -1, false
+	}
+	count := textOf(t.x, t.x.Repeat.Expr)
 	best, bestRank := -1, -1
 	for n, pick := range t.picks {
 		rank := 0
-		if !models[n].spread {
-			rank += 4
+		for _, merit := range []bool{ // the greatest first
+			!models[n].spread,
+			strings.Contains(count, "length("+textOf(t.x, pick.Collection)+")"),
+			models[n].counted,
+			models[n].keys,
+			pick.From.Value.IsSequence() && !eval.PerInstance(t.x.Module.Frame.Module, pick.Collection),
+		} {
+			if rank *= 2; merit {
+				rank++
+			}
 		}
-		if models[n].counted {
-			rank += 2
-		}
-		if pick.From.Value.IsSequence() && !eval.PerInstance(t.x.Module.Frame.Module, pick.Collection) {
-			rank++
-		}
-		if rank > bestRank && !t.unplaced.ID(pick.Value).Vague {
-			best, bestRank = n, rank
+		if rank >= bestRank && !t.unplaced.ID(pick.Value).Vague {
+			best, bestRank, tied = n, rank, rank == bestRank
 		}
 	}
-	return best
+	return best, tied
 }
 
 // addArguments adds the columns for the instances' arguments.
@@ -127,6 +126,27 @@ func (t *table) addArguments() {
 	for row, i := range t.x.Instances {
 		for _, arg := range t.argumentsOf(i) {
 			t.set(row, column{name: argument + arg.Path}, arg.Value)
+		}
+	}
+}
+
+// addContents adds columns for the known arguments of the single resources in each
+// module instance. A module that is passed its position makes the selection itself.
+func (t *table) addContents() {
+	for row, call := range t.x.Instances {
+		child := childOf(call)
+		if child == nil || !slices.ContainsFunc(t.argumentsOf(call), func(arg eval.Argument) bool { return arg.Value.Positional() }) {
+			continue
+		}
+		for _, block := range child.Frame.Module.Blocks {
+			if block.Type != "resource" || t.root.Spent() || len(t.expand(child, block).Instances) != 1 {
+				continue
+			}
+			for _, arg := range t.argumentsOf(t.expand(child, block).Instances[0]) {
+				if arg.Value.Known() {
+					t.set(row, column{name: argument + block.Address() + " " + arg.Path}, arg.Value)
+				}
+			}
 		}
 	}
 }
@@ -161,42 +181,4 @@ func (t *table) set(row int, model column, v *value.Value) {
 		t.columns[col.name] = col
 	}
 	col.cells[row], col.placed[row], col.values[row] = id, t.placed.ID(v), v
-}
-
-// fieldMark stands before each attribute name in the name of a column.
-const fieldMark = "\x00"
-
-func (c *column) isArgument() bool { return strings.HasPrefix(c.name, argument) }
-
-func (c *column) varies() bool {
-	return slices.ContainsFunc(c.cells, func(id value.ID) bool { return id != c.cells[0] })
-}
-
-// isText reports whether the column holds strings or references, which tell
-// elements apart better than numbers and flags do.
-func (c *column) isText() bool {
-	return !slices.ContainsFunc(c.values, func(v *value.Value) bool {
-		return v == nil || v.Kind() != value.String && v.Kind() != value.Unknown
-	})
-}
-
-// naming ranks how surely the column is the name of its element. Zero is not at all.
-func (c *column) naming() int {
-	field, _, _ := strings.Cut(c.name, "[")
-	if at := strings.LastIndex(c.name, fieldMark); at >= 0 {
-		field = c.name[at+1:]
-	} else {
-		field = strings.TrimSuffix(field[strings.LastIndexAny(field, ". ")+1:], "s")
-	}
-	depth := min(strings.Count(c.name, fieldMark), 3)
-	switch field = strings.ToLower(field); {
-	case field == "name":
-		return 16 - 4*depth
-	case field == "key" || field == "id":
-		return 15 - 4*depth
-	case strings.HasSuffix(field, "name") && depth <= 1:
-		return 1
-	default:
-		return 0
-	}
 }
