@@ -71,7 +71,7 @@ func (r migrationReport) String() string {
 
 // byHand returns the steps that replace moved blocks, if those are all that is amiss.
 func (r migrationReport) byHand(reason error) string {
-	manual, ok := errors.AsType[*migrate.Manual](reason)
+	manual, ok := errors.AsType[*migrate.ManualError](reason)
 	if !ok {
 		return ""
 	}

@@ -45,7 +45,7 @@ func (j *job) requiredVersion() string {
 
 // checkPositional finds a for_each that needs no migration, or only in some calls.
 func checkPositional(sh *shape, instances []*eval.Module) error {
-	if sh.counted() || sh.form == overList {
+	if sh.form != byLoop && sh.form != byMap {
 		return nil
 	}
 	var positional, named *eval.Module

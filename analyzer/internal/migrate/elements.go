@@ -55,13 +55,12 @@ func (sh *shape) elements(m *eval.Module) ([]element, error) {
 	elements := make([]element, 0, all.Len())
 	for key, elem := range all.All() {
 		e := element{moves.IntKey(len(elements)), elem}
-		switch {
-		case sh.form == overMap:
+		if sh.form == overMap {
 			e.value = key
-		case all.IsMapping():
-			e.position = moves.StringKey(key.Text())
 		}
-		if !sh.counted() && !all.IsMapping() {
+		if sh.form == byLoop || sh.form == byMap {
+			e.position = moves.StringKey(key.Text())
+		} else if !sh.counted() {
 			e.position = moves.StringKey(strconv.Itoa(len(elements)))
 		}
 		elements = append(elements, e)

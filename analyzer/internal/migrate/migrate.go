@@ -191,7 +191,7 @@ func (r *run) attempt(j *job, seen map[string]bool, tried int) (sharers []target
 
 // decline records a reason once for all the blocks in a row that have it.
 func (r *run) decline(addresses []string, reason error) {
-	_, manual := errors.AsType[*Manual](reason)
+	_, manual := errors.AsType[*ManualError](reason)
 	if n := len(r.result.Outcomes) - 1; n >= 0 && !manual && fmt.Sprint(r.result.Outcomes[n].Declined) == reason.Error() {
 		r.result.Outcomes[n].Addresses = append(r.result.Outcomes[n].Addresses, addresses...)
 		return

@@ -18,9 +18,9 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 )
 
-// A Manual is the reason for declining a group whose rewrite is sound, but whose
+// A ManualError is the reason for declining a group whose rewrite is sound, but whose
 // objects moved blocks cannot move.
-type Manual struct {
+type ManualError struct {
 	Reason string
 	// Commands move the objects in each environment's state. They are lines for a
 	// POSIX shell, with a comment that names the environment.
@@ -29,7 +29,7 @@ type Manual struct {
 	Changes []edit.Change
 }
 
-func (m *Manual) Error() string { return m.Reason }
+func (m *ManualError) Error() string { return m.Reason }
 
 // place finds where each deployed instance goes, in every world.
 func (j *job) place() error {
@@ -162,7 +162,7 @@ func (j *job) checkMovesSupported() error {
 		return nil
 	}
 	j.work += 2 * stepsPerByte * len(j.module.File(j.block.Range.Filename).Src)
-	manual := &Manual{Reason: j.manual, Changes: j.unmoved.changesFrom(j.disk)}
+	manual := &ManualError{Reason: j.manual, Changes: j.unmoved.changesFrom(j.disk)}
 	for _, w := range j.worlds {
 		header := "# in the state that is deployed with " + w.name
 		if j.Base == "" && w != j.worlds[0] {

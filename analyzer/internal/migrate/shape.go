@@ -19,7 +19,8 @@ type form int
 const (
 	// overList is count = length(l), or a for_each over the indexes of l.
 	overList form = iota
-	// overMap is count with keys(m) or values(m).
+	// overMap is count with keys(m) or values(m), or a for_each over the indexes of
+	// values(m).
 	overMap
 	// overProduct is count = length(a) * length(b) with division and modulo.
 	overProduct

@@ -20,14 +20,26 @@ func (all *shapes) readForEach(sh *shape) error {
 		return nil
 	}
 	loop, ok := all.resolve(all.peel(on, "tomap")).(*hclsyntax.ForExpr)
-	if ok && loop.KeyExpr != nil && !loop.Group && all.numbered(loop.CollExpr) == nil && all.servesOnlyForEach(loop) {
+	ok = ok && loop.KeyExpr != nil && !loop.Group
+	switch {
+	case ok && all.numbersValues(loop):
+		m, _ := all.mapOf(loop.CollExpr)
+		sh.series = series{form: overMap, coll: m, origin: all.originName(m)}
+	case ok && all.numbered(loop.CollExpr) == nil && all.servesOnlyForEach(loop):
 		sh.series = series{form: byLoop, coll: bare(loop.CollExpr), origin: all.originName(loop.CollExpr), loop: loop}
-	} else {
+	default:
 		sh.series = series{form: byMap, coll: bare(sh.repeat.Expr), origin: all.canonical(sh.repeat.Expr)}
 		sh.guards = nil // they are part of the map
 	}
 	sh.reads = true
 	return nil
+}
+
+// numbersValues reports whether a loop is { for i, v in values(m) : i => v }, whose
+// natural keys are those of m.
+func (s source) numbersValues(loop *hclsyntax.ForExpr) bool {
+	m, isKeys := s.mapOf(loop.CollExpr)
+	return m != nil && !isKeys && loop.CondExpr == nil && s.isSymbol(loop.KeyExpr, loop.KeyVar) && s.text(loop.ValExpr) == loop.ValVar
 }
 
 // indexesOf returns l for toset([for i in range(length(l)) : tostring(i)]).
