@@ -2,56 +2,28 @@ package rules
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 )
 
-// This file quotes and rewrites the user's code for messages and hints.
-
-// unwrap removes parentheses, and the "${...}" that 0.11 needs around everything.
-func unwrap(expr hclsyntax.Expression) hclsyntax.Expression {
-	for {
-		switch e := expr.(type) {
-		case *hclsyntax.ParenthesesExpr:
-			expr = e.Expression
-		case *hclsyntax.TemplateWrapExpr:
-			expr = e.Wrapped
-		default:
-			return expr
-		}
-	}
-}
-
-// callTo returns expr if it calls one of the functions with an argument, or nil.
-func callTo(expr hclsyntax.Expression, functions ...string) *hclsyntax.FunctionCallExpr {
-	if call, ok := unwrap(expr).(*hclsyntax.FunctionCallExpr); ok && len(call.Args) > 0 && slices.Contains(functions, strings.TrimPrefix(call.Name, "core::")) {
-		return call
-	}
-	return nil
-}
-
-// extent is the range of an expression. The parser's range for a splat leaves out
-// some of what follows the star, and for an index some of what precedes it.
-func extent(expr hclsyntax.Expression) hcl.Range {
-	whole := expr.Range()
-	analyzer.Inspect(expr, func(e hclsyntax.Expression) bool {
-		if r := e.Range(); r.Filename == whole.Filename && !r.Empty() {
-			whole = hcl.RangeOver(whole, r)
-		}
-		return true
-	})
-	return whole
-}
+// This file quotes and rewrites the user's code, and lays it out in hints.
 
 // quote returns the source of an expression.
 func quote(pass *analyzer.Pass, expr hclsyntax.Expression) string {
 	return rewrite(pass, expr, nil)
+}
+
+// operand is like quote, for a place where a conditional needs parentheses.
+func operand(pass *analyzer.Pass, expr hclsyntax.Expression) string {
+	if _, ok := unwrap(expr).(*hclsyntax.ConditionalExpr); ok {
+		return "(" + quote(pass, expr) + ")"
+	}
+	return quote(pass, expr)
 }
 
 // rewrite returns the source of expr with each outermost part replaced for which
@@ -135,52 +107,32 @@ func codeLines(lines ...assignment) string {
 	return out.String()
 }
 
-// eachArgument visits the arguments of a block and of the blocks in it.
-func eachArgument(b *analyzer.Block, visit func(*analyzer.Block, *hclsyntax.Attribute)) {
-	for _, attr := range b.Attrs {
-		visit(b, attr)
-	}
-	for _, nested := range b.Blocks {
-		eachArgument(nested, visit)
-	}
-}
-
-// holds reports whether expr, or any expression in it, matches.
-func holds(expr hclsyntax.Expression, match func(hclsyntax.Expression) bool) bool {
-	found := false
-	analyzer.Inspect(expr, func(e hclsyntax.Expression) bool {
-		found = found || match(e)
-		return !found
-	})
-	return found
-}
-
-// startsWith reports whether expr is a reference whose first names are these.
-func startsWith(expr hclsyntax.Expression, root string, attr ...string) bool {
-	ref, ok := expr.(*hclsyntax.ScopeTraversalExpr)
-	if !ok || ref.Traversal.RootName() != root || len(ref.Traversal) <= len(attr) {
-		return false
-	}
-	for i, name := range attr {
-		if attributeName(ref.Traversal[i+1]) != name {
-			return false
+// codeArguments writes names and values, given in turn, with aligned equals signs.
+func codeArguments(pass *analyzer.Pass, namesAndValues ...string) string {
+	var lines []assignment
+	for pair := range slices.Chunk(namesAndValues, 2) {
+		value := pair[1]
+		if pass.Module.Legacy && !needsNoInterpolation.MatchString(value) {
+			value = `"${` + value + `}"`
 		}
+		lines = append(lines, assignment{pair[0], value})
 	}
-	return true
+	return strings.TrimPrefix(codeLines(lines...), "\n")
 }
 
-// attributeName returns the name in .name, ["name"] or [0], or "".
-func attributeName(step hcl.Traverser) string {
-	switch s := step.(type) {
-	case hcl.TraverseAttr:
-		return s.Name
-	case hcl.TraverseIndex:
-		if s.Key.Type() == cty.Number && s.Key.IsKnown() && !s.Key.IsNull() {
-			return s.Key.AsBigFloat().String()
-		}
-		name, _ := analyzer.KeyName(&hclsyntax.LiteralValueExpr{Val: s.Key})
-		return name
-	default:
-		return ""
-	}
+// needsNoInterpolation matches the values that 0.11 takes without "${...}".
+var needsNoInterpolation = regexp.MustCompile(`^(["[{<]|(-?[0-9]+|true|false)$)`)
+
+// codeBlock wraps lines of code in a block.
+func codeBlock(header string, body ...string) string {
+	return indentCode(hintLines(header+" {", hintLines(body...), "}"))
+}
+
+func indentCode(code string) string {
+	return "  " + strings.ReplaceAll(code, "\n", "\n  ")
+}
+
+// hintLines joins instructions and code, leaving out the empty parts.
+func hintLines(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), "\n")
 }

@@ -91,15 +91,10 @@ func checkIDsIn(pass *analyzer.Pass, b *analyzer.Block, own bool) {
 }
 
 func readsFromOutside(expr hclsyntax.Expression) bool {
-	found := false
-	analyzer.Inspect(expr, func(e hclsyntax.Expression) bool {
-		if ref, ok := e.(*hclsyntax.ScopeTraversalExpr); ok {
-			root := ref.Traversal.RootName()
-			found = found || root != "data" && !strings.HasPrefix(root, "aws_")
-		}
-		return !found
+	return holds(expr, func(e hclsyntax.Expression) bool {
+		ref, ok := e.(*hclsyntax.ScopeTraversalExpr)
+		return ok && !startsWith(ref, "data") && !strings.HasPrefix(ref.Traversal.RootName(), "aws_")
 	})
-	return found
 }
 
 // checkID reports the first plural id that is, or is in, an argument. Name says

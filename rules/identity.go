@@ -162,10 +162,6 @@ func (id identity) keyRange() hcl.Range {
 	return forEach
 }
 
-func inside(inner, outer hcl.Range) bool {
-	return inner.Filename == outer.Filename && inner.Start.Byte >= outer.Start.Byte && inner.End.Byte <= outer.End.Byte
-}
-
 // collection names the collection that the positions are in, for a message.
 func (id identity) collection() string {
 	if id.cause.Kind == analyzer.Pick {

@@ -104,14 +104,3 @@ func knownSlots(forEach cty.Value) string {
 	}
 	return strings.Join(entries, ", ")
 }
-
-// planned reports whether a block's arguments are part of the plan, as those of
-// a provisioner or a lifecycle condition are not.
-func planned(b *analyzer.Block) bool {
-	for ; b.Parent != nil; b = b.Parent {
-		if b.Parent.Parent == nil && slices.Contains([]string{"provisioner", "connection", "lifecycle", "timeouts"}, b.Type) {
-			return false
-		}
-	}
-	return true
-}

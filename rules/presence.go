@@ -144,3 +144,22 @@ func follow(tests, given []switchTest) bool {
 	}
 	return true
 }
+
+// presenceBeside returns when a block exists, given that the module of other does.
+func presenceBeside(pass *analyzer.Pass, b *analyzer.Block, other *analyzer.Pass) presence {
+	p := presenceOf(pass, b)
+	for _, called := range callsBetween(pass, other) {
+		p = p.and(presenceOf(called.Caller, called.Call))
+	}
+	return p
+}
+
+// callsBetween returns the passes from from upwards, short of the first that is or
+// calls other. Their Call blocks are those that from has and other has not.
+func callsBetween(from, other *analyzer.Pass) []*analyzer.Pass {
+	var chain []*analyzer.Pass
+	for ; !calls(from, other); from = from.Caller {
+		chain = append(chain, from)
+	}
+	return chain
+}

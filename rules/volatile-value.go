@@ -57,15 +57,6 @@ func checkVolatile(pass *analyzer.Pass, b *analyzer.Block) {
 	})
 }
 
-// argumentPath lists the names from the top-level block down to an argument.
-func argumentPath(in *analyzer.Block, name string) []string {
-	path := []string{name}
-	for ; in.Parent != nil; in = in.Parent {
-		path = slices.Insert(path, 0, in.Type)
-	}
-	return path
-}
-
 func harmlessVolatile(b *analyzer.Block, path []string) bool {
 	name := path[len(path)-1]
 	switch {

@@ -10,6 +10,54 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer"
 )
 
+// This file reads the arguments and the lifecycle of a block.
+
+// resourceType returns the type of a managed resource, and "" for any other block.
+func resourceType(b *analyzer.Block) string {
+	if b.Type != "resource" || len(b.Labels) != 2 {
+		return ""
+	}
+	return b.Labels[0]
+}
+
+// argument returns the expression of a block's argument, or nil.
+func argument(b *analyzer.Block, name string) hclsyntax.Expression {
+	if a := b.Attr(name); a != nil {
+		return unwrap(a.Expr)
+	}
+	return nil
+}
+
+// eachArgument visits the arguments of a block and of the blocks in it.
+func eachArgument(b *analyzer.Block, visit func(*analyzer.Block, *hclsyntax.Attribute)) {
+	for _, attr := range b.Attrs {
+		visit(b, attr)
+	}
+	for _, nested := range b.Blocks {
+		eachArgument(nested, visit)
+	}
+}
+
+// argumentPath lists the names from the top-level block down to an argument.
+func argumentPath(in *analyzer.Block, name string) []string {
+	path := []string{name}
+	for ; in.Parent != nil; in = in.Parent {
+		path = slices.Insert(path, 0, in.Type)
+	}
+	return path
+}
+
+// planned reports whether a block's arguments are part of the plan, as those of
+// a provisioner or a lifecycle condition are not.
+func planned(b *analyzer.Block) bool {
+	for ; b.Parent != nil; b = b.Parent {
+		if b.Parent.Parent == nil && slices.Contains([]string{"provisioner", "connection", "lifecycle", "timeouts"}, b.Type) {
+			return false
+		}
+	}
+	return true
+}
+
 // An ignoreList holds the paths in a resource's ignore_changes, without their
 // numeric indexes. The empty path stands for all.
 type ignoreList [][]string
@@ -69,4 +117,9 @@ func (l ignoreList) coversPartOf(path []string) bool {
 
 func hasPrefix(path, prefix []string) bool {
 	return len(path) >= len(prefix) && slices.Equal(path[:len(prefix)], prefix)
+}
+
+// ignoresChanges reports whether ignore_changes covers an argument or part of it.
+func ignoresChanges(b *analyzer.Block, name string) bool {
+	return ignoredChanges(b).coversPartOf([]string{name})
 }
