@@ -79,6 +79,16 @@ func TestPreCommit(t *testing.T) {
 		wantRun(t, w.tryCommit(files{"terraform.tfvars": "names = [\"a\"]\n"}), 1, "for-each-index")
 	})
 
+	t.Run("checks the module of a link, and minds no other link", func(t *testing.T) {
+		t.Parallel()
+		w := h.repo(t, "tfsteady", files{"shared/main.txt": churningModule, "app/empty.tf": ""})
+		w.must("ln", "-s", "nowhere", "dangling")
+		w.must("ln", "-s", t.TempDir(), "outside")
+		wantRun(t, w.tryCommit(nil), 0, "Passed")
+		w.must("ln", "-s", "../shared/main.txt", "app/main.tf")
+		wantRun(t, w.tryCommit(nil), 1, "count-over-keys", "app/main.tf:7")
+	})
+
 	t.Run("fixes", func(t *testing.T) {
 		t.Parallel()
 		w := h.repo(t, "tfsteady-fix", nil)

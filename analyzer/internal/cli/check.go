@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"io"
 	"io/fs"
 	"maps"
 	"path"
@@ -50,11 +49,7 @@ func (a *app) check(ctx context.Context, args []string) int {
 		return a.fail(err)
 	}
 
-	out := io.Discard
-	if takesEscapes(a.Stderr) && !c.flags.quiet {
-		out = a.Stderr
-	}
-	c.progress = startProgress(out, progressDelay)
+	c.progress = a.showProgress(!c.flags.quiet)
 	defer c.progress.stop()
 	if err := c.prepare(ctx, flags.Args()); err != nil {
 		c.progress.stop()
@@ -85,7 +80,11 @@ func (c *checkRun) prepare(ctx context.Context, paths []string) (err error) {
 			names[i] = c.name(p)
 		}
 	}
-	c.selection = discover.Select(ctx, c.workDir, names)
+	if c.flags.asFiles {
+		c.selection = discover.SelectFiles(ctx, c.workDir, names[:len(paths)])
+	} else {
+		c.selection = discover.Select(ctx, c.workDir, names)
+	}
 	for _, file := range []string{c.flags.config, c.flags.baseline, c.flags.writeBaseline} {
 		if file == "" {
 			continue
@@ -144,11 +143,18 @@ func (c *checkRun) options(fsys vfs.FS, inputs []scope.Input) engine.Options {
 	}
 }
 
+// run checks modules, and the tfvars files that were named.
+func (c *checkRun) run(ctx context.Context, opts engine.Options, dirs []string) *engine.Result {
+	result := engine.Check(ctx, opts, dirs)
+	result.Add(engine.CheckValues(ctx, opts, c.selection.Values))
+	return result
+}
+
 // examine checks everything that was selected, as it is on the disk.
 func (c *checkRun) examine(ctx context.Context) report.Report {
 	opts := c.options(vfs.Disk{}, c.given)
 	finishShifts := c.startShifts(ctx, &opts)
-	result := engine.Check(ctx, opts, c.selection.Dirs)
+	result := c.run(ctx, opts, c.selection.Dirs)
 	result.Add(&engine.Result{Notices: c.selection.Notices, Errors: c.selection.Errors})
 	if len(c.given) > 0 && result.Modules > 0 && !slices.ContainsFunc(c.selection.Dirs, func(dir string) bool { return c.selection.Named[dir] }) {
 		result.Notices = append(result.Notices, scope.Notice{Message: "--var and --var-file were not used: they apply to a module whose own directory is a PATH"})
@@ -173,7 +179,7 @@ func (c *checkRun) narrow(ctx context.Context, result *engine.Result) int {
 	known := map[string]bool{}
 	if c.base != nil {
 		known = c.identity.Earlier(result, c.base.renames, func(dirs []string) *engine.Result {
-			return engine.Check(ctx, c.options(c.base.tree, c.base.given), dirs)
+			return c.run(ctx, c.options(c.base.tree, c.base.given), dirs)
 		})
 	}
 	maps.Copy(known, c.recorded)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,6 +18,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/config"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
 	"github.com/tfsteady/tfsteady/analyzer/internal/report"
 	"github.com/tfsteady/tfsteady/analyzer/internal/shift"
@@ -76,8 +78,27 @@ func Run(ctx context.Context, streams Streams, rules []*analyzer.Rule, args []st
 		if run, ok := commands()[args[0]]; ok {
 			return run(a, ctx, args[1:])
 		}
+		if meant := a.meantCommand(args[0]); meant != "" {
+			defer a.say("tfsteady: did you mean %q?", "tfsteady "+meant)
+		}
 	}
 	return a.check(ctx, args)
+}
+
+// meantCommand returns what to type in place of a first argument that is no path
+// but looks like a command, or "".
+func (a *app) meantCommand(word string) string {
+	if _, err := (vfs.Disk{}).Stat(a.name(word)); !errors.Is(err, fs.ErrNotExist) || strings.ContainsAny(word, `-./\`) {
+		return ""
+	}
+	switch word {
+	case "help", "version", "fix":
+		return "--" + word
+	case "check", "lint", "run":
+		return "[PATH...]"
+	default:
+		return config.Nearest(word, slices.Sorted(maps.Keys(commands())))
+	}
 }
 
 func (a *app) setUp() error {

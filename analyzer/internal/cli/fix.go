@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/autofix"
 	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
@@ -53,15 +52,13 @@ func (c *checkRun) fix(ctx context.Context, rep report.Report) report.Report {
 func (c *checkRun) diff(ctx context.Context, rep report.Report) int {
 	batches, notices := c.planFixes(ctx, rep)
 	c.progress.stop()
-	var patch strings.Builder
+	var changes []edit.Change
 	fixed := 0
 	for _, batch := range batches {
 		fixed += batch.Fixed
-		for _, change := range batch.Changes {
-			patch.WriteString(change.Diff(report.Line(vfs.Rel(c.workDir, change.Name))))
-		}
+		changes = append(changes, batch.Changes...)
 	}
-	code := c.printPatch(patch.String(), exitClean)
+	code := c.printPatch(changes, exitClean)
 	rep.Notices = append(rep.Notices, notices...)
 	rep.Sort()
 	c.sayNotices(rep)
@@ -72,10 +69,10 @@ func (c *checkRun) diff(ctx context.Context, rep report.Report) int {
 }
 
 // printPatch is like print, for a unified diff of untrusted files.
-func (a *app) printPatch(patch string, code int) int {
-	safe := report.Patch(patch)
-	if safe != patch {
-		a.say("tfsteady: control characters or CI commands in this diff are escaped, so it will not apply as it stands")
+func (a *app) printPatch(changes []edit.Change, code int) int {
+	patch := report.NewPatch(a.workDir, changes)
+	for _, remark := range patch.Remarks {
+		a.say("tfsteady: %s", remark)
 	}
-	return a.print(safe, code)
+	return a.print(patch.Text, code)
 }

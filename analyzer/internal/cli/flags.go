@@ -32,6 +32,7 @@ type checkFlags struct {
 	failOn                  analyzer.Severity // zero leaves it to the config
 	only, disable           []string
 	quiet, fix, diff        bool
+	asFiles                 bool
 	color                   string
 	config                  string
 	baseline, writeBaseline string
@@ -58,6 +59,7 @@ func (f *checkFlags) define(flags *pflag.FlagSet, rules []*analyzer.Rule) {
 	flags.Func("write-baseline", "record today's findings in `FILE` and exit 0", nonEmpty(&f.writeBaseline))
 	flags.Func("base", "hide the findings that the merge base with `REF` had, and report displaced instances", nonEmpty(&f.base))
 	f.inputs.define(flags)
+	flags.BoolVar(&f.asFiles, "as-files", false, "take each PATH as a file, even a link to a directory or to nothing; for hooks")
 	flags.BoolVar(&f.version, "version", false, "print the version")
 }
 

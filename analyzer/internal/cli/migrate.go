@@ -16,7 +16,6 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
 	"github.com/tfsteady/tfsteady/analyzer/internal/migrate"
-	"github.com/tfsteady/tfsteady/analyzer/internal/report"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/shift"
 	"github.com/tfsteady/tfsteady/analyzer/internal/state"
@@ -57,11 +56,7 @@ func (a *app) migrate(ctx context.Context, args []string) int {
 		return a.fail(errors.New("migrate must be told what is deployed: give either --base REF, such as origin/main, or --state FILE"))
 	}
 
-	out := io.Discard
-	if takesEscapes(a.Stderr) {
-		out = a.Stderr
-	}
-	progress := startProgress(out, progressDelay)
+	progress := a.showProgress(true)
 	result, err := a.planMigration(ctx, f, flags.Args(), progress.update)
 	progress.stop()
 	if err == nil && !f.diff {
@@ -79,7 +74,7 @@ func (a *app) migrate(ctx context.Context, args []string) int {
 	if !f.diff {
 		return a.print(text, code)
 	}
-	code = a.printPatch(a.patch(result.Changes), code)
+	code = a.printPatch(result.Changes, code)
 	_, _ = io.WriteString(a.Stderr, text) // there is nowhere left to complain
 	return code
 }
@@ -165,12 +160,4 @@ func (a *app) readState(path string) ([]state.Instance, error) {
 	}
 	defer func() { _ = file.Close() }()
 	return state.Read(file)
-}
-
-func (a *app) patch(changes []edit.Change) string {
-	var patch strings.Builder
-	for _, change := range changes {
-		patch.WriteString(change.Diff(report.Line(vfs.Rel(a.workDir, change.Name))))
-	}
-	return patch.String()
 }

@@ -57,6 +57,7 @@ func (c *checkRun) verdict(rep report.Report) int {
 		return c.fail(rep.Errors...)
 	case slices.ContainsFunc(rep.Findings, c.fails):
 		return exitFindings
+	case len(rep.Findings) > 0:
 	case rep.Modules == 0 && len(c.selection.Dirs) > 0:
 		c.say("tfsteady: no Terraform files to check outside what the config excludes")
 	case rep.Modules == 0:

@@ -37,6 +37,14 @@ type progress struct {
 	shown, over bool
 }
 
+// showProgress starts a progress, which is drawn only if it is wanted and stderr is a terminal.
+func (a *app) showProgress(wanted bool) *progress {
+	if wanted && takesEscapes(a.Stderr) {
+		return startProgress(a.Stderr, progressDelay)
+	}
+	return startProgress(io.Discard, progressDelay)
+}
+
 func startProgress(out io.Writer, delay time.Duration) *progress {
 	p := &progress{out: out}
 	p.mu.Lock()

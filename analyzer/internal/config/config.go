@@ -151,7 +151,7 @@ func (s *Set) read(dir string) (*Config, error) {
 		name = path.Join(dir, FileName)
 	}
 	src, err := vfs.ReadFile(s.FS, name)
-	if err == nil && s.File == "" && !s.Fence.With(dir).Allows(vfs.Resolve(s.FS, name)) {
+	if err == nil && s.File == "" && !s.Fence.Around(dir).With(dir).Allows(vfs.Resolve(s.FS, name)) {
 		err = vfs.ErrOutside
 	}
 	if err != nil {

@@ -124,6 +124,9 @@ func (p *parser) globs(expr hclsyntax.Expression) []string {
 		if glob == "" || !doublestar.ValidatePattern(glob) {
 			p.check(item.Range(), fmt.Errorf("%q is not a valid glob", glob))
 		}
+		if strings.HasPrefix(glob, "!") {
+			p.check(item.Range(), errors.New("a glob cannot be negated with !; list what to leave out"))
+		}
 		if strings.Count(glob, "**")+strings.Count(glob, "{") > maxGlobBranches {
 			p.check(item.Range(), fmt.Errorf("the glob is past the limit of %d ** and {...} parts", maxGlobBranches))
 		}

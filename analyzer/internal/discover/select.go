@@ -8,7 +8,6 @@ import (
 	"path"
 	"slices"
 
-	"github.com/tfsteady/tfsteady/analyzer/internal/git"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
@@ -19,6 +18,8 @@ type Selection struct {
 	Dirs []string
 	// Named holds the modules that a PATH names, rather than merely contains.
 	Named map[string]bool
+	// Values are the tfvars files that a PATH names and no selected module loads.
+	Values []string
 	// Root is the repository that holds every PATH, or else the working directory.
 	Root  string
 	Fence vfs.Fence
@@ -37,14 +38,27 @@ var errLinkLeaves = errors.New("a link on its path leaves the repository; name t
 // every module in it. A file selects the module of its directory and the modules
 // that name it, or failing both the nearest module above it.
 func Select(ctx context.Context, workDir string, paths []string) *Selection {
+	return selectBy(ctx, workDir, paths, locate)
+}
+
+// SelectFiles is like Select for the files of a change, whatever they are now. A
+// link to a directory or to nothing counts as a file.
+func SelectFiles(ctx context.Context, workDir string, files []string) *Selection {
+	return selectBy(ctx, workDir, files, locateFile)
+}
+
+// A locator returns the name to select for a PATH, and whether it is a directory.
+type locator func(name string) (resolved string, isDir bool, err error)
+
+func selectBy(ctx context.Context, workDir string, paths []string, locate locator) *Selection {
 	s := &Selection{Named: map[string]bool{}, files: map[string]bool{}}
 	var loose []string
 	for _, name := range paths {
-		resolved, info, err := locate(name)
+		resolved, isDir, err := locate(name)
 		switch {
 		case err != nil:
 			s.Errors = append(s.Errors, &fs.PathError{Op: "check", Path: name, Err: vfs.Reason(err)})
-		case info.IsDir():
+		case isDir:
 			dirs, notices := Modules(ctx, resolved)
 			s.Dirs, s.Notices = append(s.Dirs, dirs...), append(s.Notices, notices...)
 			s.trees, s.Named[resolved] = append(s.trees, resolved), true
@@ -63,7 +77,11 @@ func Select(ctx context.Context, workDir string, paths []string) *Selection {
 	places := slices.Sorted(maps.Keys(s.Named))
 	for _, file := range loose {
 		places = append(places, path.Dir(file))
+		if base := path.Base(file); scope.IsValues(base) && !(scope.IsAutoValues(base) && slices.Contains(s.Dirs, path.Dir(file))) {
+			s.Values = append(s.Values, file)
+		}
 	}
+	s.Values = slices.Compact(slices.Sorted(slices.Values(s.Values)))
 	s.Fence = Fence(places...)
 	s.Root = commonRoot(workDir, s.Fence)
 	return s
@@ -73,29 +91,38 @@ func (s *Selection) name(dir string) {
 	s.Dirs, s.Named[dir] = append(s.Dirs, dir), true
 }
 
-// locate resolves a directory, or the directory of a file. A linked file belongs
-// to the module that holds the link.
-func locate(name string) (string, fs.FileInfo, error) {
+func locate(name string) (resolved string, isDir bool, err error) {
 	info, err := disk.Stat(name)
-	if err != nil {
-		return "", nil, err
+	switch {
+	case err != nil:
+		return "", false, err
+	case info.IsDir():
+		resolved, err = realDir(name)
+		return resolved, true, err
+	default:
+		return locateFile(name)
 	}
-	dir, base := name, ""
-	if !info.IsDir() {
-		dir, base = path.Dir(name), path.Base(name)
-	}
+}
+
+// locateFile resolves only the directory: a link belongs to the module that holds it.
+func locateFile(name string) (resolved string, isDir bool, err error) {
+	dir, err := realDir(path.Dir(name))
+	return path.Join(dir, path.Base(name)), false, err
+}
+
+func realDir(dir string) (string, error) {
 	resolved, err := disk.RealPath(dir)
 	if err == nil && resolved != dir {
 		err = CheckLinks(dir)
 	}
-	return path.Join(resolved, base), info, err
+	return resolved, err
 }
 
 // CheckLinks fails if a link on the way to a name that the user gave leads out of
 // the repository that holds the link. A change under review may have put it there.
 func CheckLinks(name string) error {
 	for ; name != "."; name = path.Dir(name) {
-		root, inRepo := git.Root(vfs.Resolve(disk, path.Dir(name)))
+		root, inRepo := vfs.Repository(vfs.Resolve(disk, path.Dir(name)))
 		if inRepo && !vfs.Within(vfs.Resolve(disk, name), root) {
 			return errLinkLeaves
 		}
@@ -111,9 +138,9 @@ func (s *Selection) selectUsers(ctx context.Context, workDir string, files []str
 			continue // spares the search on an everyday commit
 		}
 		wanted = append(wanted, vfs.Resolve(disk, file))
-		if root, ok := git.Root(path.Dir(file)); ok {
+		if root, ok := vfs.Repository(path.Dir(file)); ok {
 			roots = append(roots, root)
-		} else if vfs.Within(file, workDir) {
+		} else if vfs.Within(file, workDir) || isModule(workDir) {
 			roots = append(roots, workDir)
 		}
 	}
@@ -141,7 +168,7 @@ func moduleAbove(file string) (string, bool) {
 		if isModule(dir) {
 			return dir, true
 		}
-		if dir == "." || git.IsRoot(dir) {
+		if dir == "." || vfs.IsRepository(dir) {
 			return "", false
 		}
 	}
@@ -150,12 +177,13 @@ func moduleAbove(file string) (string, bool) {
 // Fence returns the fence for checking real directories: the repository of each,
 // or outside git the directory itself and the modules that it calls.
 func Fence(dirs ...string) vfs.Fence {
-	fence := vfs.Fence{Calls: true}
-	for _, dir := range dirs {
-		if root, ok := git.Root(dir); ok {
-			dir, fence.Calls = root, false
+	fence := vfs.Fence{Calls: len(dirs) == 0}
+	for _, dir := range slices.Compact(slices.Sorted(slices.Values(dirs))) {
+		root, inRepo := vfs.Repository(dir)
+		if !inRepo {
+			root, fence.Calls = dir, true
 		}
-		fence.Roots = append(fence.Roots, dir)
+		fence.Roots = append(fence.Roots, root)
 	}
 	slices.Sort(fence.Roots)
 	fence.Roots = slices.Compact(fence.Roots)
@@ -163,7 +191,7 @@ func Fence(dirs ...string) vfs.Fence {
 }
 
 func commonRoot(workDir string, fence vfs.Fence) string {
-	own, inRepo := git.Root(workDir)
+	own, inRepo := vfs.Repository(workDir)
 	switch {
 	case inRepo && !slices.ContainsFunc(fence.Roots, func(root string) bool { return !vfs.Within(root, own) }):
 		return own

@@ -75,7 +75,7 @@ type filter struct {
 }
 
 func filterAt(ctx context.Context, dir string) filter {
-	root, inRepo := git.Root(dir)
+	root, inRepo := vfs.Repository(dir)
 	if !inRepo {
 		return filter{}
 	}

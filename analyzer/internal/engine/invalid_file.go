@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"context"
 	_ "embed"
+	"path"
 	"slices"
 
 	"github.com/tfsteady/tfsteady/analyzer"
@@ -14,6 +16,29 @@ var invalidFileDoc string
 // InvalidFile reports the files that cannot be parsed. The engine runs it itself,
 // because rules see only what could be.
 var InvalidFile = &analyzer.Rule{Name: "invalid-file", Doc: invalidFileDoc, Severity: analyzer.Error}
+
+// CheckValues checks the syntax of tfvars files that no module loads unasked.
+func CheckValues(ctx context.Context, opts Options, names []string) *Result {
+	opts.Progress = nil
+	r := &run{Options: opts, ignores: &ignores{}}
+	return Each(ctx, opts, names, func(name string) *Result {
+		result := &Result{Sources: map[string][]byte{}}
+		settings, ok := r.settings(path.Dir(name), result)
+		if !ok {
+			return result
+		}
+		m := opts.Loader.LoadValues(name)
+		c := newChecker(m, nil)
+		for _, report := range invalidFiles(c.frames[0]) {
+			finding, _ := r.place(c, InvalidFile, report)
+			result.Findings = append(result.Findings, finding)
+		}
+		result.Notices = m.Notices
+		c.keepSources(result)
+		r.suppress(result, settings)
+		return result
+	})
+}
 
 func invalidFiles(f *scope.Frame) []report {
 	if f.Parent != nil {

@@ -43,6 +43,9 @@ func (r *Repo) MergeBase(ctx context.Context, ref string) (Commit, error) {
 	if err != nil {
 		return "", err
 	}
+	if ref == "HEAD" {
+		return other, nil // spares a hook one process
+	}
 	head, err := r.Resolve(ctx, "HEAD")
 	if err != nil || head == Unborn || head == other {
 		return head, err

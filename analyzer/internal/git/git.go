@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"path"
 	"slices"
@@ -29,30 +28,13 @@ type Repo struct {
 	Root string
 }
 
-// Root returns the top directory of the work tree that holds dir, which must be
-// a real name. It does not need the git command.
-func Root(dir string) (string, bool) {
-	for ; !IsRoot(dir); dir = path.Dir(dir) {
-		if dir == "." {
-			return "", false
-		}
-	}
-	return dir, true
-}
-
-// IsRoot reports whether dir is the top of a work tree.
-func IsRoot(dir string) bool {
-	_, err := os.Lstat(vfs.OSPath(path.Join(dir, ".git")))
-	return err == nil
-}
-
 // Find returns the repository that holds dir.
 func Find(dir string) (*Repo, error) {
 	resolved, err := vfs.Disk{}.RealPath(dir)
 	if err != nil {
 		return nil, err
 	}
-	root, ok := Root(resolved)
+	root, ok := vfs.Repository(resolved)
 	if !ok {
 		return nil, ErrNoRepository
 	}

@@ -66,6 +66,10 @@ func comments(f *syntax.File) []*Comment {
 func parse(text string) *Comment {
 	if body, ok := strings.CutPrefix(text, "/*"); ok {
 		text = strings.TrimSuffix(body, "*/")
+		// It may start on a later line, unless it is a line comment that was commented out.
+		if later := strings.TrimLeft(text, "* \t\r\n"); strings.HasPrefix(later, keyword) {
+			text = later
+		}
 	}
 	rest, ok := strings.CutPrefix(strings.TrimLeft(text, "#/ \t"), keyword)
 	if !ok {
@@ -73,7 +77,7 @@ func parse(text string) *Comment {
 	}
 	c := &Comment{}
 	rest, c.WholeFile = strings.CutPrefix(rest, "-file")
-	if rest != "" && !strings.ContainsRune(" \t:=", rune(rest[0])) {
+	if rest != "" && !strings.ContainsRune(" \t\r\n:=", rune(rest[0])) {
 		return nil
 	}
 	// The list ends at the first name that no comma follows; the rest is the reason.

@@ -14,14 +14,15 @@ import (
 
 func TestParse(t *testing.T) {
 	for text, want := range map[string]string{
-		"# tfsteady:ignore a":                   "a",
-		"//tfsteady:ignore a,b  why, and more":  "a b",
-		"#\ttfsteady:ignore a , b, c because":   "a b c",
-		"/* tfsteady:ignore a*/":                "a",
-		"## tfsteady:ignore-file a: the reason": "file a",
-		"# tfsteady:ignore":                     "",
-		"# tfsteady:ignored a":                  "none",
-		"# see tfsteady:ignore a":               "none",
+		"# tfsteady:ignore a":                    "a",
+		"//tfsteady:ignore a,b  why, and more":   "a b",
+		"#\ttfsteady:ignore a , b, c because":    "a b c",
+		"/* tfsteady:ignore a*/":                 "a",
+		"/**\n * tfsteady:ignore a\n * why\n */": "a",
+		"## tfsteady:ignore-file a: the reason":  "file a",
+		"# tfsteady:ignore":                      "",
+		"# tfsteady:ignored a":                   "none",
+		"# see tfsteady:ignore a":                "none",
 	} {
 		got := "none"
 		if c := parse(text); c != nil && c.WholeFile {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
@@ -20,7 +21,7 @@ var (
 	errTooMany  = fmt.Errorf("it is past the limit of %d open files", maxDocuments)
 	errTooMuch  = fmt.Errorf("it is past the limit of %d MiB for all open files", maxBuffered>>20)
 	errTooLarge = fmt.Errorf("it is %w", vfs.ErrTooLarge)
-	errPartial  = errors.New("the editor sent part of it, and the server needs its whole text")
+	errPartial  = errors.New("the editor sent part of it, and the server needs its whole text; close it and open it again")
 )
 
 // A document is a file that is open in the editor.
@@ -66,19 +67,33 @@ func (s *server) didOpen(params documentParams) {
 	}
 }
 
-// didChange also opens, since the didOpen may have been lost to a limit.
+// didChange also opens, since the didOpen may have been lost to a limit. It takes
+// ranges too, for the clients that send them whatever the server asked for.
 func (s *server) didChange(params documentParams) {
-	changes := params.ContentChanges
-	if len(changes) == 0 || changes[len(changes)-1].Text == nil {
+	changes := slices.DeleteFunc(params.ContentChanges, func(c contentChange) bool { return c.Text == nil })
+	if len(changes) == 0 {
 		return
 	}
-	switch doc, last := s.open(params.TextDocument.URI), changes[len(changes)-1]; {
-	case doc == nil:
-	case last.Range != nil:
-		doc.version = params.TextDocument.Version
+	doc := s.open(params.TextDocument.URI)
+	if doc == nil {
+		return
+	}
+	text, known, work := doc.text, doc.edited > 0 && doc.unread == nil, 0
+	for _, change := range changes {
+		if change.Range == nil {
+			text, known = []byte(*change.Text), true
+		} else if work += len(text) + len(*change.Text); work > maxBuffered {
+			known = false
+		} else if known {
+			v := view{newText(disk, doc.entry, text), doc, doc.uri}
+			start := v.offset(change.Range.Start)
+			text = slices.Concat(text[:start], []byte(*change.Text), text[max(start, v.offset(change.Range.End)):])
+		}
+	}
+	if doc.version = params.TextDocument.Version; known {
+		s.setText(doc, doc.version, string(text))
+	} else {
 		s.dropText(doc, errPartial)
-	default:
-		s.setText(doc, params.TextDocument.Version, *last.Text)
 	}
 }
 

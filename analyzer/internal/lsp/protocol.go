@@ -64,10 +64,13 @@ type documentParams struct {
 		Version int    `json:"version"`
 		Text    string `json:"text"`
 	} `json:"textDocument"`
-	ContentChanges []struct {
-		Range *struct{} `json:"range"`
-		Text  *string   `json:"text"`
-	} `json:"contentChanges"`
+	ContentChanges []contentChange `json:"contentChanges"`
+}
+
+// A contentChange with no Range replaces the whole text.
+type contentChange struct {
+	Range *span   `json:"range"`
+	Text  *string `json:"text"`
 }
 
 type watchedFilesParams struct {

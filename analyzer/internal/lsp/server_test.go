@@ -121,10 +121,21 @@ func TestBufferPastALimitIsNeverClean(t *testing.T) {
 			t.Errorf("%s: for version %d, want %d", step.want, got, c.serial)
 		}
 	}
-	c.notify("textDocument/didChange", object{
-		"textDocument": identifier{c.uri("main.tf")}, "contentChanges": []object{{"range": span{}, "text": "x"}},
-	})
-	c.want("main.tf: not checked: the editor sent part of it")
+}
+
+func TestChangesByRange(t *testing.T) {
+	c := start(t, files{"main.tf": "", "other.tf": ""})
+	change := func(name string, changes ...object) {
+		c.notify("textDocument/didChange", object{"textDocument": identifier{c.uri(name)}, "contentChanges": changes})
+	}
+	c.edit("main.tf", "/* 😀 x */\r\n"+counted)
+	end := point{math.MaxInt, 0}
+	change("main.tf", object{"range": span{point{0, 6}, point{0, 10}}, "text": "*/\n"}, object{"range": span{end, end}, "text": byKey})
+	c.buffers["main.tf"] = "/* 😀 */\n\r\n" + counted + byKey
+	c.want(keysHit)
+
+	change("other.tf", object{"range": span{}, "text": "x"})
+	c.want(keysHit, "other.tf: not checked: the editor sent part of it")
 }
 
 func TestLimitsOnAllBuffers(t *testing.T) {

@@ -11,7 +11,6 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/config"
 	"github.com/tfsteady/tfsteady/analyzer/internal/discover"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
-	"github.com/tfsteady/tfsteady/analyzer/internal/git"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
@@ -120,7 +119,7 @@ func (s *snapshot) folder(dir string) string {
 // options returns how to check the module in dir. The fence is its repository, or
 // outside git that of a run in the workspace folder.
 func (s *snapshot) options(fsys vfs.FS, dir string) engine.Options {
-	if _, inRepo := git.Root(dir); !inRepo {
+	if _, inRepo := vfs.Repository(dir); !inRepo {
 		dir = s.folder(dir)
 	}
 	fence := discover.Fence(dir)

@@ -42,7 +42,7 @@ const maxLevelsUp = 3
 
 func newRepository(ctx context.Context, dir string, t *tree) *repository {
 	r := &repository{users: map[string][]user{}}
-	if r.top, r.inGit = git.Root(dir); !r.inGit {
+	if r.top, r.inGit = vfs.Repository(dir); !r.inGit {
 		r.top = dir
 		outside := func(called string) bool { return !vfs.Within(called, r.top) }
 		for n := 0; n < maxLevelsUp && path.Dir(r.top) != "." && slices.ContainsFunc(t.dirs(), outside); n++ {
@@ -69,7 +69,7 @@ func (r *repository) load(dir string) (*tree, error) {
 // caller that gets the new code without moves of its own loses every instance.
 func (j *job) checkCallers() error {
 	dir := j.module.Dir
-	if top, _ := git.Root(dir); !vfs.Within(dir, j.repository.top) || j.repository.inGit && top != j.repository.top {
+	if top, _ := vfs.Repository(dir); !vfs.Within(dir, j.repository.top) || j.repository.inGit && top != j.repository.top {
 		return fmt.Errorf("%s lies outside this repository, so its other callers cannot be seen", j.rel(dir))
 	}
 	if dir != j.Dir && vfs.Within(j.Dir, dir) && notDeployed.MatchString(vfs.Rel(dir, j.Dir)+"/") {

@@ -32,17 +32,6 @@ func Lines(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-// Patch is like Lines, but changes no more than it must, so that an ordinary
-// diff still applies: CRLF and Latin-1 letters stay.
-func Patch(diff string) string {
-	var out strings.Builder
-	for line := range strings.Lines(diff) {
-		text := strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
-		out.WriteString(defuse(visible(text, true)) + line[len(text):])
-	}
-	return out.String()
-}
-
 func visible(text string, keepLatin1 bool) string {
 	var out strings.Builder
 	for i := 0; i < len(text); {
@@ -62,9 +51,9 @@ func visible(text string, keepLatin1 bool) string {
 }
 
 // defuse breaks up workflow commands. GitHub's ::cmd:: counts only at the start
-// of a line, after any white space.
+// of a line, after any white space. An IPv6 address such as ::1 names no command.
 func defuse(line string) string {
-	if strings.HasPrefix(strings.TrimLeftFunc(line, blank), "::") {
+	if rest, ok := strings.CutPrefix(strings.TrimLeftFunc(line, blank), "::"); ok && strings.IndexAny(rest, "0123456789/") != 0 {
 		line = strings.Replace(line, "::", `\::`, 1)
 	}
 	if strings.Contains(line, "##") {

@@ -94,11 +94,11 @@ func TestNoFormatPassesEscapesOrCommands(t *testing.T) {
 			t.Errorf("%s lets %q through:\n%s", format.Name, found, got)
 		}
 	}
-	if got := Patch(" " + hostile + "\n"); dangerous.MatchString(got) {
+	if got := escapeDiff(" " + hostile + "\n"); dangerous.MatchString(got) {
 		t.Errorf("patch: %q", got)
 	}
-	if ordinary := "-# caf\xe9\r\n+\tb::c\r\n"; Patch(ordinary) != ordinary {
-		t.Errorf("an ordinary patch became %q", Patch(ordinary))
+	if ordinary := "-# caf\xe9\r\n+\tb::c\r\n"; escapeDiff(ordinary) != ordinary {
+		t.Errorf("an ordinary patch became %q", escapeDiff(ordinary))
 	}
 }
 

@@ -96,7 +96,7 @@ func (t *frameTree) load(f *Frame, call *analyzer.Block) (*Module, error) {
 	m := t.modules[dir]
 	if m == nil {
 		var err error
-		if m, err = f.Module.loader.Load(dir); err != nil {
+		if m, err = f.Module.loader.load(dir, f.Module.fence); err != nil {
 			return nil, fmt.Errorf("its source %q cannot be read: %w", source, vfs.Reason(err))
 		}
 		t.modules[dir] = m

@@ -1,6 +1,7 @@
 package scope
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"path"
@@ -27,19 +28,29 @@ type Loader struct {
 
 // Load returns the module in dir. It fails only if the directory cannot be listed
 // or lies beyond the fence; trouble with single files is recorded in the module.
-func (l *Loader) Load(dir string) (*Module, error) {
+func (l *Loader) Load(dir string) (*Module, error) { return l.load(dir, l.Fence) }
+
+// load is like Load for one who may reach only what is inside from.
+func (l *Loader) load(dir string, from vfs.Fence) (*Module, error) {
 	resolved, err := l.FS.RealPath(dir)
+	if !from.Calls && !from.Allows(cmp.Or(resolved, dir)) {
+		err = &fs.PathError{Op: "read", Path: dir, Err: vfs.ErrOutside} // whether or not it exists
+	}
 	if err != nil {
 		return nil, err
 	}
-	fence := l.Fence
-	if !fence.Allows(resolved) {
-		if !fence.Calls {
-			return nil, &fs.PathError{Op: "read", Path: dir, Err: vfs.ErrOutside}
-		}
-		fence = fence.With(resolved)
+	return l.cache.get(resolved, func() (*Module, error) { return l.read(resolved, l.Fence.Around(resolved)) })
+}
+
+// LoadValues returns a module that holds nothing but one tfvars file, whose
+// directory must be real.
+func (l *Loader) LoadValues(name string) *Module {
+	m := &Module{loader: l, fence: l.Fence.Around(path.Dir(name))}
+	m.Dir = path.Dir(name)
+	if f := m.parse(path.Base(name), true, syntax.ParseValues); f != nil {
+		m.ValueFiles = append(m.ValueFiles, f)
 	}
-	return l.cache.get(resolved, func() (*Module, error) { return l.read(resolved, fence) })
+	return m
 }
 
 func (l *Loader) read(dir string, fence vfs.Fence) (*Module, error) {
@@ -50,19 +61,19 @@ func (l *Loader) read(dir string, fence vfs.Fence) (*Module, error) {
 	m := &Module{loader: l, fence: fence}
 	m.Dir = dir
 	for _, entry := range entries {
-		switch base := entry.Name(); {
+		switch base, link := entry.Name(), entry.Type()&fs.ModeSymlink != 0; {
 		case entry.IsDir():
 		case IsConfig(base) && !hidden(base, entries):
-			if f := m.parse(entry, syntax.Parse); f != nil {
+			if f := m.parse(base, link, syntax.Parse); f != nil {
 				m.Files = append(m.Files, f)
 				m.Partial = m.Partial || f.Err != nil
 			}
 		case IsAutoValues(base):
-			if f := m.parse(entry, syntax.ParseValues); f != nil {
+			if f := m.parse(base, link, syntax.ParseValues); f != nil {
 				m.ValueFiles = append(m.ValueFiles, f)
 			}
 		case base == LockFile:
-			m.Lock = m.parse(entry, syntax.Parse)
+			m.Lock = m.parse(base, link, syntax.Parse)
 		}
 	}
 	slices.SortStableFunc(m.ValueFiles, func(a, b *syntax.File) int { return valuesRank(a) - valuesRank(b) })
@@ -90,11 +101,11 @@ func hidden(base string, entries []fs.DirEntry) bool {
 }
 
 // parse reads and parses one file of the module, or records why it could not.
-func (m *Module) parse(entry fs.DirEntry, parse func(string, []byte) *syntax.File) *syntax.File {
-	name := path.Join(m.Dir, entry.Name())
+func (m *Module) parse(base string, mayBeLink bool, parse func(string, []byte) *syntax.File) *syntax.File {
+	name := path.Join(m.Dir, base)
 	var src []byte
 	var err error
-	if entry.Type()&fs.ModeSymlink == 0 {
+	if !mayBeLink {
 		src, err = vfs.ReadFile(m.loader.FS, name)
 	} else if info, statErr := m.loader.FS.Stat(name); statErr == nil && info.IsDir() {
 		return nil
@@ -109,7 +120,7 @@ func (m *Module) parse(entry fs.DirEntry, parse func(string, []byte) *syntax.Fil
 			Message: "the file is " + vfs.ErrTooLarge.Error(),
 			Hint:    "split it into smaller files",
 		}}
-	case err != nil && IsConfig(entry.Name()):
+	case err != nil && IsConfig(base):
 		m.Partial = true
 		m.Errors = append(m.Errors, &fs.PathError{Op: "read", Path: name, Err: vfs.Reason(err)})
 		return nil

@@ -4,13 +4,17 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 )
 
 // Disk is the operating system's file system.
 type Disk struct{}
 
-// Open implements [fs.FS].
-func (Disk) Open(name string) (fs.File, error) { return os.Open(OSPath(name)) }
+// Open implements [fs.FS]. O_NONBLOCK means nothing to a regular file, but spares
+// the four system calls in which package os would set and clear it.
+func (Disk) Open(name string) (fs.File, error) {
+	return os.OpenFile(OSPath(name), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+}
 
 // Stat implements [fs.StatFS].
 func (Disk) Stat(name string) (fs.FileInfo, error) { return os.Stat(OSPath(name)) }

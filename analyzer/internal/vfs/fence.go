@@ -1,6 +1,8 @@
 package vfs
 
 import (
+	"os"
+	"path"
 	"slices"
 	"strings"
 )
@@ -22,6 +24,35 @@ func (f Fence) Allows(realName string) bool {
 	return slices.ContainsFunc(f.Roots, func(root string) bool {
 		return Within(realName, root) && !strings.Contains(strings.ToLower("/"+strings.TrimPrefix(realName, root)+"/"), "/.git/")
 	})
+}
+
+// Around returns the fence for the module in the real directory dir. One in a
+// repository is held to it, whatever else is checked in the same run.
+func (f Fence) Around(dir string) Fence {
+	if !f.Calls {
+		return Fence{Roots: slices.DeleteFunc(slices.Clone(f.Roots), func(root string) bool { return !Within(dir, root) })}
+	}
+	if root, ok := Repository(dir); ok {
+		return Fence{Roots: []string{root}}
+	}
+	return f.With(dir)
+}
+
+// Repository returns the top directory of the git work tree that holds the real
+// directory dir. It does not need the git command.
+func Repository(dir string) (string, bool) {
+	for ; !IsRepository(dir); dir = path.Dir(dir) {
+		if dir == "." {
+			return "", false
+		}
+	}
+	return dir, true
+}
+
+// IsRepository reports whether dir is the top of a git work tree.
+func IsRepository(dir string) bool {
+	_, err := os.Lstat(OSPath(path.Join(dir, ".git")))
+	return err == nil
 }
 
 // With returns a fence that also allows dir.
