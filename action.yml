@@ -67,6 +67,7 @@ runs:
         tfsteady=$RUNNER_TEMP/tfsteady-bin/tfsteady
         if [[ -n $INPUT_SARIF_FILE ]]; then
           mkdir -p -- "$(dirname -- "$INPUT_SARIF_FILE")"
+          rm -f -- "$INPUT_SARIF_FILE" # a pull request may have put a link there
           # Exit 1 means findings, which the run below shows and fails on.
           "$tfsteady" --format=sarif "${args[@]}" >"$INPUT_SARIF_FILE" || (($? == 1)) || exit 2
         fi

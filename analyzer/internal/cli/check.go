@@ -177,7 +177,7 @@ func (c *checkRun) examine(ctx context.Context) report.Report {
 func (c *checkRun) narrow(ctx context.Context, result *engine.Result) int {
 	c.identity.Stamp(result)
 	known := map[string]bool{}
-	if c.base != nil {
+	if c.base != nil && slices.ContainsFunc(result.Findings, c.shows) {
 		known = c.identity.Earlier(result, c.base.renames, func(dirs []string) *engine.Result {
 			return c.run(ctx, c.options(c.base.tree, c.base.given), dirs)
 		})

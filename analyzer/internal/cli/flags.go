@@ -59,7 +59,7 @@ func (f *checkFlags) define(flags *pflag.FlagSet, rules []*analyzer.Rule) {
 	flags.Func("write-baseline", "record today's findings in `FILE` and exit 0", nonEmpty(&f.writeBaseline))
 	flags.Func("base", "hide the findings that the merge base with `REF` had, and report displaced instances", nonEmpty(&f.base))
 	f.inputs.define(flags)
-	flags.BoolVar(&f.asFiles, "as-files", false, "take each PATH as a file, even a link to a directory or to nothing; for hooks")
+	flags.BoolVar(&f.asFiles, "as-files", false, "take the PATHs as the files of a commit, and check all that uses them; for hooks")
 	flags.BoolVar(&f.version, "version", false, "print the version")
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tfsteady/tfsteady/analyzer/internal/discover"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
 	"github.com/tfsteady/tfsteady/analyzer/internal/git"
 	"github.com/tfsteady/tfsteady/analyzer/internal/shift"
@@ -21,8 +22,13 @@ func (c *checkRun) startShifts(ctx context.Context, opts *engine.Options) (finis
 	if err != nil {
 		return func() *engine.Result { return &engine.Result{Errors: []error{fmt.Errorf("--base: %w", err)}} }
 	}
+	selected := c.selection.Dirs
+	if c.flags.asFiles {
+		// A file may feed a module that does not name it, as through fileset().
+		selected, _ = discover.Modules(ctx, c.base.repo.Root)
+	}
 	checker := shift.NewChecker(ctx, shift.Change{
-		Options: *opts, Selected: c.selection.Dirs,
+		Options: *opts, Selected: selected,
 		Repo: c.base.repo.Root, Ref: c.flags.base, WorkDir: c.workDir,
 		Base: c.base.tree, Files: changed, Renames: c.base.renames,
 	})

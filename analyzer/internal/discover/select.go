@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/tfsteady/tfsteady/analyzer/internal/git"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
@@ -41,10 +42,27 @@ func Select(ctx context.Context, workDir string, paths []string) *Selection {
 	return selectBy(ctx, workDir, paths, locate)
 }
 
-// SelectFiles is like Select for the files of a change, whatever they are now. A
-// link to a directory or to nothing counts as a file.
+// SelectFiles is like Select for the files of a commit. A link to a directory or to
+// nothing counts as a file, and a file brings along the links to it.
 func SelectFiles(ctx context.Context, workDir string, files []string) *Selection {
-	return selectBy(ctx, workDir, files, locateFile)
+	return selectBy(ctx, workDir, slices.Concat(files, linksTo(ctx, workDir, files)), locateFile)
+}
+
+// linksTo returns the configuration and tfvars files that are links to one of files.
+func linksTo(ctx context.Context, workDir string, files []string) []string {
+	root, inRepo := vfs.Repository(workDir)
+	if !inRepo {
+		return nil
+	}
+	links, _ := (&git.Repo{Root: root}).Links(ctx) // without git, only the file's own module is checked
+	sorted := slices.Sorted(slices.Values(files))
+	return slices.DeleteFunc(links, func(link string) bool {
+		if base := path.Base(link); !scope.IsConfig(base) && !scope.IsAutoValues(base) {
+			return true
+		}
+		_, found := slices.BinarySearch(sorted, vfs.Resolve(disk, link))
+		return !found
+	})
 }
 
 // A locator returns the name to select for a PATH, and whether it is a directory.

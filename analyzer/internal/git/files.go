@@ -13,6 +13,18 @@ func (r *Repo) Files(ctx context.Context) ([]string, error) {
 	return r.names(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
 }
 
+// Links returns the symbolic links in the index, which takes no walk of the disk.
+func (r *Repo) Links(ctx context.Context) ([]string, error) {
+	records, err := r.records(ctx, "ls-files", "-z", "--stage")
+	var links []string
+	for _, record := range records {
+		if meta, name, _ := strings.Cut(record, "\t"); strings.HasPrefix(meta, "120000 ") {
+			links = append(links, path.Join(r.Root, name))
+		}
+	}
+	return links, err
+}
+
 // Ignored is a set of ignored files and directories. A tracked file is never in it.
 type Ignored map[string]bool
 
