@@ -6,6 +6,7 @@
   description: Find Terraform and OpenTofu code that makes plans churn, in the files of this commit.
   entry: tfsteady --as-files
   language: golang
+  types: [] # the default, file, leaves out links
   types_or: [text, symlink]
   exclude: ^-|(^|/)\.(terraform|terragrunt-cache)/
   require_serial: true
@@ -15,6 +16,7 @@
   description: Like tfsteady, and apply the safe fixes.
   entry: tfsteady --as-files --fix
   language: golang
+  types: [] # the default, file, leaves out links
   types_or: [text, symlink]
   exclude: ^-|(^|/)\.(terraform|terragrunt-cache)/
   require_serial: true
@@ -24,6 +26,7 @@
   description: Report only what this commit introduces, and the instances that it displaces.
   entry: tfsteady --as-files --base=HEAD
   language: golang
+  types: [] # the default, file, leaves out links
   types_or: [text, symlink]
   exclude: ^-|(^|/)\.(terraform|terragrunt-cache)/
   require_serial: true

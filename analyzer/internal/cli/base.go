@@ -9,6 +9,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
 	"github.com/tfsteady/tfsteady/analyzer/internal/git"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
 // A base is the revision that --base compares the work tree with.
@@ -49,10 +50,16 @@ func (c *checkRun) openBase(ctx context.Context) (b *base, err error) {
 	return b, nil
 }
 
-// noteBorrowed says which input files stood on both sides of the comparison,
+// noteBorrowed says which input files and submodules stood on both sides of the comparison,
 // unless a notice speaks of them already.
 func (b *base) noteBorrowed(result *engine.Result) {
 	for _, name := range b.tree.Borrowed() {
+		if root, _ := vfs.Repository(path.Dir(name)); b.tree.IsSubmodule(root) {
+			result.Notices = append(result.Notices, scope.Notice{
+				File: root, Message: "this submodule applies to both sides as it is today, so its own changes cannot be seen",
+			})
+			continue
+		}
 		if scope.IsValues(path.Base(name)) && !slices.ContainsFunc(result.Notices, func(n scope.Notice) bool { return n.File == name }) {
 			result.Notices = append(result.Notices, scope.Notice{
 				File: name, Message: "git does not hold this file, so it applies to both sides and its own edits cannot be seen",

@@ -138,11 +138,23 @@ func (s *Set) nearest(dir string) loaded {
 		if _, err := s.FS.Stat(path.Join(dir, ".git")); err != nil && dir != path.Dir(dir) {
 			found = s.nearest(path.Dir(dir))
 		} else {
-			found = loaded{config: &Config{only: s.Only, disable: s.Disable}}
+			found = loaded{config: s.defaults(dir)}
 		}
 	}
 	s.byDir[dir] = found
 	return found
+}
+
+// defaults returns the Config for a repository that has no file. One inside the
+// repository being checked, such as a submodule, can be excluded from there.
+func (s *Set) defaults(root string) *Config {
+	c := &Config{only: s.Only, disable: s.Disable}
+	if above := path.Dir(root); above != root && s.Fence.Allows(above) {
+		if outer := s.nearest(above).config; outer != nil {
+			c.dir, c.exclude = outer.dir, outer.exclude
+		}
+	}
+	return c
 }
 
 func (s *Set) read(dir string) (*Config, error) {

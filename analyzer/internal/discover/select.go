@@ -45,7 +45,12 @@ func Select(ctx context.Context, workDir string, paths []string) *Selection {
 // SelectFiles is like Select for the files of a commit. A link to a directory or to
 // nothing counts as a file, and a file brings along the links to it.
 func SelectFiles(ctx context.Context, workDir string, files []string) *Selection {
-	return selectBy(ctx, workDir, slices.Concat(files, linksTo(ctx, workDir, files)), locateFile)
+	return selectBy(ctx, workDir, slices.Concat(files, linksTo(ctx, workDir, files)), func(name string) (string, bool, error) {
+		if _, err := disk.ReadLink(name); err == nil {
+			return locateFile(name)
+		}
+		return locate(name)
+	})
 }
 
 // linksTo returns the configuration and tfvars files that are links to one of files.

@@ -96,6 +96,11 @@ func (t *Tree) FromDisk(name string) bool {
 	return err == nil && t.onDisk(resolved)
 }
 
+// IsSubmodule reports whether the commit has a submodule of this real name.
+func (t *Tree) IsSubmodule(name string) bool {
+	return t.entries[name] != nil && t.entries[name].submodule
+}
+
 // Borrowed returns, in order, the real names of the files opened so far for which
 // FromDisk is true.
 func (t *Tree) Borrowed() []string {
