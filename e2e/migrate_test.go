@@ -107,6 +107,9 @@ func (m migration) prove() {
 	if len(m.Edit) == 0 {
 		m.wantSameOutputs(plan)
 	}
+	if !strings.Contains(m.Name, "unformatted") {
+		m.must("tofu", "fmt", "-check", "-diff", "-recursive")
+	}
 	m.planFromEmptyState(m.vars...)
 	for _, overlay := range []files{m.Other, m.Later} {
 		if len(overlay) == 0 {
