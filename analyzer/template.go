@@ -18,8 +18,8 @@ type Template struct {
 	Expr hclsyntax.Expression
 	// Argument is the argument's name. It is empty for what a renderer is given.
 	Argument string
-	// Renderer is "templatefile", "templatestring" or "template_file". It is empty
-	// for an argument whose strings go to none of them.
+	// Renderer is "templatefile", "templatestring", "template_file" or "template_dir".
+	// It is empty for an argument whose strings go to none of them.
 	Renderer string
 	// Vars are the names that the renderer is known to be given, sorted.
 	Vars []string

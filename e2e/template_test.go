@@ -50,6 +50,8 @@ func TestTemplateFixRendersWhatWasMeant(t *testing.T) {
 		"templatestring":      {files{"main.tf": "locals {\n  t = <<EOT\n" + script + "EOT\n}\n" + textOutput("templatestring(local.t, { port = 80 })")}, filled},
 		"template_file":       {files{"main.tf": templateFileData(`file("${path.module}/t.sh")`), "t.sh": script}, filled},
 		"inline":              {files{"main.tf": templateFileData("<<EOT\n" + script + "EOT")}, filled},
+		"inline four dollars": {files{"main.tf": templateFileData(`"N=1; $$$${N} $${port}"`)}, "N=1; ${N} 80"},
+		"nested":              {files{"main.tf": textOutput(`templatefile("outer", { dir = path.module })`), "outer": `${templatefile("${dir}/t.sh", { port = 80 })}`, "t.sh": script}, filled},
 		"inline escaped once": {files{"main.tf": templateFileData(`"N=1; $${N} $${port} $${D:-x} %%{x}"`)}, "N=1; ${N} 80 ${D:-x} %{x}"},
 	} {
 		t.Run(name, func(t *testing.T) {

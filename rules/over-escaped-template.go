@@ -48,7 +48,7 @@ func checkOverEscaped(pass *analyzer.Pass, t *script) {
 			continue
 		case t.Argument == "":
 			// A script may well use a variable of its own under a name that is also passed.
-			if slices.ContainsFunc(seq.Bound, func(name string) bool { return used[name] || !t.passes(name) || t.assigns(name) }) {
+			if slices.ContainsFunc(seq.Bound, func(name string) bool { return used[name] || !t.passes(name) || t.assigns(name, seq) }) {
 				continue
 			}
 			how := "escaped"
@@ -84,7 +84,7 @@ func doubledInShell(t *script, seq analyzer.Sequence) bool {
 	case start > 0 && (isWordByte(t.Text[start-1]) || t.Text[start-1] == '\\'):
 		return false // a password, or a dollar kept for eval
 	default:
-		return t.shellExpands(start) && (name == "(" || name[0] != '_' && len(name) > 1 && name == strings.ToUpper(name) || t.assigns(name))
+		return t.shellExpands(start) && (name == "(" || name[0] != '_' && name == strings.ToUpper(name) || t.assigns(name, seq))
 	}
 }
 

@@ -51,7 +51,7 @@ func shorten(text string) string {
 }
 
 func rendererName(t *analyzer.Template) string {
-	if t.Renderer == "template_file" {
+	if strings.HasPrefix(t.Renderer, "template_") {
 		return t.Renderer
 	}
 	return t.Renderer + "()"

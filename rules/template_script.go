@@ -15,7 +15,10 @@ import (
 // It looks at the text once, and only if it is asked.
 type script struct {
 	*analyzer.Template
-	assigned map[string]bool
+	// assigned holds the heredocs in which each variable is set, and heredocs the
+	// starts and ends of the script's heredocs.
+	assigned map[string][]int
+	heredocs []int
 	// wrapped holds the offsets of the sequences that are all of a string.
 	wrapped map[int]bool
 	// foreign holds, in order, the starts and ends of the quoted parts of a shell script.
@@ -28,53 +31,22 @@ func (s *script) passes(name string) bool {
 }
 
 // wrapsNumber reports whether a sequence is all of a string, as 0.11 writes a number.
+// The replacement of a regular expression is none: there it names a group.
 func (s *script) wrapsNumber(seq analyzer.Sequence) bool {
 	if s.wrapped == nil {
 		s.wrapped = map[int]bool{}
+		replacements := map[hclsyntax.Expression]bool{}
 		analyzer.Inspect(s.Expr, func(e hclsyntax.Expression) bool {
 			if wrap, ok := e.(*hclsyntax.TemplateWrapExpr); ok {
-				s.wrapped[wrap.SrcRange.Start.Byte+len(`"`)] = true
+				s.wrapped[wrap.SrcRange.Start.Byte+len(`"`)] = !replacements[e]
+			} else if call := callTo(e, "replace"); call != nil && len(call.Args) == 3 {
+				pattern, _ := analyzer.KeyName(call.Args[1])
+				replacements[call.Args[2]] = strings.HasPrefix(pattern, "/") && strings.Contains(pattern, "(")
 			}
 			return true
 		})
 	}
 	return s.Argument != "" && s.wrapped[seq.Range.Start.Byte]
-}
-
-const commandStart = `(?m)(?:^|[;&|(]|\)\s*\{|\b(?:then|do|else|while|if)\s)[ \t]*`
-
-// assignments match the names that a shell, JavaScript or PowerShell sets, and the value.
-var assignments = []*regexp.Regexp{
-	regexp.MustCompile(commandStart + `(?:(?:export|local|readonly|declare|typeset)(?: +-\w+)* +)?(\w+)\+?=((?:[^=;\n][^;\n]*)?)`),
-	regexp.MustCompile(commandStart + `(?:for|select) +(\w+) +in\b([^;\n]*)`),
-	regexp.MustCompile(commandStart + `(?:IFS=\S* +)?read(?: +-[rse]+)*((?: +\w+)+)()`),
-	regexp.MustCompile(commandStart + `(?:(?:const|let|var) +|\$)(\w+) *(?:=| of )((?:[^=;\n][^;\n]*)?)`),
-}
-
-var commentLine = regexp.MustCompile(`(?m)^[ \t]*(#|//).*`)
-
-// assigns reports whether the script sets a variable. NAME=${NAME} does not count:
-// that is how a script takes over a value that Terraform was meant to fill in.
-func (s *script) assigns(name string) bool {
-	if s.assigned == nil {
-		s.assigned = map[string]bool{}
-		text := commentLine.ReplaceAllString(s.Text, "")
-		var copied []string
-		for _, form := range assignments {
-			for _, match := range form.FindAllStringSubmatch(text, -1) {
-				for set := range strings.FieldsSeq(match[1]) {
-					if !s.assigned[set] && strings.Contains(strings.ReplaceAll(match[2], " ", ""), "${"+set+"}") {
-						copied = append(copied, set)
-					}
-					s.assigned[set] = true
-				}
-			}
-		}
-		for _, set := range copied {
-			delete(s.assigned, set)
-		}
-	}
-	return s.assigned[name]
 }
 
 var (
@@ -87,7 +59,19 @@ var (
 // isShell reports whether the text is certainly run by a shell.
 func (s *script) isShell() bool {
 	return shebang.MatchString(s.Text[:min(len(s.Text), 200)]) || shellName.MatchString(s.File) ||
-		s.Block.Type == "provisioner" && (s.Argument == "inline" || s.Argument == "command" && s.Block.Attr("interpreter") == nil)
+		s.Block.Type == "provisioner" && (s.Argument == "inline" || s.Argument == "command" && s.runsInShell())
+}
+
+func (s *script) runsInShell() bool {
+	a := s.Block.Attr("interpreter")
+	if a == nil {
+		return true
+	}
+	words, ok := a.Expr.(*hclsyntax.TupleConsExpr)
+	return ok && slices.ContainsFunc(words.Exprs, func(word hclsyntax.Expression) bool {
+		name, _ := analyzer.KeyName(word)
+		return shebang.MatchString("#!" + name)
+	})
 }
 
 // shellExpands reports whether an offset lies outside the comments, single quotes

@@ -88,7 +88,7 @@ func unboundInArgument(pass *analyzer.Pass, t *script, seq analyzer.Sequence) (t
 		message: fmt.Sprintf("%s names nothing in the configuration, so Terraform rejects it", text),
 		hint:    "escape it if it is meant for a shell or another later reader", fixable: true,
 	}
-	if fault.safe = bareName.MatchString(seq.Text) && t.assigns(name); fault.safe {
+	if fault.safe = bareName.MatchString(seq.Text) && t.assigns(name, seq); fault.safe {
 		fault.hint = fmt.Sprintf("the script sets %s itself, so escape it", name)
 	} else if meant := declaredAs(pass, name); meant != "" {
 		fault.or = "or, for Terraform's value, write\n  " + strings.Replace(text, name, meant, 1)
@@ -111,7 +111,7 @@ func unboundInRenderer(pass *analyzer.Pass, t *script, seq analyzer.Sequence) te
 		fault.hint, fault.plain = "a template sees only the variables that it is given: pass the value in under a plain name", true
 	case len(seq.Bound) > 0 || seq.Toggle.Text == "":
 		fault.hint, fault.plain = pair, true // escaping would also take the other names away
-	case bareName.MatchString(seq.Text) && t.assigns(name):
+	case bareName.MatchString(seq.Text) && t.assigns(name, seq):
 		fault.hint, fault.fixable, fault.safe = fmt.Sprintf("the script sets %s itself, so escape it", name), true, true
 	default:
 		fault.or, fault.fixable = "or "+pair, true

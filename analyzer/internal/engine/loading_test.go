@@ -91,6 +91,7 @@ func TestLimitsGiveNotices(t *testing.T) {
 		"nested references":        {"main.tf": user + "locals {\n" + chain.String() + "}"},
 		"analysis steps":           {"main.tf": user + "locals {\n" + fork.String() + "l40 = var.on\n}"},
 		"limit of 1000 module":     fanout,
+		"read as Terraform 0.11":   {"main.tf": `variable "v" { type = "map" default = {} }`},
 		"it calls itself":          {"main.tf": `module "m" { source = "./" }`},
 		`"./gone" cannot be read`:  {"main.tf": `module "m" { source = "./gone" }`},
 		"outside the repository o": {"main.tf": `module "m" { source = "../" }`},

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -55,6 +56,12 @@ func (r *run) module(dir string) *Result {
 	c.keepSources(result)
 	r.suppress(result, settings)
 	r.reportUnused(c, result, settings)
+	for _, f := range slices.Concat(m.Files, m.ValueFiles) {
+		if f.Legacy && !settings.Excludes(f.Name) {
+			message := "read as Terraform 0.11 would read it; later versions reject it: " + f.WhyLegacy()
+			result.Notices = append(result.Notices, scope.Notice{File: f.Name, Message: message})
+		}
+	}
 	return result
 }
 

@@ -1,9 +1,6 @@
 package engine
 
 import (
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
-
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/template"
@@ -14,7 +11,7 @@ func (c *checker) templatesOf(f *scope.Frame) *template.Set {
 		set := template.Find(template.Env{
 			Frame:  f,
 			Listed: &c.sequences,
-			Eval:   func(e hclsyntax.Expression) cty.Value { return c.eval.Value(f, e) },
+			Eval:   c.eval.Value,
 			Read:   func(name string) ([]byte, error) { return c.readNamed(f, name) },
 		})
 		c.templates[f], c.notices = set, append(c.notices, set.Notices...)

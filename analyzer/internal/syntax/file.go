@@ -42,6 +42,9 @@ type File struct {
 	asLegacy *File
 }
 
+// WhyLegacy says why today's parser rejects a Legacy file.
+func (f *File) WhyLegacy() string { return source{f.Name, f.Src}.explain(f.modernErr).Message }
+
 // An Error says why a file cannot be parsed, and what to do about it.
 type Error struct {
 	Range         hcl.Range
@@ -97,13 +100,18 @@ func (f *File) parseHCL(values bool) (*analyzer.Block, *Error) {
 	if err == nil {
 		return top, nil
 	}
-	if !values {
-		if masked, foreign := in.mask(0, (*scanner).file); len(foreign) > 0 {
-			if top, err = f.parseNative(masked); err == nil {
-				f.Foreign = foreign
-				top.Inspect(unmask)
-				return top, nil
-			}
+	switch masked, foreign := in.mask(0, (*scanner).file); {
+	case len(foreign) == 0:
+	case values:
+		text := foreign[0].SliceBytes(f.Src)
+		if at := foreign[0].Start.Byte; !err.Limit && at <= err.Range.Start.Byte {
+			err = &Error{Range: foreign[0], Message: "a value holds a " + string(text[:2]) + " that is no HCL", Hint: "escape it: " + string(text[:1]) + string(text[:2]), slip: true}
+		}
+	default:
+		if top, err = f.parseNative(masked); err == nil {
+			f.Foreign = foreign
+			top.Inspect(unmask)
+			return top, nil
 		}
 	}
 	if !err.Limit && in.explain(err).Message != loneCR().message {

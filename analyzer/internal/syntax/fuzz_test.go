@@ -185,7 +185,9 @@ func FuzzTemplate(f *testing.F) {
 			}
 			valid = valid && !seq.Invalid
 			for _, ref := range seq.Refs {
-				seen[ref.RootName()] = true
+				if !IsForeignFunction(ref.RootName()) {
+					seen[ref.RootName()] = true
+				}
 			}
 		}
 		if !valid && err == nil || valid && err != nil && !bytes.Contains(src, []byte("else")) && !bytes.Contains(src, []byte(`"`)) {

@@ -65,8 +65,8 @@ func (r *legacyReader) template(text []byte, at hcl.Range) hclsyntax.Expression 
 
 var (
 	// A path in which any step may start with a digit or be a splat, an escape that
-	// is gone, a doubled dollar, and what is now a directive.
-	legacyOnly   = regexp.MustCompile(`[a-zA-Z_][\w-]*(\.(\*|[\w-]+))+|\\.|\$\$|%\{`)
+	// is gone, a doubled dollar, a hexadecimal number, and what is now a directive.
+	legacyOnly   = regexp.MustCompile(`[a-zA-Z_][\w-]*(\.(\*|[\w-]+))+|\\.|\$\$|\b0x[[:xdigit:]]+|%\{`)
 	legacyMarker = regexp.MustCompile(`^<<-?(\w+)`)
 	// An interpolation without a plain quote, and a string in it whose quotes are escaped.
 	unquotedSequence = regexp.MustCompile(`\$\{(?:[^"}\\]|\\.)*\}`)

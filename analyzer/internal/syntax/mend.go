@@ -175,8 +175,8 @@ var (
 	startsComment = regexp.MustCompile(`^\$\{[#!]?\w*(\[[^]]*\])?(#|//|/\*)`)
 	// A strip marker, a keyword or a near miss of one, but not a log format's if(a, b, c).
 	mistypedDirective = regexp.MustCompile(`^%\{(~|\s*(if|for|each|foreach|else|elif|els?e?if|end|fi|endi?f?|endfi|end_?if|end_?for|end_?for_?each|endfro)([\s~]|\([^,]*$|\}$))|~\}$`)
-	// Nothing, a Terraform reference, a call, or a path that only 0.11 reads.
-	mistypedExpression = regexp.MustCompile(`^\$\{(\s*\}?$|~|[\s(\[!"]*((var|local|module|data|each|count|path|self|terraform)\.|[a-z][a-z0-9_]*\(|for\s|` +
+	// Nothing, a Terraform reference, a call, or a path or number that only 0.11 reads.
+	mistypedExpression = regexp.MustCompile(`^\$\{(\s*\}?$|~|0x[[:xdigit:]]+\}|[\s(\[!"]*((var|local|module|data|each|count|path|self|terraform)\.|[a-z][a-z0-9_]*\(|for\s|` +
 		`[a-z0-9]+_\w+\.[\w-]+[.\[]|provider::)|\s*[a-z][\w-]*(\.[\w*-]*)+\s*\}$)|[\s(,\[](var|local)\.\w`)
 )
 

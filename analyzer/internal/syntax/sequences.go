@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"regexp"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -17,12 +18,10 @@ type Sequence struct {
 	Invalid, Mistyped bool
 	// Refs are its references, without those to the symbols of a for and those of
 	// the sequences inside it. Their ranges mean nothing. For an invalid sequence it
-	// is the name that it starts with, if any.
+	// is the name that it starts with, if any. A foreign function counts as one.
 	Refs []hcl.Traversal
 	// Symbols are the symbols of a for outside it that it refers to.
 	Symbols []string
-	// Catches is set if it calls try or can.
-	Catches bool
 }
 
 // A Scan lists the sequences of a text in order.
@@ -68,8 +67,8 @@ func (in source) sequences(scan func(*scanner) bool) Scan {
 				refs = []hcl.Traversal{{hcl.TraverseRoot{Name: string(match[1])}}}
 			}
 		} else {
-			refs = seq.expr.Variables()
-			symbols, found.Catches = symbolsOf(seq.expr)
+			refs = append(foreignCalls(seq.expr), seq.expr.Variables()...)
+			symbols = symbolsOf(seq.expr)
 		}
 		for _, ref := range refs {
 			if visible.count[ref.RootName()] > 0 {
@@ -88,17 +87,35 @@ func (in source) sequences(scan func(*scanner) bool) Scan {
 	return result
 }
 
-func symbolsOf(expr hclsyntax.Expression) (symbols []string, catches bool) {
+// IsForeignFunction reports whether a function is certainly not Terraform's: it has
+// a capital letter, as in JavaScript, or belongs to the templates of AWS IoT rules.
+func IsForeignFunction(name string) bool {
+	switch name {
+	case "accountid", "clientid", "newuuid", "parse_time", "principal", "topic", "traceid":
+		return true
+	default:
+		return name != strings.ToLower(name) && !strings.Contains(name, "::")
+	}
+}
+
+func foreignCalls(expr hclsyntax.Expression) (refs []hcl.Traversal) {
 	analyzer.Inspect(expr, func(e hclsyntax.Expression) bool {
-		switch e := e.(type) {
-		case *hclsyntax.ForExpr:
-			symbols = append(symbols, e.KeyVar, e.ValVar)
-		case *hclsyntax.FunctionCallExpr:
-			catches = catches || e.Name == "try" || e.Name == "can"
+		if call, ok := e.(*hclsyntax.FunctionCallExpr); ok && IsForeignFunction(call.Name) {
+			refs = append(refs, hcl.Traversal{hcl.TraverseRoot{Name: call.Name}})
 		}
 		return true
 	})
-	return symbols, catches
+	return refs
+}
+
+func symbolsOf(expr hclsyntax.Expression) (symbols []string) {
+	analyzer.Inspect(expr, func(e hclsyntax.Expression) bool {
+		if loop, ok := e.(*hclsyntax.ForExpr); ok {
+			symbols = append(symbols, loop.KeyVar, loop.ValVar)
+		}
+		return true
+	})
+	return symbols
 }
 
 // A symbolScope tracks the for symbols that are visible at each sequence: those of

@@ -23,7 +23,7 @@ type givenString struct {
 // A scannedString is a string of the configuration, as the configuration reads it.
 type scannedString struct {
 	expr  hclsyntax.Expression
-	marks []mark
+	marks marked
 	// value has the escapes resolved, and holes where the sequences stand.
 	value text
 	holes []interval
@@ -82,7 +82,7 @@ func (x *index) scanString(file *syntax.File, expr hclsyntax.Expression) (scanne
 	}
 	s := scannedString{expr: expr}
 	_, s.marks = x.marks(t, scanner, false)
-	for _, m := range s.marks {
+	for _, m := range s.marks.list {
 		if m.Invalid {
 			m.End = m.Start + len("${") // the rest is text
 		}
@@ -111,7 +111,7 @@ func (f *finder) addArgument(arg *argument, given map[hclsyntax.Expression]*give
 			joined.WriteByte('\n')
 			continue
 		}
-		inner := scope.Cached(f.module, innerKey{s.expr}, func() *scan { return f.scanTemplate(s.value, s.holes) })
+		inner := scope.Cached(f.module, innerKey{s.expr}, func() *scan { return f.scanTemplate(s.value, s.holes, f.pairsSigns(g.site)) })
 		f.Templates = append(f.Templates, &analyzer.Template{
 			Block: arg.block, Expr: s.expr, Argument: arg.name, Renderer: g.site.renderer, Vars: g.vars.names,
 			Text: inner.content, Sequences: f.appendSequences(nil, arg, scanned, s, g, 0),
@@ -141,7 +141,7 @@ func topOf(b *analyzer.Block) *analyzer.Block {
 // appendSequences looks up the names of a string in the configuration's scope. The
 // string starts at the offset base of its template's text.
 func (f *finder) appendSequences(all []analyzer.Sequence, arg *argument, scanned *scannedArgument, s scannedString, g *givenString, base int) []analyzer.Sequence {
-	for _, m := range f.afford(s.marks) {
+	for _, m := range f.afford(s.value.file, s.marks) {
 		if g != nil && (m.kind == analyzer.Doubled || m.kind == analyzer.Escaped && m.signs > 2) {
 			continue // the renderer's template has it
 		}

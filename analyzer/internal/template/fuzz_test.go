@@ -4,9 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
-
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
@@ -23,11 +20,11 @@ func find(t *testing.T, dir string, files map[string][]byte) *Set {
 		t.Fatal(err)
 	}
 	frame, evaluator := scope.NewFrames(m, nil, nil)[0], eval.New()
-	return Find(Env{Frame: frame, Listed: new(int), Read: m.ReadFile, Eval: func(e hclsyntax.Expression) cty.Value { return evaluator.Value(frame, e) }})
+	return Find(Env{Frame: frame, Listed: new(int), Read: m.ReadFile, Eval: evaluator.Value})
 }
 
 // FuzzFind puts a text in each place and dialect that a template can have. Every
-// sequence must lie where it says, and escaping one must only add signs.
+// sequence must lie where it says, and escaping one must change only its signs.
 func FuzzFind(f *testing.F) {
 	places := []string{
 		"locals {\n a = \"TEXT\"\n}\n",
@@ -59,7 +56,7 @@ func FuzzFind(f *testing.F) {
 				}
 				toggled, err := edit.Splice(src, []analyzer.Edit{seq.Toggle})
 				bare := strings.NewReplacer("$", "", "%", "").Replace
-				if err != nil || seq.Kind <= analyzer.Mistyped && (len(toggled) <= len(src) || bare(string(toggled)) != bare(string(src))) {
+				if err != nil || seq.Kind <= analyzer.Mistyped && (len(toggled) == len(src) || bare(string(toggled)) != bare(string(src))) {
 					t.Fatalf("%+v gives %q, %v", seq, toggled, err)
 				}
 			}

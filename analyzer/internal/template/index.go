@@ -10,9 +10,6 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
 
-// maxSteps bounds the locals and branches that are followed from one renderer.
-const maxSteps = 64
-
 type indexKey struct{}
 
 // An index holds what is known of a module's templates without any values.
@@ -34,13 +31,24 @@ type site struct {
 	text, vars hclsyntax.Expression
 	// caught is set inside try or can.
 	caught bool
+	// guarded is set if a condition decides whether it runs, so that not every path
+	// that it could be given need be a template.
+	guarded bool
+	// given holds the variables of the template file that the call stands in, if any.
+	given  map[string]hclsyntax.Expression
 	leaves []leaf
+	// inputs are the variables whose text it renders.
+	inputs []string
+	// cut is set if the search for leaves ended at maxSteps.
+	cut bool
 }
 
 // A leaf is one thing that a site may render: a string, or the file at a path.
 type leaf struct {
 	expr   hclsyntax.Expression
 	isPath bool
+	// guarded is set in a branch of a conditional.
+	guarded bool
 	// locals are the names of the local values on the way to it.
 	locals []string
 }
@@ -52,23 +60,45 @@ type argument struct {
 	expr  hclsyntax.Expression
 }
 
+func indexOf(m *scope.Module) *index {
+	return scope.Cached(m, indexKey{}, func() *index { return newIndex(m) })
+}
+
+// textArguments names the argument that gives each rendering block its text.
+var textArguments = map[string]string{"template_file": "template", "template_dir": "source_dir"}
+
 func newIndex(m *scope.Module) *index {
-	x := &index{module: m, legacy: m.Legacy && mayRunOnLegacy(m), followed: map[hclsyntax.Expression]bool{}}
+	x := &index{module: m, legacy: countsAsLegacy(m), followed: map[hclsyntax.Expression]bool{}}
 	calls := slices.ContainsFunc([]string{"templatefile", "templatestring", "core::templatefile", "core::templatestring"}, m.UsesFunction)
 	for _, b := range m.Blocks {
-		if (b.Type == "data" || b.Type == "resource") && b.Labels[0] == "template_file" && b.Attr("template") != nil {
-			s := &site{block: b, renderer: "template_file", text: b.Attr("template").Expr}
+		guarded := isSwitched(b)
+		if (b.Type == "data" || b.Type == "resource") && b.Attr(textArguments[b.Labels[0]]) != nil {
+			s := &site{block: b, renderer: b.Labels[0], text: b.Attr(textArguments[b.Labels[0]]).Expr, guarded: guarded}
 			if vars := b.Attr("vars"); vars != nil {
 				s.vars = vars.Expr
 			}
-			x.addSite(s)
+			x.sites = append(x.sites, s)
 		}
 		if calls {
-			eachArgument(b, func(arg argument) { x.findCalls(arg.block, arg.expr, false) })
+			eachArgument(b, func(arg argument) {
+				x.sites = append(x.sites, findCalls(site{block: arg.block, guarded: guarded}, arg.expr)...)
+			})
 		}
+	}
+	for _, s := range x.sites {
+		x.findLeaves(s, x.followed)
 	}
 	x.findArguments()
 	return x
+}
+
+func isSwitched(b *analyzer.Block) bool {
+	count := b.Attr("count")
+	if count == nil {
+		return false
+	}
+	_, switched := unwrap(count.Expr).(*hclsyntax.ConditionalExpr)
+	return switched
 }
 
 func eachArgument(b *analyzer.Block, visit func(argument)) {
@@ -83,40 +113,51 @@ func eachArgument(b *analyzer.Block, visit func(argument)) {
 	}
 }
 
-func (x *index) findCalls(b *analyzer.Block, expr hclsyntax.Expression, caught bool) {
+// findCalls returns a site like around for each call of a renderer in expr.
+func findCalls(around site, expr hclsyntax.Expression) []*site {
+	var sites []*site
 	analyzer.Inspect(expr, func(e hclsyntax.Expression) bool {
-		call, ok := e.(*hclsyntax.FunctionCallExpr)
-		if !ok {
+		inner := around
+		switch e := e.(type) {
+		case *hclsyntax.ConditionalExpr:
+			inner.guarded = true
+		case *hclsyntax.ForExpr:
+			inner.guarded = around.guarded || e.CondExpr != nil
+		case *hclsyntax.FunctionCallExpr:
+			name := strings.TrimPrefix(e.Name, "core::")
+			inner.caught = around.caught || name == "try" || name == "can"
+			inner.guarded = around.guarded || inner.caught
+			if (name == "templatefile" || name == "templatestring") && len(e.Args) == 2 && !e.ExpandFinal {
+				s := around
+				s.renderer, s.text, s.vars = name, e.Args[0], e.Args[1]
+				sites = append(sites, &s)
+			}
+		}
+		if inner.guarded == around.guarded && inner.caught == around.caught {
 			return true
 		}
-		switch name := strings.TrimPrefix(call.Name, "core::"); {
-		case (name == "try" || name == "can") && !caught:
-			for _, arg := range call.Args {
-				x.findCalls(b, arg, true)
-			}
-			return false
-		case (name == "templatefile" || name == "templatestring") && len(call.Args) == 2 && !call.ExpandFinal:
-			x.addSite(&site{block: b, renderer: name, text: call.Args[0], vars: call.Args[1], caught: caught})
-		}
-		return true
+		sites = append(sites, findCalls(inner, e)...)
+		return false
 	})
+	return sites
 }
 
-func (x *index) addSite(s *site) {
-	x.sites = append(x.sites, s)
-	todo := []leaf{{expr: s.text, isPath: s.renderer == "templatefile"}}
+// findLeaves follows a site's text back, and records in followed the references that it passes.
+func (x *index) findLeaves(s *site, followed map[hclsyntax.Expression]bool) {
+	todo := []leaf{{expr: s.text, isPath: s.renderer == "templatefile" || s.renderer == "template_dir"}}
 	for i := 0; i < len(todo) && i < maxSteps; i++ {
 		l := todo[i]
-		next := func(expr hclsyntax.Expression) { todo = append(todo, leaf{expr, l.isPath, l.locals}) }
+		next := func(expr hclsyntax.Expression) { todo = append(todo, leaf{expr, l.isPath, l.guarded, l.locals}) }
 		l.expr = unwrap(l.expr)
 		if name, value := x.local(l.expr); value != nil {
-			x.followed[l.expr] = true
+			followed[l.expr] = true
 			l.locals = append(slices.Clip(l.locals), name)
 			next(value)
 			continue
 		}
 		switch e := l.expr.(type) {
 		case *hclsyntax.ConditionalExpr:
+			l.guarded = true
 			next(e.TrueResult)
 			next(e.FalseResult)
 			continue
@@ -128,12 +169,16 @@ func (x *index) addSite(s *site) {
 			}
 		}
 		if !l.isPath {
+			if bound := x.module.Bind(l.expr); bound.Target == scope.Var && len(bound.Rest) == 0 {
+				s.inputs = append(s.inputs, bound.Name)
+			}
 			l.expr = outermostString(todo[i].expr)
 		}
 		if l.expr != nil {
 			s.leaves = append(s.leaves, l)
 		}
 	}
+	s.cut = len(todo) > maxSteps
 }
 
 // outermostString returns the string that expr is, or nil.

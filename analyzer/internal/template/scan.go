@@ -13,14 +13,18 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 )
 
-// maxMarks bounds the sequences that are not evaluated and yet looked at, in one text.
-const maxMarks = 50_000
-
 // A scan is what one evaluation finds in a text, whatever names are in scope.
 type scan struct {
-	content string
-	marks   []mark
-	err     *syntax.Error
+	file, content string
+	marks         marked
+	err           *syntax.Error
+}
+
+// marked lists the marks of a text in order. If cut is set, it lacks those past
+// maxMarks that are not evaluated.
+type marked struct {
+	list []mark
+	cut  bool
 }
 
 // A mark is a sequence whose names are not yet looked up.
@@ -38,7 +42,8 @@ func (m mark) live() bool {
 }
 
 // scanTemplate scans what a renderer is given. The holes are filled in before that.
-func (x *index) scanTemplate(t text, holes []interval) *scan {
+// For paired, see [index.pairsSigns].
+func (x *index) scanTemplate(t text, holes []interval, paired bool) *scan {
 	masked := t
 	if len(holes) > 0 {
 		masked.bytes = bytes.Clone(t.bytes)
@@ -46,11 +51,15 @@ func (x *index) scanTemplate(t text, holes []interval) *scan {
 	for _, hole := range holes {
 		copy(masked.bytes[hole.start:hole.end], bytes.Repeat([]byte{holeByte}, hole.end-hole.start))
 	}
-	found, marks := x.marks(masked, syntax.ScanTemplate, true)
-	s := &scan{content: string(t.bytes), err: found.Err}
-	s.marks = slices.DeleteFunc(marks, func(m mark) bool { return strings.IndexByte(m.text, holeByte) >= 0 })
+	scanner := syntax.ScanTemplate
+	if paired {
+		scanner = func(name string, src []byte) syntax.Scan { return syntax.ScanTemplate(name, withoutPairs(src)) }
+	}
+	found, marks := x.marks(masked, scanner, true)
+	marks.list = slices.DeleteFunc(marks.list, func(m mark) bool { return strings.IndexByte(m.text, holeByte) >= 0 })
+	s := &scan{file: t.file, content: string(t.bytes), marks: marks, err: found.Err}
 	// A partner may be in a hole, or be the mistyped sequence that is reported anyway.
-	if s.err == nil && !x.legacy && len(holes) == 0 && !slices.ContainsFunc(marks, func(m mark) bool { return m.Invalid && m.text[0] == '%' }) {
+	if s.err == nil && !x.legacy && len(holes) == 0 && !slices.ContainsFunc(marks.list, func(m mark) bool { return m.Invalid && m.text[0] == '%' }) {
 		s.err = found.Unbalanced
 	}
 	if s.err != nil {
@@ -59,11 +68,19 @@ func (x *index) scanTemplate(t text, holes []interval) *scan {
 	return s
 }
 
+// withoutPairs blanks the signs that pair up before an opener.
+func withoutPairs(src []byte) []byte {
+	if !bytes.Contains(src, []byte("$$${")) && !bytes.Contains(src, []byte("%%%{")) {
+		return src
+	}
+	return []byte(strings.NewReplacer("$$", "__", "%%", "__").Replace(string(src)))
+}
+
 // holeByte stands in for text that is not known.
 const holeByte = 0x1f
 
 // marks finds the sequences of a text in order, with the Braceless ones if asked.
-func (x *index) marks(t text, scanner func(string, []byte) syntax.Scan, braceless bool) (syntax.Scan, []mark) {
+func (x *index) marks(t text, scanner func(string, []byte) syntax.Scan, braceless bool) (syntax.Scan, marked) {
 	src := t.bytes
 	if x.legacy { // two dollars are one, whatever follows
 		src = bytes.ReplaceAll(src, []byte("$$"), []byte("__"))
@@ -84,9 +101,10 @@ func (x *index) marks(t text, scanner func(string, []byte) syntax.Scan, braceles
 		}
 		marks = append(marks, t.mark(kind, seq))
 	}
-	for i, count := 0, 0; count < maxMarks && found.Err == nil; count++ {
+	cut := false
+	for i, count := 0, 0; found.Err == nil; count++ {
 		first := bytes.IndexByte(t.bytes[i:], '$')
-		if first < 0 {
+		if cut = first >= 0 && count == maxMarks; cut || first < 0 {
 			break
 		}
 		first += i
@@ -96,7 +114,7 @@ func (x *index) marks(t text, scanner func(string, []byte) syntax.Scan, braceles
 		}
 	}
 	slices.SortFunc(marks, func(a, b mark) int { return cmp.Compare(a.Start, b.Start) })
-	return found, marks
+	return found, marked{marks, cut}
 }
 
 var afterDollar = regexp.MustCompile(`^\$([A-Za-z_]\w*|\()`)

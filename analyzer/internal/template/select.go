@@ -11,6 +11,7 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 )
 
 // findArguments picks from the tree the few arguments whose source is scanned again.
@@ -30,7 +31,9 @@ func (x *index) findArguments() {
 			name, _ := analyzer.KeyName(e)
 			odd = odd || oddText(name)
 		case *hclsyntax.TemplateWrapExpr:
-			odd = odd || given[e]
+			odd = odd || given[e] || oddPart(e.Wrapped)
+		case *hclsyntax.FunctionCallExpr:
+			odd = odd || syntax.IsForeignFunction(e.Name)
 		case *hclsyntax.TemplateExpr:
 			odd = odd || given[e] || slices.ContainsFunc(e.Parts, oddPart)
 		}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
-	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
 // This file asks who else in the module would see an edit. When in doubt, someone
@@ -17,27 +16,32 @@ import (
 
 type referencesKey struct{}
 
-// readElsewhere reports whether a local value on the way to the leaf has another
-// use. A string that is given to several renderers has.
-func (x *index) readElsewhere(l leaf) bool {
-	if len(l.locals) == 0 {
-		return false
+// references returns the uses of a local value or variable.
+func (x *index) references(target scope.Target, name string) []hclsyntax.Expression {
+	type key struct {
+		target scope.Target
+		name   string
 	}
-	references := scope.Cached(x.module, referencesKey{}, func() map[string][]hclsyntax.Expression {
-		all := map[string][]hclsyntax.Expression{}
+	return scope.Cached(x.module, referencesKey{}, func() map[key][]hclsyntax.Expression {
+		all := map[key][]hclsyntax.Expression{}
 		for _, b := range x.module.Blocks {
 			b.Inspect(func(e hclsyntax.Expression) bool {
-				if bound := x.module.Bind(e); bound.Target == scope.Local {
-					all[bound.Name] = append(all[bound.Name], e)
+				if bound := x.module.Bind(e); bound.Target == scope.Local || bound.Target == scope.Var {
+					all[key{bound.Target, bound.Name}] = append(all[key{bound.Target, bound.Name}], e)
 				}
 				return true
 			})
 		}
 		return all
-	})
+	})[key{target, name}]
+}
+
+// readElsewhere reports whether a local value on the way to the leaf has another
+// use. A string that is given to several renderers has.
+func (x *index) readElsewhere(l leaf) bool {
 	return slices.ContainsFunc(l.locals, func(name string) bool {
-		return !l.isPath && len(references[name]) > 1 ||
-			slices.ContainsFunc(references[name], func(e hclsyntax.Expression) bool { return !x.followed[e] })
+		return !l.isPath && len(x.references(scope.Local, name)) > 1 ||
+			slices.ContainsFunc(x.references(scope.Local, name), func(e hclsyntax.Expression) bool { return !x.followed[e] })
 	})
 }
 
@@ -95,98 +99,43 @@ func (f *finder) otherReader(realName string) string {
 	}
 	for _, t := range f.Templates {
 		if slices.ContainsFunc(t.Sequences, func(seq analyzer.Sequence) bool {
-			return t.Argument == "" && strings.Contains(seq.Text, path.Base(realName))
+			rendersIt := f.nested[seq.Range] && strings.Count(seq.Text, "file") == 1
+			return t.Argument == "" && !rendersIt && strings.Contains(seq.Text, path.Base(realName))
 		}) {
 			return risk
 		}
 	}
 	for _, p := range f.paths() {
-		if !slices.ContainsFunc(own, func(r *rendering) bool { return r.leaf.expr == p.expr }) && p.matches(realName) {
+		if !p.matches(realName) {
+			continue
+		}
+		// A block that hashes a file which it cannot render has never been planned.
+		isOwn := func(r *rendering) bool {
+			return f.onlyFeeds(p.expr, r.leaf.expr) || p.hashedIn == topOf(r.site.block) && !r.site.guarded && !r.leaf.guarded
+		}
+		if !slices.ContainsFunc(own, isOwn) {
 			return risk
 		}
 	}
 	return ""
 }
 
-// A pathPattern is a word in some string, as the vfs name of a file.
-type pathPattern struct {
-	expr hclsyntax.Expression
-	// name holds a holeByte for each part that is not known.
-	name string
-	// dir is set if it may also name a directory whose files are read.
-	dir bool
-}
-
-func (p pathPattern) matches(realName string) bool {
-	first, last := strings.IndexByte(p.name, holeByte), strings.LastIndexByte(p.name, holeByte)
-	if first < 0 {
-		return p.name == realName || p.dir && vfs.Within(realName, p.name)
+// onlyFeeds reports whether an expression is part of a path, or of a local value or
+// a default that nothing but the path uses.
+func (x *index) onlyFeeds(expr, leaf hclsyntax.Expression) bool {
+	within := func(whole hclsyntax.Expression) bool {
+		return whole != nil && whole.Range().Filename == expr.Range().Filename && whole.Range().ContainsOffset(unwrap(expr).Range().Start.Byte)
 	}
-	return strings.HasPrefix(realName, p.name[:first]) && strings.HasSuffix(realName, p.name[last+1:])
-}
-
-// paths returns everything in the module that could be a path.
-func (f *finder) paths() []pathPattern {
-	if f.patterns != nil {
-		return f.patterns
-	}
-	for _, b := range f.module.Blocks {
-		eachArgument(b, func(arg argument) {
-			// A bare word is a path only where one is expected.
-			switch {
-			case b.Type == "variable" && arg.name == "default":
-				f.addPaths(arg.expr, true, false)
-			case strings.HasPrefix(arg.name, "source") != (b.Type == "module"):
-				f.addPaths(arg.expr, true, true)
-			}
-			analyzer.Inspect(arg.expr, func(e hclsyntax.Expression) bool {
-				switch e := e.(type) {
-				case *hclsyntax.FunctionCallExpr:
-					if strings.Contains(e.Name, "file") && e.Name != "fileexists" && e.Name != "fileset" && len(e.Args) > 0 && !f.leadsToLeaves(e.Args[0]) {
-						f.addPaths(unwrap(e.Args[0]), true, false)
-					}
-				case *hclsyntax.TemplateExpr:
-					f.addPaths(e, false, false)
-				}
-				return true
-			})
-		})
-	}
-	return f.patterns
-}
-
-// leadsToLeaves reports whether a path is one that the search for leaves went past.
-func (f *finder) leadsToLeaves(expr hclsyntax.Expression) bool {
-	_, conditional := unwrap(expr).(*hclsyntax.ConditionalExpr)
-	return conditional || f.followed[unwrap(expr)]
-}
-
-func (f *finder) addPaths(expr hclsyntax.Expression, expected, dir bool) {
-	parts := []hclsyntax.Expression{expr}
-	if t, ok := expr.(*hclsyntax.TemplateExpr); ok {
-		parts = t.Parts
-	}
-	var whole strings.Builder
-	for _, part := range parts {
-		if known, ok := f.knownString(part); ok {
-			whole.WriteString(known)
-		} else {
-			whole.WriteByte(holeByte)
+	found := within(leaf)
+	analyzer.Inspect(leaf, func(e hclsyntax.Expression) bool {
+		switch bound := x.module.Bind(e); {
+		case found || len(x.references(bound.Target, bound.Name)) != 1:
+		case bound.Target == scope.Local:
+			found = within(x.module.Locals[bound.Name].Expr)
+		default:
+			found = within(x.module.Variables[bound.Name].Default)
 		}
-	}
-	words := []string{whole.String()}
-	if !expected {
-		words = strings.FieldsFunc(words[0], func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'=;@", r) })
-	}
-	for _, word := range words {
-		known, _, partial := strings.Cut(word, string(rune(holeByte)))
-		if !strings.Contains(known, "/") && (!expected || known == "") {
-			continue
-		}
-		name := f.resolve(word)
-		if realName, err := f.module.RealPath(name); !partial && err == nil {
-			name = realName
-		}
-		f.patterns = append(f.patterns, pathPattern{expr, name, dir})
-	}
+		return !found
+	})
+	return found
 }

@@ -16,6 +16,10 @@ type variables struct {
 	names []string // sorted
 	// complete is set if there are no others.
 	complete bool
+	// exprs holds the values that are written out, and shared the names that come
+	// from a local value with other uses.
+	exprs  map[string]hclsyntax.Expression
+	shared map[string]bool
 }
 
 // has reports whether a reference is to one of the variables. In 0.11 a variable's
@@ -33,13 +37,16 @@ func (v variables) has(ref hcl.Traversal) bool {
 }
 
 func (f *finder) vars(s *site) variables {
-	v := variables{complete: true}
+	v := variables{complete: true, exprs: map[string]hclsyntax.Expression{}, shared: map[string]bool{}}
 	steps := 0
 	if s.vars != nil {
 		f.addKeys(&v, s.vars, &steps)
 	}
+	if steps > maxSteps {
+		f.tooManySteps(s)
+	}
 	for _, b := range s.block.Blocks {
-		if b.Type == "vars" && s.renderer == "template_file" {
+		if b.Type == "vars" && textArguments[s.renderer] != "" {
 			v.complete = v.complete && b.Repeat == nil
 			for _, a := range b.Attrs {
 				v.names = append(v.names, a.Name)
@@ -59,19 +66,27 @@ func (f *finder) addKeys(v *variables, expr hclsyntax.Expression, steps *int) {
 		return
 	}
 	expr = unwrap(expr)
-	if _, value := f.local(expr); value != nil {
+	if name, value := f.local(expr); value != nil {
+		own := len(v.names)
 		f.addKeys(v, value, steps)
+		for _, key := range v.names[own:] {
+			v.shared[key] = v.shared[key] || len(f.references(scope.Local, name)) > 1
+		}
 		return
 	}
 	switch e := expr.(type) {
+	case *hclsyntax.ConditionalExpr: // a name that neither branch has is missing either way
+		f.addKeys(v, e.TrueResult, steps)
+		f.addKeys(v, e.FalseResult, steps)
+		return
 	case *hclsyntax.ObjectConsExpr:
 		for _, item := range e.Items {
 			name, ok := analyzer.KeyName(item.KeyExpr)
 			if key, wrapped := item.KeyExpr.(*hclsyntax.ObjectConsKeyExpr); !ok && wrapped {
-				name, ok = f.knownString(key.Wrapped)
+				name, ok = asString(f.eval(key.Wrapped))
 			}
 			if v.complete = v.complete && ok; ok {
-				v.names = append(v.names, name)
+				v.names, v.exprs[name] = append(v.names, name), item.ValueExpr
 			}
 		}
 		return
@@ -83,7 +98,7 @@ func (f *finder) addKeys(v *variables, expr hclsyntax.Expression, steps *int) {
 			return
 		}
 	}
-	switch value := f.Eval(expr); {
+	switch value := f.eval(expr); {
 	case value.IsNull():
 	case value.Type().IsObjectType():
 		v.names = slices.AppendSeq(v.names, maps.Keys(value.Type().AttributeTypes()))

@@ -1,0 +1,4 @@
+#cloud-config
+runcmd:
+  - ID=$(hostname)
+  - echo ${ID} # want "sets ID"

@@ -1,0 +1,7 @@
+variable "script" {
+  default = "default.sh"
+}
+
+resource "terraform_data" "boot" {
+  input = templatefile("${path.module}/${var.script}", {})
+}

@@ -1,0 +1,1 @@
+${more ? templatefile("self.tpl", { more = false }) : ""}

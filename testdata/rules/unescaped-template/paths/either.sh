@@ -1,0 +1,1 @@
+echo ${a} ${b} ${HOME} # want "names HOME"

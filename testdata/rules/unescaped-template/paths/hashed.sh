@@ -1,0 +1,1 @@
+echo ${A:-1} # want "no HCL expression"

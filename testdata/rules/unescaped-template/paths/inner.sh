@@ -1,0 +1,1 @@
+echo ${n} ${A:-1} # want "no HCL expression"

@@ -1,0 +1,1 @@
+script: ${templatefile("${dir}/inner.sh", { n = 1 })}
