@@ -2,7 +2,6 @@ package discover
 
 import (
 	"context"
-	"errors"
 	"io/fs"
 	"maps"
 	"path"
@@ -32,8 +31,6 @@ type Selection struct {
 	trees []string
 	files map[string]bool // by real name
 }
-
-var errLinkLeaves = errors.New("a link on its path leaves the repository; name the target if you mean it")
 
 // Select interprets the names of a run's PATH arguments. A directory selects
 // every module in it. A file selects the module of its directory and the modules
@@ -100,7 +97,8 @@ func selectBy(ctx context.Context, workDir string, paths []string, locate locato
 	places := slices.Sorted(maps.Keys(s.Named))
 	for _, file := range loose {
 		places = append(places, path.Dir(file))
-		if base := path.Base(file); scope.IsValues(base) && !(scope.IsAutoValues(base) && slices.Contains(s.Dirs, path.Dir(file))) {
+		loaded := scope.IsAutoValues(path.Base(file)) && isModule(path.Dir(file))
+		if scope.IsValues(path.Base(file)) && !loaded {
 			s.Values = append(s.Values, file)
 		}
 	}
@@ -139,18 +137,6 @@ func realDir(dir string) (string, error) {
 		err = CheckLinks(dir)
 	}
 	return resolved, err
-}
-
-// CheckLinks fails if a link on the way to a name that the user gave leads out of
-// the repository that holds the link. A change under review may have put it there.
-func CheckLinks(name string) error {
-	for ; name != "."; name = path.Dir(name) {
-		root, inRepo := vfs.Repository(vfs.Resolve(disk, path.Dir(name)))
-		if inRepo && !vfs.Within(vfs.Resolve(disk, name), root) {
-			return errLinkLeaves
-		}
-	}
-	return nil
 }
 
 // selectUsers selects the modules for files that are not configuration.
@@ -194,34 +180,6 @@ func moduleAbove(file string) (string, bool) {
 		if dir == "." || vfs.IsRepository(dir) {
 			return "", false
 		}
-	}
-}
-
-// Fence returns the fence for checking real directories: the repository of each,
-// or outside git the directory itself and the modules that it calls.
-func Fence(dirs ...string) vfs.Fence {
-	fence := vfs.Fence{Calls: len(dirs) == 0}
-	for _, dir := range slices.Compact(slices.Sorted(slices.Values(dirs))) {
-		root, inRepo := vfs.Repository(dir)
-		if !inRepo {
-			root, fence.Calls = dir, true
-		}
-		fence.Roots = append(fence.Roots, root)
-	}
-	slices.Sort(fence.Roots)
-	fence.Roots = slices.Compact(fence.Roots)
-	return fence
-}
-
-func commonRoot(workDir string, fence vfs.Fence) string {
-	own, inRepo := vfs.Repository(workDir)
-	switch {
-	case inRepo && !slices.ContainsFunc(fence.Roots, func(root string) bool { return !vfs.Within(root, own) }):
-		return own
-	case len(fence.Roots) == 1 && !fence.Calls:
-		return fence.Roots[0]
-	default:
-		return workDir
 	}
 }
 

@@ -173,7 +173,7 @@ func (s *server) answer(m message, result any, err error) {
 		s.refuse(m.ID, err)
 	case m.ID != nil:
 		s.reply(m.ID, result)
-	case err != nil:
+	case err != nil && s.phase != starting: // the protocol allows no message yet
 		s.log(fmt.Sprintf("%.100q was dropped: %v", m.Method, err))
 	}
 }
