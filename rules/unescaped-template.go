@@ -34,6 +34,8 @@ var (
 	bareName            = regexp.MustCompile(`^\$\{\s*[\pL_][\pL\d_-]*(\[\d+\])?\s*\}$`)
 	// What a shell, IAM, CloudFormation, Spring, a workflow or a log format writes.
 	otherLanguage = regexp.MustCompile(`^(%\{|\$\{(\{|[#!]?[@*#?$!]|[#!]\w|[\w./-]+(\[[^]]*\])?([:#%/^,@=?+-]|\[[@*$])))`)
+	// A method call or an operator of JavaScript.
+	javaScript = regexp.MustCompile(`^\$\{\s*\w+(\.\w+)+\(|[=!]==|\?\?`)
 )
 
 func unescaped(pass *analyzer.Pass, t *script, seq analyzer.Sequence) (templateFault, bool) {
@@ -53,7 +55,8 @@ func unescaped(pass *analyzer.Pass, t *script, seq analyzer.Sequence) (templateF
 		fault := templateFault{message: fmt.Sprintf("%s is no HCL %s, so %s fails", text, what, reader), hint: escape, fixable: true}
 		// In ${port:-80}, where port is a variable, Terraform's value may be wanted.
 		ours := len(seq.Bound) > 0 || slices.ContainsFunc(seq.Unbound, t.passes)
-		if fault.safe = !ours && otherLanguage.MatchString(seq.Text); ours {
+		known := otherLanguage.MatchString(seq.Text) || len(seq.Unbound) > 0 && javaScript.MatchString(seq.Text)
+		if fault.safe = !ours && known; ours {
 			fault.or = "to use Terraform's value, write the operation in HCL"
 		}
 		return fault, true

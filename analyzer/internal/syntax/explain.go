@@ -64,6 +64,7 @@ func (in source) checkEncoding() *Error {
 var (
 	conflictMarker = regexp.MustCompile(`(?m)^(<{7}|={7}|>{7}|\|{7})( [^\r\n]*)?\r?$`)
 	pathOnly       = regexp.MustCompile(`^[\w./-]+\.(tf|tofu|tfvars|json)$`)
+	paddedHeredoc  = regexp.MustCompile(`<<-?[\pL_][\pL\d_-]*([ \t]+)\r?$`)
 	openHeredoc    = regexp.MustCompile(`<<-?([\pL_][\pL\d_-]*)\r?\n`)
 )
 
@@ -94,6 +95,13 @@ func (in source) explain(err *Error) *Error {
 			span:    span{0, len(in.src)},
 			message: "the file holds only a path, as a symbolic link does in a checkout made without links",
 			hint:    "set core.symlinks to true in git, and check the file out again",
+		}
+	case f == nil && paddedHeredoc.Match(rest):
+		blanks := paddedHeredoc.FindSubmatchIndex(rest)[2:]
+		f = &fault{
+			span:    span{blanks[0], blanks[1]}.shift(line),
+			message: "trailing spaces follow the marker that starts a heredoc",
+			hint:    "remove them",
 		}
 	case f == nil && strings.HasPrefix(err.Message, "unterminated template") && in.endsAtMarker():
 		f = &fault{

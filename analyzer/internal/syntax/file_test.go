@@ -151,6 +151,7 @@ var invalid = []struct{ name, src, want, at string }{
 	{"a.tf", "../shared/a.tf", "symbolic link", "../shared/a.tf"},
 	{"a.tf", "b {}\n/* c", "never closed", "/*"},
 	{"a.tfvars", "a = x(1)\nb = \"${aws:username}\"\n", "holds a ${ that is no HCL", "${aws:username}"},
+	{"a.tf", "b {\n a = <<E  \nx\nE\n}\n", "trailing spaces", "  "},
 	{"a.tfvars", "a = <<E\nx\nE", "no newline after it", "E"},
 	{"a.tf.json", "\ufeff{}", "starts with a byte order mark", "\ufeff"},
 	{"a.tf.json", "", "empty", ""},

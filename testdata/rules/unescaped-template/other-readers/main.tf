@@ -10,3 +10,7 @@ resource "aws_iot_topic_rule" "store" {
 output "group" {
   value = replace("abc", "/(a)/", "${1}") # want "read as a number"
 }
+
+resource "aws_cloudfront_function" "log" {
+  code = "log(`${JSON.stringify(event)} ${port ?? 80}`)" # want "no HCL" "no HCL"
+}
