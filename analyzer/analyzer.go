@@ -100,7 +100,9 @@ type Pass struct {
 	// ReadFile reads a file named relative to the module. A failure is also
 	// shown to the user as a notice.
 	ReadFile func(path string) ([]byte, error)
-	Report   func(Finding)
+	// Notice tells the user what the rule left unchecked, as when it meets a limit.
+	Notice func(message string)
+	Report func(Finding)
 }
 
 // A Finding is one fault.
@@ -114,7 +116,9 @@ type Finding struct {
 	// Message is one lower-case line that gives the cause and the effect.
 	Message string
 	// Hint is an instruction on its first line, then the code to write. Lines of
-	// code are indented by two spaces; other lines are further instructions.
+	// code are indented by two spaces; other lines are further instructions. For
+	// a Block in a called module the engine says which module to edit, unless the
+	// hint starts with "in the caller".
 	Hint  string
 	Trail []Step
 	Fix   *Fix

@@ -99,6 +99,7 @@ type Source struct {
 	Block *Block
 	// Attr is the path that a Ref reads, joined with dots and without indexes,
 	// such as "id" or "network_interface.id". It is empty for the whole object.
+	// For Volatile it is the name of the function.
 	Attr string
 	// Value is the value of a Literal.
 	Value cty.Value

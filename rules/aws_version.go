@@ -22,3 +22,8 @@ func awsVersionNote(pass *analyzer.Pass) string {
 	}
 	return " (no version is stated here)"
 }
+
+// awsVersionUnread reports whether the version may stand in a file that could not be read.
+func awsVersionUnread(pass *analyzer.Pass) bool {
+	return pass.Module.Partial && pass.Versions("aws") == ""
+}

@@ -136,3 +136,17 @@ func indentCode(code string) string {
 func hintLines(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), "\n")
 }
+
+// whereToEdit starts a hint of pass that is about code of another module.
+func whereToEdit(pass, other *analyzer.Pass) string {
+	switch {
+	case other == pass:
+		return ""
+	case calls(other, pass):
+		return "in the caller: "
+	case pass.Caller != nil:
+		return "in the caller's " + strings.TrimSuffix(other.Prefix, ".") + ": "
+	default:
+		return "in " + strings.TrimSuffix(other.Prefix, ".") + ": "
+	}
+}

@@ -25,6 +25,15 @@ var collapsedSetBlock = &analyzer.Rule{
 // above the number of addresses that AWS allows an endpoint.
 const maxComparedBlocks = 100
 
+// withinLimit returns the blocks or elements of b that are compared, and says so if
+// those are not all.
+func withinLimit[T any](pass *analyzer.Pass, b *analyzer.Block, items []T) []T {
+	if len(items) > maxComparedBlocks {
+		pass.Notice(fmt.Sprintf("%s was checked only in part: it is past the limit of %d ip_address blocks", b.Address(), maxComparedBlocks))
+	}
+	return items[:min(len(items), maxComparedBlocks)]
+}
+
 // The provider keeps a resolver endpoint's ip_address blocks in a set. It tells
 // them apart by subnet_id alone up to 4.39, and by subnet_id and ip from 4.40.
 func checkCollapsedBlocks(pass *analyzer.Pass) {
@@ -32,8 +41,7 @@ func checkCollapsedBlocks(pass *analyzer.Pass) {
 		if resourceType(endpoint) != "aws_route53_resolver_endpoint" || presenceOf(pass, endpoint).never {
 			continue
 		}
-		blocks := endpoint.Nested("ip_address")
-		blocks = blocks[:min(len(blocks), maxComparedBlocks)]
+		blocks := withinLimit(pass, endpoint, endpoint.Nested("ip_address"))
 		for i, b := range blocks {
 			if b.Attr("subnet_id") == nil || !blank(pass, argument(b, "ipv6")) {
 				continue // what the provider makes of ipv6 is not established
@@ -81,6 +89,9 @@ func repeatsSubnet(pass *analyzer.Pass, b *analyzer.Block, only bool) ([]analyze
 	if !mentions(subnet, b.Iterator) {
 		return []analyzer.Step{{Range: b.Repeat.Range(), Note: "every element gets the same subnet"}}, n > 1 || !known && only
 	}
+	if twin := repeatedElement(pass, b, subnet); twin != nil {
+		return []analyzer.Step{{Range: twin.Range(), Note: "this subnet is listed twice"}}, true
+	}
 	// With fewer subnets than elements, two elements share one.
 	flow := pass.Flow(subnet)
 	sources := origins(flow)
@@ -101,9 +112,34 @@ func repeatsSubnet(pass *analyzer.Pass, b *analyzer.Block, only bool) ([]analyze
 	return []analyzer.Step{{Range: b.Repeat.Range(), Note: note}}, len(distinct) < n && !isSet
 }
 
+// repeatedElement finds a subnet that is listed twice: in a list that the dynamic
+// block spells out, or in the default or the tfvars value of an input.
+func repeatedElement(pass *analyzer.Pass, b *analyzer.Block, subnet hclsyntax.Expression) hclsyntax.Expression {
+	ref, ok := subnet.(*hclsyntax.ScopeTraversalExpr)
+	if !ok || !startsWith(ref, b.Iterator, "value") || pass.Flow(b.Repeat).Shape() == analyzer.ShapeSet {
+		return nil
+	}
+	var listed []hclsyntax.Expression
+	if list, ok := unwrap(b.Repeat).(*hclsyntax.TupleConsExpr); ok && len(ref.Traversal) == 2 {
+		listed = withinLimit(pass, b, list.Exprs)
+	} else if startsWith(unwrap(b.Repeat), "var") && pass.Caller == nil {
+		for _, src := range origins(pass.Flow(subnet)) {
+			if src.Kind == analyzer.Literal && !src.Guarded {
+				listed = append(listed, &hclsyntax.LiteralValueExpr{Val: src.Value, SrcRange: src.Expr.Range()})
+			}
+		}
+	}
+	for i, item := range listed {
+		if slices.ContainsFunc(listed[:i], func(earlier hclsyntax.Expression) bool { return pass.Same(earlier, item) }) {
+			return item
+		}
+	}
+	return nil
+}
+
 func reportCollapse(pass *analyzer.Pass, b *analyzer.Block, identical bool, trail []analyzer.Step) {
 	old := pass.MayUse("aws", "< 4.40")
-	if !identical && !old {
+	if !identical && (!old || awsVersionUnread(pass)) {
 		return
 	}
 	subnet := argument(b, "subnet_id")

@@ -25,7 +25,7 @@ var dataSourceID = &analyzer.Rule{
 
 // takesObject matches the names of arguments that identify another object. Any
 // other, such as region, a tag or a trigger, may want the id for what it is.
-var takesObject = regexp.MustCompile(`(^|_)(ids?|arns?|identifiers?|subnets?|groups?|zones?|azs?|vpcs?|instances?|tables?|roles?|users?|ami|interfaces?)$`)
+var takesObject = regexp.MustCompile(`(^|_)(ids?|arns?|identifiers?|subnets?|groups?|zones?|azs?|vpcs?|instances?|tables?|roles?|users?|ami|interfaces?|(cluster|role|user|group|repository|function|table|profile)_names?)$`)
 
 func readsPlural(m *analyzer.Module) bool {
 	return slices.ContainsFunc(m.Blocks, func(b *analyzer.Block) bool {
@@ -118,7 +118,7 @@ func checkID(pass *analyzer.Pass, b *analyzer.Block, a *hclsyntax.Attribute, nam
 		pass.Report(analyzer.Finding{
 			Block: b, Range: at, Label: is, Trail: src.Trail,
 			Message: fmt.Sprintf("%s gives %s.id to %s, but that is %s, never one of its %s", b.Address(), src.Block.Address(), a.Name, is, results),
-			Hint:    pluralHint(pass, a, src, results, i >= len(whole)),
+			Hint:    pluralHint(pass, b, a, src, results, i >= len(whole)),
 		})
 		return
 	}

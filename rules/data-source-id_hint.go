@@ -25,7 +25,7 @@ func pluralResults(src analyzer.Source, name string) string {
 
 // pluralHint sorts before it picks: some results are sets, which have no index,
 // and the order of the others is not promised.
-func pluralHint(pass *analyzer.Pass, a *hclsyntax.Attribute, src analyzer.Source, results string, inList bool) string {
+func pluralHint(pass *analyzer.Pass, b *analyzer.Block, a *hclsyntax.Attribute, src analyzer.Source, results string, inList bool) string {
 	old := quote(src.In, src.Expr)
 	base, ok := strings.CutSuffix(old, ".id")
 	if !ok {
@@ -37,7 +37,12 @@ func pluralHint(pass *analyzer.Pass, a *hclsyntax.Attribute, src analyzer.Source
 		one = "element(sort(" + all + "), 0)"
 	}
 	list, _ := unwrap(a.Expr).(*hclsyntax.TupleConsExpr)
+	gathered := gatheredResults(pass, a.Expr, results)
 	switch {
+	case inList && gathered != "":
+		return hintLines("use the results", codeArguments(pass, a.Name, gathered))
+	case usedAsList(b, src.Expr):
+		return hintLines("in place of "+old+", use the results", indentCode("sort("+all+")"))
 	case src.In == pass && unwrap(a.Expr) == src.Expr:
 		return hintLines("pick one of the results", codeArguments(pass, a.Name, one))
 	case src.In == pass && list != nil && slices.ContainsFunc(list.Exprs, func(e hclsyntax.Expression) bool { return unwrap(e) == src.Expr }):
@@ -52,8 +57,38 @@ func pluralHint(pass *analyzer.Pass, a *hclsyntax.Attribute, src analyzer.Source
 		}
 		return hintLines("use the results", codeArguments(pass, a.Name, all))
 	case inList:
-		return hintLines("in place of "+old+", pick one of the results, or pass "+all+" as the whole list", indentCode(one))
+		return hintLines(whereToEdit(pass, src.In)+"in place of "+old+", pick one of the results, or pass "+all+" as the whole list", indentCode(one))
 	default:
-		return hintLines("in place of "+old+", pick one of the results", indentCode(one))
+		return hintLines(whereToEdit(pass, src.In)+"in place of "+old+", pick one of the results", indentCode(one))
 	}
+}
+
+// gatheredResults rewrites a splat or a for that collects one id from each lookup,
+// and returns "" for any other expression.
+func gatheredResults(pass *analyzer.Pass, expr hclsyntax.Expression, results string) string {
+	if list, ok := unwrap(expr).(*hclsyntax.TupleConsExpr); ok && len(list.Exprs) == 1 {
+		expr = list.Exprs[0] // the brackets of 0.11
+	}
+	switch unwrap(expr).(type) {
+	case *hclsyntax.SplatExpr, *hclsyntax.ForExpr:
+		if text := quote(pass, expr); len(idAttribute.FindAllString(text, 2)) == 1 {
+			return "flatten(" + idAttribute.ReplaceAllString(text, "."+results) + ")"
+		}
+	}
+	return ""
+}
+
+// usedAsList reports whether the resource that holds b treats id as a collection.
+func usedAsList(b *analyzer.Block, id hclsyntax.Expression) bool {
+	for b.Parent != nil {
+		b = b.Parent
+	}
+	found := false
+	b.Inspect(func(e hclsyntax.Expression) bool {
+		index, _ := e.(*hclsyntax.IndexExpr)
+		call := callTo(e, "element", "toset", "tolist", "sort", "slice", "concat")
+		found = found || index != nil && index.Collection == id || call != nil && slices.Contains(call.Args, id)
+		return !found
+	})
+	return found
 }

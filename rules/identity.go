@@ -175,7 +175,7 @@ func (id identity) collection() string {
 func (id identity) numberedArguments() string {
 	var names []string
 	eachArgument(id.block, func(in *analyzer.Block, attr *hclsyntax.Attribute) {
-		if attr.Name == "for_each" || attr.Name == "tags" || !planned(in) || slices.Contains(names, attr.Name) {
+		if !numberMatters(in, attr) || slices.Contains(names, attr.Name) {
 			return
 		}
 		if slices.ContainsFunc(id.pass.Flow(attr.Expr).Uses(analyzer.Position), func(s analyzer.Source) bool {

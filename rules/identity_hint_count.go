@@ -1,9 +1,7 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -31,9 +29,13 @@ func countHint(id identity) string {
 		k, ok = keyedByProduct(id)
 	}
 	if !ok {
+		k, ok = keyedBySubscript(id)
+	}
+	if !ok {
 		k = keyedByElement(id)
 	}
-	lines := []assignment{{"for_each", switched(id, k.forEach)}}
+	forEach, remark := switched(id, k.forEach)
+	lines := []assignment{{"for_each", forEach}}
 	elsewhere := ""
 	eachArgument(id.block, func(_ *analyzer.Block, attr *hclsyntax.Attribute) {
 		change := ""
@@ -55,7 +57,7 @@ func countHint(id identity) string {
 	if id.pass.Module.Legacy {
 		k.advice = "once on Terraform 1.1 or later: " + k.advice
 	}
-	return k.advice + codeLines(lines...) + elsewhere
+	return k.advice + codeLines(lines...) + elsewhere + remark
 }
 
 // pickedFrom returns the expression of the collection that a Pick selects from.
@@ -70,6 +72,28 @@ func pickedFrom(pick analyzer.Source) hclsyntax.Expression {
 	}
 }
 
+// subscript returns the index that a Pick selects by.
+func subscript(pick analyzer.Source) hclsyntax.Expression {
+	switch e := pick.Expr.(type) {
+	case *hclsyntax.IndexExpr:
+		return unwrap(e.Key)
+	case *hclsyntax.FunctionCallExpr:
+		return unwrap(e.Args[min(1, len(e.Args)-1)])
+	default:
+		return e
+	}
+}
+
+// indexAs replaces count.index with text.
+func indexAs(text string) func(hclsyntax.Expression) string {
+	return func(e hclsyntax.Expression) string {
+		if startsWith(e, "count", "index") {
+			return text
+		}
+		return ""
+	}
+}
+
 // subscripted returns x if expr is x[count.index] or element(x, count.index).
 func subscripted(expr hclsyntax.Expression) hclsyntax.Expression {
 	switch e := expr.(type) {
@@ -78,7 +102,7 @@ func subscripted(expr hclsyntax.Expression) hclsyntax.Expression {
 			return e.Collection
 		}
 	case *hclsyntax.FunctionCallExpr:
-		if e.Name == "element" && len(e.Args) == 2 && startsWith(unwrap(e.Args[1]), "count", "index") {
+		if (e.Name == "element" || e.Name == "lookup") && len(e.Args) == 2 && startsWith(unwrap(e.Args[1]), "count", "index") {
 			return e.Args[0]
 		}
 	}
@@ -98,53 +122,32 @@ func indexRemains(id identity, replace func(hclsyntax.Expression) string) bool {
 	return remains
 }
 
-// keyedByMap fits a block that reads keys(m) and values(m), or parallel maps.
+// keyedByMap fits a block that reads keys(m) and values(m), or parallel maps. Where
+// parallel lists still need the position, it becomes each.value.
 func keyedByMap(id identity) (keyed, bool) {
 	first := callTo(pickedFrom(id.cause), "keys", "values")
-	if first == nil {
+	if first == nil || subscripted(id.cause.Expr) == nil || id.how == inProduct {
 		return keyed{}, false
 	}
-	m := quote(id.pass, first.Args[0])
-	k := keyed{advice: keyAdvice, forEach: m, replace: func(e hclsyntax.Expression) string {
+	numbered := false
+	k := keyed{advice: keyAdvice, forEach: quote(id.pass, first.Args[0]), replace: func(e hclsyntax.Expression) string {
 		switch call := callTo(subscripted(e), "keys", "values"); {
+		case call == nil && numbered:
+			return indexAs("each.value")(e)
 		case call == nil:
 			return ""
 		case call.Name == "keys":
 			return "each.key"
-		case id.pass.Same(call.Args[0], first.Args[0]):
+		case !numbered && id.pass.Same(call.Args[0], first.Args[0]):
 			return "each.value"
 		default:
-			return quote(id.pass, call.Args[0]) + "[each.key]"
+			return operand(id.pass, call.Args[0]) + "[each.key]"
 		}
 	}}
-	return k, !indexRemains(id, k.replace)
-}
-
-// keyedByProduct fits a product that is taken apart by division and modulo.
-func keyedByProduct(id identity) (keyed, bool) {
-	if id.order.Kind != analyzer.Product || id.order.Expr != id.cause.Expr {
-		return keyed{}, false
+	if indexRemains(id, k.replace) {
+		numbered, k.forEach = true, "{ for i, key in keys("+k.forEach+") : key => i }"
 	}
-	var lists, parts []string
-	slot := map[hclsyntax.Expression]string{}
-	for _, pick := range id.pass.Picks(id.block) {
-		list := quote(id.pass, pickedFrom(pick))
-		if !slices.Contains(lists, list) {
-			symbol := fmt.Sprintf("pair[%d]", len(lists))
-			lists = append(lists, list)
-			if own := keyParts(pick.Of.Elem(), symbol, nil, false); len(own) > 0 {
-				parts = append(parts, own...)
-			} else {
-				return keyed{}, false
-			}
-		}
-		slot[pick.Expr] = "each.value[" + strconv.Itoa(slices.Index(lists, list)) + "]"
-	}
-	return keyed{
-		advice:  keyAdvice,
-		forEach: "{ for pair in setproduct(" + strings.Join(lists, ", ") + ") : " + keyText(parts) + " => pair }",
-		replace: func(e hclsyntax.Expression) string { return slot[e] },
-	}, len(lists) > 1
+	return k, true
 }
 
 // keyedByElement keys by the element or by its fields. Where parallel lists still
@@ -165,7 +168,7 @@ func keyedByElement(id identity) keyed {
 	parts := keyParts(id.cause.Of.Elem(), "item", fieldsRead(id.block, isElement), id.how == inProduct)
 	switch {
 	case len(parts) == 0:
-		k.advice, k.forEach = namedAdvice, namedElements(id, brief(id.pass, from))
+		k.advice, k.forEach = namedAdvice, namedElements(id, id.pass, from)
 	case !indexRemains(id, k.replace):
 		if set := callTo(from, "tolist", "sort"); set != nil {
 			list = quote(id.pass, set.Args[0])
@@ -174,31 +177,11 @@ func keyedByElement(id identity) keyed {
 	default:
 		k.forEach = "{ for i, item in " + list + " : " + keyText(parts) + " => i }"
 		k.replace = func(e hclsyntax.Expression) string {
-			switch {
-			case parts[0] == "item" && isElement(e):
+			if parts[0] == "item" && isElement(e) {
 				return "each.key"
-			case startsWith(e, "count", "index"):
-				return "each.value"
-			default:
-				return ""
 			}
+			return indexAs("each.value")(e)
 		}
 	}
 	return k
-}
-
-// switched keeps the on/off condition of count = on ? length(x) : 0.
-func switched(id identity, forEach string) string {
-	count, ok := unwrap(id.block.Attr("count").Expr).(*hclsyntax.ConditionalExpr)
-	if !ok || strings.Contains(forEach, " # ") {
-		return forEach
-	}
-	switch cond := quote(id.pass, count.Condition); "0" {
-	case quote(id.pass, count.FalseResult):
-		return cond + " ? " + forEach + " : {}"
-	case quote(id.pass, count.TrueResult):
-		return cond + " ? {} : " + forEach
-	default:
-		return forEach
-	}
 }

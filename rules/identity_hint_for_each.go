@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -12,48 +13,109 @@ import (
 
 // forEachHint spells out the key that replaces a position.
 func forEachHint(id identity) string {
-	pass := id.cause.In
+	pass, list := id.cause.In, numbered(id.cause)
+	if lists := multipliedLists(id); len(lists) > 1 {
+		parts := make([]string, len(lists))
+		for i := range parts {
+			parts[i] = fmt.Sprintf("pair[%d]", i)
+		}
+		return keyAdvice + ", then read each.value[0] and so on instead of indexing" +
+			codeLines(assignment{"for_each", "{ for pair in setproduct(" + strings.Join(lists, ", ") + ") : " + keyText(parts) + " => pair }"})
+	}
 	read := fieldsRead(id.block, func(e hclsyntax.Expression) bool { return startsWith(e, "each", "value") })
 	loop, looped := id.survey.keyLoop(id.cause)
 	owner, owned := id.survey.numberingLoop(id.cause)
-	list := numbered(id.cause)
 
-	elem, symbol := pass.Flow(list).Elem(), "item"
+	elem, symbol, product := pass.Flow(list).Elem(), "item", id.how == inProduct
+	var field *hclsyntax.ObjectConsItem
+	if looped && owned {
+		field = keyField(loop, owner)
+	}
 	switch {
 	case !looped:
-	case owned && inside(loop.KeyExpr.Range(), owner.Range()):
+	case owned && (field != nil || inside(loop.KeyExpr.Range(), owner.Range())):
 		symbol = owner.ValVar
+		if callTo(owner.CollExpr, "range") != nil {
+			symbol = operand(pass, list) + "[" + symbol + "]"
+		}
 	default:
 		// The position arrives inside the elements of the loop that makes the key.
-		elem, symbol = pass.Flow(loop.CollExpr).Elem(), loop.ValVar
+		elements := pass.Flow(loop.CollExpr)
+		elem, symbol = elements.Elem(), loop.ValVar
+		product = product || slices.ContainsFunc(elements.Order(), func(s analyzer.Source) bool { return s.Kind == analyzer.Product })
 	}
-	parts := keyParts(elem, symbol, read, id.how == inProduct)
-	if len(parts) == 0 {
-		return namedAdvice + codeLines(assignment{"for_each", namedElements(id, brief(pass, list))})
+	if field != nil {
+		read = nil // the block reads the object that holds the field, not the element
 	}
-	if !looped {
-		return keyAdvice + ", then read each.value instead of indexing" +
+	parts := keyParts(elem, symbol, read, product)
+	switch {
+	case len(parts) == 0:
+		return namedAdvice + codeLines(assignment{"for_each", namedElements(id, pass, list)})
+	case !looped:
+		return whereToEdit(id.pass, pass) + keyAdvice + ", then read each.value instead of indexing" +
 			codeLines(assignment{"for_each", "{ for item in " + quote(pass, list) + " : " + keyText(parts) + " => item }"})
+	case field != nil:
+		return whereToEdit(id.pass, pass) + keyAdvice + ", with this field in " + owner.holder.Address() +
+			codeLines(assignment{quote(pass, field.KeyExpr), replacedKey(pass, field.ValueExpr, parts)})
 	}
-
-	key := replacedKey(pass, loop.KeyExpr, parts)
-	code := ", with this loop in " + loop.holder.Address() + "\n  " + loopText(pass, loop.ForExpr, key)
-	if forEach := id.block.Attr("for_each").Expr; inside(loop.Range(), forEach.Range()) {
-		whole := rewrite(pass, forEach, func(e hclsyntax.Expression) string {
-			if e == hclsyntax.Expression(loop.ForExpr) {
-				return loopText(pass, loop.ForExpr, key)
-			}
-			return ""
-		})
-		if !strings.Contains(whole, "\n") {
-			code = codeLines(assignment{"for_each", whole})
-		}
-	}
-	hint := keyAdvice + code
+	hint := whereToEdit(id.pass, pass) + keyAdvice + rekeyedLoop(id, loop, replacedKey(pass, loop.KeyExpr, parts))
 	if id.order.Kind == analyzer.Input && parts[0] == symbol && pass.Prefix == "" && id.order.In == pass {
 		hint += "\nif callers pass values that are known only after apply, take a map of fixed names instead"
 	}
 	return hint
+}
+
+// rekeyedLoop writes the loop with another key, within the for_each if it stands there.
+func rekeyedLoop(id identity, l loop, key string) string {
+	pass := id.cause.In
+	text := loopText(pass, l.ForExpr, key)
+	if forEach := id.block.Attr("for_each").Expr; inside(l.Range(), forEach.Range()) {
+		whole := rewrite(pass, forEach, func(e hclsyntax.Expression) string {
+			if e == hclsyntax.Expression(l.ForExpr) {
+				return text
+			}
+			return ""
+		})
+		if !strings.Contains(whole, "\n") {
+			return codeLines(assignment{"for_each", whole})
+		}
+	}
+	return ", with this loop in " + l.holder.Address() + "\n  " + text
+}
+
+// keyField finds the field, such as key = "${name}-${i}", that the numbering loop
+// spells out and a later loop is keyed by.
+func keyField(keying, numbering loop) *hclsyntax.ObjectConsItem {
+	ref, ok := unwrap(keying.KeyExpr).(*hclsyntax.ScopeTraversalExpr)
+	if !ok || len(ref.Traversal) != 2 || keying.ForExpr == numbering.ForExpr {
+		return nil
+	}
+	var found *hclsyntax.ObjectConsItem
+	analyzer.Inspect(numbering.ValExpr, func(e hclsyntax.Expression) bool {
+		object, _ := e.(*hclsyntax.ObjectConsExpr)
+		for i := 0; object != nil && i < len(object.Items); i++ {
+			item := &object.Items[i]
+			_, template := item.ValueExpr.(*hclsyntax.TemplateExpr)
+			if name, _ := analyzer.KeyName(item.KeyExpr); name == attributeName(ref.Traversal[1]) && (template || callTo(item.ValueExpr, "format") != nil) {
+				found = item
+			}
+		}
+		return found == nil
+	})
+	return found
+}
+
+// multipliedLists returns a and b for a position in range(length(a) * length(b)).
+func multipliedLists(id identity) []string {
+	numbers := callTo(id.order.Expr, "range")
+	if numbers == nil || id.how != inProduct {
+		return nil
+	}
+	var lists []string
+	for _, length := range id.order.In.Flow(numbers.Args[min(1, len(numbers.Args)-1)]).Uses(analyzer.Length) {
+		lists = append(lists, quote(length.In, callTo(length.Expr, "length").Args[0]))
+	}
+	return lists
 }
 
 // numbered returns the expression of the list that a Position is in.
@@ -107,6 +169,9 @@ func loopText(pass *analyzer.Pass, loop *hclsyntax.ForExpr, key string) string {
 		symbols = loop.KeyVar + ", " + symbols
 	}
 	text := "{ for " + symbols + " in " + cmp.Or(short(loop.CollExpr), "...") + " : " + key + " => " + cmp.Or(short(loop.ValExpr), "...")
+	if loop.Group {
+		text += "..."
+	}
 	if loop.CondExpr != nil {
 		text += " if " + cmp.Or(short(loop.CondExpr), "...")
 	}

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,6 +30,13 @@ func keyParts(elem analyzer.Flow, symbol string, read []string, product bool) []
 	fields := elem.Fields()
 	if len(fields) == 0 && elem.Shape() != analyzer.ShapeScalar {
 		fields = read
+	} else if product && elem.Shape() == analyzer.ShapeMap {
+		// What is merged into an element of an open type is not all that it holds.
+		for _, name := range read {
+			if !slices.Contains(fields, name) {
+				fields = append(fields, name)
+			}
+		}
 	}
 	if len(fields) == 0 && afterApply(elem) {
 		return nil
@@ -145,7 +153,12 @@ func fieldsRead(b *analyzer.Block, isElement func(hclsyntax.Expression) bool) []
 
 // namedElements is the code for a collection whose values cannot be keys: a map
 // that gives each element a fixed name.
-func namedElements(id identity, list string) string {
+func namedElements(id identity, pass *analyzer.Pass, list hclsyntax.Expression) string {
+	if loop, ok := unwrap(list).(*hclsyntax.ForExpr); ok && pass.Flow(loop.CollExpr).Shape() == analyzer.ShapeMap {
+		named := *loop // the map that it visits has names already
+		named.KeyVar = cmp.Or(loop.KeyVar, "key")
+		return loopText(pass, &named, named.KeyVar)
+	}
 	order := id.order
 	if order.Kind == analyzer.Keys && order.In == id.pass {
 		if call := callTo(order.Expr, "keys", "values"); call != nil {
@@ -154,7 +167,7 @@ func namedElements(id identity, list string) string {
 	}
 	tuple, ok := order.Expr.(*hclsyntax.TupleConsExpr)
 	if !ok || len(tuple.Exprs) > 6 || order.In != id.pass {
-		return "{ NAME = ELEMENT, ... } # one entry for each element of " + list
+		return "{ NAME = ELEMENT, ... } # one entry for each element of " + brief(pass, list)
 	}
 	var entries, names []string
 	for i, item := range tuple.Exprs {

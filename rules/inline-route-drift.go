@@ -49,7 +49,7 @@ func checkInlineRoutes(pass *analyzer.Pass) {
 			pass.Report(instanceRouteFinding(toInstances, routes))
 		}
 		// Provider 5.0.0 ended the drift by dropping instance_id.
-		if len(toInterfaces) > 0 && pass.MayUse("aws", "< 5.0") && !ignoresChanges(table, "route") {
+		if len(toInterfaces) > 0 && pass.MayUse("aws", "< 5.0") && !awsVersionUnread(pass) && !ignoresChanges(table, "route") {
 			pass.Report(interfaceRouteFinding(toInterfaces, routes))
 		}
 	}

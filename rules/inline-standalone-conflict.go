@@ -68,6 +68,9 @@ func conflictsIn(pass *analyzer.Pass) []conflict {
 			}
 		}
 	}
+	if index.spent {
+		pass.Notice(fmt.Sprintf("checked only in part for inline-standalone-conflict: it is past the limit of %d comparisons of names", maxNameComparisons))
+	}
 	return found
 }
 
@@ -119,7 +122,11 @@ func (c conflict) inlineRange() (hcl.Range, bool) {
 		return a.NameRange, !mayBeNull(c.in, a.Expr)
 	}
 	for _, nested := range c.parent.Nested(c.pair.inline) {
-		if presenceOf(c.in, nested).covers(presenceBeside(c.pass, c.child, c.in)) {
+		inline, child := presenceOf(c.in, nested), presenceBeside(c.pass, c.child, c.in)
+		if len(child.tests) == 0 { // a test may be there to keep the two apart
+			inline.sizes = slices.DeleteFunc(inline.sizes, func(size switchTest) bool { return filled(size.pass, size.expr) })
+		}
+		if inline.covers(child) {
 			return nested.Header, true
 		}
 	}

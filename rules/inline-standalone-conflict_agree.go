@@ -70,7 +70,7 @@ func writtenOut(list hclsyntax.Expression) bool {
 // tagIsLeftAlone reports whether the parent sets the tag too, or cannot see it:
 // providers can ignore tags, and each account has its own on a shared resource.
 func (c conflict) tagIsLeftAlone() bool {
-	if !c.sameProvider() || ignoresChanges(c.parent, "tags_all") {
+	if !c.sameProvider() || c.in.Module.Partial || ignoresChanges(c.parent, "tags_all") {
 		return true
 	}
 	key, known := knownString(c.pass, argument(c.child, "key"))

@@ -54,19 +54,19 @@ func (p conflictPair) isParent(b *analyzer.Block) bool {
 
 // coexist reports whether a parent that the child refers to is there with it. A
 // child with switches of its own may exist precisely when the parent does not.
-// Only is set when the link can lead nowhere else.
+// Only is set when the link can lead nowhere else, so the child needs the parent.
 func (c conflict) coexist(only bool) bool {
 	parent, child := c.presences()
 	switch {
 	case parent.never || child.never:
 		return false
-	case parent.covers(child):
+	case only || parent.covers(child):
 		return true
 	case len(child.tests) > 0 && !follow(parent.tests, child.tests):
 		return false
 	default:
 		// Arithmetic can hide a switch, as in count = 1 - var.create.
-		return only || !slices.ContainsFunc(child.sizes, func(size switchTest) bool {
+		return !slices.ContainsFunc(child.sizes, func(size switchTest) bool {
 			_, computed := size.expr.(*hclsyntax.BinaryOpExpr)
 			return computed
 		})

@@ -20,6 +20,8 @@ const maxNameComparisons = 10_000
 type parentIndex struct {
 	groups      map[parentKey]*parentGroup
 	comparisons int
+	// spent is set once a child has gone without its comparisons.
+	spent bool
 }
 
 type parentKey struct {
@@ -61,7 +63,11 @@ func (index *parentIndex) group(pass *analyzer.Pass, pair conflictPair) *parentG
 // candidates returns the parents that c's child has to be compared with.
 func (index *parentIndex) candidates(c conflict) []*analyzer.Block {
 	g := index.group(c.in, c.pair)
-	if len(g.all) == 0 || index.comparisons >= maxNameComparisons {
+	if len(g.all) == 0 {
+		return nil
+	}
+	if index.comparisons >= maxNameComparisons {
+		index.spent = true
 		return nil
 	}
 	found := g.all

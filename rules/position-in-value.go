@@ -31,17 +31,14 @@ var positionInValue = &analyzer.Rule{
 }
 
 func checkPositionInValue(pass *analyzer.Pass, b *analyzer.Block) {
-	// A position arrives in each.value, or is looked up with index().
+	// A position arrives in each.value, or is looked up by each.
 	inElements := len(pass.Flow(b.Attr("for_each").Expr).Uses(analyzer.Position)) > 0
-	if !inElements && !pass.MayCall("index") {
-		return
-	}
 	reported := false
 	eachArgument(b, func(in *analyzer.Block, attr *hclsyntax.Attribute) {
-		if reported || attr.Name == "for_each" || attr.Name == "tags" || attr.Name == "description" || !planned(in) {
+		if reported || !numberMatters(in, attr) {
 			return
 		}
-		if !inElements && !holds(attr.Expr, func(e hclsyntax.Expression) bool { return callTo(e, "index") != nil }) {
+		if !inElements && !holds(attr.Expr, looksUpByEach) {
 			return
 		}
 		uses := pass.Flow(attr.Expr).Uses(analyzer.Position)
@@ -60,6 +57,22 @@ func checkPositionInValue(pass *analyzer.Pass, b *analyzer.Block) {
 			Trail: slices.Concat(position.Of.Order()[0].Trail, position.Trail),
 		})
 	})
+}
+
+// numberMatters reports whether a changed number does more than relabel a resource.
+func numberMatters(in *analyzer.Block, attr *hclsyntax.Attribute) bool {
+	return planned(in) && !slices.Contains([]string{"for_each", "tags", "labels", "description"}, attr.Name) && !strings.HasSuffix(attr.Name, "_tags")
+}
+
+// looksUpByEach matches index(list, each...), and a table that is read by each.
+func looksUpByEach(expr hclsyntax.Expression) bool {
+	var table, key hclsyntax.Expression
+	if e, ok := expr.(*hclsyntax.IndexExpr); ok {
+		table, key = e.Collection, e.Key
+	} else if call := callTo(expr, "index", "lookup"); call != nil && len(call.Args) > 1 {
+		table, key = call.Args[0], call.Args[1]
+	}
+	return mentions(key, "each") && (callTo(expr, "index") != nil || mentions(table, "local") || mentions(table, "var") || mentions(table, "module"))
 }
 
 func shiftsPerInstance(s analyzer.Source) bool {

@@ -86,6 +86,28 @@ func readSwitch(pass *analyzer.Pass, expr hclsyntax.Expression, locals *int) pre
 	}
 }
 
+// filled reports whether a collection has elements as the module stands: they are
+// written in it, or in the default or the tfvars value of the input that it is.
+func filled(pass *analyzer.Pass, expr hclsyntax.Expression) bool {
+	expr = unwrap(expr)
+	if n, known := instanceCount(pass.Eval(expr)); known {
+		return n > 0
+	}
+	if call := callTo(expr, "concat", "merge", "setunion", "distinct", "toset"); call != nil && !call.ExpandFinal {
+		return slices.ContainsFunc(call.Args, func(arg hclsyntax.Expression) bool { return filled(pass, arg) })
+	}
+	ref, ok := expr.(*hclsyntax.ScopeTraversalExpr)
+	if !ok || !startsWith(ref, "var") || len(ref.Traversal) < 2 {
+		return false
+	}
+	if pass.Call != nil {
+		given := argument(pass.Call, attributeName(ref.Traversal[1]))
+		return given != nil && len(ref.Traversal) == 2 && filled(pass.Caller, given)
+	}
+	elem := pass.Flow(expr).Elem()
+	return len(elem.Is()) > 0 || slices.ContainsFunc(elem.Fields(), func(name string) bool { return len(elem.Field(name).Is()) > 0 })
+}
+
 // appendTests splits a condition into the unknown parts that must each hold.
 func appendTests(pass *analyzer.Pass, tests []switchTest, expr hclsyntax.Expression, want bool) []switchTest {
 	switch e := unwrap(expr).(type) {

@@ -33,6 +33,10 @@ func (m misplacedTarget) hint() string {
 		}
 		return hintLines("rename the argument", code)
 	}
+	if !m.arg.flow.Complete() && m.src.In == pass && startsWith(value, "var") && m.kind.available(pass) &&
+		!slices.ContainsFunc(origins(m.arg.flow), func(src analyzer.Source) bool { return !m.kind.matches(src) }) {
+		return hintLines("rename the argument, if the input is "+m.kind.noun+" in every environment", codeArguments(pass, right, quote(pass, value)))
+	}
 	kept, moved := m.split(value)
 	return hintLines("give each kind of target its own argument", codeArguments(pass, wrong, kept, right, moved))
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -84,14 +85,17 @@ func kindOfTarget(src analyzer.Source) *targetKind {
 	return nil
 }
 
+// idSerial matches what follows the prefix of an id or of a stand-in for one. Neither
+// tgw-attach-1 nor nat-gateway is such.
+var idSerial = regexp.MustCompile(`^([0-9a-f]+|[0-9][0-9a-zA-Z]*|[xX]+)$`)
+
 func (k *targetKind) matches(src analyzer.Source) bool {
 	if src.Kind == analyzer.Literal {
 		if src.Value.Type() != cty.String {
 			return false
 		}
-		// Only hexadecimal digits follow in an id: tgw-attach-1 is no transit gateway.
-		digits, ok := strings.CutPrefix(src.Value.AsString(), k.prefix)
-		return ok && digits != "" && strings.Trim(digits, "0123456789abcdef") == ""
+		serial, ok := strings.CutPrefix(src.Value.AsString(), k.prefix)
+		return ok && idSerial.MatchString(serial)
 	}
 	blockType := src.Block.Labels[0]
 	if _, plural := pluralDataSources[blockType]; src.Attr == "ids" || src.Attr == "id" && !plural {

@@ -25,7 +25,8 @@ var volatileValue = &analyzer.Rule{
 		triggers := replacementTriggers(pass)
 		for _, b := range pass.Module.Blocks {
 			// A local call is checked in its frame, and a remote one may ignore the value.
-			if b.Type == "resource" && !triggers[b] || b.Type == "provider" {
+			mayTrigger := resourceType(b) == "terraform_data" && (triggers[b] || pass.Module.Partial || alwaysReplaced(pass, b))
+			if b.Type == "resource" && !mayTrigger && !presenceOf(pass, b).never || b.Type == "provider" {
 				checkVolatile(pass, b)
 			}
 		}
@@ -33,7 +34,7 @@ var volatileValue = &analyzer.Rule{
 }
 
 func checkVolatile(pass *analyzer.Pass, b *analyzer.Block) {
-	ignored := ignoredChanges(b)
+	ignored := slices.Concat(ignoredChanges(b), ignoredDefaultTags(pass, b))
 	var reported []hclsyntax.Expression
 	eachArgument(b, func(in *analyzer.Block, attr *hclsyntax.Attribute) {
 		path := argumentPath(in, attr.Name)
@@ -49,12 +50,28 @@ func checkVolatile(pass *analyzer.Pass, b *analyzer.Block) {
 			if inside(call.Expr.Range(), f.Range) {
 				f.Range, f.Label = call.Expr.Range(), "new on every run"
 			}
-			function := call.Expr.(*hclsyntax.FunctionCallExpr).Name
-			f.Message = fmt.Sprintf("%s() reaches %s of %s, so every plan shows a change", function, strings.Join(path, "."), b.Address())
-			f.Hint = volatileHint(pass, in, attr, call)
+			f.Message = fmt.Sprintf("%s() reaches %s of %s, so every plan shows a change", call.Attr, strings.Join(path, "."), b.Address())
+			f.Hint = volatileHint(pass, b, in, attr, call)
 			pass.Report(f)
 		}
 	})
+}
+
+// ignoredDefaultTags returns the default tags that a provider's ignore_tags covers,
+// or all of them if that is not known.
+func ignoredDefaultTags(pass *analyzer.Pass, provider *analyzer.Block) ignoreList {
+	var list ignoreList
+	for _, ignore := range provider.Nested("ignore_tags") {
+		keys := argument(ignore, "keys")
+		if keys == nil || ignore.Attr("key_prefixes") != nil || !pass.Flow(keys).Elem().Complete() {
+			return ignoreList{{"default_tags"}}
+		}
+		for _, key := range origins(pass.Flow(keys).Elem()) {
+			name, _ := scalarText(key.Value)
+			list = append(list, []string{"default_tags", "tags", name})
+		}
+	}
+	return list
 }
 
 func harmlessVolatile(b *analyzer.Block, path []string) bool {
@@ -76,15 +93,20 @@ func isTrigger(name string) bool {
 		strings.HasSuffix(name, "_trigger") || strings.HasSuffix(name, "_triggers")
 }
 
-// replacementTriggers returns the terraform_data resources that a
-// replace_triggered_by names. They exist in order to change.
+func alwaysReplaced(pass *analyzer.Pass, b *analyzer.Block) bool {
+	by := argument(b, "triggers_replace")
+	return by != nil && len(pass.Flow(by).Uses(analyzer.Volatile)) > 0
+}
+
+// replacementTriggers returns the resources that a replace_triggered_by names. A
+// terraform_data among them exists in order to change.
 func replacementTriggers(pass *analyzer.Pass) map[*analyzer.Block]bool {
 	triggers := map[*analyzer.Block]bool{}
 	for _, b := range pass.Module.Blocks {
 		for _, lifecycle := range b.Nested("lifecycle") {
 			if by := lifecycle.Attr("replace_triggered_by"); by != nil {
 				for _, ref := range pass.Flow(by.Expr).Uses(analyzer.Ref) {
-					triggers[ref.Block] = ref.Block.Labels[0] == "terraform_data"
+					triggers[ref.Block] = true
 				}
 			}
 		}
@@ -111,54 +133,4 @@ func unignored(value analyzer.Flow, path []string, ignored ignoreList) []analyze
 		calls = append(calls, unignored(value.Field(name), append(slices.Clip(path), name), ignored)...)
 	}
 	return calls
-}
-
-func volatileHint(pass *analyzer.Pass, in *analyzer.Block, attr *hclsyntax.Attribute, call analyzer.Source) string {
-	b := in
-	for b.Parent != nil {
-		b = b.Parent
-	}
-	var hints []string
-	name := b.Labels[len(b.Labels)-1]
-	switch function := call.Expr.(*hclsyntax.FunctionCallExpr).Name; function {
-	case "uuid":
-		hints = append(hints, storedValueHint(pass, attr, call, "random_uuid", name, "result"))
-	case "timestamp", "plantimestamp":
-		hints = append(hints, storedValueHint(pass, attr, call, "time_static", name, "rfc3339"))
-	default:
-		if b.Type == "provider" {
-			hints = append(hints, "compute the hash once, outside Terraform, and pass it in as a variable")
-		}
-	}
-	if b.Type == "resource" {
-		target := argumentPath(in, attr.Name)[0]
-		if fields := volatileFields(pass.Flow(attr.Expr)); in == b && len(fields) == 1 {
-			target += fmt.Sprintf("[%q]", fields[0])
-		}
-		list := append(ignoredTexts(pass, b), target)
-		hints = append(hints, "keep the first value, and with it ignore every later change there\n  lifecycle { ignore_changes = ["+strings.Join(list, ", ")+"] }")
-	}
-	return strings.Join(hints, "\nor ")
-}
-
-func volatileFields(value analyzer.Flow) []string {
-	return slices.DeleteFunc(value.Fields(), func(name string) bool {
-		return len(value.Field(name).Uses(analyzer.Volatile)) == 0
-	})
-}
-
-// storedValueHint proposes a resource that draws the value once and keeps it.
-func storedValueHint(pass *analyzer.Pass, attr *hclsyntax.Attribute, call analyzer.Source, typ, name, result string) string {
-	stored := typ + "." + name + "." + result
-	declare := fmt.Sprintf("\n  resource %q %q {}", typ, name)
-	value := rewrite(pass, attr.Expr, func(e hclsyntax.Expression) string {
-		if e == call.Expr {
-			return stored
-		}
-		return ""
-	})
-	if !strings.Contains(value, stored) || strings.Contains(value, "\n") {
-		return "store the value once, and write " + stored + " in place of " + quote(call.In, call.Expr) + declare
-	}
-	return "store the value once" + declare + codeLines(assignment{attr.Name, value})
 }

@@ -95,7 +95,10 @@ func (c *checker) pass(f *scope.Frame) *analyzer.Pass {
 		Versions:  f.ProviderVersions,
 		Templates: func() []*analyzer.Template { return c.templatesOf(f).Templates },
 		ReadFile:  func(name string) ([]byte, error) { return c.readFile(f, name) },
-		Report:    func(found analyzer.Finding) { c.reports = append(c.reports, report{found, c.running, f}) },
+		Notice: func(message string) {
+			c.notices = append(c.notices, scope.Notice{File: f.Module.Dir, Message: message})
+		},
+		Report: func(found analyzer.Finding) { c.reports = append(c.reports, report{found, c.running, f}) },
 	}
 	if f.Parent != nil {
 		p.Caller, p.Call = c.pass(f.Parent), f.Call

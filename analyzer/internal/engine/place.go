@@ -46,7 +46,7 @@ func (r *run) place(c *checker, rule *analyzer.Rule, rep report) (Finding, bool)
 		f.Message = strings.Replace(f.Message, inner, f.Address, 1)
 	}
 	f.Range, f.Header, f.Label, f.Fix = blame(call.Call, rep.Trail), call.Call.Header, "", nil
-	if source, ok := scope.String(rep.owner.Call, "source"); ok && rep.owner == rep.running {
+	if source, ok := scope.String(rep.owner.Call, "source"); ok && rep.owner == rep.running && !strings.HasPrefix(f.Hint, "in the caller") {
 		f.Hint = "in " + source + ": " + f.Hint
 	}
 	f.Trail = append(slices.Clip(f.Trail), analyzer.Step{Range: rep.Range, Note: "reaches " + inner})
@@ -76,8 +76,7 @@ func blame(call *analyzer.Block, trail []analyzer.Step) hcl.Range {
 // switchedOff reports whether the caller's arguments leave the block, or a call
 // on the way to it, without any instance.
 func (c *checker) switchedOff(rep report) bool {
-	b, frame := top(rep.Block), rep.owner
-	for ; frame.Parent != nil; b, frame = frame.Call, frame.Parent {
+	for b, frame := top(rep.Block), rep.owner; frame != nil; b, frame = frame.Call, frame.Parent {
 		if count := b.Attr("count"); count != nil && c.eval.Value(frame, count.Expr).RawEquals(cty.Zero) {
 			return true
 		}

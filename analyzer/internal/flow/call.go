@@ -75,9 +75,10 @@ func (c call) choiceFunction() (value, bool) {
 		if first.tuple && !has(usesOf(c.args[1]), analyzer.Position) && c.selected(first, c.args[1]).shape == analyzer.ShapeNull {
 			return first.elem(), true // the index wraps around
 		}
-		return c.index(c.frame, c.e, first, c.e.Args[1]), true
-	case c.name == "lookup" && len(c.args) >= 2:
-		return c.join(append([]value{c.selected(first, c.args[1])}, c.args[2:]...)...), true
+		return c.index(c.frame, c.e, first, c.e.Args[1], c.args[1]), true
+	case c.name == "lookup" && plain && len(c.args) >= 2:
+		found := c.entry(c.frame, c.e, first, c.e.Args[1], c.args[1])
+		return c.join(append([]value{found}, c.args[2:]...)...), true
 	case c.name == "jsondecode" || c.name == "yamldecode":
 		if decoded := c.eval(c.frame, c.e); decoded.IsKnown() {
 			return c.constant(c.frame, c.e, decoded), true
@@ -106,9 +107,7 @@ func (c call) scalarFunction() (value, bool) {
 		v.text = !isConstant(c.args[0], cty.StringVal("%d"))
 		return v, true
 	case "join":
-		v := c.scalar(usesOf(c.args...))
-		v.glued = &c.args[len(c.args)-1]
-		return v, true
+		return c.joined(), true
 	case "max", "floor", "ceil", "abs", "sum", "lower", "upper", "title", "replace", "trim", "trimspace", "trimprefix",
 		"trimsuffix", "jsonencode", "yamlencode", "md5", "sha1", "sha256", "cidrsubnet", "cidrhost", "file", "templatefile":
 		return c.scalar(usesOf(c.args...)), true
@@ -133,8 +132,7 @@ func (c call) length() value {
 
 func (c call) indexOf() value {
 	position := c.position(c.frame, c.e, c.args[0])
-	byEach := func(b scope.Binding) bool { return b.Target == scope.EachKey || b.Target == scope.EachValue }
-	if len(c.e.Args) == 2 && mentions(c.frame, c.e.Args[1], byEach) {
+	if len(c.e.Args) == 2 && mentions(c.frame, c.e.Args[1], isEach) {
 		position = position.marked(perInstance)
 	}
 	return position.tainted(tested(usesOf(c.args[1:]...)))

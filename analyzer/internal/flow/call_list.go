@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/tfsteady/tfsteady/analyzer"
 )
 
@@ -20,7 +22,7 @@ func (c call) listFunction() (value, bool) {
 	case "toset", "setsubtract", "setintersection":
 		return c.setOf(c.frame, c.e, first), true
 	case "setunion":
-		return c.setOf(c.frame, c.e, c.concat()), true
+		return c.setOf(c.frame, c.e, c.concatenated(c.args)), true
 	case "fileset":
 		return c.setOf(c.frame, c.e, c.opaque()), true
 	case "tolist":
@@ -40,7 +42,7 @@ func (c call) listFunction() (value, bool) {
 	case "chunklist":
 		return c.listOf(c.sameOrder(first), first.order), true
 	case "concat":
-		return c.concat(), true
+		return c.concatenated(c.args), true
 	case "flatten":
 		return c.flatten(first), true
 	case "setproduct":
@@ -71,14 +73,14 @@ func (c call) byKey(elem value) value {
 	})
 }
 
-func (c call) sameOrder(coll value) value {
-	list := c.listOf(coll.elem(), coll.order)
+func (a *Analysis) sameOrder(coll value) value {
+	list := a.listOf(coll.elem(), coll.order)
 	list.looped, list.splat = coll.looped, coll.splat
 	return list
 }
 
-func (c call) concat() value {
-	return c.listOf(c.joinParts(c.args, value.elem), func() []source { return orderOfAll(c.args) })
+func (a *Analysis) concatenated(lists []value) value {
+	return a.listOf(a.joinParts(lists, value.elem), func() []source { return orderOfAll(lists) })
 }
 
 // product is setproduct. It returns a set if any argument is one.
@@ -144,5 +146,26 @@ func (c call) split() value {
 	if text.glued != nil {
 		return c.sameOrder(text.glued.along(text.way))
 	}
-	return c.listOf(c.scalar(c.coarsened()), c.inputOrder)
+	piece := c.scalar(c.coarsened())
+	if isConstant(c.args[0], cty.StringVal(",")) {
+		// An id holds no comma, so it comes through whole.
+		piece.is = slices.DeleteFunc(text.maybe(), func(s source) bool { return s.kind != analyzer.Ref || s.attr != "id" })
+	}
+	return c.listOf(piece, c.inputOrder)
+}
+
+// joined is join. With no separator it is the old way to read the attribute of a
+// resource whose count is zero or one.
+func (c call) joined() value {
+	list := c.args[len(c.args)-1]
+	if isConstant(c.args[0], cty.StringVal("")) && !list.tuple {
+		if elem := list.elem(); len(elem.is) > 0 && !has(elem.is, analyzer.Literal) && has(elem.is, analyzer.Ref) {
+			n := elem.mapped(func(part value) value { return part })
+			n.shape, n.uses = analyzer.ShapeScalar, usesOf(list)
+			return c.make(n)
+		}
+	}
+	v := c.scalar(usesOf(c.args...))
+	v.glued = &list
+	return v
 }

@@ -52,6 +52,9 @@ func (a *Analysis) branch(f *scope.Frame, e *hclsyntax.ConditionalExpr, result h
 	if subject := presenceTest(e.Condition); subject != nil && a.Same(f, subject, result) {
 		return v
 	}
+	if choosesBetweenInputs(f, e) {
+		return v
+	}
 	n := v.mapped(func(part value) value { return part })
 	for i := range n.is {
 		if n.is[i].marks&passed != 0 {
@@ -59,6 +62,22 @@ func (a *Analysis) branch(f *scope.Frame, e *hclsyntax.ConditionalExpr, result h
 		}
 	}
 	return a.make(n)
+}
+
+// choosesBetweenInputs matches public ? var.a : var.b, where the condition looks at
+// neither. Each of the two is passed in order to be chosen.
+func choosesBetweenInputs(f *scope.Frame, e *hclsyntax.ConditionalExpr) bool {
+	for _, result := range []hclsyntax.Expression{e.TrueResult, e.FalseResult} {
+		ref, ok := result.(*hclsyntax.ScopeTraversalExpr)
+		if !ok {
+			return false
+		}
+		input := f.Module.Bind(ref)
+		if input.Target != scope.Var || mentions(f, e.Condition, func(b scope.Binding) bool { return b.Target == scope.Var && b.Name == input.Name }) {
+			return false
+		}
+	}
+	return true
 }
 
 // presenceTest returns x if the condition only compares x with null or "".

@@ -33,11 +33,11 @@ func (a *Analysis) expr(f *scope.Frame, expr hclsyntax.Expression) value {
 	case *hclsyntax.RelativeTraversalExpr:
 		return traverse(a.expr(f, e.Source), e.Traversal)
 	case *hclsyntax.IndexExpr:
-		return a.index(f, e, a.expr(f, e.Collection), e.Key)
+		return a.index(f, e, a.expr(f, e.Collection), e.Key, a.expr(f, e.Key))
 	case *hclsyntax.SplatExpr:
 		return a.splat(f, e)
 	case *hclsyntax.TupleConsExpr:
-		return a.tuple(f, e, a.exprs(f, e.Exprs))
+		return a.brackets(f, e)
 	case *hclsyntax.ObjectConsExpr:
 		return a.object(f, e.Items)
 	case *hclsyntax.ObjectConsKeyExpr:
@@ -124,6 +124,28 @@ func (a *Analysis) template(f *scope.Frame, e *hclsyntax.TemplateExpr) value {
 	return a.make(n)
 }
 
+// brackets is [...]. In 0.11 a list that is interpolated between them is spliced
+// in, and ["${list}"] is how lists are passed. Nobody writes that to nest one.
+func (a *Analysis) brackets(f *scope.Frame, e *hclsyntax.TupleConsExpr) value {
+	items := a.exprs(f, e.Exprs)
+	splices := func(i int) bool {
+		_, interpolated := e.Exprs[i].(*hclsyntax.TemplateWrapExpr)
+		return interpolated && items[i].sequence()
+	}
+	switch {
+	case len(items) == 1 && splices(0):
+		return a.sameOrder(items[0])
+	case !f.Module.Legacy || !slices.ContainsFunc(items, value.sequence):
+		return a.tuple(f, e, items)
+	}
+	for i := range items {
+		if !splices(i) {
+			items[i] = a.tuple(f, e, []value{items[i]})
+		}
+	}
+	return a.concatenated(items)
+}
+
 // tuple is a list of the given items.
 func (a *Analysis) tuple(f *scope.Frame, expr hclsyntax.Expression, items []value) value {
 	n := node{
@@ -194,7 +216,7 @@ func (a *Analysis) binary(f *scope.Frame, e *hclsyntax.BinaryOpExpr) value {
 		left, right = mark(left, analyzer.Length, multiplied), mark(right, analyzer.Length, multiplied)
 	case e.Op == hclsyntax.OpDivide && byLength:
 		left = mark(left, analyzer.Position, divided)
-	case e.Op == hclsyntax.OpModulo && byLength:
+	case e.Op == hclsyntax.OpModulo:
 		left = mark(left, analyzer.Position, wrapped)
 	}
 	return a.scalar(gather(left, right, way{}))

@@ -33,7 +33,7 @@ func (a *Analysis) leaves(v value, depth int) value {
 			for i, alt := range v.alts {
 				lists[i] = a.leaves(alt, depth+1)
 			}
-			list := a.listOf(a.joinParts(lists, value.elem), func() []source { return orderOfAll(lists) })
+			list := a.concatenated(lists)
 			list.fixed = !slices.ContainsFunc(lists, func(l value) bool { return !l.fixed })
 			return list
 		}

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -52,14 +53,44 @@ func fieldName(key cty.Value) (string, bool) {
 }
 
 // index is coll[key], or element(coll, key), written at expr.
-func (a *Analysis) index(f *scope.Frame, expr hclsyntax.Expression, coll value, keyExpr hclsyntax.Expression) value {
-	key := a.expr(f, keyExpr)
-	elem := a.selected(coll, key)
+func (a *Analysis) index(f *scope.Frame, expr hclsyntax.Expression, coll value, keyExpr hclsyntax.Expression, key value) value {
 	if coll.shape == analyzer.ShapeMap || key.text {
-		return elem // the author wrote down which number means which element
+		return a.entry(f, expr, coll, keyExpr, key)
 	}
-	return elem.tainted(a.picks(f, expr, coll, key))
+	return a.selected(coll, key).tainted(a.picks(f, expr, coll, key))
 }
+
+// entry is the value of a map at key. Reading it by count.index is no pick, since
+// the author wrote down which number means which element, unless the map's keys
+// are positions themselves.
+func (a *Analysis) entry(f *scope.Frame, expr hclsyntax.Expression, coll value, keyExpr hclsyntax.Expression, key value) value {
+	if ref, ok := keyExpr.(*hclsyntax.ScopeTraversalExpr); ok {
+		if bound := f.Module.Bind(ref); bound.Target == scope.EachKey && a.repeatsOver(f, bound.Block, coll) {
+			return coll.elem().marked(passed | perInstance) // each.value, spelled the long way
+		}
+	}
+	elem := a.selected(coll, key)
+	if mentions(f, keyExpr, isEach) {
+		elem = elem.marked(perInstance)
+	}
+	if coll.shape != analyzer.ShapeMap || !has(key.ownUses(), analyzer.Position) {
+		return elem
+	}
+	for _, s := range only(usesOf(coll.mapKey()), analyzer.Position) {
+		if s.of.node != nil {
+			numbered := a.listOf(coll.elem(), s.of.along(s.way).order)
+			return elem.tainted(a.picks(f, expr, numbered, key))
+		}
+	}
+	return elem
+}
+
+func (a *Analysis) repeatsOver(f *scope.Frame, b *analyzer.Block, coll value) bool {
+	forEach := b.Attr("for_each")
+	return forEach != nil && a.defined(f, forEach.Expr).node == coll.node
+}
+
+func isEach(b scope.Binding) bool { return b.Target == scope.EachKey || b.Target == scope.EachValue }
 
 // selected is the element of coll at key. It is no position even if key is one:
 // the element at a position is whatever the list holds there.
@@ -70,7 +101,7 @@ func (a *Analysis) selected(coll, key value) value {
 		}
 	}
 	elem := coll.elem()
-	if len(coll.names) > 1 && !alike(elem) {
+	if len(coll.names) > 1 && !alike(elem) && !idsOfOneKind(elem, len(coll.names)) {
 		elem = elem.marked(guarded)
 	}
 	return elem.tainted(only(usesOf(key), analyzer.Pick, analyzer.Ref, analyzer.Volatile))
@@ -82,6 +113,19 @@ func alike(v value) bool {
 		first := v.is[0]
 		return s.kind != analyzer.Ref || s.attr != first.attr || s.block.Labels[0] != first.block.Labels[0]
 	})
+}
+
+// idsOfOneKind reports whether v is any of so many constants that agree up to their
+// first dash, as the ids in a table by environment do.
+func idsOfOneKind(v value, many int) bool {
+	prefix := func(s source) string {
+		if s.kind != analyzer.Literal || s.lit.Type() != cty.String {
+			return ""
+		}
+		return s.lit.AsString()[:strings.Index(s.lit.AsString(), "-")+1]
+	}
+	return len(v.is) >= many && prefix(v.is[0]) != "" &&
+		!slices.ContainsFunc(v.is, func(s source) bool { return prefix(s) != prefix(v.is[0]) })
 }
 
 // picks returns a Pick of coll if key is computed from this module's count.index.

@@ -29,6 +29,9 @@ func (a *Analysis) instances(f *scope.Frame, b *analyzer.Block, one value) value
 	}
 	n.shape = analyzer.ShapeList
 	n.fieldFn = func(name string) value {
+		if name == "count" {
+			return a.defined(f, count.Expr) // as 0.11 allows
+		}
 		if _, err := strconv.Atoi(name); err != nil {
 			return one.field(name) // 0.11 lets a count of one be read without an index
 		}

@@ -89,7 +89,7 @@ func (a *Analysis) ref(f *scope.Frame, expr hclsyntax.Expression, b *analyzer.Bl
 	}
 
 	kind, note := analyzer.Remote, "a list in the provider's order"
-	switch provider.CollectionOf(b.Type, b.Labels[0], attr) {
+	switch provider.CollectionOf(b.Type, b.Labels[0], attr, f.ProviderVersions) {
 	case provider.Set:
 		n.shape, kind, note = analyzer.ShapeSet, analyzer.Set, "a set, which Terraform orders by value"
 	case provider.List:

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
@@ -114,12 +115,12 @@ func resolve(f *scope.Frame, expr hclsyntax.Expression, rest hcl.Traversal) (*sc
 		return f, e.Source, slices.Concat(e.Traversal, rest)
 	case *hclsyntax.ScopeTraversalExpr:
 		bound := f.Module.Bind(e)
-		if bound.Target == scope.Local {
-			return f, f.Module.Locals[bound.Name].Expr, slices.Concat(bound.Rest, rest)
-		}
-		// A set has neither the order nor the repeats of the list that was passed.
-		if bound.Target == scope.Var && !f.Module.Variables[bound.Name].Type().IsSetType() {
-			return f.Parent, f.Argument(bound.Name), slices.Concat(bound.Rest, rest)
+		return resolveName(f, bound, slices.Concat(bound.Rest, rest))
+	case *hclsyntax.FunctionCallExpr:
+		if (e.Name == "element" || e.Name == "lookup") && len(e.Args) == 2 {
+			if key, ok := constantKey(e.Args[1]); ok {
+				return f, e.Args[0], slices.Concat(hcl.Traversal{hcl.TraverseIndex{Key: key}}, rest)
+			}
 		}
 	case *hclsyntax.TupleConsExpr, *hclsyntax.ObjectConsExpr:
 		if len(rest) > 0 {
@@ -128,6 +129,32 @@ func resolve(f *scope.Frame, expr hclsyntax.Expression, rest hcl.Traversal) (*sc
 		}
 	}
 	return f, nil, nil
+}
+
+func resolveName(f *scope.Frame, bound scope.Binding, rest hcl.Traversal) (*scope.Frame, hclsyntax.Expression, hcl.Traversal) {
+	switch {
+	case bound.Target == scope.Local:
+		return f, f.Module.Locals[bound.Name].Expr, rest
+	// A set has neither the order nor the repeats of the list that was passed.
+	case bound.Target == scope.Var && !f.Module.Variables[bound.Name].Type().IsSetType():
+		return f.Parent, f.Argument(bound.Name), rest
+	case bound.Target == scope.Call && len(rest) > 0 && bound.Block.Attr("count") == nil && bound.Block.Attr("for_each") == nil:
+		name, _ := stepName(rest[0])
+		if child, err := f.Child(bound.Block); err == nil && child.Module.Outputs[name] != nil {
+			if value := child.Module.Outputs[name].Attr("value"); value != nil {
+				return child, value.Expr, rest[1:]
+			}
+		}
+	}
+	return f, nil, nil
+}
+
+func constantKey(expr hclsyntax.Expression) (cty.Value, bool) {
+	if lit, ok := expr.(*hclsyntax.LiteralValueExpr); ok {
+		return lit.Val, true
+	}
+	name, ok := analyzer.KeyName(expr)
+	return cty.StringVal(name), ok
 }
 
 // member returns the item or field of a collection that is spelled out, or nil.

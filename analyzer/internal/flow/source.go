@@ -61,7 +61,7 @@ const (
 	perInstance                   // came through each
 	inner                         // a position that stays inside one collection
 	divided                       // a position divided by a length
-	wrapped                       // a position modulo a length
+	wrapped                       // a position modulo something
 	multiplied                    // a length times something
 )
 

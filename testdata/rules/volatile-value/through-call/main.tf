@@ -14,3 +14,9 @@ module "remote" {
   source = "example/bucket/aws"
   name   = uuid()
 }
+
+module "uncounted" {
+  source = "./child"
+  count  = 0
+  name   = uuid()
+}
