@@ -32,10 +32,14 @@ var (
 	declaration  = regexp.MustCompile(`^\s*(export|local|readonly|declare|typeset)\s`)
 )
 
+// maxScriptBytes bounds the text that is searched for assignments, which takes about
+// two seconds a megabyte. In a longer one, no name is escaped without a person.
+const maxScriptBytes = 256 << 10
+
 // assigns reports whether the script sets a variable that a sequence could read.
 // What a heredoc sets is text for another file, and counts only inside that heredoc.
 func (s *script) assigns(name string, seq analyzer.Sequence) bool {
-	if s.assigned == nil {
+	if s.assigned == nil && len(s.Text) <= maxScriptBytes {
 		s.findHeredocs()
 		s.findAssignments()
 	}

@@ -3,6 +3,7 @@ package syntax
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"reflect"
 	"strings"
 	"testing"
@@ -185,9 +186,7 @@ func FuzzTemplate(f *testing.F) {
 			}
 			valid = valid && !seq.Invalid
 			for _, ref := range seq.Refs {
-				if !IsForeignFunction(ref.RootName()) {
-					seen[ref.RootName()] = true
-				}
+				seen[ref.RootName()] = true
 			}
 		}
 		if !valid && err == nil || valid && err != nil && !bytes.Contains(src, []byte("else")) && !bytes.Contains(src, []byte(`"`)) {
@@ -197,6 +196,7 @@ func FuzzTemplate(f *testing.F) {
 			for _, ref := range expr.Variables() {
 				delete(seen, ref.RootName())
 			}
+			maps.DeleteFunc(seen, func(name string, _ bool) bool { return IsForeignFunction(name) })
 			if len(seen) > 0 {
 				t.Fatalf("%v are not free", seen)
 			}
