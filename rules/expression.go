@@ -35,6 +35,20 @@ func callTo(expr hclsyntax.Expression, functions ...string) *hclsyntax.FunctionC
 	return nil
 }
 
+// selection takes from[key] apart, or a call of element, lookup or slice. Both are
+// nil for any other expression.
+func selection(expr hclsyntax.Expression) (from, key hclsyntax.Expression) {
+	switch e := expr.(type) {
+	case *hclsyntax.IndexExpr:
+		return e.Collection, unwrap(e.Key)
+	case *hclsyntax.FunctionCallExpr:
+		if callTo(e, "element", "lookup", "slice") != nil && len(e.Args) > 1 {
+			return e.Args[0], unwrap(e.Args[1])
+		}
+	}
+	return nil, nil
+}
+
 // holds reports whether expr, or any expression in it, matches.
 func holds(expr hclsyntax.Expression, match func(hclsyntax.Expression) bool) bool {
 	found := false

@@ -50,6 +50,14 @@ func switched(id identity, forEach string) (kept, remark string) {
 	return forEach, ""
 }
 
+// recounted warns where the count is not simply the length of what is picked from.
+func recounted(id identity, k keyed) string {
+	if k.keepsCount || id.isCounted() && callTo(countOf(id), "min") == nil {
+		return ""
+	}
+	return "\nthat is an instance for every element: filter them if the count, " + brief(id.pass, argument(id.block, "count")) + ", is smaller"
+}
+
 // multiplier returns the text of n in a count of n * length(list), or "".
 func multiplier(id identity) string {
 	count := countOf(id)
@@ -77,7 +85,8 @@ func keyedByProduct(id identity) (keyed, bool) {
 	var subscripts, factors, parts []string
 	slot := map[hclsyntax.Expression]string{}
 	for _, pick := range id.pass.Picks(id.block) {
-		list, by := operand(id.pass, pickedFrom(pick)), quote(id.pass, subscript(pick))
+		from, key := selection(pick.Expr)
+		list, by := operand(id.pass, from), quote(id.pass, key)
 		if !slices.Contains(subscripts, by) {
 			factor, symbol := list, fmt.Sprintf("pair[%d]", len(factors))
 			own := keyParts(pick.Of.Elem(), symbol, nil, false)
@@ -115,8 +124,9 @@ func keyedBySubscript(id identity) (keyed, bool) {
 	read := fieldsRead(id.block, func(e hclsyntax.Expression) bool { return e == id.cause.Expr })
 	parts := keyParts(id.cause.Of.Elem(), rewrite(id.pass, id.cause.Expr, indexAs("i")), read, id.how == inProduct)
 	return keyed{
-		advice:  keyAdvice,
-		forEach: "{ for i in range(" + quote(id.pass, argument(id.block, "count")) + ") : " + keyText(parts) + " => i }",
-		replace: indexAs("each.value"),
+		advice:     keyAdvice,
+		forEach:    "{ for i in range(" + quote(id.pass, argument(id.block, "count")) + ") : " + keyText(parts) + " => i }",
+		replace:    indexAs("each.value"),
+		keepsCount: true,
 	}, len(parts) > 0
 }

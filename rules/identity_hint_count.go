@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -20,6 +21,8 @@ type keyed struct {
 	advice, forEach string
 	// replace gives what stands in for a part of an argument, or "".
 	replace func(hclsyntax.Expression) string
+	// keepsCount is set if forEach is made from the count itself.
+	keepsCount bool
 }
 
 // countHint spells out the for_each, and the arguments, that replace a count.
@@ -57,31 +60,13 @@ func countHint(id identity) string {
 	if id.pass.Module.Legacy {
 		k.advice = "once on Terraform 1.1 or later: " + k.advice
 	}
-	return k.advice + codeLines(lines...) + elsewhere + remark
+	return k.advice + codeLines(lines...) + elsewhere + cmp.Or(remark, recounted(id, k))
 }
 
 // pickedFrom returns the expression of the collection that a Pick selects from.
 func pickedFrom(pick analyzer.Source) hclsyntax.Expression {
-	switch e := pick.Expr.(type) {
-	case *hclsyntax.IndexExpr:
-		return e.Collection
-	case *hclsyntax.FunctionCallExpr:
-		return e.Args[0]
-	default:
-		return e
-	}
-}
-
-// subscript returns the index that a Pick selects by.
-func subscript(pick analyzer.Source) hclsyntax.Expression {
-	switch e := pick.Expr.(type) {
-	case *hclsyntax.IndexExpr:
-		return unwrap(e.Key)
-	case *hclsyntax.FunctionCallExpr:
-		return unwrap(e.Args[min(1, len(e.Args)-1)])
-	default:
-		return e
-	}
+	from, _ := selection(pick.Expr)
+	return from
 }
 
 // indexAs replaces count.index with text.
@@ -96,15 +81,8 @@ func indexAs(text string) func(hclsyntax.Expression) string {
 
 // subscripted returns x if expr is x[count.index] or element(x, count.index).
 func subscripted(expr hclsyntax.Expression) hclsyntax.Expression {
-	switch e := expr.(type) {
-	case *hclsyntax.IndexExpr:
-		if startsWith(unwrap(e.Key), "count", "index") {
-			return e.Collection
-		}
-	case *hclsyntax.FunctionCallExpr:
-		if (e.Name == "element" || e.Name == "lookup") && len(e.Args) == 2 && startsWith(unwrap(e.Args[1]), "count", "index") {
-			return e.Args[0]
-		}
+	if from, key := selection(expr); startsWith(key, "count", "index") && callTo(expr, "slice") == nil {
+		return from
 	}
 	return nil
 }
@@ -154,7 +132,7 @@ func keyedByMap(id identity) (keyed, bool) {
 // need the position, it becomes each.value.
 func keyedByElement(id identity) keyed {
 	from := pickedFrom(id.cause)
-	list := quote(id.pass, from)
+	list, byKeys := quote(id.pass, unpadded(id.pass, from)), underMapKeys(id.pass, from)
 	isElement := func(e hclsyntax.Expression) bool {
 		coll := subscripted(e)
 		return coll != nil && id.pass.Same(coll, from)
@@ -169,6 +147,8 @@ func keyedByElement(id identity) keyed {
 	switch {
 	case len(parts) == 0:
 		k.advice, k.forEach = namedAdvice, namedElements(id, id.pass, from)
+	case !indexRemains(id, k.replace) && byKeys != "":
+		k.forEach = byKeys
 	case !indexRemains(id, k.replace):
 		if set := callTo(from, "tolist", "sort"); set != nil {
 			list = quote(id.pass, set.Args[0])
@@ -184,4 +164,14 @@ func keyedByElement(id identity) keyed {
 		}
 	}
 	return k
+}
+
+// unpadded returns x for concat(x, [""]), which only keeps element() from failing.
+func unpadded(pass *analyzer.Pass, list hclsyntax.Expression) hclsyntax.Expression {
+	if call := callTo(list, "concat", "coalescelist"); call != nil && len(call.Args) == 2 {
+		if padding := quote(pass, call.Args[1]); padding == `[""]` || padding == `list("")` {
+			return call.Args[0]
+		}
+	}
+	return list
 }

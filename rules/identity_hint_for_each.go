@@ -48,7 +48,11 @@ func forEachHint(id identity) string {
 		read = nil // the block reads the object that holds the field, not the element
 	}
 	parts := keyParts(elem, symbol, read, product)
-	switch {
+	switch values := callTo(list, "values"); {
+	case values != nil && looped && loop.ForExpr == owner.ForExpr && !mentions(loop.ValExpr, loop.KeyVar) && !mentions(loop.CondExpr, loop.KeyVar):
+		overMap := *loop.ForExpr // the keys of a map are unique, as its values need not be
+		overMap.CollExpr, overMap.KeyVar = values.Args[0], "key"
+		return whereToEdit(id.pass, pass) + keyAdvice + rekeyedLoop(id, loop, loopText(pass, &overMap, "key"))
 	case len(parts) == 0:
 		return namedAdvice + codeLines(assignment{"for_each", namedElements(id, pass, list)})
 	case !looped:
@@ -58,17 +62,47 @@ func forEachHint(id identity) string {
 		return whereToEdit(id.pass, pass) + keyAdvice + ", with this field in " + owner.holder.Address() +
 			codeLines(assignment{quote(pass, field.KeyExpr), replacedKey(pass, field.ValueExpr, parts)})
 	}
-	hint := whereToEdit(id.pass, pass) + keyAdvice + rekeyedLoop(id, loop, replacedKey(pass, loop.KeyExpr, parts))
+	hint := whereToEdit(id.pass, pass) + keyAdvice + rekeyedLoop(id, loop, loopText(pass, loop.ForExpr, replacedKey(pass, loop.KeyExpr, parts)))
+	hint += subscriptsByKey(id, list, loop.ForExpr == owner.ForExpr && quote(pass, loop.ValExpr) == symbol && pass == id.pass)
 	if id.order.Kind == analyzer.Input && parts[0] == symbol && pass.Prefix == "" && id.order.In == pass {
 		hint += "\nif callers pass values that are known only after apply, take a map of fixed names instead"
 	}
 	return hint
 }
 
-// rekeyedLoop writes the loop with another key, within the for_each if it stands there.
-func rekeyedLoop(id identity, l loop, key string) string {
+// subscriptsByKey rewrites the arguments that index a list with each.key, which a
+// name cannot do. Whole is set if each.value is an element of the numbered list.
+func subscriptsByKey(id identity, list hclsyntax.Expression, whole bool) string {
+	byKey := func(e hclsyntax.Expression) bool {
+		from, key := selection(e)
+		return holds(key, isEachKey) && id.pass.Flow(from).Shape() != analyzer.ShapeMap
+	}
+	var lines []assignment
+	eachArgument(id.block, func(_ *analyzer.Block, attr *hclsyntax.Attribute) {
+		if holds(attr.Expr, byKey) && len(lines) < maxHintArguments {
+			lines = append(lines, assignment{attr.Name, rewrite(id.pass, attr.Expr, func(e hclsyntax.Expression) string {
+				if !isEachKey(e) {
+					return ""
+				}
+				return "index(" + quote(id.cause.In, list) + ", each.value)"
+			})})
+		}
+	})
+	switch {
+	case len(lines) == 0:
+		return ""
+	case whole:
+		return "\neach.key is then no subscript, so look the position up" + codeLines(lines...)
+	default:
+		return "\neach.key is then no subscript: store what " + lines[0].name + " looks up with each element"
+	}
+}
+
+func isEachKey(e hclsyntax.Expression) bool { return startsWith(e, "each", "key") }
+
+// rekeyedLoop places the new text of a loop, within the for_each if it stands there.
+func rekeyedLoop(id identity, l loop, text string) string {
 	pass := id.cause.In
-	text := loopText(pass, l.ForExpr, key)
 	if forEach := id.block.Attr("for_each").Expr; inside(l.Range(), forEach.Range()) {
 		whole := rewrite(pass, forEach, func(e hclsyntax.Expression) string {
 			if e == hclsyntax.Expression(l.ForExpr) {

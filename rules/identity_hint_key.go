@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +16,8 @@ import (
 
 // identityFields are the fields that tend to name an element, best first.
 var identityFields = []string{"key", "name", "id", "label", "domain_name", "email", "cidr_block", "cidr"}
+
+var portField = regexp.MustCompile(`^(from|to|proto|protocol|(.*_)?port)$`)
 
 // maxKeyParts is the most fields that a proposed key is made of.
 const maxKeyParts = 4
@@ -66,8 +69,16 @@ func keyParts(elem analyzer.Flow, symbol string, read []string, product bool) []
 
 // identifying chooses the fields that are most likely to tell elements apart.
 func identifying(fields, read []string, product bool) []string {
-	if i := slices.IndexFunc(identityFields, func(name string) bool { return slices.Contains(fields, name) }); i == 0 || i > 0 && !product {
-		return identityFields[i : i+1]
+	if len(fields) > 1 {
+		fields = slices.DeleteFunc(fields, func(name string) bool { return name == "description" }) // often null, and reworded at will
+	}
+	// A network rule is known by its range and ports together.
+	named := identityFields
+	if slices.ContainsFunc(fields, portField.MatchString) {
+		named = slices.DeleteFunc(slices.Clone(named), func(name string) bool { return strings.HasPrefix(name, "cidr") })
+	}
+	if i := slices.IndexFunc(named, func(name string) bool { return slices.Contains(fields, name) }); i == 0 || i > 0 && !product {
+		return named[i : i+1]
 	}
 	if i := slices.IndexFunc(fields, func(name string) bool { return strings.HasSuffix(name, "_name") }); i >= 0 && !product {
 		return fields[i : i+1]
@@ -151,13 +162,29 @@ func fieldsRead(b *analyzer.Block, isElement func(hclsyntax.Expression) bool) []
 	return names
 }
 
+// underMapKeys writes a list that is made from a map under the keys of that map,
+// which unlike its values are unique. It returns "" for any other list.
+func underMapKeys(pass *analyzer.Pass, list hclsyntax.Expression) string {
+	if sorted := callTo(list, "sort"); sorted != nil {
+		list = sorted.Args[0]
+	}
+	if values := callTo(list, "values"); values != nil {
+		return quote(pass, values.Args[0])
+	}
+	loop, ok := unwrap(list).(*hclsyntax.ForExpr)
+	if !ok || loop.KeyExpr != nil || pass.Flow(loop.CollExpr).Shape() != analyzer.ShapeMap {
+		return ""
+	}
+	named := *loop
+	named.KeyVar = cmp.Or(loop.KeyVar, "key")
+	return loopText(pass, &named, named.KeyVar)
+}
+
 // namedElements is the code for a collection whose values cannot be keys: a map
 // that gives each element a fixed name.
 func namedElements(id identity, pass *analyzer.Pass, list hclsyntax.Expression) string {
-	if loop, ok := unwrap(list).(*hclsyntax.ForExpr); ok && pass.Flow(loop.CollExpr).Shape() == analyzer.ShapeMap {
-		named := *loop // the map that it visits has names already
-		named.KeyVar = cmp.Or(loop.KeyVar, "key")
-		return loopText(pass, &named, named.KeyVar)
+	if named := underMapKeys(pass, list); named != "" {
+		return named
 	}
 	order := id.order
 	if order.Kind == analyzer.Keys && order.In == id.pass {

@@ -66,13 +66,11 @@ func numberMatters(in *analyzer.Block, attr *hclsyntax.Attribute) bool {
 
 // looksUpByEach matches index(list, each...), and a table that is read by each.
 func looksUpByEach(expr hclsyntax.Expression) bool {
-	var table, key hclsyntax.Expression
-	if e, ok := expr.(*hclsyntax.IndexExpr); ok {
-		table, key = e.Collection, e.Key
-	} else if call := callTo(expr, "index", "lookup"); call != nil && len(call.Args) > 1 {
-		table, key = call.Args[0], call.Args[1]
+	if callTo(expr, "index") != nil {
+		return mentions(expr, "each")
 	}
-	return mentions(key, "each") && (callTo(expr, "index") != nil || mentions(table, "local") || mentions(table, "var") || mentions(table, "module"))
+	table, key := selection(expr)
+	return mentions(key, "each") && (mentions(table, "local") || mentions(table, "var") || mentions(table, "module"))
 }
 
 func shiftsPerInstance(s analyzer.Source) bool {

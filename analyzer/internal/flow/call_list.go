@@ -35,7 +35,7 @@ func (c call) listFunction() (value, bool) {
 		return c.sameOrder(first), true
 	case "slice":
 		list := c.sameOrder(first)
-		if len(c.args) > 1 {
+		if len(c.args) > 1 && !c.e.ExpandFinal {
 			list = list.tainted(c.picks(c.frame, c.e, first, c.args[1]))
 		}
 		return list, true
