@@ -8,6 +8,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"maps"
 	"runtime"
 	"slices"
 	"sync"
@@ -105,9 +106,7 @@ func (r *Result) Add(other *Result) {
 	r.Modules += other.Modules
 	r.Files += other.Files
 	r.Ignored += other.Ignored
-	for name, src := range other.Sources {
-		r.Sources[name] = src
-	}
+	maps.Copy(r.Sources, other.Sources)
 }
 
 // Sort orders the findings by file, position and rule, and the notices by file,

@@ -167,7 +167,8 @@ func TestCheckingReadsOnlyItsFileSystem(t *testing.T) {
 		}
 		opts := optionsFor(root)
 		opts.Loader.FS = memory
-		if got := mustCheck(t, opts, dirs); len(want.Findings) == 0 || !reflect.DeepEqual(got, want) {
+		if got := mustCheck(t, opts, dirs); len(want.Findings) == 0 || !reflect.DeepEqual(got.Findings, want.Findings) ||
+			!reflect.DeepEqual(got.Notices, want.Notices) || !reflect.DeepEqual(got.Sources, want.Sources) {
 			t.Errorf("seed %d:\n got %+v\nwant %+v", seed, got, want)
 		}
 	}

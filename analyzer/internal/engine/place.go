@@ -127,8 +127,9 @@ func (r *run) reportedBelow(rule *analyzer.Rule, rep report) bool {
 }
 
 func (r *run) reportsAlone(m *scope.Module, key aloneKey) map[findingKey]bool {
-	if known, ok := r.alone.Load(key); ok {
-		return known.(map[findingKey]bool)
+	stored, _ := r.alone.Load(key)
+	if known, ok := stored.(map[findingKey]bool); ok {
+		return known
 	}
 	keys := map[findingKey]bool{}
 	c := newChecker(m, nil)

@@ -123,21 +123,6 @@ func (a *Analysis) loopValue(f *scope.Frame, over hclsyntax.Expression) value {
 	return coll.elem().marked(passed)
 }
 
-// filtered marks a symbol of a for whose condition chooses among the elements.
-func filtered(f *scope.Frame, e *hclsyntax.ForExpr, symbol value) value {
-	// The instances of one block are all of a kind, whichever of them are left.
-	if e.CondExpr == nil || len(symbol.is) == 1 && !symbol.partial && symbol.is[0].kind == analyzer.Ref && symbol.is[0].attr == "" {
-		return symbol
-	}
-	if ref, ok := presenceTest(e.CondExpr).(*hclsyntax.ScopeTraversalExpr); ok && len(ref.Traversal) == 1 {
-		return symbol
-	}
-	if mentions(f, e.CondExpr, func(b scope.Binding) bool { return b.For == e }) {
-		return symbol.marked(guarded)
-	}
-	return symbol
-}
-
 // mentions reports whether the expression holds a reference that match accepts.
 func mentions(f *scope.Frame, expr hclsyntax.Expression, match func(scope.Binding) bool) bool {
 	found := false

@@ -36,7 +36,7 @@ func (a *Analysis) target(f *scope.Frame, expr hclsyntax.Expression, bound scope
 	case scope.ForKey:
 		return filtered(f, bound.For, a.loopKey(f, bound.For.CollExpr))
 	case scope.ForValue:
-		return filtered(f, bound.For, a.loopValue(f, bound.For.CollExpr))
+		return filtered(f, bound.For, a.keptValue(f, bound.For))
 	case scope.SplatItem:
 		return a.splatItem(f, bound.Splat)
 	case scope.Path, scope.Terraform:

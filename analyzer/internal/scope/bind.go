@@ -1,6 +1,7 @@
 package scope
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -144,8 +145,8 @@ func (b *binder) visit(expr hclsyntax.Expression) bool {
 
 func (b *binder) lookup(t hcl.Traversal) Binding {
 	root := t.RootName()
-	for i := len(b.names) - 1; i >= 0; i-- {
-		if bound := b.names[i]; bound.Name == root {
+	for _, bound := range slices.Backward(b.names) {
+		if bound.Name == root {
 			bound.Rest = t[1:]
 			return bound
 		}

@@ -38,7 +38,7 @@ func (c *moduleCache) get(dir string, load func() (*Module, error)) (*Module, er
 	}
 	c.mu.Unlock()
 
-	m, err := at.Value.(*cacheEntry).load()
+	m, err := entryAt(at).load()
 	if !found && err == nil {
 		c.charge(at, m)
 	}
@@ -48,7 +48,7 @@ func (c *moduleCache) get(dir string, load func() (*Module, error)) (*Module, er
 func (c *moduleCache) charge(at *list.Element, m *Module) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	entry := at.Value.(*cacheEntry)
+	entry := entryAt(at)
 	if c.entries[entry.dir] != at {
 		return // evicted while it loaded
 	}
@@ -57,8 +57,14 @@ func (c *moduleCache) charge(at *list.Element, m *Module) {
 	}
 	c.bytes += entry.bytes
 	for c.bytes > cacheBytes && c.recent.Len() > 1 {
-		oldest := c.recent.Remove(c.recent.Back()).(*cacheEntry)
+		oldest := entryAt(c.recent.Back())
+		c.recent.Remove(c.recent.Back())
 		delete(c.entries, oldest.dir)
 		c.bytes -= oldest.bytes
 	}
+}
+
+func entryAt(at *list.Element) *cacheEntry {
+	entry, _ := at.Value.(*cacheEntry)
+	return entry
 }

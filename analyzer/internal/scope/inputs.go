@@ -1,6 +1,8 @@
 package scope
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -20,8 +22,8 @@ type Input struct {
 // of one from a --var flag has no file name.
 func Given(inputs []Input, v *Variable) hclsyntax.Expression {
 	name := v.Block.Labels[0]
-	for i := len(inputs) - 1; i >= 0; i-- {
-		switch in := inputs[i]; {
+	for _, in := range slices.Backward(inputs) {
+		switch {
 		case in.File != nil:
 			if expr := assigned(in.File, name); expr != nil {
 				return expr
@@ -49,8 +51,8 @@ func flagValue(text string, v *Variable) hclsyntax.Expression {
 // AutoValue returns the expression that the module's auto-loaded tfvars files give
 // a variable, or nil.
 func (m *Module) AutoValue(v *Variable) hclsyntax.Expression {
-	for i := len(m.ValueFiles) - 1; i >= 0; i-- {
-		if expr := assigned(m.ValueFiles[i], v.Block.Labels[0]); expr != nil {
+	for _, file := range slices.Backward(m.ValueFiles) {
+		if expr := assigned(file, v.Block.Labels[0]); expr != nil {
 			return expr
 		}
 	}

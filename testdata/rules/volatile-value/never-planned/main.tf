@@ -20,3 +20,15 @@ resource "terraform_data" "every_run" {
   triggers_replace = timestamp()
   input            = timestamp()
 }
+
+locals {
+  stamps = { Team = "audit", Born = timestamp() }
+}
+
+resource "aws_s3_bucket" "stamp_left_out" {
+  tags = { for name, tag in local.stamps : name => tag if !contains(["Born"], name) }
+}
+
+resource "aws_s3_bucket" "other_left_out" {
+  tags = { for name, tag in local.stamps : name => tag if name != "Team" } # want "reaches tags"
+}
