@@ -3,7 +3,9 @@
 package e2e
 
 import (
+	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"flag"
 	"os"
 	"path/filepath"
@@ -21,16 +23,17 @@ func TestRecordedConsoleAnswers(t *testing.T) {
 		t.Fatal(err)
 	}
 	var exprs []string
-	config := "output \"answers\" {\nvalue = [\n"
+	// From a pipe, the console prints only its last answer, so one question holds them all.
+	w.stdin = "base64encode(jsonencode([\n"
 	for line := range strings.Lines(w.read("answers.tsv")) {
 		expr, _, _ := strings.Cut(strings.TrimSpace(line), "\t")
 		exprs = append(exprs, expr)
-		config += "jsonencode(try([" + expr + "], \"error\")),\n"
+		w.stdin += "jsonencode(try([" + expr + "], \"error\")),\n"
 	}
-	w.write(files{"main.tf": config + "]\n}\n"})
-	w.must("tofu", "apply", "-auto-approve")
+	w.stdin += "]))\n"
+	printed, err := base64.StdEncoding.DecodeString(strings.Trim(w.must("tofu", "console"), "\"\r\n"))
 	var answers []string
-	if err := json.Unmarshal([]byte(w.must("tofu", "output", "-json", "answers")), &answers); err != nil {
+	if err = errors.Join(err, json.Unmarshal(printed, &answers)); err != nil {
 		t.Fatal(err)
 	}
 

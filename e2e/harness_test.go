@@ -84,6 +84,8 @@ type workspace struct {
 	dir string
 	// env may be appended to; the last value of a name wins.
 	env []string
+	// stdin is what each command reads.
+	stdin string
 }
 
 func newWorkspace(t testing.TB, content files) *workspace {
@@ -170,7 +172,7 @@ func (w *workspace) run(program string, args ...string) result {
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, tool(w.t, program), args...)
 	cmd.Dir, cmd.Env = w.dir, append(slices.Clone(w.env), "PWD="+w.dir)
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(w.stdin), &stdout, &stderr
 	cmd.WaitDelay = 10 * time.Second
 	err := cmd.Run()
 	r := result{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}

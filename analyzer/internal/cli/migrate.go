@@ -17,6 +17,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
 	"github.com/tfsteady/tfsteady/analyzer/internal/migrate"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/shell"
 	"github.com/tfsteady/tfsteady/analyzer/internal/shift"
 	"github.com/tfsteady/tfsteady/analyzer/internal/state"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
@@ -90,14 +91,14 @@ func (f *migrateFlags) setKey(list string) error {
 func (a *app) planMigration(ctx context.Context, f migrateFlags, addresses []string, progress func(done, total int)) (*migrate.Result, error) {
 	opts := migrate.Options{
 		Dir: a.workDir, Fence: discover.Fence(a.workDir), Addresses: addresses, Key: f.key, Base: f.base, Progress: progress,
-		Installed: shift.InstalledFrames, Flags: "--base " + migrate.ShellQuote(f.base),
+		Installed: shift.InstalledFrames, Flags: "--base " + shell.Quote(f.base),
 	}
 	var err error
 	if opts.Inputs, err = a.inputs(vfs.Disk{}, opts.Fence, f.inputs); err != nil {
 		return nil, err
 	}
 	if f.state != "" {
-		opts.Flags = "--state " + migrate.ShellQuote(f.state)
+		opts.Flags = "--state " + shell.Quote(f.state)
 		if opts.State, err = a.readState(f.state); err != nil {
 			return nil, fmt.Errorf("cannot use %s as the state: %w", f.stateName(), vfs.Reason(err))
 		}

@@ -12,6 +12,10 @@ import (
 // A Graph holds the text of a repository's modules, to answer many searches from one
 // reading. Like the other searches, it may name a module too many.
 type Graph struct {
+	// ValueFiles are the tfvars files, even ignored ones, in directories that are not ignored.
+	ValueFiles []string
+
+	dirs    []string
 	files   []configFile
 	callers map[string][]string
 }
@@ -23,8 +27,9 @@ type configFile struct {
 
 // ReadGraph reads the modules at or below root.
 func ReadGraph(ctx context.Context, root string) *Graph {
-	g := &Graph{callers: map[string][]string{}}
-	eachConfigFile(ctx, disk, []string{root}, func(dir, realName string, src []byte) {
+	found := search(ctx, root)
+	g := &Graph{ValueFiles: found.values, dirs: found.modules, callers: map[string][]string{}}
+	eachConfigFileIn(disk, found.modules, func(dir, realName string, src []byte) {
 		g.files = append(g.files, configFile{dir, realName, src})
 		addCalls(g.callers, disk, dir, src)
 	})
@@ -38,6 +43,16 @@ func (g *Graph) IsCalled(dir string) bool {
 
 // Callers is like the function of that name.
 func (g *Graph) Callers(dirs ...string) []string { return allCallers(maps.Clone(g.callers), dirs) }
+
+// ModuleAbove returns the nearest module at or above a file's directory, or "".
+func (g *Graph) ModuleAbove(name string) string {
+	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+		if _, found := slices.BinarySearch(g.dirs, dir); found {
+			return dir
+		}
+	}
+	return ""
+}
 
 // Holders returns the modules that hold one of the configuration files, or a link to it.
 func (g *Graph) Holders(files map[string]bool) []string {

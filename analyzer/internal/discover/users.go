@@ -112,19 +112,23 @@ func allCallers(callers map[string][]string, dirs []string) []string {
 func eachConfigFile(ctx context.Context, fsys vfs.FS, roots []string, visit func(dir, realName string, src []byte)) {
 	for _, root := range roots {
 		dirs, _ := Modules(ctx, root)
-		for _, dir := range dirs {
-			entries, _ := fsys.ReadDir(dir) // checking the module reports what cannot be read
-			for _, entry := range entries {
-				if !scope.IsConfig(entry.Name()) {
-					continue
-				}
-				name := path.Join(dir, entry.Name())
-				if entry.Type()&fs.ModeSymlink != 0 {
-					name = vfs.Resolve(fsys, name)
-				}
-				if src, err := vfs.ReadFile(fsys, name); err == nil {
-					visit(dir, name, src)
-				}
+		eachConfigFileIn(fsys, dirs, visit)
+	}
+}
+
+func eachConfigFileIn(fsys vfs.FS, dirs []string, visit func(dir, realName string, src []byte)) {
+	for _, dir := range dirs {
+		entries, _ := fsys.ReadDir(dir) // checking the module reports what cannot be read
+		for _, entry := range entries {
+			if !scope.IsConfig(entry.Name()) {
+				continue
+			}
+			name := path.Join(dir, entry.Name())
+			if entry.Type()&fs.ModeSymlink != 0 {
+				name = vfs.Resolve(fsys, name)
+			}
+			if src, err := vfs.ReadFile(fsys, name); err == nil {
+				visit(dir, name, src)
 			}
 		}
 	}

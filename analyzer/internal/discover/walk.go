@@ -25,14 +25,20 @@ var disk vfs.Disk
 // directory that could not be listed. It does not follow links to directories.
 // Being asked for, dir is searched even if it is ignored itself.
 func Modules(ctx context.Context, dir string) ([]string, []scope.Notice) {
+	w := search(ctx, dir)
+	return w.modules, w.notices
+}
+
+func search(ctx context.Context, dir string) walker {
 	var w walker
 	w.walk(ctx, dir, filterAt(ctx, dir))
 	slices.Sort(w.modules)
-	return w.modules, w.notices
+	return w
 }
 
 type walker struct {
 	modules []string
+	values  []string // the tfvars files, ignored or not
 	notices []scope.Notice
 }
 
@@ -50,6 +56,8 @@ func (w *walker) walk(ctx context.Context, dir string, f filter) {
 	isModule := false
 	for _, entry := range entries {
 		switch name := path.Join(dir, entry.Name()); {
+		case !entry.IsDir() && scope.IsValues(entry.Name()):
+			w.values = append(w.values, name)
 		case !entry.IsDir():
 			isModule = isModule || scope.IsConfig(entry.Name()) && !f.skips(name, false)
 		case !f.skips(name, true) && ctx.Err() == nil:

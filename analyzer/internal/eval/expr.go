@@ -212,6 +212,10 @@ func (e *env) call(x *hclsyntax.FunctionCallExpr) *value.Value {
 		return e.try(x.Args)
 	case "can":
 		return e.can(x.Args)
+	case "yamldecode", "jsondecode", "csvdecode":
+		if e.decoded != nil && !x.ExpandFinal {
+			return e.decoded(funcs.Call(e, x.Name, e.evalAll(x.Args)))
+		}
 	case "element":
 		if len(x.Args) == 2 && !x.ExpandFinal {
 			return funcs.Call(e, x.Name, []*value.Value{e.collection(x.Args[0]), e.eval(x.Args[1])})

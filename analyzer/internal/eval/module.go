@@ -43,14 +43,6 @@ func NewLibrary(top *scope.Frame) *Module {
 	return m
 }
 
-// Suppose returns a fresh instance of a root module, in which one list in the source
-// has other elements.
-func (m *Module) Suppose(list *hclsyntax.TupleConsExpr, elems []hclsyntax.Expression) *Module {
-	other := NewRoot(m.Frame)
-	other.run.open, other.run.supposed, other.run.instead = m.run.open, list, elems
-	return other
-}
-
 // Value evaluates an expression outside any instance, so count.index and each are
 // unknown. The expression need not come from the module's own files.
 func (m *Module) Value(expr hclsyntax.Expression) Result {

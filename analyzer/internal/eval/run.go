@@ -29,8 +29,10 @@ type run struct {
 	// checking leaves instances and resources unknown, and open the top variables.
 	checking, open bool
 	// supposed, if set, is evaluated as if its elements were instead.
-	supposed        *hclsyntax.TupleConsExpr
-	instead         []hclsyntax.Expression
+	supposed *hclsyntax.TupleConsExpr
+	instead  []hclsyntax.Expression
+	// decoded, if set, changes what the decoders return.
+	decoded         func(*value.Value) *value.Value
 	total, maxTotal int
 	// named holds the instances that unknowns may come from, by address.
 	named map[string]*Instance

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
@@ -29,3 +31,19 @@ func (x *Expansion) Trial(key, elem *value.Value) *Instance {
 
 // Steps returns the work done so far below the module's root.
 func (m *Module) Steps() int { return m.run.total }
+
+// Suppose returns a fresh instance of a root module, in which one list in the source
+// has other elements.
+func (m *Module) Suppose(list *hclsyntax.TupleConsExpr, elems []hclsyntax.Expression) *Module {
+	other := NewRoot(m.Frame)
+	other.run.open, other.run.supposed, other.run.instead = m.run.open, list, elems
+	return other
+}
+
+// SupposeDecoded returns a fresh instance of a root module, in which what the YAML,
+// JSON and CSV decoders return goes through change.
+func (m *Module) SupposeDecoded(change func(*value.Value) *value.Value) *Module {
+	other := m.Suppose(nil, nil)
+	other.run.decoded = change
+	return other
+}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
+	"github.com/tfsteady/tfsteady/analyzer/internal/shell"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 )
 
@@ -171,7 +171,7 @@ func (j *job) checkMovesSupported() error {
 		manual.Commands = append(manual.Commands, header)
 		for _, p := range w.placements {
 			if !p.deployed.Equal(p.to) {
-				manual.Commands = append(manual.Commands, j.program()+" state mv "+ShellQuote(p.deployed.String())+" "+ShellQuote(p.to.String()))
+				manual.Commands = append(manual.Commands, j.program()+" state mv "+shell.Quote(p.deployed.String())+" "+shell.Quote(p.to.String()))
 			}
 		}
 	}
@@ -186,14 +186,4 @@ func (j *job) program() string {
 		return "tofu"
 	}
 	return "terraform"
-}
-
-var shellSafe = regexp.MustCompile(`^[\w./=:,@+-]+$`)
-
-// ShellQuote returns text as one word of a POSIX shell.
-func ShellQuote(text string) string {
-	if shellSafe.MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

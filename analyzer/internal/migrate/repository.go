@@ -14,6 +14,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/discover"
 	"github.com/tfsteady/tfsteady/analyzer/internal/git"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/shell"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
@@ -89,7 +90,7 @@ func (j *job) checkCallers() error {
 		return fmt.Errorf("%s is also used by %s, where every instance would be destroyed for want of moves", j.rel(dir), Some(others))
 	case root != nil && len(others) == 1 && !notDeployed.MatchString(others[0]+"/"):
 		return fmt.Errorf("the moves belong in the root module that calls this one; run: cd %s && tfsteady migrate %s %s",
-			ShellQuote(others[0]), root.ending(j.target.address, j.Dir), j.Flags)
+			shell.Quote(others[0]), root.ending(j.target.address, j.Dir), j.Flags)
 	default:
 		return fmt.Errorf("this module is used by %s: every caller needs moves of its own, and migrate covers a module that one root uses", Some(others))
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/shell"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
@@ -83,7 +84,7 @@ func (r *run) notFound(addr moves.Address) error {
 			continue
 		}
 		if other, err := r.repository.load(dir); err == nil && other.ending(addr, "") != nil {
-			return fmt.Errorf("this module has no %s; run: cd %s && tfsteady migrate %s %s", addr, ShellQuote(r.rel(dir)), other.ending(addr, ""), r.Flags)
+			return fmt.Errorf("this module has no %s; run: cd %s && tfsteady migrate %s %s", addr, shell.Quote(r.rel(dir)), other.ending(addr, ""), r.Flags)
 		}
 	}
 	return fmt.Errorf("this module has no resource or module call %s", addr)

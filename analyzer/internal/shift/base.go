@@ -69,9 +69,9 @@ func (c *Checker) parsedToday(name string, src []byte) *syntax.File {
 
 // changed reports whether a file, or one below a directory, differs from the base.
 func (c *Checker) changed(name string) bool {
-	_, isFile := slices.BinarySearch(c.Files, name)
+	_, listed := slices.BinarySearch(c.Files, name)
 	below, _ := slices.BinarySearch(c.Files, name+"/")
-	return isFile || name != "" && below < len(c.Files) && vfs.Within(c.Files[below], name)
+	return listed || name != "" && below < len(c.Files) && vfs.Within(c.Files[below], name)
 }
 
 // frames loads both sides of an environment. They are nil if there is nothing to

@@ -29,14 +29,23 @@ type column struct {
 	// keys is set for a pick from the keys of a map, which name its elements.
 	keys bool
 	// These are set once the columns are ranked.
-	unique, constant bool
-	merit            int
+	unique, constant, secret bool
+	merit                    int
 }
 
 // fieldMark stands before each attribute name in the name of a column.
 const fieldMark = "\x00"
 
 func (c *column) isArgument() bool { return strings.HasPrefix(c.name, argument) }
+
+func (c *column) isMain() bool { return strings.HasPrefix(c.name, mainElement) }
+
+// isReference reports whether the column holds only attributes of resources.
+func (c *column) isReference() bool {
+	return !slices.ContainsFunc(c.values, func(v *value.Value) bool {
+		return v == nil || !slices.ContainsFunc(v.Causes(), func(cause value.Cause) bool { return cause.Reason == value.Computed })
+	})
+}
 
 func (c *column) varies() bool {
 	return slices.ContainsFunc(c.cells, func(id value.ID) bool { return id != c.cells[0] })

@@ -36,6 +36,8 @@ type match struct {
 	origin *match
 	// spread is set for replicas that are dealt out over a list which has changed.
 	spread bool
+	// tied is set if an element may as well have moved as have been replaced.
+	tied bool
 }
 
 func compare(old, after *eval.Module, moved *moves.Set) *comparison {

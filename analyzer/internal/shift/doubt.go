@@ -3,6 +3,7 @@ package shift
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -14,16 +15,15 @@ import (
 // A doubter says where the change may displace instances that cannot be evaluated.
 type doubter struct {
 	*comparison
-	// changed reports whether a file, or one below a directory, differs from the base.
-	changed func(name string) bool
+	checker *Checker
 	// edited remembers whether the arguments of an old instance have changed.
 	edited map[*eval.Instance]bool
 	// read identifies old unknowns, taking an edit to their causes for a difference.
 	read value.Identifier
 }
 
-func newDoubter(c *comparison, changed func(string) bool) *doubter {
-	d := &doubter{comparison: c, changed: changed, edited: map[*eval.Instance]bool{}}
+func newDoubter(c *comparison, checker *Checker) *doubter {
+	d := &doubter{comparison: c, checker: checker, edited: map[*eval.Instance]bool{}}
 	d.read.Rename = func(name string) string {
 		if old := c.before.root.Instance(name); old != nil && d.isEdited(old) {
 			return "edited " + name
@@ -40,6 +40,9 @@ func (d *doubter) doubt(m *match) string {
 	}
 	if m.spread {
 		return fmt.Sprintf("the replicas of %s are spread over a list that has changed, so some of them get another element", blockAddress(m.now))
+	}
+	if m.tied {
+		return fmt.Sprintf("cannot tell whether an element of %s was moved and edited, which would shift it, or replaced by another", blockAddress(m.now))
 	}
 	if cause, ok := d.unknownChange(m); ok {
 		doubt := fmt.Sprintf("cannot tell whether this change shifts the instances of %s: they depend on %s", blockAddress(m.now), cause)
@@ -152,12 +155,23 @@ func (d *doubter) differs(was, is eval.Result) bool {
 	same, vague := d.same(a, b)
 	// Past a limit, not even the sources are all known.
 	limited := b.Troubled() && slices.ContainsFunc(b.Causes(), func(c value.Cause) bool { return c.Reason == value.Limit })
-	return !same || limited || vague && !slices.EqualFunc(was.Sources(), is.Sources(), d.sameSource)
+	return !same || limited || d.mayReadEdit(is) || vague && !slices.EqualFunc(was.Sources(), is.Sources(), d.sameSource)
+}
+
+// mayReadEdit reports whether a collection comes from a file whose name is unknown,
+// while the change edits a file of a kind that its definitions mention.
+func (d *doubter) mayReadEdit(is eval.Result) bool {
+	if !is.Value.DerivesFrom("file", "fileset", "templatefile") {
+		return false
+	}
+	return slices.ContainsFunc(is.Sources(), func(s eval.Source) bool {
+		return s.Expr != nil && slices.ContainsFunc(d.checker.work.dataKinds, func(kind string) bool { return strings.Contains(s.Text(s.Expr), kind) })
+	})
 }
 
 func (d *doubter) sameSource(was, is eval.Source) bool {
 	if was.Expr == nil || is.Expr == nil {
-		return was == is && !d.changed(is.Range.Filename)
+		return was == is && !d.checker.changed(is.Range.Filename)
 	}
 	return was.Text(was.Expr) == is.Text(is.Expr)
 }

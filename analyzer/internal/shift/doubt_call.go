@@ -29,7 +29,7 @@ func (d *doubter) unseenModule(m *match) string {
 	var names []string
 	for _, pair := range callPairs(m) {
 		for _, arg := range d.editedArguments(pair[0], pair[1]) {
-			if !arg.Value.Type().IsPrimitiveType() && arg.Value.Kind() != value.Null && !slices.Contains(names, arg.Path) {
+			if mayBeCollection(arg.Value) && !slices.Contains(names, arg.Path) {
 				names = append(names, arg.Path)
 			}
 		}
@@ -38,6 +38,14 @@ func (d *doubter) unseenModule(m *match) string {
 		return ""
 	}
 	return fmt.Sprintf("cannot tell whether the change to %s shifts instances inside %s: %v", strings.Join(names, ", "), blockAddress(m.now), err)
+}
+
+// mayBeCollection also holds for a list that is passed as "a,b,c", to be split.
+func mayBeCollection(v *value.Value) bool {
+	if v.Kind() == value.String {
+		return strings.Contains(v.Text(), ",") && !strings.ContainsAny(v.Text(), " \n{")
+	}
+	return !v.Type().IsPrimitiveType() && v.Kind() != value.Null
 }
 
 // callPairs returns the instances of a call that are on both sides. If they are not
@@ -62,7 +70,7 @@ func (d *doubter) unseenInstances(m *match) string {
 		return ""
 	}
 	pair := callPairs(m)[0]
-	inner := newDoubter(compareInside(d.comparison, pair[0], pair[1]), d.changed)
+	inner := newDoubter(compareInside(d.comparison, pair[0], pair[1]), d.checker)
 	if len(inner.groups()) == 0 && !slices.ContainsFunc(inner.visited, func(m *match) bool { return inner.doubt(m) != "" }) {
 		return ""
 	}

@@ -82,34 +82,33 @@ func (p *pairing) byIdentity(features []feature) {
 	isText := func(f feature) bool { return f.was.isText() && f.is.isText() }
 	unique := filter(features, func(f feature) bool { return identifies([]feature{f}) })
 	names := filter(unique, func(f feature) bool { return f.was.naming() > 0 })
-	switch texts := filter(features, isText); {
+	switch texts, leaders := filter(features, isText), p.movedLeaders(features); {
+	case len(leaders) > 0:
+		p.byMajority(leaders, nil)
 	case len(names) > 0:
 		best := slices.MaxFunc(names, func(a, b feature) int { return cmp.Compare(a.was.naming(), b.was.naming()) })
 		p.byKey(best.was.cells, best.is.cells)
 	case slices.ContainsFunc(unique, isText):
-		p.byMajority(filter(unique, isText))
+		p.byMajority(filter(unique, isText), nil)
+		p.byNeighbours(filter(unique, isText))
 	case identifies(texts):
 		p.byKey(joined(texts, cells))
 	default:
-		p.byMajority(unique)
+		p.byMajority(unique, features)
 	}
 }
 
-// byMajority pairs rows that more than half of the features agree on. Those of the
-// main element are among them twice, as picks too, and so settle a tie.
-func (p *pairing) byMajority(features []feature) {
-	votes := map[[2]int]int{}
-	for _, f := range features {
-		rows := make(map[value.ID]int, len(f.is.cells))
-		for row, id := range f.is.cells {
-			rows[id] = row
-		}
-		for old, id := range f.was.cells {
-			if now, ok := rows[id]; ok {
-				if votes[[2]int{old, now}]++; 2*votes[[2]int{old, now}] > len(features) {
-					p.link(old, now)
-				}
-			}
-		}
+// movedLeaders serves a block that only joins instances of other blocks, as a route
+// table association does. It returns the features whose instances have moved: the
+// block follows those, whether or not the others stay.
+func (p *pairing) movedLeaders(features []feature) []feature {
+	if slices.ContainsFunc(features, func(f feature) bool { return !f.was.isReference() || f.was.isMain() }) {
+		return nil
 	}
+	if counted := filter(features, func(f feature) bool { return f.was.counted }); len(counted) > 0 {
+		features = counted
+	}
+	return filter(features, func(f feature) bool {
+		return identifies([]feature{f}) && slices.ContainsFunc(p.votes([]feature{f}), func(v vote) bool { return v.now != p.heir[v.old] })
+	})
 }

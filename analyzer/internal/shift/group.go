@@ -1,6 +1,8 @@
 package shift
 
 import (
+	"slices"
+
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
@@ -17,10 +19,11 @@ type group struct {
 func (c *comparison) groups() []*group {
 	var all []*group
 	byBlock, listed := map[string]*group{}, map[*match]bool{}
+	shifted := c.shiftedCalls()
 	for _, m := range c.visited {
 		for _, old := range m.old.Instances {
 			// A call stands in for its resources only where they cannot be seen.
-			if childOf(old) != nil || !c.isDisplaced(old) {
+			if childOf(old) != nil || !c.isDisplaced(old) && (!c.leaves(old) || !isInside(old, shifted)) {
 				continue
 			}
 			origin := c.origin(old)
@@ -36,6 +39,27 @@ func (c *comparison) groups() []*group {
 		}
 	}
 	return all
+}
+
+// shiftedCalls returns the module instances that leave their address and hold
+// something that the plan touches. All their resources change hands, even those whose
+// arguments stay: a generated password or an allocated address goes to another element.
+func (c *comparison) shiftedCalls() map[*eval.Instance]bool {
+	shifted := map[*eval.Instance]bool{}
+	for _, m := range c.visited {
+		if !slices.ContainsFunc(m.old.Instances, func(old *eval.Instance) bool { return childOf(old) == nil && c.isDisplaced(old) }) {
+			continue
+		}
+		for call := m.old.Module.Call; call != nil; call = call.Expansion.Module.Call {
+			shifted[call] = c.leaves(call)
+		}
+	}
+	return shifted
+}
+
+func isInside(i *eval.Instance, calls map[*eval.Instance]bool) bool {
+	call := i.Expansion.Module.Call
+	return call != nil && (calls[call] || isInside(call, calls))
 }
 
 // origin returns the match at which the displacement of an instance starts.

@@ -2,16 +2,12 @@ package shift
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
-	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
-	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+	"github.com/tfsteady/tfsteady/analyzer/internal/shell"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
@@ -26,7 +22,7 @@ func (r reporter) hint(e edit, edited site) string {
 	migrate := "run this " + where + "\n  " + r.migrateCommand()
 	switch {
 	case isRekeyed(r.lead):
-		return r.movesHint() + "or undo the rewrite, and to have it done for you " + migrate
+		return r.movesHint() + "or undo the rewrite and let tfsteady make it: " + migrate
 	case isInstalled(r.lead.now.Block.Header.Filename) && r.appendWorks(e, edited):
 		return "add it at the end of the list instead"
 	case isInstalled(r.lead.now.Block.Header.Filename):
@@ -64,7 +60,7 @@ func (r reporter) movesHint() string {
 }
 
 func (r reporter) migrateCommand() string {
-	words := []string{"tfsteady", "migrate", shellWord(blockAddress(r.lead.old)), "--base", shellWord(r.Ref)}
+	words := []string{"tfsteady", "migrate", shell.Quote(blockAddress(r.lead.old)), "--base", shell.Quote(r.Ref)}
 	if slices.ContainsFunc(r.lead.old.Sources(), func(s eval.Source) bool {
 		return s.Range.Filename != "" && !isInstalled(s.Range.Filename) && r.Base.FromDisk(s.Range.Filename)
 	}) {
@@ -72,56 +68,10 @@ func (r reporter) migrateCommand() string {
 	}
 	for _, in := range r.env.after {
 		if in.File != nil {
-			words = append(words, "--var-file", shellWord(vfs.Rel(r.env.dir, in.File.Name)))
+			words = append(words, "--var-file", shell.Quote(vfs.Rel(r.env.dir, in.File.Name)))
 		} else {
-			words = append(words, "--var", shellWord(in.Name+"=...")) // the value may be a secret
+			words = append(words, "--var", shell.Quote(in.Name+"=...")) // the value may be a secret
 		}
 	}
 	return strings.Join(words, " ")
-}
-
-var plainWord = regexp.MustCompile(`^[\w./:=@+-][\w./:=@+~-]*$`)
-
-func shellWord(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}
-
-// appendWorks tries it: it evaluates the work tree again, with the new elements at
-// the end of the list that they were written in.
-func (r reporter) appendWorks(e edit, edited site) bool {
-	if edited.evidence != holdsAdded || len(edited.path) == 0 {
-		return false
-	}
-	// A list that holds nothing which moved is only a part of the new element.
-	var list *hclsyntax.TupleConsExpr
-	analyzer.Inspect(edited.path[0].Expr, func(expr hclsyntax.Expression) bool {
-		if tuple, ok := expr.(*hclsyntax.TupleConsExpr); ok && isWithin(edited.at, tuple.SrcRange) && r.mentions(tuple, e.moved) {
-			list = tuple
-		}
-		return true
-	})
-	if list == nil {
-		return false
-	}
-	var old, added []hclsyntax.Expression
-	for _, elem := range list.Exprs {
-		if r.mentions(elem, e.added) {
-			added = append(added, elem)
-		} else {
-			old = append(old, elem)
-		}
-	}
-	trial := compare(r.before.root, r.after.root.Suppose(list, append(old, added...)), r.moves)
-	m := trial.match(r.lead.old)
-	return !trial.spent() && !slices.ContainsFunc(r.lead.old.Instances, func(i *eval.Instance) bool {
-		return trial.leaves(i) || m.partner[i] == nil && r.lead.partner[i] != nil
-	})
-}
-
-func (r reporter) mentions(expr hclsyntax.Expression, names []*value.Value) bool {
-	text := expr.Range().SliceBytes(r.read(expr.Range().Filename))
-	return slices.ContainsFunc(names, func(name *value.Value) bool { return find(text, name) != nil })
 }

@@ -176,3 +176,7 @@ func firstLine(src []byte, from int) hcl.Range {
 func span(from, to int) hcl.Range {
 	return hcl.Range{Start: hcl.Pos{Byte: from}, End: hcl.Pos{Byte: to}}
 }
+
+func isWithin(at, outer hcl.Range) bool {
+	return at.Filename == outer.Filename && outer.ContainsOffset(at.Start.Byte)
+}

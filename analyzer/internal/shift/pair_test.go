@@ -54,6 +54,13 @@ func TestElementsWithFields(t *testing.T) {
 		{"one of two strings swapped", root(`l = [{ h = "a", z = «"x"¦"y"» }, { h = "b", z = «"y"¦"x"» }]`, counted), ""},
 		{"moved and renumbered", root(`l = [«¦{ name = "n", p = 1 }, »{ name = "a", p = «1¦2» }]`, counted), "r.x[0]>r.x[1]"},
 		{"a newcomer takes a number", root(`l = [«{ name = "a", p = 1 }¦{ name = "m", p = 2 }, { name = "n", p = 1 }»]`, counted), ""},
+		{"ports that slide", root(`l = [{ p = «80¦443», d = "w" }, { p = «443¦8443», d = "t" }, { p = 22, d = "w" }]`, counted), ""},
+		{"edited beside one that moves", root(`l = [«¦{ h = "n", z = "v" }, »{ h = "a", z = "«w¦x»" }, { h = "b", z = "y" }]`, counted), "r.x[0]>r.x[1] r.x[1]>r.x[2]"},
+		{"all moved and edited", root(`l = [«¦{ h = "n", z = "v" }, »{ h = "a", z = "«w¦x»" }, { h = "b", z = "«y¦z»" }]`, counted), "r.x[0]>r.x[1] r.x[1]>r.x[2]"},
+		{
+			"moved and edited, or replaced", root(`l = [{ h = "a", z = "u" }, «¦{ h = "n", z = "v" }, »{ h = "b", z = "«w¦x»" }]`, counted),
+			"notice: cannot tell whether an element of r.x was moved and edited...",
+		},
 		{"the plan changes nothing", root(`l = [«¦{ name = "n", p = 1 }, »{ name = "a", p = 1 }]`, counted+".p"), ""},
 		{"parallel lists", root(inserted+`; other = [1, «¦9, »2]`, parallel), "r.x[1]>r.x[2]"},
 		{"parallel list reordered", root(`l = ["a", "b"]; other = [«"x", "y"¦"y", "x"»]`, parallel), ""},
@@ -90,6 +97,18 @@ func TestFollowersAndModules(t *testing.T) {
 		},
 		{"follower by key", root(inserted, indexed, block(`resource "r" "f"`, `for_each = r.x; a = each.value.id`)), "r.x['1']>r.x['2'] r.f['1']>r.f['2']"},
 		{"follower of an append", root(`l = ["a"«¦, "b"»]`, counted, block(`resource "r" "f"`, `count = length(r.x); a = r.x[count.index].id`)), ""},
+		{
+			"follower of one that moves and one that stays",
+			root(inserted, counted, block(`resource "r" "table"`, `count = length(local.l)`),
+				block(`resource "r" "f"`, `count = length(local.l); t = r.table[count.index].id; x = element(r.x[*].id, count.index)`)),
+			"r.x[1]>r.x[2] r.f[1]>r.f[2]",
+		},
+		{
+			"its own element outweighs one that moves",
+			root(inserted+`; own = ["p", "q"«¦, "r"»]`, counted, block(`resource "r" "f"`, `count = length(local.own); o = local.own[count.index]; x = r.x[count.index].id`)),
+			"r.x[1]>r.x[2]",
+		},
+		{"a module that ignores its element", with(root(inserted, "", call), files{"m/main.tf": "variable \"v\" {}\nresource \"r\" \"constant\" {}"}), ""},
 		{"a fixed index follows nothing", root(inserted, counted, block(`resource "r" "f"`, `a = r.x[1].id`)), "r.x[1]>r.x[2]"},
 		{
 			"follower of a data source",
@@ -98,7 +117,7 @@ func TestFollowersAndModules(t *testing.T) {
 		},
 		{
 			"module instances", with(root(inserted, `count = length(module.m); a = module.m[count.index].id`, call), child),
-			"r.x[1]>r.x[2] module.m[1].r.in>module.m[2].r.in module.m[1].r.next>module.m[2].r.next",
+			"r.x[1]>r.x[2] module.m[1].r.in>module.m[2].r.in module.m[1].r.next>module.m[2].r.next module.m[1].r.constant>module.m[2].r.constant",
 		},
 		{
 			"a module that is passed its position",

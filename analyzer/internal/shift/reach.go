@@ -2,7 +2,6 @@ package shift
 
 import (
 	"context"
-	"errors"
 	"io/fs"
 	"maps"
 	"path"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/discover"
-	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
 
@@ -20,7 +18,13 @@ type workload struct {
 	environments map[string][]environment // by root module
 	// libraries are the edited modules that are there to be called.
 	libraries []string
+	// dataKinds are the words by which code may show that it reads a changed file.
+	dataKinds []string
 	notices   []scope.Notice
+}
+
+func (w *workload) notice(file, message string) {
+	w.notices = append(w.notices, scope.Notice{File: file, Message: message})
 }
 
 // plan finds the root modules that a change can reach, by searching text. It parses
@@ -41,6 +45,7 @@ func (c *Checker) plan(ctx context.Context) workload {
 	}
 
 	edited, valued, data := c.classify(graph)
+	w.dataKinds = kindsOf(data)
 	edited = slices.DeleteFunc(edited, func(dir string) bool { return !c.mayMatter(dir) })
 	reached := slices.Concat(edited, graph.Readers(data))
 	roots := setOf(valued)
@@ -54,14 +59,24 @@ func (c *Checker) plan(ctx context.Context) workload {
 	}
 	for _, dir := range slices.Sorted(maps.Keys(roots)) {
 		if roots[dir] && enabled(dir) {
-			w.add(c, environment{dir: dir, after: c.inputs(dir)})
+			w.addRoot(c, graph, dir)
 		}
 	}
-	w.addOwnEnvironments(c, graph, enabled)
+	w.addEditedEnvironments(c, graph, enabled)
 	w.libraries = slices.DeleteFunc(edited, func(dir string) bool {
 		return !enabled(dir) || c.isDeployed(dir) || !graph.IsCalled(dir) && !strings.Contains(dir[len(c.Repo):], "/modules/")
 	})
 	return w
+}
+
+// kindsOf returns the files' extensions, and the functions that decode such files.
+func kindsOf(files []string) []string {
+	decoders := map[string]string{".yaml": "yamldecode", ".yml": "yamldecode", ".json": "jsondecode", ".csv": "csvdecode"}
+	kinds := map[string]bool{}
+	for _, name := range files {
+		kinds[path.Ext(name)+`"`], kinds[decoders[path.Ext(name)]] = true, true
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(kinds)), func(kind string) bool { return len(kind) < 2 })
 }
 
 func setOf(lists ...[]string) map[string]bool {
@@ -112,60 +127,4 @@ func (c *Checker) isDeployed(dir string) bool {
 	return len(c.inputs(dir)) > 0 || len(m.ValueFiles) > 0 || slices.ContainsFunc(m.Blocks, func(b *analyzer.Block) bool {
 		return b.Type == "terraform" && len(b.Nested("backend"))+len(b.Nested("cloud")) > 0
 	})
-}
-
-// mayMatter reports whether an edit to a module touches anything that can decide
-// positions. Most do not, and then its callers need no evaluation.
-func (c *Checker) mayMatter(dir string) bool {
-	now, err := c.Loader.Load(dir)
-	if err != nil {
-		return !errors.Is(err, fs.ErrNotExist)
-	}
-	old := c.baseModule(now)
-	if old == nil || len(now.Files) == 0 {
-		return false
-	}
-	was, is := skeleton(old), skeleton(now)
-	for address, text := range was {
-		if is[address] != text {
-			return true
-		}
-	}
-	return old.Partial || now.Partial || len(moveTexts(now)) > 0 && !slices.Equal(moveTexts(old), moveTexts(now))
-}
-
-// skeleton returns, for each block, the text that may bear on positions. A new block
-// bears on nothing until an old one refers to it.
-func skeleton(m *scope.Module) map[string]string {
-	texts := map[string]string{}
-	for _, b := range m.Blocks {
-		var text strings.Builder
-		switch b.Type {
-		case "locals", "variable", "output", "module":
-			for _, a := range b.Attrs {
-				if a.Name != "description" || b.Type == "locals" || b.Type == "module" {
-					text.WriteString(a.Name + "=" + m.Text(a.Expr.Range()) + "\n")
-				}
-			}
-		case "resource":
-			if eval.Repeat(b) != nil {
-				text.WriteString(m.Text(b.Range) + m.Text(eval.Repeat(b).SrcRange))
-			}
-			text.WriteString("resource")
-		case "data":
-			text.WriteString(m.Text(b.Range))
-		}
-		texts[b.Address()] = text.String()
-	}
-	return texts
-}
-
-func moveTexts(m *scope.Module) []string {
-	var texts []string
-	for _, b := range m.Blocks {
-		if b.Type == "moved" {
-			texts = append(texts, m.Text(b.Range))
-		}
-	}
-	return texts
 }

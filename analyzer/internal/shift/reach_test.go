@@ -1,9 +1,12 @@
 package shift_test
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/shift"
 )
 
 var (
@@ -50,6 +53,34 @@ func TestInputs(t *testing.T) {
 	check(t, []scenario{{"the caller of a file", files{"m/main.tf": overLocal, "main.tf": block(`module "m"`, `source = "./m"`)}, "module.m.r.x[1]>..."}}, "m/main.tf")
 }
 
+func TestUnchangedEnvironments(t *testing.T) {
+	prefixed := func(variable string) string {
+		return block(`variable "v"`, variable) + root(`l = concat([«¦"n"»], var.v)`, counted)["main.tf"]
+	}
+	byName := "variable \"env\" {}\n" + root(`l = yamldecode(file("${var.env}.yaml"))`, counted)["main.tf"]
+	many := files{"main.tf": prefixed("default = []")}
+	for n := range shift.MaxEnvironments + 1 {
+		many[fmt.Sprint(n, ".tfvars")] = "v = []"
+	}
+	check(t, []scenario{
+		{"each", files{"main.tf": prefixed(""), "envs/a.tfvars": `v = ["a"]`, "envs/b.tfvars": `v = ["a", "b"]`}, "r.x[0]>r.x[1]\nr.x[0]>r.x[1] r.x[1]>r.x[2]"},
+		{"alike", files{"main.tf": prefixed(""), "a.tfvars": `v = ["a"]`, "b.tfvars": `v = ["b"]`}, "r.x[0]>r.x[1]"},
+		{"empty default", files{"main.tf": prefixed("default = []"), "prod.tfvars": `v = ["a"]`}, "r.x[0]>r.x[1]"},
+		{"beside", files{"tf/main.tf": prefixed(""), "envs/prod.tfvars": `v = ["a"]`}, "r.x[0]>r.x[1]"},
+		{"of another root", files{"a/main.tf": prefixed("default = []"), "b/main.tf": `variable "v" {}`, "b/prod.tfvars": `v = ["a"]`}, ""},
+		{"ignored", files{"main.tf": prefixed("default = []"), ".gitignore": "*.tfvars", "p.tfvars": `v = ["a"]`}, "r.x[0]>r.x[1]\nnotice: git does not hold..."},
+		{"an example", files{"main.tf": prefixed("default = []"), "example.tfvars": `v = ["a"]`}, ""},
+		{"defaults that cannot be applied", files{"main.tf": prefixed(`default = ["a"]`) + `variable "env" {}`, "prod.tfvars": "env = 1\nv = []"}, ""},
+		{"chooses a file", files{"main.tf": byName, "p.yaml": "«¦- n1\n»- a", "p.tfvars": `env = "p"`}, "r.x[0]>r.x[1]"},
+		{"no file is chosen", files{"main.tf": byName, "p.yaml": "«¦- n1\n»- a"}, "notice: cannot tell ... var.env, which has no value..."},
+		{"another kind of file", files{"main.tf": byName, "p.yaml": "- a", "README.md": "«a¦b»"}, ""},
+		{"too many", many, "notice: ...past the limit of 32..."},
+	})
+	check(t, []scenario{
+		{"another is named", files{"main.tf": prefixed(""), "a.tfvars": `v = []`, "b.tfvars": `v = ["b"]`}, ""},
+	}, "--var-file", "a.tfvars")
+}
+
 func TestInstalledModules(t *testing.T) {
 	call := func(version, l string) files {
 		return files{"main.tf": block(`module "v"`, `source = "acme/vpc/aws"; version = "`+version+`"; name = "«p¦q»"; `+l)}
@@ -64,6 +95,7 @@ func TestInstalledModules(t *testing.T) {
 		{"not ignored", with(call("~> 1.0", inserted), installed), "module.v.r.x[1]>module.v.r.x[2]"},
 		{"absent", call("~> 1.0", inserted), "notice: cannot tell whether the change to l shifts instances inside module.v: its source is not in..."},
 		{"absent, and only a string changes", call("~> 1.0", `l = ["a"]`), ""},
+		{"absent, with a list in a string", call("~> 1.0", `l = "a,«¦n,»b"`), "notice: cannot tell whether the change to l shifts..."},
 		{"outdated", with(call("2.0.0", inserted), installed), "notice: ...another source or version..."},
 		{"upgraded", with(call("«~> 1.0¦1.2.0»", inserted), installed), "notice: ...its source or version has changed"},
 		{
@@ -91,73 +123,5 @@ func TestMovedRoot(t *testing.T) {
 	git(t, "add -A")
 	if got := summary(t); got != "r.x[1]>r.x[2]" {
 		t.Errorf("got %q", got)
-	}
-}
-
-func TestText(t *testing.T) {
-	const long = "l = [\n  \"a\",\n«  \"gone\",\n¦»  \"b\",\n]"
-	product := func(p, l string) files {
-		return root(p+"; "+l, `for_each = { for i, v in setproduct(local.p, local.l) : i => v }; a = each.value`)
-	}
-	secret := block(`variable "l"`, `sensitive = true; default = ["hunter1", «¦"hunter2", »"hunter3"]`)
-	for name, c := range map[string]struct {
-		files      files
-		want, lack []string
-	}{
-		"insertion": {
-			root(`other = «1¦2»; `+inserted, counted+"; b = local.other"),
-			[]string{`adding "n" moves 1 of the 2 instances of r.x`, "main.tf:3:13", `[1] was "b", becomes "n"`, "end of the list", "run this here", "tfsteady migrate r.x --base HEAD\n"},
-			nil,
-		},
-		"removal": {root(long, counted), []string{`removing "gone"`, "main.tf:4:3", `[2] was "b" and is destroyed`}, []string{"end of the list"}},
-		"line endings converted": {
-			files{"main.tf": overVariable, "terraform.tfvars": "l = [«¦\r»\n\"a\",«¦\r»\n«\"gone\",\n¦»\"b\",«¦\r»\n]"},
-			[]string{"terraform.tfvars:3:1"},
-			nil,
-		},
-		"sorted":        {root(`l = sort(["a", «¦"b", »"c"])`, counted), nil, []string{"end of the list"}},
-		"first factor":  {product(`p = ["p", «¦"n", »"q"]`, `l = ["a", "b"]`), []string{"end of the list"}, nil},
-		"second factor": {product(`p = ["p", "q"]`, inserted), []string{`["1"] was ("p", "b"), becomes ("p", "n")`}, []string{"end of the list"}},
-		"environment": {
-			files{"tf/main.tf": overVariable, "tf/my envs/prod.tfvars": "token = \"hunter\"\n" + inserted},
-			[]string{"(with tf/my envs/prod.tfvars)", "prod.tfvars:2:11", "run this in tf", "--var-file 'my envs/prod.tfvars'"},
-			nil,
-		},
-		"rewrite": {
-			root(`l = ["a"]`, `«count = 1¦for_each = toset(local.l)»; a = «local.l[0]¦each.key»`),
-			[]string{"changing count to for_each", "main.tf:5:", "from = r.x[0]", `to   = r.x["a"]`},
-			nil,
-		},
-		"sensitive": {root("l = var.l", counted, secret), []string{"adding an element", "main.tf:10:"}, []string{"hunter"}},
-		"sensitive in the child": {
-			files{"m/main.tf": root("l = var.l", counted, block(`variable "l"`, "sensitive = true"))["main.tf"], "main.tf": block(`module "m"`, `source = "./m"; l = [«¦"hunter2", »"hunter3"]`)},
-			[]string{"adding an element"},
-			[]string{"hunter"},
-		},
-		"sensitive field": {
-			root(`l = [«¦{ name = "n", k = sensitive("hunter1") }, »{ name = "a", k = sensitive("hunter2") }]`, counted),
-			[]string{`adding "n"`},
-			[]string{"hunter"},
-		},
-		"ignored on the block": {
-			files{"main.tf": strings.Replace(overVariable, "resource", "# tfsteady:ignore instance-shift  cattle\nresource", 1), "terraform.tfvars": inserted},
-			[]string{"no findings", "1 finding ignored"},
-			nil,
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			enter(t, c.files)
-			out := run(t)
-			for _, want := range c.want {
-				if !strings.Contains(out, want) {
-					t.Errorf("the output lacks %q:\n%s", want, out)
-				}
-			}
-			for _, unwanted := range c.lack {
-				if !strings.Contains(out, "error[instance-shift]") || strings.Contains(out+run(t, "--format", "json"), unwanted) {
-					t.Errorf("want a finding without %q:\n%s", unwanted, out)
-				}
-			}
-		})
 	}
 }

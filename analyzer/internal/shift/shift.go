@@ -19,10 +19,7 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
-	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
-	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
-	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
@@ -75,14 +72,7 @@ func NewChecker(ctx context.Context, change Change) *Checker {
 	c.base = &scope.Loader{FS: baseFS{change.Base, c.changed}, Fence: change.Loader.Fence, Parsed: c.parsedToday}
 	c.work = c.plan(ctx)
 	for dir, environments := range c.work.environments {
-		c.roots[dir] = sync.OnceValue(func() *engine.Result {
-			result := &engine.Result{Sources: map[string][]byte{}}
-			for _, env := range environments {
-				result.Add(guarded(dir, func() *engine.Result { return c.check(env) }))
-			}
-			dropRepeats(result)
-			return result
-		})
+		c.roots[dir] = sync.OnceValue(func() *engine.Result { return c.checkRoot(environments) })
 	}
 	return c
 }
@@ -114,81 +104,4 @@ func guarded(dir string, job func() *engine.Result) (result *engine.Result) {
 		}
 	}()
 	return job()
-}
-
-func (c *Checker) check(env environment) *engine.Result {
-	result := &engine.Result{Sources: map[string][]byte{}}
-	notice := func(file, message string) {
-		result.Notices = append(result.Notices, scope.Notice{File: file, Message: message + env.suffix()})
-	}
-	before, after, trouble := c.frames(env)
-	if trouble != "" {
-		notice(env.dir, "not checked for shifts: "+trouble)
-	}
-	if before == nil {
-		return result
-	}
-	enter := eval.NewRoot
-	if len(before[0].Module.Notices)+len(after[0].Module.Notices) > 0 {
-		enter = eval.NewLibrary // a tfvars file that cannot be read may set any variable
-	}
-	both := compare(enter(before[0]), enter(after[0]), moves.Read(after))
-	for _, g := range both.groups() {
-		r := reporter{c, env, both, g, g.leaders[0]}
-		c.reported.Store(r.lead.now.Block.Header, true)
-		if guard, found := r.guard(); found && guard.Reason != value.Unset {
-			notice(r.placeInRepo().Filename, fmt.Sprintf("%s, if they exist, which depends on %s", r.message(), guard))
-		} else {
-			result.Findings = append(result.Findings, r.finding(result.Sources))
-		}
-	}
-	d := newDoubter(both, c.changed)
-	for _, m := range both.visited {
-		if doubt := d.doubt(m); doubt != "" && !both.spent() {
-			c.reported.Store(m.now.Block.Header, true)
-			notice(headerInRepo(m.now).Filename, doubt)
-		}
-	}
-	if both.spent() {
-		// What was compared after that may have been paired on too little evidence.
-		result.Findings = nil
-		notice(env.dir, fmt.Sprintf("not checked for shifts: past the limit of %d evaluation steps, or of %d chained references, for a root module", eval.MaxRootSteps, MaxChain))
-	}
-	return result
-}
-
-// checkLibrary speaks for the callers that the repository does not hold: it compares
-// an edited module whose variables are all unknown.
-func (c *Checker) checkLibrary(dir string) *engine.Result {
-	result := &engine.Result{}
-	before, after, _ := c.frames(environment{dir: dir})
-	if before == nil {
-		return result
-	}
-	both := compare(eval.NewLibrary(before[0]), eval.NewLibrary(after[0]), moves.Read(after))
-	d := newDoubter(both, c.changed)
-	for _, m := range both.visited {
-		if m.now == nil || m.now.Module.Call != nil || m.now.Repeat == nil {
-			continue
-		}
-		_, unknown := d.unknownChange(m)
-		if _, reported := c.reported.Load(m.now.Block.Header); !reported && (unknown || slices.ContainsFunc(m.old.Instances, both.leaves)) {
-			result.Notices = append(result.Notices, scope.Notice{
-				File:    m.now.Block.Header.Filename,
-				Message: "this change may shift the instances of " + blockAddress(m.now) + " for callers that pass other inputs than this repository does",
-			})
-		}
-	}
-	return result
-}
-
-// dropRepeats keeps one of the findings that two environments of a root share.
-func dropRepeats(result *engine.Result) {
-	seen := map[string]bool{}
-	result.Findings = slices.DeleteFunc(result.Findings, func(f engine.Finding) bool {
-		key := fmt.Sprint(f.Module, f.Range, f.Shifts)
-		repeated := seen[key]
-		seen[key] = true
-		return repeated
-	})
 }

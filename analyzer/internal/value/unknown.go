@@ -183,26 +183,38 @@ func (v *Value) IfOn() *Value {
 
 // Causes returns, each once, what keeps parts of the value unknown.
 func (v *Value) Causes() []Cause {
-	if v.Known() {
-		return nil
-	}
 	var causes []Cause
-	seen, listed := map[*Value]bool{}, map[Cause]bool{}
-	for queue := []*Value{v}; len(queue) > 0; queue = queue[1:] {
-		next := queue[0]
-		if next.Known() || seen[next] {
-			continue
+	listed := map[Cause]bool{}
+	v.eachTerm(func(t *term) {
+		if t.cause != nil && !listed[*t.cause] {
+			listed[*t.cause] = true
+			causes = append(causes, *t.cause)
 		}
-		seen[next] = true
-		switch {
+	})
+	return causes
+}
+
+// DerivesFrom reports whether one of the operations led to an unknown part of the value.
+func (v *Value) DerivesFrom(ops ...string) bool {
+	found := false
+	v.eachTerm(func(t *term) { found = found || slices.Contains(ops, t.op) })
+	return found
+}
+
+// eachTerm visits the unknowns in a value and those that they come from, nearest first.
+func (v *Value) eachTerm(visit func(*term)) {
+	if v.Known() {
+		return
+	}
+	seen := map[*Value]bool{}
+	for queue := []*Value{v}; len(queue) > 0; queue = queue[1:] {
+		switch next := queue[0]; {
+		case next.Known() || seen[next]:
 		case next.kind != Unknown:
-			queue = append(queue, next.elems...)
-		case next.term.cause == nil:
-			queue = append(queue, next.term.args...)
-		case !listed[*next.term.cause]:
-			listed[*next.term.cause] = true
-			causes = append(causes, *next.term.cause)
+			seen[next], queue = true, append(queue, next.elems...)
+		default:
+			visit(next.term)
+			seen[next], queue = true, append(queue, next.term.args...)
 		}
 	}
-	return causes
 }

@@ -1,0 +1,97 @@
+package shift
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+)
+
+// appendWorks tries it: it evaluates the work tree again, with the new elements at
+// the end of the list that they were written in.
+func (r reporter) appendWorks(e edit, edited site) bool {
+	if edited.evidence != holdsAdded || len(edited.path) == 0 {
+		return false
+	}
+	var appended *eval.Module
+	if expr := edited.path[0].Expr; expr != nil {
+		appended = r.appendInSource(e, edited, expr)
+	} else {
+		appended = r.after.root.SupposeDecoded(func(v *value.Value) *value.Value { return r.appendInData(e, v) })
+	}
+	if appended == nil {
+		return false
+	}
+	trial := compare(r.before.root, appended, r.moves)
+	m := trial.match(r.lead.old)
+	return !trial.spent() && !slices.ContainsFunc(r.lead.old.Instances, func(i *eval.Instance) bool {
+		return trial.leaves(i) || m.partner[i] == nil && r.lead.partner[i] != nil
+	})
+}
+
+// appendInSource returns the root with the edited list rearranged, or nil without one.
+func (r reporter) appendInSource(e edit, edited site, definition hclsyntax.Expression) *eval.Module {
+	// A list that holds nothing which moved is only a part of the new element.
+	var list *hclsyntax.TupleConsExpr
+	analyzer.Inspect(definition, func(expr hclsyntax.Expression) bool {
+		if tuple, ok := expr.(*hclsyntax.TupleConsExpr); ok && isWithin(edited.at, tuple.SrcRange) && r.mentions(tuple, e.moved) {
+			list = tuple
+		}
+		return true
+	})
+	if list == nil {
+		return nil
+	}
+	return r.after.root.Suppose(list, toEnd(list.Exprs, func(elem hclsyntax.Expression) bool { return r.mentions(elem, e.added) }))
+}
+
+func (r reporter) mentions(expr hclsyntax.Expression, names []*value.Value) bool {
+	text := expr.Range().SliceBytes(r.read(expr.Range().Filename))
+	return slices.ContainsFunc(names, func(name *value.Value) bool { return find(text, name) != nil })
+}
+
+// appendInData rearranges the lists of a decoded file that hold both new elements and
+// ones that moved.
+func (r reporter) appendInData(e edit, v *value.Value) *value.Value {
+	if !v.IsCollection() || !r.holds(v, e.added) || !r.holds(v, e.moved) {
+		return v
+	}
+	if v.IsMapping() {
+		var entries []value.Entry
+		for key, elem := range v.All() {
+			entries = append(entries, value.Entry{Key: key, Value: r.appendInData(e, elem)})
+		}
+		return value.NewObject(entries)
+	}
+	elems := toEnd(v.Elems(), func(elem *value.Value) bool { return r.holds(elem, e.added) && !r.holds(elem, e.moved) })
+	for i, elem := range elems {
+		elems[i] = r.appendInData(e, elem)
+	}
+	return value.NewTuple(elems)
+}
+
+func (r reporter) holds(v *value.Value, names []*value.Value) bool {
+	if !r.after.root.Spend(1 + len(names)/maxNames) {
+		return false
+	}
+	if v.IsPrimitive() {
+		return slices.ContainsFunc(names, func(name *value.Value) bool { return name.IsPrimitive() && name.Text() == v.Text() })
+	}
+	return slices.ContainsFunc(v.Elems(), func(elem *value.Value) bool { return r.holds(elem, names) })
+}
+
+// toEnd returns a copy of a list with some of its items moved to the end.
+func toEnd[T any](items []T, moves func(T) bool) []T {
+	var front, back []T
+	for _, item := range items {
+		if moves(item) {
+			back = append(back, item)
+		} else {
+			front = append(front, item)
+		}
+	}
+	return append(front, back...)
+}

@@ -1,0 +1,90 @@
+package shift
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+)
+
+// label returns what to call the element of a row: a name for each of its parts.
+// Arguments are never shown, since a provider may hold them secret.
+func (t *table) label(row int) []*value.Value {
+	if t == nil {
+		return nil
+	}
+	main := t.distinguishing(row, (*column).isMain)
+	picks := t.distinguishing(row, func(c *column) bool { return !c.isArgument() && !c.isMain() })
+	if len(main) == 0 || t.main != nil && t.main.spread {
+		return picks
+	}
+	return main
+}
+
+// maxLabelParts is how many values name one element.
+const maxLabelParts = 3
+
+// distinguishing returns a row's values in the fewest columns that tell the rows apart.
+func (t *table) distinguishing(row int, among func(*column) bool) []*value.Value {
+	if t.ranked == nil {
+		for _, c := range t.columns {
+			c.unique, c.constant = allDiffer(c.cells), len(c.cells) > 1 && !c.varies()
+			c.secret = t.isSecret(c)
+			c.merit = c.rank()
+		}
+		t.ranked = slices.SortedFunc(maps.Values(t.columns), func(a, b *column) int {
+			if byRank := b.merit - a.merit; byRank != 0 {
+				return byRank
+			}
+			return strings.Compare(a.name, b.name)
+		})
+	}
+	var parts []*value.Value
+	for _, c := range t.ranked {
+		v := c.values[row]
+		if !among(c) || v == nil || c.constant && (len(parts) > 0 || v.Positional()) {
+			continue
+		}
+		if parts = append(parts, v.SensitiveIf(c.secret)); c.unique || len(parts) == maxLabelParts {
+			break
+		}
+	}
+	return parts
+}
+
+// rank orders columns by how well they name an element.
+func (c *column) rank() int {
+	if c.secret {
+		return -1
+	}
+	rank := c.naming()
+	for _, merit := range []bool{c.unique && c.isText(), !c.constant, c.isText()} {
+		if merit {
+			rank += 20
+		}
+	}
+	return rank
+}
+
+// maxLabel is the length in characters at which a value in a message is cut.
+const maxLabel = 99
+
+func show(parts ...*value.Value) string {
+	texts := make([]string, len(parts))
+	for i, part := range parts {
+		texts[i] = part.String()
+		// Long names, such as addresses and ARNs, tend to differ at the end.
+		if text := []rune(texts[i]); len(text) > maxLabel {
+			texts[i] = string(text[:maxLabel/3]) + "..." + string(text[len(text)-2*maxLabel/3:])
+		}
+	}
+	switch len(texts) {
+	case 0:
+		return "an element"
+	case 1:
+		return texts[0]
+	default:
+		return "(" + strings.Join(texts, ", ") + ")"
+	}
+}
