@@ -50,7 +50,7 @@ func invalidFiles(f *scope.Frame) []report {
 	}
 	var reports []report
 	for _, file := range files {
-		if err := file.Err; err != nil {
+		if err := file.Err; err != nil && !err.Encrypted {
 			reports = append(reports, report{analyzer.Finding{Range: err.Range, Message: err.Message, Hint: err.Hint}, f, f})
 		}
 	}

@@ -92,13 +92,14 @@ func TestLimitsGiveNotices(t *testing.T) {
 		"analysis steps":           {"main.tf": user + "locals {\n" + fork.String() + "l40 = var.on\n}"},
 		"limit of 1000 module":     fanout,
 		"read as Terraform 0.11":   {"main.tf": `variable "v" { type = "map" default = {} }`},
+		"encrypted with git-crypt": {"main.tf": "", "terraform.tfvars": "\x00GITCRYPT\x00\x8f("},
 		"it calls itself":          {"main.tf": `module "m" { source = "./" }`},
 		`"./gone" cannot be read`:  {"main.tf": `module "m" { source = "./gone" }`},
 		"outside the repository o": {"main.tf": `module "m" { source = "../" }`},
 	} {
 		result := checkAll(t, treeOf(t, files))
-		if !slices.ContainsFunc(result.Notices, func(n scope.Notice) bool { return strings.Contains(n.Message, want) }) {
-			t.Errorf("no notice says %q: %v", want, result.Notices)
+		if len(result.Findings) > 0 || !slices.ContainsFunc(result.Notices, func(n scope.Notice) bool { return strings.Contains(n.Message, want) }) {
+			t.Errorf("want only a notice that says %q: %v %v", want, result.Findings, result.Notices)
 		}
 	}
 }

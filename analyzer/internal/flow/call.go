@@ -132,7 +132,7 @@ func (c call) length() value {
 
 func (c call) indexOf() value {
 	position := c.position(c.frame, c.e, c.args[0])
-	if len(c.e.Args) == 2 && mentions(c.frame, c.e.Args[1], isEach) {
+	if len(c.e.Args) == 2 && mentions(c.frame.Module, c.e.Args[1], isEach) {
 		position = position.marked(perInstance)
 	}
 	return position.tainted(tested(usesOf(c.args[1:]...)))

@@ -73,7 +73,7 @@ func choosesBetweenInputs(f *scope.Frame, e *hclsyntax.ConditionalExpr) bool {
 			return false
 		}
 		input := f.Module.Bind(ref)
-		if input.Target != scope.Var || mentions(f, e.Condition, func(b scope.Binding) bool { return b.Target == scope.Var && b.Name == input.Name }) {
+		if input.Target != scope.Var || mentions(f.Module, e.Condition, func(b scope.Binding) bool { return b.Target == scope.Var && b.Name == input.Name }) {
 			return false
 		}
 	}

@@ -18,7 +18,7 @@ func filtered(f *scope.Frame, e *hclsyntax.ForExpr, symbol value) value {
 	if ref, ok := presenceTest(e.CondExpr).(*hclsyntax.ScopeTraversalExpr); ok && len(ref.Traversal) == 1 {
 		return symbol
 	}
-	if mentions(f, e.CondExpr, func(b scope.Binding) bool { return b.For == e }) {
+	if mentions(f.Module, e.CondExpr, func(b scope.Binding) bool { return b.For == e }) {
 		return symbol.marked(guarded)
 	}
 	return symbol
@@ -49,7 +49,7 @@ func (a *Analysis) keptValue(f *scope.Frame, e *hclsyntax.ForExpr) value {
 // excludedKeys returns the keys that k != "a" and !contains(["b"], k) rule out.
 func excludedKeys(f *scope.Frame, loop *hclsyntax.ForExpr) map[string]bool {
 	isKey := func(e hclsyntax.Expression) bool {
-		return mentions(f, e, func(b scope.Binding) bool { return b.Target == scope.ForKey && b.For == loop })
+		return mentions(f.Module, e, func(b scope.Binding) bool { return b.Target == scope.ForKey && b.For == loop })
 	}
 	var names []hclsyntax.Expression
 	switch e := loop.CondExpr.(type) {

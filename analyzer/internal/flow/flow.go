@@ -34,6 +34,8 @@ type Analysis struct {
 	eval func(*scope.Frame, hclsyntax.Expression) cty.Value
 	pass func(*scope.Frame) *analyzer.Pass
 
+	unknown, absent node // shared, since so many values are one or the other
+
 	definitions  map[definitionKey]*definition
 	current      *definition
 	steps, depth int
@@ -43,7 +45,9 @@ type Analysis struct {
 // New returns an analysis that decides conditions with eval, and names the frame
 // of each source with pass.
 func New(eval func(*scope.Frame, hclsyntax.Expression) cty.Value, pass func(*scope.Frame) *analyzer.Pass) *Analysis {
-	return &Analysis{eval: eval, pass: pass, definitions: map[definitionKey]*definition{}}
+	a := &Analysis{eval: eval, pass: pass, definitions: map[definitionKey]*definition{}}
+	a.unknown, a.absent = node{a: a, partial: true}, node{a: a, shape: analyzer.ShapeNull}
+	return a
 }
 
 // Of returns the flow of any expression in the frame's module.

@@ -70,7 +70,7 @@ func (a *Analysis) entry(f *scope.Frame, expr hclsyntax.Expression, coll value, 
 		}
 	}
 	elem := a.selected(coll, key)
-	if mentions(f, keyExpr, isEach) {
+	if mentions(f.Module, keyExpr, isEach) {
 		elem = elem.marked(perInstance)
 	}
 	if coll.shape != analyzer.ShapeMap || !has(key.ownUses(), analyzer.Position) {

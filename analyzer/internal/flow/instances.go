@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
@@ -72,12 +74,20 @@ func (a *Analysis) blockPicks(f *scope.Frame, b *analyzer.Block) []source {
 		return nil
 	}
 	return a.define(f, b, func() value {
+		arguments := subscripting(f.Module, b)
+		if len(arguments) == 0 {
+			return a.nothing()
+		}
 		lengths := a.lengths(f, b)
 		if len(lengths) == 0 {
 			return a.nothing()
 		}
-		var picks []source
-		for _, pick := range a.argumentPicks(f, b, nil) {
+		var all, picks []source
+		for _, expr := range arguments {
+			v := a.defined(f, expr)
+			all = gather(all, only(v.ownUses(), analyzer.Pick), v.way)
+		}
+		for _, pick := range all {
 			if pick.block != b || pick.frame != f {
 				continue
 			}
@@ -89,23 +99,29 @@ func (a *Analysis) blockPicks(f *scope.Frame, b *analyzer.Block) []source {
 	}).uses
 }
 
-// argumentPicks appends the picks that reach the arguments of a block.
-func (a *Analysis) argumentPicks(f *scope.Frame, b *analyzer.Block, picks []source) []source {
+// subscripting returns the arguments of a block in which count.index may select
+// something. Most counts are switches, and their blocks have none.
+func subscripting(m *scope.Module, b *analyzer.Block) []hclsyntax.Expression {
+	type key struct{ *analyzer.Block }
+	return scope.Cached(m, key{b}, func() []hclsyntax.Expression { return appendSubscripting(nil, m, b) })
+}
+
+func appendSubscripting(found []hclsyntax.Expression, m *scope.Module, b *analyzer.Block) []hclsyntax.Expression {
 	usesCount := func(bound scope.Binding) bool { return bound.Target == scope.CountIndex }
-	if b.Repeat != nil && mentions(f, b.Repeat, usesCount) {
-		picks = gather(picks, only(usesOf(a.defined(f, b.Repeat)), analyzer.Pick), way{})
+	if b.Repeat != nil && mentions(m, b.Repeat, usesCount) {
+		found = append(found, b.Repeat)
 	}
 	for _, attr := range b.Attrs {
-		if !cosmetic(attr.Name) && mentions(f, attr.Expr, usesCount) {
-			picks = gather(picks, only(usesOf(a.defined(f, attr.Expr)), analyzer.Pick), way{})
+		if !cosmetic(attr.Name) && mentions(m, attr.Expr, usesCount) {
+			found = append(found, attr.Expr)
 		}
 	}
 	for _, nested := range b.Blocks {
 		if !cosmetic(nested.Type) && nested.Type != "lifecycle" {
-			picks = a.argumentPicks(f, nested, picks)
+			found = appendSubscripting(found, m, nested)
 		}
 	}
-	return picks
+	return found
 }
 
 // cosmetic reports whether an argument only labels its resource, so that a shift

@@ -124,11 +124,11 @@ func (a *Analysis) loopValue(f *scope.Frame, over hclsyntax.Expression) value {
 }
 
 // mentions reports whether the expression holds a reference that match accepts.
-func mentions(f *scope.Frame, expr hclsyntax.Expression, match func(scope.Binding) bool) bool {
+func mentions(m *scope.Module, expr hclsyntax.Expression, match func(scope.Binding) bool) bool {
 	found := false
 	analyzer.Inspect(expr, func(e hclsyntax.Expression) bool {
 		if _, ok := e.(*hclsyntax.ScopeTraversalExpr); ok && !found {
-			found = match(f.Module.Bind(e))
+			found = match(m.Bind(e))
 		}
 		return !found
 	})

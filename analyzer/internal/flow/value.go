@@ -62,10 +62,10 @@ func (a *Analysis) make(n node) value {
 }
 
 // nothing is a value about which nothing is known.
-func (a *Analysis) nothing() value { return a.make(node{partial: true}) }
+func (a *Analysis) nothing() value { return value{node: &a.unknown} }
 
 // null is the null value, and also an absent one.
-func (a *Analysis) null() value { return a.make(node{shape: analyzer.ShapeNull}) }
+func (a *Analysis) null() value { return value{node: &a.absent} }
 
 // scalar is a string, number or boolean computed from the sources.
 func (a *Analysis) scalar(uses []source) value {

@@ -129,9 +129,13 @@ func (m *Module) parse(base string, mayBeLink bool, parse func(string, []byte) *
 		return nil
 	}
 	if m.loader.Parsed != nil {
-		if f := m.loader.Parsed(name, src); f != nil {
+		if f := m.loader.Parsed(name, src); f != nil && (f.Err == nil || !f.Err.Encrypted) {
 			return f.Unsettled()
 		}
 	}
-	return parse(name, src)
+	f := parse(name, src)
+	if f.Err != nil && f.Err.Encrypted {
+		m.Notices = append(m.Notices, Notice{name, "not read: " + f.Err.Message})
+	}
+	return f
 }

@@ -55,6 +55,9 @@ func IsUTF16(src []byte) bool {
 }
 
 func (in source) checkEncoding() *Error {
+	if bytes.HasPrefix(in.src, []byte("\x00GITCRYPT\x00")) {
+		return &Error{Range: span{}.in(in.name), Message: "the file is encrypted with git-crypt", Hint: "unlock the repository", Encrypted: true}
+	}
 	if !IsUTF16(in.src) {
 		return nil
 	}

@@ -51,6 +51,8 @@ type Error struct {
 	Message, Hint string
 	// Limit is set when the text may be valid but is past a limit.
 	Limit bool
+	// Encrypted is set for a file that a checkout without the key cannot read.
+	Encrypted bool
 
 	// slip is set for a fault that is too common in modern code to suggest 0.11,
 	// although 0.11 allows it.
