@@ -222,6 +222,9 @@ func (e *env) call(x *hclsyntax.FunctionCallExpr) *value.Value {
 		}
 	}
 	args := e.evalAll(x.Args)
+	if x.Name == "abspath" && !e.checking && len(args) == 1 && args[0].Kind() == value.String {
+		return e.abspath(args[0])
+	}
 	if x.ExpandFinal && len(args) > 0 {
 		last := args[len(args)-1]
 		if last.Kind() == value.Unknown {

@@ -12,14 +12,23 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
+// nameOf returns the vfs name of a path.
+func (e *env) nameOf(name string) string {
+	if filepath.IsAbs(name) || path.IsAbs(name) {
+		return vfs.Name(name)
+	}
+	return path.Join(e.module.workDir, filepath.ToSlash(name))
+}
+
+// abspath is not among the functions of [funcs], which know of no working directory.
+func (e *env) abspath(name *value.Value) *value.Value {
+	return e.made(value.Str(filepath.ToSlash(vfs.OSPath(e.nameOf(name.Text()))))).From("abspath", name)
+}
+
 // consult returns the vfs name of a path, and records that the current definition
 // depends on it.
 func (e *env) consult(name string) string {
-	if filepath.IsAbs(name) || path.IsAbs(name) {
-		name = vfs.Name(name)
-	} else {
-		name = path.Join(e.module.workDir, filepath.ToSlash(name))
-	}
+	name = e.nameOf(name)
 	if resolved, err := e.module.Frame.Module.RealPath(name); err == nil {
 		name = resolved
 	}

@@ -52,6 +52,14 @@ func fileexists(host Host, args values) *value.Value {
 	return value.Truth(!errors.Is(err, fs.ErrNotExist))
 }
 
+// pathexpand leaves the home directory unknown, since a pipeline has another.
+func pathexpand(_ Host, s []string) *value.Value {
+	if strings.HasPrefix(s[0], "~") {
+		return unavailable("pathexpand", values{value.Str(s[0])})
+	}
+	return value.Str(s[0])
+}
+
 func fileset(host Host, args values) *value.Value {
 	if args[0].Kind() != value.String || args[1].Kind() != value.String || !doublestar.ValidatePattern(args[1].Text()) {
 		return invalid()

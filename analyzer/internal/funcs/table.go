@@ -137,6 +137,7 @@ var table = map[string]entry{
 	"filebase64":     fileFunc(base64Text),
 	"fileexists":     {1, 1, fileexists, computed},
 	"fileset":        {2, 2, fileset, computed},
+	"pathexpand":     textual(1, pathexpand),
 	"templatefile":   {2, 2, templatefile, 0},
 	"templatestring": {2, 2, templatestring, 0},
 }

@@ -28,6 +28,7 @@ func TestInputs(t *testing.T) {
 		},
 		{"default that is overridden", files{"main.tf": strings.Replace(overVariable, `"z"`, `«¦"n", »"z"`, 1), "terraform.tfvars": `l = ["z"]`}, ""},
 		{"yaml", with(root(`l = yamldecode(file("${path.module}/data/l.yaml"))`, counted), files{"data/l.yaml": "- a\n«¦- n1\n»- b"}), shifted},
+		{"absolute path", with(root(`l = jsondecode(file(pathexpand("${abspath(path.module)}/l.json")))`, counted), files{"l.json": `["a", «¦"n", »"b"]`}), shifted},
 		{"csv elsewhere", files{"tf/main.tf": root(`l = csvdecode(file("../l.csv"))`, counted)["main.tf"], "l.csv": "name\na\n«¦n\n»b"}, shifted},
 		{
 			"fileset", files{"tf/main.tf": root(`l = tolist(fileset("../users", "*"))`, counted)["main.tf"], "users/a": "1", "users/b": "«¦2»", "users/c": "3"},
