@@ -109,11 +109,17 @@ func (a *app) planMigration(ctx context.Context, f migrateFlags, addresses []str
 			opts.FromEnvironment = append(opts.FromEnvironment, name)
 		}
 	}
+	configs := &config.Set{FS: vfs.Disk{}, Fence: opts.Fence, Rules: a.rules, Disable: a.rulesBut(migrate.Rules())}
+	own, err := configs.For(a.workDir)
+	if err != nil {
+		return nil, err
+	}
+	opts.Excluded = own.Excludes
 	opts.Reported = func(dirs []string) *engine.Result {
 		return engine.Check(ctx, engine.Options{
 			Loader: &scope.Loader{FS: vfs.Disk{}, Fence: opts.Fence},
 			Rules:  a.rules,
-			Config: &config.Set{FS: vfs.Disk{}, Fence: opts.Fence, Rules: a.rules, Disable: a.rulesBut(migrate.Rules())},
+			Config: configs,
 			Inputs: func(dir string) []scope.Input {
 				if dir == a.workDir {
 					return opts.Inputs

@@ -37,6 +37,9 @@ func (e *env) consult(name string) string {
 	return name
 }
 
+// Consult implements [funcs.Host].
+func (e *env) Consult(name string) { e.consult(name) }
+
 // ReadFile implements [funcs.Host].
 func (e *env) ReadFile(name string) ([]byte, error) {
 	src, err := e.module.Frame.Module.ReadFile(e.consult(name))

@@ -80,6 +80,7 @@ func fileset(host Host, args values) *value.Value {
 	var found values
 	for _, name := range names {
 		if doublestar.MatchUnvalidated(pattern, name) {
+			host.Consult(path.Join(args[0].Text(), base, name))
 			found = append(found, value.Str(path.Join(base, name)))
 		}
 	}

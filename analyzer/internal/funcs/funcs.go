@@ -25,6 +25,8 @@ type Host interface {
 	// ListFiles returns the files below a directory, relative to it, at most depth
 	// levels down.
 	ListFiles(dir string, depth int) ([]string, error)
+	// Consult records that the result depends on a file that was listed.
+	Consult(name string)
 	// Render evaluates a template with the attributes of vars in scope.
 	Render(src []byte, vars *value.Value) *value.Value
 }

@@ -73,7 +73,7 @@ func compact(_ Host, args values) *value.Value {
 
 func distinct(host Host, args values) *value.Value {
 	host.Charge(args[0].Weight())
-	return rework(args[0], cty.DynamicPseudoType, value.Distinct)
+	return rework(args[0], cty.DynamicPseudoType, value.Distinct).SensitiveIf(args[0].Sensitive())
 }
 
 func sortStrings(_ Host, args values) *value.Value {

@@ -10,10 +10,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
@@ -26,11 +29,26 @@ func (j *job) checkBlock() error {
 		return errors.New("it has neither count nor for_each")
 	case j.module.Legacy || j.before.root().Legacy || !provider.Overlap(j.requiredVersion(), ">= 0.12.6"):
 		return errors.New("the module is written for a Terraform before 0.12.6, which has no for_each: upgrade it first")
+	case callsRemoved(j.module):
+		return errors.New("the module calls list() or map(), which no Terraform that has moved blocks accepts: upgrade it first")
 	case len(j.before.frames) >= scope.MaxFrames:
 		return fmt.Errorf("not every call can be seen past the limit of %d module calls", scope.MaxFrames)
 	default:
 		return editable(j.block.Range.Filename)
 	}
+}
+
+// callsRemoved reports whether a module calls a function that Terraform 0.15 removed.
+func callsRemoved(m *scope.Module) bool {
+	found := false
+	for _, b := range m.Blocks {
+		b.Inspect(func(expr hclsyntax.Expression) bool {
+			call, ok := expr.(*hclsyntax.FunctionCallExpr)
+			found = found || ok && b.Type != "variable" && (call.Name == "list" || call.Name == "map")
+			return !found
+		})
+	}
+	return found
 }
 
 func (j *job) requiredVersion() string {
@@ -81,6 +99,9 @@ func (j *job) checkMembers() error {
 		}
 	}
 	for _, file := range j.module.Files {
+		if err := j.checkOverridden(file); err != nil {
+			return err
+		}
 		if stem, isTofu := strings.CutSuffix(file.Name, ".tofu"); isTofu {
 			if _, err := j.module.FS().Stat(stem + ".tf"); err == nil {
 				return fmt.Errorf("Terraform reads %s in place of %s, and only one of them can be checked", j.rel(stem+".tf"), j.rel(file.Name)) //nolint:staticcheck // a proper name
@@ -88,6 +109,28 @@ func (j *job) checkMembers() error {
 		}
 	}
 	return nil
+}
+
+// checkOverridden declines a reference to a member that an override file hides. It
+// would stay as it is, and come into force wherever that file is absent.
+func (j *job) checkOverridden(file *syntax.File) (err error) {
+	if !slices.ContainsFunc(j.module.Files, func(f *syntax.File) bool { return scope.IsOverride(f.Name) }) {
+		return nil
+	}
+	inForce := map[hclsyntax.Expression]bool{}
+	for _, b := range j.module.Blocks {
+		eachAttribute(b, func(_ string, expr hclsyntax.Expression) { inForce[expr] = true })
+	}
+	for _, b := range file.Blocks {
+		eachAttribute(b, func(name string, expr hclsyntax.Expression) {
+			for _, sh := range j.group {
+				if !inForce[expr] && strings.Contains(j.module.Text(expr.Range()), sh.block.Address()) {
+					err = fmt.Errorf("%s in %s names %s and is overridden: merge the override file first", name, j.rel(file.Name), sh.block.Address())
+				}
+			}
+		})
+	}
+	return err
 }
 
 var subscript = regexp.MustCompile(`\[[^\[\]]*\]|["\s]`)
@@ -173,12 +216,15 @@ func testsNaming(m *scope.Module, text string) []string {
 func (j *job) addNotes() {
 	for _, w := range j.worlds {
 		j.result.OwnInputs = j.result.OwnInputs || w.file == ""
-		if w.file != "" && !w.isLayer() && !slices.Contains(j.result.Environments, w.name) {
+		if w.file != "" && !w.variant && !isLayer(w.file) && !slices.Contains(j.result.Environments, w.name) {
 			j.result.Environments = append(j.result.Environments, w.name)
 		}
 	}
 	if required := j.requiredVersion(); j.outcome.Moves > 0 && required != "" && provider.Overlap(required, "< 1.1.0") {
 		j.note("moved blocks need Terraform 1.1, and required_version allows older ones: raise it")
+	}
+	if _, quoted := j.group[0].repeat.Expr.(*hclsyntax.TemplateWrapExpr); quoted && j.requiredVersion() == "" {
+		j.note("the module is written as for Terraform 0.11 and states no version: the new code needs 1.1")
 	}
 	if len(j.calls[0]) > 0 && !slices.Equal(j.module.Files, j.rewritten().Files) {
 		j.note("a caller of %s outside this repository needs moved blocks of its own", j.rel(j.module.Dir))

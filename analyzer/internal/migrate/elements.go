@@ -43,6 +43,8 @@ func (sh *shape) elements(m *eval.Module) ([]element, error) {
 	switch {
 	case all.WhollySensitive():
 		return nil, fmt.Errorf("%s is sensitive, and keys would show it in plans and in the code", sh.name())
+	case x.Value.WhollySensitive():
+		return nil, fmt.Errorf("its %s depends on a sensitive value, which for_each does not accept", sh.repeat.Name)
 	case x.Known && len(x.Instances) == 0 && !all.IsCollection():
 		return nil, nil
 	case all.Kind() == value.Unknown:

@@ -33,6 +33,28 @@ func (s source) switchedOn(expr hclsyntax.Expression, isOff func(hclsyntax.Expre
 	return expr, guards
 }
 
+// unlessEmpty splits a collection that is empty when it is off or null.
+func (s source) unlessEmpty(expr hclsyntax.Expression) (hclsyntax.Expression, []guard) {
+	if args := arguments(s.resolve(expr), 2, "coalesce"); args != nil && s.isEmpty(args[1]) {
+		return args[0], []guard{{text: operand(s, args[0]) + " != null"}}
+	}
+	return s.switchedOn(expr, s.isEmpty)
+}
+
+// isSwitch reports whether expr can only be 0 or 1, as lookup({ (on) = 1 }, "true", 0).
+func (s source) isSwitch(expr hclsyntax.Expression) bool {
+	if args := arguments(expr, 1, "signum"); args != nil {
+		return arguments(args[0], 1, "length") != nil
+	}
+	args := arguments(expr, 3, "lookup")
+	if args == nil {
+		return false
+	}
+	isBit := func(expr hclsyntax.Expression) bool { return s.isZero(expr) || s.text(expr) == "1" }
+	table, ok := s.resolve(s.peel(args[0], "tomap")).(*hclsyntax.ObjectConsExpr)
+	return ok && isBit(args[2]) && !slices.ContainsFunc(table.Items, func(item hclsyntax.ObjectConsItem) bool { return !isBit(item.ValueExpr) })
+}
+
 func (s source) conjuncts(cond hclsyntax.Expression) []guard {
 	if lhs, rhs, ok := operands(cond, hclsyntax.OpLogicalAnd); ok {
 		return append(s.conjuncts(lhs), s.conjuncts(rhs)...)

@@ -130,6 +130,10 @@ func (h *history) checkCollections(j *job, w *world) error {
 			if err == nil && existed {
 				err = h.checkHeld(j, m.Expand(sh.block).Result, m, h.lacksValues)
 			}
+			// Switched off here, it gets no moves, and may be on where it was deployed.
+			if x := m.Expand(sh.block); err == nil && existed && len(x.Instances) == 0 {
+				err = h.checkHeld(j, x.Result, m, h.deployed.files.FromDisk)
+			}
 			if err != nil {
 				return err
 			}

@@ -101,6 +101,7 @@ func (k *keying) choose(seen samples, fields []string) key {
 	}
 	natural := seen.natural(nil)
 	if seen.first().IsMapping() {
+		k.guessed = len(natural) > 1
 		// Values keep no order of attributes, so take the one in which the block reads them.
 		text := reader.Text(reader.block.Range)
 		place := func(f field) uint { // -1 sorts last

@@ -40,6 +40,9 @@ type Options struct {
 	// Installed returns a root's frames with the remote modules that are installed.
 	// Their resources tell, in a state, which element a module instance stands for.
 	Installed func(root *scope.Module) []*scope.Frame
+	// Excluded reports whether the configuration excludes a file. Such a tfvars file
+	// is no environment.
+	Excluded func(name string) bool
 	// Progress is called after each group.
 	Progress func(done, total int)
 	// Key holds the fields of --key.

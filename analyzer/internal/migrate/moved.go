@@ -90,7 +90,7 @@ func (j *job) addMoves() error {
 	j.unmoved = j.after
 	placements, disagreement := j.agreed()
 	if disagreement != "" {
-		j.manual = "environments that disagree cannot share moved blocks: " + disagreement
+		j.manual = "environments that disagree cannot share moved blocks: " + disagreement + " (" + excludeAdvice + ")"
 		return nil
 	}
 	j.outcome.Deployed = len(placements)
@@ -162,20 +162,32 @@ func (j *job) checkMovesSupported() error {
 		return nil
 	}
 	j.work += 2 * stepsPerByte * len(j.module.File(j.block.Range.Filename).Src)
-	manual := &ManualError{Reason: j.manual, Changes: j.unmoved.changesFrom(j.disk)}
+	return &ManualError{Reason: j.manual, Commands: j.commands(), Changes: j.unmoved.changesFrom(j.disk)}
+}
+
+// commands returns the state mv commands of each world, but for a variant that has
+// none of its own.
+func (j *job) commands() []string {
+	var all []string
+	printed := map[string]bool{"": true}
 	for _, w := range j.worlds {
+		var own []string
+		for _, p := range w.placements {
+			if !p.deployed.Equal(p.to) {
+				own = append(own, j.program()+" state mv "+shell.Quote(p.deployed.String())+" "+shell.Quote(p.to.String()))
+			}
+		}
+		text := strings.Join(own, "\n")
+		if w.variant && printed[text] {
+			continue
+		}
 		header := "# in the state that is deployed with " + w.name
 		if j.Base == "" && w != j.worlds[0] {
 			header += ", if its list is deployed as it stands; migrate with its own state to be sure"
 		}
-		manual.Commands = append(manual.Commands, header)
-		for _, p := range w.placements {
-			if !p.deployed.Equal(p.to) {
-				manual.Commands = append(manual.Commands, j.program()+" state mv "+shell.Quote(p.deployed.String())+" "+shell.Quote(p.to.String()))
-			}
-		}
+		all, printed[text] = append(append(all, header), own...), true
 	}
-	return manual
+	return all
 }
 
 // program guesses which of the two the user runs.

@@ -66,6 +66,8 @@ func (r *repository) load(dir string) (*tree, error) {
 	return loadTree(vfs.Disk{}, vfs.Fence{Roots: []string{r.top}}, dir)
 }
 
+var notDeployed = regexp.MustCompile(`(?i)(^|[/._-])(examples?|samples?|template|fixtures?|testdata)([/._-]|$)|(^|/)tests/`)
+
 // checkCallers declines a module that is used from anywhere but this root, since a
 // caller that gets the new code without moves of its own loses every instance.
 func (j *job) checkCallers() error {
@@ -133,7 +135,9 @@ func Some(items []string) string {
 	return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
 }
 
-var terragruntSource = regexp.MustCompile(`(?m)^\s*source\s*=\s*"(.*?)/*\.?(\?[^"]*)?"\s*$`)
+var terragruntSource = regexp.MustCompile(`(?m)^\s*source\s*=\s*"(.*?)/*\.?(\?[^"]*)?"\s*(#.*|//.*)?$`)
+
+var terragruntInputs = regexp.MustCompile(`\b(inputs|include|extra_arguments)\b`)
 
 // terragruntUsers returns the Terragrunt files that may give inputs to one of dirs.
 func (j *job) terragruntUsers(dirs []string) []user {
@@ -145,10 +149,12 @@ func (j *job) terragruntUsers(dirs []string) []user {
 		src, _ := j.module.ReadFile(name) // what cannot be read calls nothing
 		sources := terragruntSource.FindAllSubmatch(src, -1)
 		runs := func(dir string) bool {
-			return name == path.Join(dir, "terragrunt.hcl") && bytes.Contains(src, []byte("inputs")) ||
+			return name == path.Join(dir, "terragrunt.hcl") && terragruntInputs.Match(src) ||
 				slices.ContainsFunc(sources, func(match [][]byte) bool {
 					written := path.Clean(string(match[1]))
-					return path.Join(path.Dir(name), written) == dir || strings.HasSuffix(written, "/"+vfs.Rel(j.repository.top, dir))
+					// Where a path is computed, its last part is all there is to go by.
+					computed := bytes.Contains(match[1], []byte("${")) && (path.Base(written) == path.Base(dir) || strings.HasSuffix(written, "}"))
+					return computed || path.Join(path.Dir(name), written) == dir || strings.HasSuffix(written, "/"+vfs.Rel(j.repository.top, dir))
 				})
 		}
 		if slices.ContainsFunc(dirs, runs) {

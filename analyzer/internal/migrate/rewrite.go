@@ -109,7 +109,11 @@ func (r *rewriter) isDone(at hcl.Range) bool {
 func (r *rewriter) repetition(sh *shape) {
 	switch {
 	case sh.counted():
-		r.replace(sh.repeat.NameRange, "for_each")
+		// The longer name takes its room from the padding, so that the = stays in line.
+		name := sh.repeat.NameRange
+		padding := len(indentation(r.File(name.Filename).Src, name.End.Byte))
+		name.End.Byte += max(0, min(len("for_each")-len("count"), padding-1))
+		r.replace(name, "for_each")
 		r.replace(sh.repeat.Expr.Range(), r.forEach(sh))
 	case sh.leader != nil, r.inCallers:
 		r.done = append(r.done, sh.repeat.Expr.Range())

@@ -94,6 +94,9 @@ func (r *rewriter) picked(sh *shape, pick eval.Selection, keyOnly bool) (string,
 	case r.holdsElement(sh) && r.same(list, sh.coll):
 		return "each.value" + suffix, nil
 	}
+	if text := r.beside(sh, pick); text != "" && !keyOnly {
+		return text, nil
+	}
 	return "", fmt.Errorf("it also reads %s by position, which would still shift: store that value with each element of %s first", r.brief(pick.Collection), sh.name())
 }
 

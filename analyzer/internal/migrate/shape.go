@@ -116,6 +116,10 @@ func (all *shapes) readCount(sh *shape) error {
 		return nil
 	}
 	counted := lengths[0]
+	// In length(on ? l : []) it may be l that the block reads.
+	if inner, more := all.unlessEmpty(counted); len(more) > 0 && len(sh.picksFrom(all.originName(counted))) == 0 && len(sh.picksFrom(all.originName(inner))) > 0 {
+		counted, guards = inner, append(guards, more...)
+	}
 	sh.origin = all.originName(counted)
 	sh.guards = slices.DeleteFunc(guards, func(g guard) bool { return all.onlyNotEmpty(g, sh.origin) })
 	if leader := all.repeated(all.originOf(counted)); leader != nil && leader.Attr("count") != nil {
@@ -146,6 +150,9 @@ func (s source) factors(count hclsyntax.Expression, depth int) (lengths []hclsyn
 	if args := arguments(count, 1, "length"); args != nil {
 		return args, guards, true
 	}
+	if s.isSwitch(count) {
+		return nil, append(guards, guard{text: s.text(count) + " == 1"}), true
+	}
 	lhs, rhs, ok := operands(count, hclsyntax.OpMultiply)
 	if !ok || depth == maxDepth {
 		return nil, guards, s.text(count) == "1"
@@ -172,8 +179,17 @@ func (sh *shape) picksFrom(origin string) []hclsyntax.Expression {
 	return lists
 }
 
-// selections returns the places where the block selects by count.index or each.
-func (sh *shape) selections() []eval.Selection { return eval.Selections(sh.Module, sh.block) }
+// selections returns the places where the block selects by count.index or each. The
+// padding in element(concat(l, [""]), i) is left out, since no instance reaches it.
+func (sh *shape) selections() []eval.Selection {
+	picks := eval.Selections(sh.Module, sh.block)
+	for i, pick := range picks {
+		if args := arguments(pick.Collection, 2, "concat"); args != nil && sh.text(args[1]) == `[""]` {
+			picks[i].Collection = args[0]
+		}
+	}
+	return picks
+}
 
 // commonList returns the list that the picks have their elements from.
 func (s source) commonList(picks []hclsyntax.Expression) hclsyntax.Expression {

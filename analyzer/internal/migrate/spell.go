@@ -18,6 +18,8 @@ import (
 type keying struct {
 	group
 	key key
+	// guessed is set if the key is several fields of an object that has no name.
+	guessed bool
 	// example is one of the elements.
 	example *value.Value
 	// values holds each member's collection in every instance of the module.

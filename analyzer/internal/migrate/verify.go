@@ -110,6 +110,9 @@ func (j *job) verifyObjects(w *world, after []*eval.Module) error {
 		byBlock[block] = append(byBlock[block], p)
 	}
 	j.outcome.Creates, j.outcome.Destroys = nil, nil
+	if err := j.checkEdited(w); err != nil {
+		return err
+	}
 	for _, m := range after {
 		for _, sh := range j.group {
 			x := expand(m, sh)
@@ -126,6 +129,29 @@ func (j *job) verifyObjects(w *world, after []*eval.Module) error {
 		}
 	}
 	return nil
+}
+
+// checkEdited declines where a field that we chose for the key seems to have been
+// edited: its position would have updated the object, and the key would destroy it.
+func (j *job) checkEdited(w *world) error {
+	if !j.keying.guessed {
+		return nil
+	}
+	written, err := j.asWritten(w)
+	now, wanted, deployed := map[string]moves.Address{}, map[string]bool{}, map[string]bool{}
+	for _, p := range written {
+		now[p.from.String()], wanted[p.to.String()] = p.to, true
+	}
+	for _, p := range w.placements {
+		deployed[p.to.String()] = true
+	}
+	for _, p := range w.placements {
+		if next := now[p.from.String()]; next != nil && !wanted[p.to.String()] && !deployed[next.String()] {
+			return fmt.Errorf("%s was %s and is now %s, and a new key would destroy it: apply that edit first, or name the fields with --key",
+				p.deployed, quoteKey(p.to.Last().Key), quoteKey(next.Last().Key))
+		}
+	}
+	return err
 }
 
 // checkVacated declines a move that starts at an address which is still in use.

@@ -15,6 +15,8 @@ type world struct {
 	placements []placement
 	// unseen is set if it has instances of which the deployment says nothing.
 	unseen bool
+	// variant is set if an earlier world is a likelier use of the same file.
+	variant bool
 }
 
 // enterWorlds evaluates the module in each environment that gives the target's
@@ -23,25 +25,41 @@ func (j *job) enterWorlds() error {
 	j.worlds = nil
 	var first error
 	for i, env := range j.environments {
-		w, err := j.enter(env)
-		if isUnset(err) && env.layered != nil {
-			env.inputs = env.layered
-			w, err = j.enter(env)
-		}
-		switch {
+		switch err := j.enterVariants(env); {
 		case err == nil:
-			j.worlds = append(j.worlds, w)
 		case i == 0 && isUnset(err) && j.Base != "" && len(j.Inputs) == 0:
 			first = err // the module is never run without one of its tfvars files
-		case i > 0 && isUnset(err) && first != nil && env.isLayer():
+		case isUnset(err) && env.partial:
 		default:
-			return cmp.Or(first, env.blame(err))
+			return cmp.Or(first, err)
 		}
 	}
 	if len(j.worlds) == 0 {
 		return first
 	}
 	return nil
+}
+
+// enterVariants adds the worlds of one environment. It is enough that one way to
+// combine its file gives the collection a value.
+func (j *job) enterVariants(env environment) error {
+	entered := len(j.worlds)
+	var unset error
+	for _, variant := range append([]environment{env}, env.variants...) {
+		switch w, err := j.enter(variant); {
+		case err == nil:
+			w.variant = len(j.worlds) > entered
+			j.worlds = append(j.worlds, w)
+		case isUnset(err):
+			unset = cmp.Or(unset, variant.blame(err))
+		default:
+			return variant.blame(err)
+		}
+	}
+	if len(j.worlds) > entered {
+		return nil
+	}
+	return unset
 }
 
 func (j *job) enter(env environment) (*world, error) {

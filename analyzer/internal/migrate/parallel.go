@@ -1,0 +1,103 @@
+package migrate
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+)
+
+// beside spells a pick from a list that runs beside the member's own, element for
+// element, or returns "". zipmap fails unless the two are equally long, so an edit
+// to only one of them stops the plan and shifts nothing.
+func (r *rewriter) beside(sh *shape, pick eval.Selection) string {
+	_, indexed := pick.Expr.(*hclsyntax.IndexExpr)
+	derived := r.originName(pick.Collection) == sh.origin || r.readsEach(sh, pick.Collection)
+	switch {
+	case !r.reader().reads || r.repeatsLeader(sh) || !sh.keyedByIndex() || sh.loop != nil && sh.loop.CondExpr != nil:
+		return ""
+	case !derived && !indexed: // element wraps, so the second list may be meant to be shorter
+		return ""
+	case r.mentionsMember(pick.Collection) || !r.inWrittenOrder(sh.coll) || !r.readsEach(sh, pick.Collection) && !r.inWrittenOrder(pick.Collection):
+		return ""
+	}
+	for _, m := range r.instances {
+		own, other := m.Value(sh.coll).Value, m.Value(pick.Collection).Value
+		if len(m.Expand(sh.block).Instances) > 0 && (!own.IsSequence() || !other.IsSequence() || own.Len() != other.Len() || other.Positional()) {
+			return ""
+		}
+	}
+	keys := r.list(sh)
+	if symbol := r.symbol(sh); len(r.key) > 1 {
+		keys = "[for " + symbol + " in " + keys + " : " + r.key.text(symbol) + "]"
+	} else if !r.key.isElement() {
+		keys += "[*]" + r.key[0].text()
+	}
+	return "zipmap(" + keys + ", " + r.text(pick.Collection) + ")[each.key]"
+}
+
+// inWrittenOrder reports whether a list has each element where its author puts it, in
+// every call, so that an insertion can be made at the same place in another.
+func (r *rewriter) inWrittenOrder(expr hclsyntax.Expression) bool {
+	return !slices.ContainsFunc(r.instances, func(m *eval.Module) bool { return !r.writtenIn(m.Frame, expr) })
+}
+
+func (r *rewriter) writtenIn(frame *scope.Frame, expr hclsyntax.Expression) bool {
+	for range maxHops {
+		s := source{frame.Module}
+		switch e := s.resolve(expr).(type) {
+		case *hclsyntax.TupleConsExpr:
+			return true
+		case *hclsyntax.SplatExpr:
+			expr = e.Source
+		case *hclsyntax.ForExpr:
+			if e.CondExpr != nil || e.KeyExpr != nil {
+				return false
+			}
+			expr = e.CollExpr
+		default:
+			bound := s.Bind(e)
+			if bound.Target != scope.Var || frame.Argument(bound.Name) == nil {
+				return bound.Target == scope.Var || r.member(s.repeated(e)) != nil
+			}
+			expr, frame = frame.Argument(bound.Name), frame.Parent
+		}
+	}
+	return false
+}
+
+// readsEach reports whether expr is a data source with one instance for each element
+// of the member's list, which uses its position only to select that element.
+func (r *rewriter) readsEach(sh *shape, expr hclsyntax.Expression) bool {
+	list, _ := r.unsplat(expr)
+	bound, ok := r.whole(r.resolve(list), scope.Resource)
+	if !ok || bound.Block.Type != "data" || bound.Block.Attr("count") == nil {
+		return false
+	}
+	data := &shape{source: r.source, block: bound.Block, repeat: bound.Block.Attr("count")}
+	if newShapes(r.Module, r.instances).readCount(data) != nil || data.origin != sh.origin {
+		return false
+	}
+	uses := 0
+	bound.Block.Inspect(func(inner hclsyntax.Expression) bool {
+		if r.Bind(inner).Target == scope.CountIndex {
+			uses++
+		}
+		return true
+	})
+	picks := data.picksFrom(sh.origin)
+	return uses == len(picks) && !slices.ContainsFunc(picks, func(list hclsyntax.Expression) bool { return !r.inWrittenOrder(list) })
+}
+
+// mentionsMember reports whether expr names a member, and so needs rewriting itself.
+func (r *rewriter) mentionsMember(expr hclsyntax.Expression) bool {
+	found := false
+	analyzer.Inspect(expr, func(inner hclsyntax.Expression) bool {
+		found = found || r.referred(inner) != nil
+		return !found
+	})
+	return found
+}
