@@ -1,11 +1,9 @@
 package migrate
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"maps"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -194,53 +192,4 @@ type missingInputsError struct{ missing, defaulted string }
 func (e *missingInputsError) Error() string {
 	return fmt.Sprintf("%s has no value, so the deployment has inputs that migrate was not given, and they may set %s too: "+
 		"give them with --var-file or --var, or use --state", e.missing, e.defaulted)
-}
-
-// testsNaming returns the module's test files that hold a text.
-func testsNaming(m *scope.Module, text string) []string {
-	var found []string
-	for _, dir := range []string{m.Dir, path.Join(m.Dir, "tests")} {
-		entries, _ := m.FS().ReadDir(dir) // most modules have no tests
-		for _, entry := range entries {
-			if name := path.Join(dir, entry.Name()); strings.HasSuffix(name, "test.hcl") {
-				if src, err := m.ReadFile(name); err == nil && bytes.Contains(src, []byte(text)) {
-					found = append(found, name)
-				}
-			}
-		}
-	}
-	return found
-}
-
-// addNotes says what the user should know about a group that was migrated.
-func (j *job) addNotes() {
-	for _, w := range j.worlds {
-		j.result.OwnInputs = j.result.OwnInputs || w.file == ""
-		if w.file != "" && !w.variant && !isLayer(w.file) && !slices.Contains(j.result.Environments, w.name) {
-			j.result.Environments = append(j.result.Environments, w.name)
-		}
-	}
-	if required := j.requiredVersion(); j.outcome.Moves > 0 && required != "" && provider.Overlap(required, "< 1.1.0") {
-		j.note("moved blocks need Terraform 1.1, and required_version allows older ones: raise it")
-	}
-	if _, quoted := j.group[0].repeat.Expr.(*hclsyntax.TemplateWrapExpr); quoted && j.requiredVersion() == "" {
-		j.note("the module is written as for Terraform 0.11 and states no version: the new code needs 1.1")
-	}
-	if len(j.calls[0]) > 0 && !slices.Equal(j.module.Files, j.rewritten().Files) {
-		j.note("a caller of %s outside this repository needs moved blocks of its own", j.rel(j.module.Dir))
-	}
-	for _, sh := range j.group {
-		for _, name := range testsNaming(j.module, sh.block.Address()) {
-			j.note("%s names %s and was not rewritten", j.rel(name), sh.block.Address())
-		}
-	}
-	for _, b := range j.module.Blocks {
-		if b.Attr("count") == nil || !migratable(b) || j.group.member(b) != nil {
-			continue
-		}
-		other := &shape{source: source{j.module}, block: b, repeat: b.Attr("count")}
-		if i := slices.IndexFunc(other.followed(), func(lead *analyzer.Block) bool { return j.group.member(lead) != nil }); i >= 0 {
-			j.note("%s has a count of its own and still reads %s by position", b.Address(), other.followed()[i].Address())
-		}
-	}
 }

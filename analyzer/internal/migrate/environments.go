@@ -42,13 +42,18 @@ var layerName = regexp.MustCompile(`(?i)secret|credential|backend|common|global|
 // isLayer reports whether a file's name says that it is used along with another.
 func isLayer(name string) bool { return layerName.MatchString(path.Base(name)) }
 
-const excludeAdvice = "a tfvars file that is never deployed belongs under exclude in .tfsteady.hcl"
-
 func (e environment) blame(err error) error {
 	if err == nil || e.file == "" {
 		return err
 	}
-	return fmt.Errorf("with %s, %w (%s)", e.name, err, excludeAdvice)
+	return fmt.Errorf("with %s, %w", e.name, err)
+}
+
+// adviseExclusion tells how to be rid of a tfvars file that a reason names.
+func (r *run) adviseExclusion(reason error) {
+	if slices.ContainsFunc(r.environments, func(e environment) bool { return e.file != "" && strings.Contains(reason.Error(), e.name) }) {
+		r.note("a tfvars file that is never deployed is passed over once it is under exclude in .tfsteady.hcl")
+	}
 }
 
 // findEnvironments returns the run's own inputs, then one environment for each other

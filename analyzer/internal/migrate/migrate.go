@@ -115,12 +115,14 @@ type run struct {
 	// wanted holds the blocks that were named or reported, by [blockID].
 	// queued holds those that were added for sharing a collection.
 	wanted, queued map[string]bool
-	work           int
+	// keysApart holds the files with new keys whose moves are in another file.
+	keysApart map[string]bool
+	work      int
 }
 
 // Run works out a migration. An error means that the job could not be done at all.
 func Run(ctx context.Context, opts Options) (*Result, error) {
-	r := &run{Options: opts, queued: map[string]bool{}}
+	r := &run{Options: opts, queued: map[string]bool{}, keysApart: map[string]bool{}}
 	original, err := loadTree(vfs.Disk{}, opts.Fence, opts.Dir)
 	if err != nil {
 		return nil, err
@@ -152,7 +154,7 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 			r.Progress(tried, tried+len(queue)-1)
 		}
 	}
-	r.result.Changes, r.result.Fence = r.current.changesFrom(original), original.fence()
+	r.result.Changes, r.result.Fence = r.changes(original, r.current), original.fence()
 	return &r.result, ctx.Err()
 }
 
@@ -181,9 +183,11 @@ func (r *run) attempt(j *job, seen map[string]bool, tried int) (sharers []target
 		r.note("%s reads the same collection and stays as it is: %v", outcome.Addresses[0], err)
 	case err != nil:
 		r.decline(outcome.Addresses, err)
+		r.adviseExclusion(err)
 	default:
 		r.result.Outcomes, r.current = append(r.result.Outcomes, outcome), j.after
 		j.addNotes()
+		j.noteKeysApart()
 		for _, t := range j.sharers {
 			r.queued[j.id(blockAt(j.module, t.address.Last()))] = true
 		}

@@ -41,6 +41,13 @@ func TestUsage(t *testing.T) {
 	p.wantUntouched(2, "broken.tf:1", "--base", "main")
 }
 
+func TestCodeForOldVersions(t *testing.T) {
+	p := newProject(t, files{"main.tf": variable + strings.Replace(counted, "length(var.names)", `"${length(var.names)}"`, 1)})
+	p.wantUntouched(0, "the new code needs 1.1", "--base", "main", "--diff")
+	p.commit(files{"outputs.tf": `output "none" { value = "${list("")}" }`})
+	p.wantUntouched(1, "upgrade it first", "--base", "main")
+}
+
 func TestSecondRunHasNothingToDo(t *testing.T) {
 	p := newProject(t, files{"main.tf": variable + counted})
 	p.run("", "migrate", "--base", "main").want(0, "Wrote main.tf")
@@ -107,6 +114,17 @@ func TestWhatGitCannotKnow(t *testing.T) {
 		p.wantUntouched(1, "var.region has no value", "--base", "main")
 		p.wantUntouched(0, "main, with --var region", "--base", "main", "--var", "region=hunter2", "--diff")
 	})
+	switched := variable + "variable \"on\" { default = false }\n" + strings.Replace(counted, "length(var.names)", "var.on ? length(var.names) : 0", 1)
+	t.Run("a switch that is off in an ignored file", func(t *testing.T) {
+		p := newProject(t, files{"main.tf": switched, ".gitignore": "*.tfvars", "terraform.tfvars": "on = false\n"})
+		p.wantUntouched(1, "use --state", "--base", "main")
+	})
+	t.Run("which files are used together", func(t *testing.T) {
+		p := newProject(t, files{
+			"main.tf": strings.Replace(switched, `["web", "api"]`, "[]", 1), "lists.tfvars": `names = ["db"]`, "prod.tfvars": "on = true",
+		})
+		p.wantUntouched(0, `to   = aws_x.y["db"]`, "--base", "main", "--diff")
+	})
 	t.Run("an environment variable", func(t *testing.T) {
 		p := newProject(t, files{"main.tf": variable + counted})
 		t.Setenv("TF_VAR_names", `["hunter2"]`)
@@ -129,6 +147,15 @@ func TestOtherUsersOfTheCode(t *testing.T) {
 		})
 		p.wantUntouched(1, "live/terragrunt.hcl", "--base", "main")
 	})
+	for name, text := range map[string]string{
+		"live/terragrunt.hcl":      "terraform {\n  source = \"${get_parent_terragrunt_dir()}/..//x\" # shared\n}\n",
+		"modules/x/terragrunt.hcl": "include {\n  path = find_in_parent_folders()\n}\n",
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newProject(t, files{"main.tf": `module "a" { source = "./modules/x" }`, "modules/x/main.tf": variable + counted, name: text})
+			p.wantUntouched(1, name, "--base", "main")
+		})
+	}
 	t.Run("an example of a published module", func(t *testing.T) {
 		p := newProject(t, files{"main.tf": variable + counted, "examples/basic/main.tf": `module "a" { source = "../.." }`})
 		p.wantUntouched(1, "used by examples/basic", "--base", "main")
@@ -154,6 +181,40 @@ func TestAllFilesOrNone(t *testing.T) {
 		t.Fatal(err)
 	}
 	p.wantUntouched(2, "read-only", "--base", "main")
+}
+
+// A kill between two files must leave a plan that fails, never one that destroys.
+func TestMovesAreWrittenFirstAndKeysLast(t *testing.T) {
+	t.Run("a child", func(t *testing.T) {
+		p := newProject(t, files{
+			"z.tf": `module "a" { source = "./a" }`, "a/main.tf": variable + counted,
+			"a/outputs.tf": `output "id" { value = try(aws_x.y[0].id, null) }`,
+		})
+		p.run("", "migrate", "--base", "main").want(0, "Wrote z.tf, a/outputs.tf, a/main.tf.")
+	})
+	t.Run("keys beside the moves of another block", func(t *testing.T) {
+		p := newProject(t, files{
+			"a.tf": variable + counted + `locals { numbered = { for i, v in ["p", "q"] : i => v } }`,
+			"b.tf": "resource \"aws_x\" \"z\" {\n  for_each = local.numbered\n  name     = each.value\n}\n",
+		})
+		p.run("", "migrate", "--base", "main").want(0, "Wrote b.tf, a.tf.")
+	})
+}
+
+func TestManualPatchLeavesOutWhatWasWritten(t *testing.T) {
+	p := newProject(t, files{
+		"a.tf": strings.NewReplacer("var.names", `["p", "q"]`, `"y"`, `"a"`).Replace(counted), "b.tf": variable + counted,
+		"prod.tfvars": `names = ["db"]`,
+	})
+	got := p.run("", "migrate", "aws_x.a", "aws_x.y", "--base", "main")
+	if got.want(1, "+++ b/b.tf"); !strings.Contains(got.output, "Wrote a.tf.") || strings.Contains(got.output, "+++ b/a.tf") {
+		t.Errorf("got:\n%s", got.output)
+	}
+}
+
+func TestUnformattedFileKeepsItsAlignment(t *testing.T) {
+	p := newProject(t, files{"main.tf": variable + "resource \"aws_x\" \"y\" {\n\tcount     = length(var.names)\n\tfull_name = var.names[count.index]\n}\n"})
+	p.wantUntouched(0, "+\tfor_each  = {", "--base", "main", "--diff")
 }
 
 func TestFilesStayAsTheyWereSaved(t *testing.T) {

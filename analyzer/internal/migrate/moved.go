@@ -25,7 +25,7 @@ type ManualError struct {
 	// Commands move the objects in each environment's state. They are lines for a
 	// POSIX shell, with a comment that names the environment.
 	Commands []string
-	// Changes are the rewrite without moves.
+	// Changes are the rewrite without moves, on top of the groups before it.
 	Changes []edit.Change
 }
 
@@ -90,7 +90,7 @@ func (j *job) addMoves() error {
 	j.unmoved = j.after
 	placements, disagreement := j.agreed()
 	if disagreement != "" {
-		j.manual = "environments that disagree cannot share moved blocks: " + disagreement + " (" + excludeAdvice + ")"
+		j.manual = "environments that disagree cannot share moved blocks: " + disagreement
 		return nil
 	}
 	j.outcome.Deployed = len(placements)
@@ -162,7 +162,7 @@ func (j *job) checkMovesSupported() error {
 		return nil
 	}
 	j.work += 2 * stepsPerByte * len(j.module.File(j.block.Range.Filename).Src)
-	return &ManualError{Reason: j.manual, Commands: j.commands(), Changes: j.unmoved.changesFrom(j.disk)}
+	return &ManualError{Reason: j.manual, Commands: j.commands(), Changes: j.changes(j.before, j.unmoved)}
 }
 
 // commands returns the state mv commands of each world, but for a variant that has

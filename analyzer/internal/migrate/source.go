@@ -138,13 +138,18 @@ func (s source) mapOf(expr hclsyntax.Expression) (m hclsyntax.Expression, isKeys
 	return nil, false
 }
 
-// unsplat takes list[*].field apart. Any other expression has no suffix.
+// unsplat takes list[*].field, or [for v in list : v.field], apart. Any other
+// expression has no suffix.
 func (s source) unsplat(expr hclsyntax.Expression) (list hclsyntax.Expression, suffix string) {
-	splat, ok := s.resolve(s.peel(expr, "tolist")).(*hclsyntax.SplatExpr)
-	if !ok {
-		return bare(expr), ""
+	switch e := s.resolve(s.peel(expr, "tolist")).(type) {
+	case *hclsyntax.SplatExpr:
+		return bare(e.Source), s.Text(between(e.MarkerRange, e.MarkerRange.End, e.Range().End))
+	case *hclsyntax.ForExpr:
+		if bound := s.Bind(e.ValExpr); e.KeyExpr == nil && e.CondExpr == nil && bound.Target == scope.ForValue && bound.For == e {
+			return bare(e.CollExpr), strings.TrimPrefix(s.text(e.ValExpr), e.ValVar)
+		}
 	}
-	return bare(splat.Source), s.Text(between(splat.MarkerRange, splat.MarkerRange.End, splat.Range().End))
+	return bare(expr), ""
 }
 
 // repeated returns the block that expr names, if that has count or for_each.

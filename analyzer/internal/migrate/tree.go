@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/tfsteady/tfsteady/analyzer"
-	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/position"
@@ -101,27 +100,6 @@ func (t *tree) parsed() map[string]*syntax.File {
 		}
 	}
 	return files
-}
-
-// changesFrom returns the rewritten files. Those with moves come first: moves
-// without their new code fail a plan, but new code without its moves destroys.
-func (t *tree) changesFrom(original *tree) []edit.Change {
-	var withMoves, others []edit.Change
-	before := original.parsed()
-	for _, name := range slices.Sorted(maps.Keys(before)) {
-		target := vfs.Resolve(t.base, name)
-		src, ok := t.files[target]
-		if !ok {
-			continue
-		}
-		change := edit.Change{Name: target, Old: before[name].Src, New: formatLike(before[name].Src, src)}
-		if moved := []byte("\nmoved {"); bytes.Count(change.New, moved) > bytes.Count(change.Old, moved) {
-			withMoves = append(withMoves, change)
-		} else {
-			others = append(others, change)
-		}
-	}
-	return append(withMoves, others...)
 }
 
 // fence returns the fence that also allows the called modules, which outside git

@@ -1,0 +1,58 @@
+package migrate
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
+)
+
+// changes returns the files that differ between two stages of the run, each as it
+// would be written, in the order in which they should be.
+//
+// Moves without their new keys fail a plan, but new keys without their moves destroy.
+// So that a kill between two files does no harm, moves go first and keys last.
+func (r *run) changes(from, to *tree) []edit.Change {
+	var all []edit.Change
+	disk := r.disk.parsed()
+	for _, name := range slices.Sorted(maps.Keys(disk)) {
+		change := edit.Change{Name: vfs.Resolve(to.base, name), Old: disk[name].Src}
+		src, rewritten := to.files[change.Name]
+		if !rewritten {
+			continue
+		}
+		change.New = formatLike(change.Old, src)
+		if earlier, ok := from.files[change.Name]; ok {
+			change.Old = formatLike(change.Old, earlier)
+		}
+		if !bytes.Equal(change.Old, change.New) {
+			all = append(all, change)
+		}
+	}
+	rank := func(c edit.Change) (n int) {
+		if moved := []byte("\nmoved {"); bytes.Count(c.New, moved) == bytes.Count(c.Old, moved) {
+			n += 2
+		}
+		if r.keysApart[c.Name] {
+			n++
+		}
+		return n
+	}
+	slices.SortStableFunc(all, func(a, b edit.Change) int { return rank(a) - rank(b) })
+	return all
+}
+
+// noteKeysApart records the files that make the group's keys without holding its moves.
+func (j *job) noteKeysApart() {
+	for _, sh := range j.group {
+		name := sh.block.Range.Filename
+		if sh.loop != nil {
+			name = sh.loop.Range().Filename
+		}
+		if j.module.Dir != j.Dir || name != sh.block.Range.Filename {
+			j.keysApart[vfs.Resolve(j.before.base, name)] = true
+		}
+	}
+}
