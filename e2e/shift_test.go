@@ -162,3 +162,21 @@ func TestShiftsInAnInstalledModule(t *testing.T) {
 		t.Errorf("reported %q, planned %q", got, want)
 	}
 }
+
+// A subnet is inserted, and the association that joins it to a route table follows it.
+func TestShiftsOfAnAssociation(t *testing.T) {
+	t.Parallel()
+	const count = "count = length(local.l)"
+	network := func(list string) files {
+		return files{".gitignore": "*.tfstate*\n", "main.tf": "locals { l = [" + list + "] }\n" +
+			shiftResource("subnet", count, "local.l[count.index]", "0") +
+			shiftResource("table", count, "count.index", "0") +
+			shiftResource("join", count, "terraform_data.subnet[count.index].input.who", "terraform_data.table[count.index].input.who")}
+	}
+	w := newRepo(t, network(`"a", "c", "d"`))
+	w.apply()
+	w.write(network(`"a", "b", "c", "d"`))
+	if got, want := w.reportedShifts(), plannedShifts(w.plan()); len(want) != 4 || !slices.Equal(got, want) {
+		t.Errorf("reported %q, planned %q", got, want)
+	}
+}

@@ -11,6 +11,9 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
+// MaxEnvironmentSteps bounds the work after which a root's next environment is begun.
+const MaxEnvironmentSteps = 3 * eval.MaxRootSteps
+
 // checkRoot compares a root in each of its environments. What several of them have to
 // say alike is said for the first.
 func (c *Checker) checkRoot(environments []environment) *engine.Result {
@@ -21,8 +24,14 @@ func (c *Checker) checkRoot(environments []environment) *engine.Result {
 		defer func() { seen[key] = true }()
 		return seen[key]
 	}
-	for _, env := range environments {
-		result := guarded(env.dir, func() *engine.Result { return c.check(env) })
+	steps := 0
+	for n, env := range environments {
+		if steps > MaxEnvironmentSteps {
+			all.Notices = append(all.Notices, scope.Notice{File: env.dir, Message: fmt.Sprintf(
+				"not checked for shifts in %d of its environments: past the limit of %d evaluation steps for them all", len(environments)-n, MaxEnvironmentSteps)})
+			break
+		}
+		result := guarded(env.dir, func() *engine.Result { return c.check(env, &steps) })
 		result.Findings = slices.DeleteFunc(result.Findings, func(f engine.Finding) bool { return repeated(f.Range, f.Shifts) })
 		result.Notices = slices.DeleteFunc(result.Notices, func(n scope.Notice) bool { return repeated(n) })
 		for i := range result.Notices {
@@ -33,7 +42,8 @@ func (c *Checker) checkRoot(environments []environment) *engine.Result {
 	return all
 }
 
-func (c *Checker) check(env environment) *engine.Result {
+// check compares one environment, and adds the work that it took to steps.
+func (c *Checker) check(env environment, steps *int) *engine.Result {
 	result := &engine.Result{Sources: map[string][]byte{}}
 	notice := func(file, message string) {
 		result.Notices = append(result.Notices, scope.Notice{File: file, Message: message})
@@ -66,6 +76,7 @@ func (c *Checker) check(env environment) *engine.Result {
 			notice(headerInRepo(m.now).Filename, doubt)
 		}
 	}
+	*steps += both.before.root.Steps() + both.after.root.Steps()
 	if both.spent() {
 		// What was compared after that may have been paired on too little evidence.
 		result.Findings = nil

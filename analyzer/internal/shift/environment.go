@@ -140,6 +140,14 @@ func (c *Checker) environmentOf(dir string, file *syntax.File) environment {
 	return environment{dir: dir, after: append([]scope.Input{{File: file}}, flags...), name: vfs.Rel(c.WorkDir, file.Name)}
 }
 
+// urgency is lowest for the environment of a file that is neither named nor edited.
+func (c *Checker) urgency(env environment) int {
+	if env.name == "" || c.changed(env.after[0].File.Name) {
+		return 1
+	}
+	return 0
+}
+
 func isFile(in scope.Input) bool { return in.File != nil }
 
 func (c *Checker) isGiven(name string) bool {

@@ -1,6 +1,7 @@
 package shift
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"maps"
@@ -63,6 +64,10 @@ func (c *Checker) plan(ctx context.Context) workload {
 		}
 	}
 	w.addEditedEnvironments(c, graph, enabled)
+	for _, environments := range w.environments {
+		// If the budget runs out, it is those that the change left alone that go unchecked.
+		slices.SortStableFunc(environments, func(a, b environment) int { return cmp.Compare(c.urgency(b), c.urgency(a)) })
+	}
 	w.libraries = slices.DeleteFunc(edited, func(dir string) bool {
 		return !enabled(dir) || c.isDeployed(dir) || !graph.IsCalled(dir) && !strings.Contains(dir[len(c.Repo):], "/modules/")
 	})

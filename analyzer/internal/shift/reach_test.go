@@ -82,6 +82,20 @@ func TestUnchangedEnvironments(t *testing.T) {
 	}, "--var-file", "a.tfvars")
 }
 
+func TestCostlyEnvironments(t *testing.T) {
+	content := files{"main.tf": overVariable + block("locals", "k = «1¦2»"), "z.tfvars": inserted}
+	for n := range 15 {
+		content["main.tf"] += block(fmt.Sprintf(`resource "r" "big%d"`, n), "count = length(var.l) > 1 ? 0 : 10000")
+		content[fmt.Sprint(n, ".tfvars")] = `l = ["a"]`
+	}
+	content["main.tf"] += `variable "required" {}`
+	content["0.tfvars"] += "\nrequired = 1"
+	enter(t, content)
+	if got := summary(t); !strings.HasPrefix(got, "r.x[1]>r.x[2]\n") || !strings.Contains(got, "of its environments: past the limit") {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestInstalledModules(t *testing.T) {
 	call := func(version, l string) files {
 		return files{"main.tf": block(`module "v"`, `source = "acme/vpc/aws"; version = "`+version+`"; name = "«p¦q»"; `+l)}
