@@ -149,6 +149,9 @@ func TestOtherUsersOfTheCode(t *testing.T) {
 	})
 	for name, text := range map[string]string{
 		"live/terragrunt.hcl":      "terraform {\n  source = \"${get_parent_terragrunt_dir()}/..//x\" # shared\n}\n",
+		"computed.tf":              "locals { at = \"./modules\" }\nmodule \"b\" { source = \"${local.at}/x\" }",
+		"stage/main.tf":            "locals { at = \"../modules/x\" }\nmodule \"b\" { source = local.at }",
+		"up/terragrunt.hcl":        "terraform {\n  source = \"${local.example}/..\"\n}\n",
 		"modules/x/terragrunt.hcl": "include {\n  path = find_in_parent_folders()\n}\n",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -156,6 +159,16 @@ func TestOtherUsersOfTheCode(t *testing.T) {
 			p.wantUntouched(1, name, "--base", "main")
 		})
 	}
+	t.Run("the address of the repository", func(t *testing.T) {
+		call := func(repository string) files {
+			return files{"stage/main.tf": `module "a" { source = "git::https://example.test/acme/` + repository + `.git//modules/x?ref=main" }`}
+		}
+		p := newProject(t, files{"main.tf": `module "a" { source = "./modules/x" }`, "modules/x/main.tf": variable + counted})
+		p.commit(call("another"))
+		p.wantUntouched(0, "+moved {", "--base", "main", "--diff")
+		p.commit(call(filepath.Base(p.dir)))
+		p.wantUntouched(1, "stage/main.tf", "--base", "main")
+	})
 	t.Run("an example of a published module", func(t *testing.T) {
 		p := newProject(t, files{"main.tf": variable + counted, "examples/basic/main.tf": `module "a" { source = "../.." }`})
 		p.wantUntouched(1, "used by examples/basic", "--base", "main")

@@ -1,7 +1,6 @@
 package migrate
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"path"
@@ -31,7 +30,7 @@ type repository struct {
 	users map[string][]user
 }
 
-// A user is a root module, or a Terragrunt file, that leads to another module.
+// A user is a root module, or a file with an indirect source, that leads to another module.
 type user struct {
 	name string
 	// tree is nil if it is not known.
@@ -121,7 +120,7 @@ func (j *job) otherUsers(dir string) []user {
 		}
 	}
 	users = slices.DeleteFunc(users, func(u user) bool { return called[u.name] })
-	users = append(users, j.terragruntUsers(append(slices.Clip(callers), dir))...)
+	users = append(users, j.indirectUsers(append(slices.Clip(callers), dir))...)
 	j.repository.users[dir] = users
 	return users
 }
@@ -133,35 +132,6 @@ func Some(items []string) string {
 		return strings.Join(items, ", ")
 	}
 	return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
-}
-
-var terragruntSource = regexp.MustCompile(`(?m)^\s*source\s*=\s*"(.*?)/*\.?(\?[^"]*)?"\s*(#.*|//.*)?$`)
-
-var terragruntInputs = regexp.MustCompile(`\b(inputs|include|extra_arguments)\b`)
-
-// terragruntUsers returns the Terragrunt files that may give inputs to one of dirs.
-func (j *job) terragruntUsers(dirs []string) []user {
-	var found []user
-	for _, name := range j.repository.files() {
-		if path.Ext(name) != ".hcl" || path.Base(name) == scope.LockFile || strings.HasSuffix(name, "test.hcl") {
-			continue
-		}
-		src, _ := j.module.ReadFile(name) // what cannot be read calls nothing
-		sources := terragruntSource.FindAllSubmatch(src, -1)
-		runs := func(dir string) bool {
-			return name == path.Join(dir, "terragrunt.hcl") && terragruntInputs.Match(src) ||
-				slices.ContainsFunc(sources, func(match [][]byte) bool {
-					written := path.Clean(string(match[1]))
-					// Where a path is computed, its last part is all there is to go by.
-					computed := bytes.Contains(match[1], []byte("${")) && (path.Base(written) == path.Base(dir) || strings.HasSuffix(written, "}"))
-					return computed || path.Join(path.Dir(name), written) == dir || strings.HasSuffix(written, "/"+vfs.Rel(j.repository.top, dir))
-				})
-		}
-		if slices.ContainsFunc(dirs, runs) {
-			found = append(found, user{name: name})
-		}
-	}
-	return found
 }
 
 // checkShared declines edits to a file that another module has too, through a link.
