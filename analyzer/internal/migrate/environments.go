@@ -97,7 +97,7 @@ func (r *run) environmentOf(file *syntax.File, files []*syntax.File) environment
 	}
 	stacked = slices.DeleteFunc(append(stacked, r.Inputs...), func(in scope.Input) bool { return in.File == file || rival(in, file) })
 	for _, below := range [][]scope.Input{alone, stacked} {
-		if inputs := append(below, own); len(inputs) != len(env.inputs) {
+		if inputs := slices.Concat(below, []scope.Input{own}); len(inputs) != len(env.inputs) {
 			env.variants = append(env.variants, environment{name: r.describe(inputs), file: file.Name, inputs: inputs})
 		}
 	}
