@@ -115,17 +115,33 @@ func (m migration) prove() {
 		if len(overlay) == 0 {
 			continue
 		}
-		restore := files{}
-		for name := range overlay {
-			restore[name] = m.read(name)
-		}
-		m.write(overlay)
+		undo := m.layOver(overlay)
 		if maps.Equal(overlay, m.Other) {
 			m.planFromEmptyState(m.vars...)
 		} else {
 			m.wantOnlyCreates(m.plan(m.vars...))
 		}
-		m.write(restore)
+		undo()
+	}
+}
+
+// layOver writes files, and returns a function that puts back what was there.
+func (w *workspace) layOver(content files) (undo func()) {
+	w.t.Helper()
+	before := files{}
+	for name := range content {
+		if _, err := os.Stat(w.path(name)); err == nil {
+			before[name] = w.read(name)
+		}
+	}
+	w.write(content)
+	return func() {
+		for name := range content {
+			if err := os.Remove(w.path(name)); err != nil {
+				w.t.Fatal(err)
+			}
+		}
+		w.write(before)
 	}
 }
 
