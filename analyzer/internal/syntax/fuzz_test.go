@@ -29,49 +29,43 @@ func seed(f *testing.F, json bool) {
 	}
 }
 
-// shape lists the nodes of a tree with their offsets and constants, and fails the
-// test if one lies outside the source.
-func shape(t *testing.T, top *analyzer.Block, src []byte) string {
+// checkRanges fails the test if a node of a tree lies outside the source.
+func checkRanges(t *testing.T, top *analyzer.Block, src []byte) {
 	t.Helper()
-	var out strings.Builder
-	note := func(what any, r hcl.Range) {
-		if r.Start.Byte < 0 || r.Start.Byte > r.End.Byte || r.End.Byte > len(src) {
-			t.Fatalf("%v lies at %d to %d of %d bytes", what, r.Start.Byte, r.End.Byte, len(src))
+	check := func(what any, ranges ...hcl.Range) {
+		for _, r := range ranges {
+			if r.Start.Byte < 0 || r.Start.Byte > r.End.Byte || r.End.Byte > len(src) {
+				t.Fatalf("%v lies at %d to %d of %d bytes", what, r.Start.Byte, r.End.Byte, len(src))
+			}
 		}
-		fmt.Fprintln(&out, what, r.Start.Byte, r.End.Byte)
 	}
 	for _, b := range top.Blocks {
-		note(b.Type+fmt.Sprint(b.Labels), b.Range)
-		note("header", b.Header)
-		out.WriteString(shape(t, b, src))
+		check(b.Type, b.Range, b.Header)
+		checkRanges(t, b, src)
 	}
 	for _, a := range top.Attrs {
-		note(a.Name, a.SrcRange)
-		note("name", a.NameRange)
-		note("sign", a.EqualsRange)
+		check(a.Name, a.SrcRange, a.NameRange, a.EqualsRange)
 		for _, ref := range a.Expr.Variables() {
 			for _, step := range ref {
-				note(fmt.Sprintf("%T %v", step, reflect.ValueOf(step).FieldByName("Name")), step.SourceRange())
+				check(step, step.SourceRange())
 			}
 		}
 		analyzer.Inspect(a.Expr, func(e hclsyntax.Expression) bool {
-			if lit, ok := e.(*hclsyntax.LiteralValueExpr); ok {
-				note(lit.Val.GoString(), e.Range())
-			} else {
-				note(fmt.Sprintf("%T", e), e.Range())
-			}
+			check(e, e.Range())
 			return true
 		})
 	}
-	return out.String()
 }
 
-// FuzzNative holds the scanner, the chunks and the plain arguments to the library's verdict and tree.
+// FuzzNative holds the scanner, the chunks and the quick reader to the library's verdict and tree.
 func FuzzNative(f *testing.F) {
 	seed(f, false)
 	f.Add([]byte("a = <<-E\n $${x} $$${y} %%{z} $\n ${~ \"$\" ~}%{for k, v in m~}%\n%{endfor}\n E\r\nb = {for k in x : k => f(k...)...}\nc = a.*.b.0 >= 1.5e+3 && !p::q::r()\n"))
 	f.Add([]byte("b {\n a = \"x\" # c\n c=d.e-f.g\r\n n \"l\" {\n\tt = true\n }\n o = {\n p = q\n }\n for = null\n e = \"\"\n u = true.x\n}\n"))
 	f.Add([]byte("b {\n a = x\n a = f()\n}\nc { a = 1\n d = e\n}\n"))
+	for _, src := range ordinary {
+		f.Add([]byte(src))
+	}
 	f.Fuzz(checkNative)
 }
 
@@ -88,9 +82,9 @@ func checkNative(t *testing.T, src []byte) {
 	if err == nil {
 		want := &analyzer.Block{}
 		body, _ := parsed.Body.(*hclsyntax.Body)
-		new(builder).fill(want, body)
-		if got, want := shape(t, got, src), shape(t, want, src); got != want {
-			t.Fatalf("got\n%s\nwant\n%s", got, want)
+		fill(want, body)
+		if diff := treeDiff(reflect.ValueOf(want), reflect.ValueOf(got)); diff != "" {
+			t.Fatalf("%q: the tree differs from the library's: %s", src, diff)
 		}
 	}
 }
@@ -124,7 +118,7 @@ func checkScanner(t *testing.T, src []byte) {
 func checkFile(t *testing.T, f *File) {
 	t.Helper()
 	f.Comments()
-	shape(t, &analyzer.Block{Attrs: f.Attrs, Blocks: f.Blocks}, f.Src)
+	checkRanges(t, &analyzer.Block{Attrs: f.Attrs, Blocks: f.Blocks}, f.Src)
 	if f.Err != nil && (f.Err.Message == "" || f.Err.Hint == "" || !f.Err.Range.CanSliceBytes(f.Src)) {
 		t.Fatalf("incomplete error %+v", f.Err)
 	}

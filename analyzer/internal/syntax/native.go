@@ -1,9 +1,8 @@
 package syntax
 
 import (
-	"bytes"
-	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
@@ -14,7 +13,7 @@ import (
 )
 
 // chunkBytes is how much of a file is parsed at once, in whole top-level items.
-// The lexer grows one slice for all its tokens, so short inputs allocate far less.
+// One rare construct then costs only its neighbours the quick reader.
 const chunkBytes = 256
 
 // largeTokens is the size of a file that takes so much memory to parse that
@@ -38,80 +37,38 @@ func (f *File) parseNative(in source) (*analyzer.Block, *Error) {
 		large.Lock()
 		defer large.Unlock()
 	}
-	whole := source{in.name, in.src[:end]}
-	top, err := whole.build(s.cuts, s.comments, s.plain)
-	if err != nil && len(s.plain) > 0 {
-		top, err = whole.build(s.cuts, s.comments, nil) // for the parser's own account of it
-	}
+	top, err := source{in.name, in.src[:end]}.build(s.cuts)
 	if err == nil && s.fault != nil {
 		return nil, unexpected(s.fault.in(in.name, 0))
 	}
 	return top, err
 }
 
-// A builder turns the parser's bodies into blocks.
-type builder struct {
-	source
-	// plain lists the arguments that were kept from the parser and are not yet placed.
-	plain []plainArgument
-	err   *Error
-}
-
-// build parses the source in chunks. The line comments and the plain arguments are
-// turned into spaces first, which the lexer passes many times faster.
-func (in source) build(cuts []int, comments []span, plain []plainArgument) (*analyzer.Block, *Error) {
-	src := bytes.Clone(in.src)
-	for _, c := range comments {
-		if src[c.start] == '#' || src[c.start+1] == '/' {
-			for c.end < len(src) && src[c.end] == '\r' {
-				c.end++
+// build parses the source in chunks. The library gets those that the quick reader
+// gives up on, and so has the last word on every error.
+func (in source) build(cuts []int) (*analyzer.Block, *Error) {
+	top, text, from := &analyzer.Block{}, string(in.src), 0
+	for _, cut := range append(cuts, len(text)) {
+		if quick := (quickReader{name: in.name, src: text[:cut], i: from}); !quick.items(top) {
+			parsed, diags := hclsyntax.ParseConfig(in.src[from:cut], in.name, hcl.Pos{Line: 1, Column: 1, Byte: from})
+			if diags.HasErrors() {
+				return nil, in.diagnosed(diags)
 			}
-			blank(src, c)
+			body, _ := parsed.Body.(*hclsyntax.Body)
+			fill(top, body)
 		}
-	}
-	for _, arg := range plain {
-		blank(src, span{arg.name.start, arg.value.end})
-	}
-	b, top := builder{source: in, plain: plain}, &analyzer.Block{}
-	from := 0
-	for _, cut := range append(cuts, len(src)) {
-		parsed, diags := hclsyntax.ParseConfig(src[from:cut], in.name, hcl.Pos{Line: 1, Column: 1, Byte: from})
-		if diags.HasErrors() {
-			return nil, in.diagnosed(diags)
-		}
-		body, _ := parsed.Body.(*hclsyntax.Body)
-		b.fill(top, body)
 		from = cut
 	}
-	return top, cmp.Or(b.err, repeatedArgument(top.Attrs))
+	return top, repeatedArgument(top.Attrs)
 }
 
-func blank(src []byte, at span) {
-	for i := at.start; i < min(at.end, len(src)); i++ {
-		src[i] = ' '
-	}
-}
-
-func (b *builder) fill(block *analyzer.Block, body *hclsyntax.Body) {
-	known := len(block.Attrs)
-	for _, a := range body.Attributes {
-		block.Attrs = append(block.Attrs, a)
-	}
+// fill adds the items of one of the library's bodies to a block.
+func fill(block *analyzer.Block, body *hclsyntax.Body) {
+	block.Attrs = append(block.Attrs, slices.SortedFunc(maps.Values(body.Attributes), bySource)...)
 	for _, raw := range body.Blocks {
-		b.place(block, raw.TypeRange.Start.Byte)
 		n := &analyzer.Block{Type: raw.Type, Labels: raw.Labels, Range: raw.Range(), Header: raw.DefRange()}
-		b.fill(n, raw.Body)
-		b.err = cmp.Or(b.err, repeatedArgument(n.Attrs))
+		fill(n, raw.Body)
 		adopt(block, n)
-	}
-	b.place(block, body.SrcRange.End.Byte)
-	slices.SortFunc(block.Attrs[known:], bySource)
-}
-
-// place gives a block the plain arguments that lie before an offset.
-func (b *builder) place(block *analyzer.Block, before int) {
-	for ; len(b.plain) > 0 && b.plain[0].name.start < before; b.plain = b.plain[1:] {
-		block.Attrs = append(block.Attrs, b.plain[0].attribute(b.source))
 	}
 }
 

@@ -24,8 +24,6 @@ type scanner struct {
 	// itemStart is the token count at the start of the top-level item, and
 	// itemBlocks the number of blocks in it.
 	itemStart, itemBlocks int
-	// plain lists the arguments that need no parser.
-	plain []plainArgument
 	// mender, if set, takes over at each template sequence.
 	mender *mender
 }
@@ -76,8 +74,6 @@ type frame struct {
 	closer byte
 	// lines is set where a line ending ends an expression.
 	lines bool
-	// body is set for a file or a block, and assigned from an = to the end of its line.
-	body, assigned bool
 	// weight is the scanner's weight at the start of each expression.
 	weight int
 	// first is the first word.
@@ -86,7 +82,7 @@ type frame struct {
 
 func (s *scanner) file() bool {
 	s.skipBOM()
-	return s.code(&frame{lines: true, body: true})
+	return s.code(&frame{lines: true})
 }
 
 func (s *scanner) expression() bool {
@@ -128,7 +124,7 @@ func (s *scanner) token(f *frame, start int, c byte) bool {
 	case '"':
 		return s.text(quoted, nil)
 	case '{':
-		return s.brace(f, start)
+		return s.brace(start)
 	case '(':
 		return s.code(&frame{closer: ')'})
 	case '[':
@@ -163,7 +159,7 @@ func (s *scanner) operator(f *frame, start int, c byte) bool {
 	case c == '<' && s.peek('<'):
 		return s.heredoc(start)
 	case c == '=' && !s.accept('=') && !s.accept('>'):
-		s.weight, f.assigned = f.weight, true
+		s.weight = f.weight
 		return true
 	case c == '<' || c == '>' || c == '!':
 		s.accept('=')
@@ -174,7 +170,7 @@ func (s *scanner) operator(f *frame, start int, c byte) bool {
 	return true
 }
 
-func (s *scanner) brace(f *frame, start int) bool {
+func (s *scanner) brace(start int) bool {
 	// A block's brace follows a name, a label or a comment.
 	before := bytes.TrimRight(s.src[:start], " \t")
 	if last := len(before) - 1; last >= 0 && (wordBytes[before[last]] || before[last] == '"' || before[last] == '/') {
@@ -182,24 +178,19 @@ func (s *scanner) brace(f *frame, start int) bool {
 			return s.stop(start, tooManyBlocks())
 		}
 	}
-	return s.code(&frame{closer: '}', lines: true, body: f.body && !f.assigned})
+	return s.code(&frame{closer: '}', lines: true})
 }
 
 func (s *scanner) endLine(f *frame) {
 	if !f.lines {
 		return
 	}
-	s.weight, f.assigned = f.weight, false
-	switch {
-	case f.closer == 0:
-		s.itemStart, s.itemBlocks = s.tokens, 0
-		// A chunk that starts with a byte order mark would have it forgiven.
-		if (len(s.cuts) == 0 || s.i-s.cuts[len(s.cuts)-1] >= chunkBytes) && !bytes.HasPrefix(s.src[s.i:], bom) {
-			s.cuts = append(s.cuts, s.i)
-		}
-	case f.body:
-		if arg, ok := plainArgumentAt(s.src, s.i); ok {
-			s.plain = append(s.plain, arg)
-		}
+	if s.weight = f.weight; f.closer != 0 {
+		return
+	}
+	s.itemStart, s.itemBlocks = s.tokens, 0
+	// A chunk that starts with a byte order mark would have it forgiven.
+	if (len(s.cuts) == 0 || s.i-s.cuts[len(s.cuts)-1] >= chunkBytes) && !bytes.HasPrefix(s.src[s.i:], bom) {
+		s.cuts = append(s.cuts, s.i)
 	}
 }

@@ -38,20 +38,27 @@ func (s *scanner) word(start int) bool {
 	return utf8.Valid(word) && !bytes.HasPrefix(word, bom) && hclsyntax.ValidIdentifier(string(word))
 }
 
-func (s *scanner) number(start int) bool {
-	for end := s.i; end < len(s.src); end++ {
-		if c := s.src[end]; c|0x20 == 'e' {
-			if end++; end < len(s.src) && (s.src[end] == '+' || s.src[end] == '-') {
-				end++
+// numberEnd returns where the lexer ends the number whose first digit is at start.
+func numberEnd[Text string | []byte](src Text, start int) int {
+	end := start + 1
+	for i := end; i < len(src); i++ {
+		if c := src[i]; c|0x20 == 'e' {
+			if i++; i < len(src) && (src[i] == '+' || src[i] == '-') {
+				i++
 			}
 		} else if c == '.' {
 			continue
 		}
-		if end == len(s.src) || !isDigit(s.src[end]) {
+		if i == len(src) || !isDigit(src[i]) {
 			break
 		}
-		s.i = end + 1
+		end = i + 1
 	}
+	return end
+}
+
+func (s *scanner) number(start int) bool {
+	s.i = numberEnd(s.src, start)
 	if f, ok := checkNumber(s.src[start:s.i]); !ok {
 		return s.stop(start, f)
 	}

@@ -1,0 +1,66 @@
+package syntax
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// collection reads a tuple, an object or a for expression after its opening bracket.
+func (r *quickReader) collection(opener byte) hclsyntax.Expression {
+	open := r.last()
+	defer r.join(true)()
+	switch {
+	case r.acceptKeyword("for"):
+		return r.loop(open, opener == '{')
+	case opener == '{':
+		r.joined = false
+		return r.object(open)
+	}
+	e := &hclsyntax.TupleConsExpr{Exprs: r.list(']'), OpenRange: open}
+	r.expect("]")
+	e.SrcRange = r.since(open.Start.Byte)
+	return e
+}
+
+func (r *quickReader) object(open hcl.Range) hclsyntax.Expression {
+	e := &hclsyntax.ObjectConsExpr{OpenRange: open}
+	for r.nextLine() != '}' {
+		key := &hclsyntax.ObjectConsKeyExpr{ForceNonLiteral: r.at("(")}
+		if key.Wrapped = r.expression(); !r.accept("=") {
+			r.expect(":")
+		}
+		e.Items = append(e.Items, hclsyntax.ObjectConsItem{KeyExpr: key, ValueExpr: r.expression()})
+		if !r.accept(",") && !r.accept("\n") {
+			break
+		}
+	}
+	r.expect("}")
+	e.SrcRange = r.since(open.Start.Byte)
+	return e
+}
+
+// loop reads a for expression after its keyword. A keyed one makes an object.
+func (r *quickReader) loop(open hcl.Range, keyed bool) hclsyntax.Expression {
+	e := &hclsyntax.ForExpr{OpenRange: open}
+	if e.ValVar, _ = r.identifier(); r.accept(",") {
+		e.KeyVar = e.ValVar
+		e.ValVar, _ = r.identifier()
+	}
+	if !r.acceptKeyword("in") {
+		return r.giveUp()
+	}
+	e.CollExpr = r.expression()
+	r.expect(":")
+	closer := "]"
+	if e.ValExpr = r.expression(); keyed {
+		r.expect("=>")
+		e.KeyExpr, e.ValExpr = e.ValExpr, r.expression()
+		e.Group, closer = r.accept("..."), "}"
+	}
+	if r.acceptKeyword("if") {
+		e.CondExpr = r.expression()
+	}
+	r.expect(closer)
+	e.SrcRange, e.CloseRange = r.since(open.Start.Byte), r.last()
+	return e
+}

@@ -1,0 +1,82 @@
+package syntax
+
+import (
+	"fmt"
+	"reflect"
+	"testing"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+)
+
+// ordinary holds each construct that the quick reader must read by itself.
+var ordinary = []string{
+	"b {\n a = \"x\" # c\n c=d.e-f.g\r\n n \"l\" m {\n\tt = true\n }\n e = \"\"\n u = true.x\n for = null\n}\nc { a = 1 }\nd {}",
+	"a = !b || c && d == -e != f <= 1.5e+3 + g * (h - i) / j % 2 > k ? l : m ? n : o >= p /* c */ < q\n",
+	"a = [b.*.c.0, d[*].e[0][f].g, h.*, i[\"j\"], k()[l], m(n, o...), (p).q,\n r(\n s, // c\n ),\n]\n",
+	"a = {\n b = c, \"d\" : e\n (f) = {}\n g = []\n}\n",
+	"a = [for b in c : d if e]\nf = {\n for g, h in i :\n j => k... if l\n}\n",
+	"a = \"${b}\"\nc = \"é\\n\\\"${d}$e 5% $${f} %%{g}${ \"${h}\" }\"\n",
+	"a = <<E\n b ${c} \"\\\n\nE\nd = <<-E\n    e\n\n  ${f}\n\t\t\tg\n  E\nh = <<E\nE\n",
+}
+
+func TestQuickReaderReadsOrdinarySyntax(t *testing.T) {
+	for _, src := range ordinary {
+		if quick := (quickReader{name: "a.tf", src: src}); !quick.items(&analyzer.Block{}) {
+			t.Errorf("%q: gave up", src)
+		}
+		checkNative(t, []byte(src))
+	}
+}
+
+// treeDiff names the first field in which two trees differ, other than in lines
+// and columns, or returns "".
+func treeDiff(want, got reflect.Value) string {
+	if !want.IsValid() || !got.IsValid() || want.Type() != got.Type() {
+		return unless(!want.IsValid() && !got.IsValid(), want, got)
+	}
+	switch w := want.Interface().(type) {
+	case hcl.Pos:
+		return unless(w.Byte == int(got.FieldByName("Byte").Int()), want, got)
+	case cty.Value:
+		g, _ := got.Interface().(cty.Value)
+		return unless(w.RawEquals(g), want, got)
+	case *hclsyntax.Operation, string, bool:
+		return unless(want.Equal(got), want, got)
+	}
+	switch kind := want.Kind(); {
+	case kind == reflect.Struct:
+		return fieldsDiff(want, got)
+	case kind != reflect.Slice:
+		return treeDiff(want.Elem(), got.Elem())
+	case want.Len() != got.Len():
+		return unless(false, want, got)
+	}
+	for i := range want.Len() {
+		if diff := treeDiff(want.Index(i), got.Index(i)); diff != "" {
+			return fmt.Sprintf("[%d]%s", i, diff)
+		}
+	}
+	return ""
+}
+
+func fieldsDiff(want, got reflect.Value) string {
+	for i := range want.NumField() {
+		if field := want.Type().Field(i); field.IsExported() && field.Name != "Parent" {
+			if diff := treeDiff(want.Field(i), got.Field(i)); diff != "" {
+				return "." + field.Name + diff
+			}
+		}
+	}
+	return ""
+}
+
+func unless(same bool, want, got reflect.Value) string {
+	if same {
+		return ""
+	}
+	return fmt.Sprintf(" is %#v, want %#v", got, want)
+}
