@@ -10,25 +10,27 @@ import (
 	"context"
 	"os"
 	"os/signal"
-	"runtime/debug"
+	"runtime"
 	"syscall"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/cli"
 )
 
-// gcPercent trades memory for time. Parsing allocates six times what it keeps,
-// and a run keeps only the modules that are being checked.
-const gcPercent = 400
+// headroomBytes is how much garbage may gather between collections, beyond the
+// runtime's default. Parsing allocates several times what it keeps, so a small
+// heap would be collected all the time. A higher GOGC would multiply a large one.
+const headroomBytes = 64 << 20
 
 // Main runs the command line in os.Args and exits. The rules invalid-file,
 // unused-ignore and instance-shift are always added to those given.
 func Main(rules ...*analyzer.Rule) {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
-	}
+	// Never touched, so the collector counts it but it takes no memory.
+	headroom := make([]byte, headroomBytes)
 	// A closed pipe then fails the write instead of killing the process, so the
 	// exit code still tells what was found.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	os.Exit(cli.Run(context.Background(), cli.Streams{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}, rules, os.Args[1:]))
+	code := cli.Run(context.Background(), cli.Streams{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}, rules, os.Args[1:])
+	runtime.KeepAlive(headroom)
+	os.Exit(code)
 }
