@@ -20,7 +20,7 @@ import (
 // headroomBytes is how much garbage may gather between collections, beyond the
 // runtime's default. Parsing allocates several times what it keeps, so a small
 // heap would be collected all the time. A higher GOGC would multiply a large one.
-const headroomBytes = 64 << 20
+const headroomBytes = 40 << 20
 
 // Main runs the command line in os.Args and exits. The rules invalid-file,
 // unused-ignore and instance-shift are always added to those given.

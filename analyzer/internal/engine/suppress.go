@@ -42,7 +42,7 @@ func (r *run) settings(dir string, result *Result) (*config.Config, bool) {
 func (r *run) rulesFor(m *scope.Module, settings *config.Config) []*analyzer.Rule {
 	named := map[string]bool{InvalidFile.Name: true}
 	for _, file := range slices.Concat(m.Files, m.ValueFiles) {
-		for _, c := range r.ignores.of(file.Name, file.Src, file).Comments {
+		for _, c := range r.ignores.in(file) {
 			for _, name := range c.Rules {
 				named[name] = true
 			}
@@ -99,6 +99,14 @@ func (r *run) rule(name string) *analyzer.Rule {
 // ignores holds the ignore comments that a run has met.
 type ignores struct {
 	byFile sync.Map // file name to *ignore.Set
+}
+
+// in returns the comments of a loaded file. Most have none, and are not remembered.
+func (s *ignores) in(file *syntax.File) []*ignore.Comment {
+	if !ignore.Present(file.Src) {
+		return nil
+	}
+	return s.of(file.Name, file.Src, file).Comments
 }
 
 // of returns the comments of a file, which is parsed here if parsed is nil.

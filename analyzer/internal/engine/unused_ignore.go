@@ -32,7 +32,7 @@ func (r *run) reportUnused(c *checker, result *Result, settings *config.Config) 
 	// What a comment hides may lie in something that went unchecked.
 	complete := !m.Partial && len(result.Notices) == 0 && len(result.Errors) == 0
 	for _, file := range slices.Concat(m.Files, m.ValueFiles) {
-		comments := r.ignores.of(file.Name, file.Src, file).Comments
+		comments := r.ignores.in(file)
 		if len(comments) == 0 || file.Err != nil {
 			continue
 		}
