@@ -63,6 +63,9 @@ func FuzzNative(f *testing.F) {
 	f.Add([]byte("a = <<-E\n $${x} $$${y} %%{z} $\n ${~ \"$\" ~}%{for k, v in m~}%\n%{endfor}\n E\r\nb = {for k in x : k => f(k...)...}\nc = a.*.b.0 >= 1.5e+3 && !p::q::r()\n"))
 	f.Add([]byte("b {\n a = \"x\" # c\n c=d.e-f.g\r\n n \"l\" {\n\tt = true\n }\n o = {\n p = q\n }\n for = null\n e = \"\"\n u = true.x\n}\n"))
 	f.Add([]byte("b {\n a = x\n a = f()\n}\nc { a = 1\n d = e\n}\n"))
+	f.Add([]byte("a = b.0.0\n"))
+	f.Add([]byte("a = b[ c] <<<E\nE\n"))
+	f.Add([]byte("a = <<<<E\n<<E\nb = <<E\nE\n"))
 	for _, src := range ordinary {
 		f.Add([]byte(src))
 	}

@@ -187,8 +187,8 @@ func (r *quickReader) dotted() hcl.Traverser {
 		name, _ := r.identifier()
 		return hcl.TraverseAttr{Name: name, SrcRange: r.since(start)}
 	}
-	from, key := r.i, r.number()
-	if strings.Contains(r.src[from:r.i], ".") {
+	key := r.number()
+	if strings.Contains(r.src[start+1:r.i], ".") {
 		r.giveUp()
 	}
 	return hcl.TraverseIndex{Key: key, SrcRange: r.since(start)}
@@ -196,11 +196,12 @@ func (r *quickReader) dotted() hcl.Traverser {
 
 // index reads what follows the opening bracket at start.
 func (r *quickReader) index(of hclsyntax.Expression, start int) hclsyntax.Expression {
+	open := r.last()
 	if r.accept("*]") {
 		item := &hclsyntax.AnonSymbolExpr{SrcRange: r.since(start)}
 		return splat(of, item, r.steps(item))
 	}
-	open, key := r.last(), r.enclosed("]")
+	key := r.enclosed("]")
 	brackets := r.since(start)
 	constant := key
 	if t, ok := key.(*hclsyntax.TemplateExpr); ok && t.IsStringLiteral() {

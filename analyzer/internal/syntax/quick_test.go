@@ -1,8 +1,11 @@
 package syntax
 
 import (
+	"flag"
 	"fmt"
+	"math/rand/v2"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/hashicorp/hcl/v2"
@@ -27,6 +30,25 @@ func TestQuickReaderReadsOrdinarySyntax(t *testing.T) {
 	for _, src := range ordinary {
 		if quick := (quickReader{name: "a.tf", src: src}); !quick.items(&analyzer.Block{}) {
 			t.Errorf("%q: gave up", src)
+		}
+		checkNative(t, []byte(src))
+	}
+}
+
+var mutants = flag.Int("mutants", 5000, "how many mutants of ordinary syntax to compare with the library")
+
+// Random bytes rarely make a text that is nearly valid. A token put into, or taken
+// out of, a valid one does.
+func TestQuickReaderAgreesOnMutants(t *testing.T) {
+	tokens := strings.Split("a|0|1.5|1e3|.0|.a|.*|[*]|[0]|.|...|*|-|!|/|?|:|::|=|==|=>|<|<<|,|(|)|[|]|{|}|\"|\\|$|%|${|$${|%{|~|"+
+		"for |in |if |null|true| |\t|\n|\r\n|#|//|/*|*/|/**/|/*\n*/|<<E\n|<<-E\n|\nE\n|\n E\n|é|\u0301|\u00a0|\ufeff|\x00", "|")
+	random := rand.New(rand.NewPCG(1, 2))
+	for range *mutants {
+		src := ordinary[random.IntN(len(ordinary))]
+		for range 1 + random.IntN(3) {
+			at := random.IntN(len(src) + 1)
+			end := min(at+random.IntN(2)*random.IntN(4), len(src))
+			src = src[:at] + strings.Repeat(tokens[random.IntN(len(tokens))], min(random.IntN(6), 1)) + src[end:]
 		}
 		checkNative(t, []byte(src))
 	}

@@ -106,10 +106,10 @@ func (r *quickReader) quoted(start int) hclsyntax.Expression {
 func (r *quickReader) heredoc(start int) hclsyntax.Expression {
 	opener, _, _ := strings.Cut(r.src[r.i:], "\n")
 	marker, indented := strings.CutPrefix(opener, "-")
-	if r.i += len(opener); !r.at("\n") || marker == "" || strings.HasSuffix(marker, "\r") {
+	r.i += len(opener) - len(marker)
+	if name, _ := r.identifier(); name != marker || !r.accept("\n") {
 		return r.giveUp()
 	}
-	r.i++
 	inside := r.i
 	t, indent := r.lines(marker, 0)
 	if indented && indent > 0 && indent < math.MaxInt && !r.gaveUp {

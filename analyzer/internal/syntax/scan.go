@@ -156,7 +156,7 @@ func (s *scanner) operator(f *frame, start int, c byte) bool {
 		return s.lineComment(start)
 	case c == '/' && s.accept('*'):
 		return s.blockComment(start)
-	case c == '<' && s.peek('<'):
+	case c == '<' && s.peek('<') && !bytes.HasPrefix(s.src[start:], []byte("<<<")):
 		return s.heredoc(start)
 	case c == '=' && !s.accept('=') && !s.accept('>'):
 		s.weight = f.weight
