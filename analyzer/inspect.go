@@ -62,3 +62,16 @@ func (b *Block) Inspect(visit func(hclsyntax.Expression) bool) {
 		n.Inspect(visit)
 	}
 }
+
+// Unwrap removes what does not change a value: parentheses, and the "${...}" that
+// 0.11 needs around everything.
+func Unwrap(expr hclsyntax.Expression) hclsyntax.Expression {
+	switch e := expr.(type) {
+	case *hclsyntax.ParenthesesExpr:
+		return Unwrap(e.Expression)
+	case *hclsyntax.TemplateWrapExpr:
+		return Unwrap(e.Wrapped)
+	default:
+		return expr
+	}
+}

@@ -23,7 +23,7 @@ func resourceType(b *analyzer.Block) string {
 // argument returns the expression of a block's argument, or nil.
 func argument(b *analyzer.Block, name string) hclsyntax.Expression {
 	if a := b.Attr(name); a != nil {
-		return unwrap(a.Expr)
+		return analyzer.Unwrap(a.Expr)
 	}
 	return nil
 }
@@ -78,7 +78,7 @@ func ignoredChanges(b *analyzer.Block) ignoreList {
 	var list ignoreList
 	for _, entry := range ignoreEntries(b) {
 		var path []string
-		if ref, ok := unwrap(entry).(*hclsyntax.ScopeTraversalExpr); ok {
+		if ref, ok := analyzer.Unwrap(entry).(*hclsyntax.ScopeTraversalExpr); ok {
 			path = append(path, ref.Traversal.RootName())
 			for _, step := range ref.Traversal[1:] {
 				path = append(path, attributeName(step))

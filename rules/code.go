@@ -20,7 +20,7 @@ func quote(pass *analyzer.Pass, expr hclsyntax.Expression) string {
 
 // operand is like quote, for a place where a conditional needs parentheses.
 func operand(pass *analyzer.Pass, expr hclsyntax.Expression) string {
-	if _, ok := unwrap(expr).(*hclsyntax.ConditionalExpr); ok {
+	if _, ok := analyzer.Unwrap(expr).(*hclsyntax.ConditionalExpr); ok {
 		return "(" + quote(pass, expr) + ")"
 	}
 	return quote(pass, expr)
@@ -29,7 +29,7 @@ func operand(pass *analyzer.Pass, expr hclsyntax.Expression) string {
 // rewrite returns the source of expr with each outermost part replaced for which
 // replace gives text. It is on one line unless that would change its meaning.
 func rewrite(pass *analyzer.Pass, expr hclsyntax.Expression, replace func(hclsyntax.Expression) string) string {
-	expr = unwrap(expr)
+	expr = analyzer.Unwrap(expr)
 	whole := extent(expr)
 	var edits []analyzer.Edit
 	multiline := false
@@ -84,7 +84,7 @@ func brief(pass *analyzer.Pass, expr hclsyntax.Expression) string {
 	if len(text) <= most {
 		return string(text)
 	}
-	if call, ok := unwrap(expr).(*hclsyntax.FunctionCallExpr); ok {
+	if call, ok := analyzer.Unwrap(expr).(*hclsyntax.FunctionCallExpr); ok {
 		return call.Name + "(...)"
 	}
 	return string(text[:most-3]) + "..."

@@ -36,19 +36,19 @@ func pluralHint(pass *analyzer.Pass, b *analyzer.Block, a *hclsyntax.Attribute, 
 	if src.In.Module.Legacy {
 		one = "element(sort(" + all + "), 0)"
 	}
-	list, _ := unwrap(a.Expr).(*hclsyntax.TupleConsExpr)
+	list, _ := analyzer.Unwrap(a.Expr).(*hclsyntax.TupleConsExpr)
 	gathered := gatheredResults(pass, a.Expr, results)
 	switch {
 	case inList && gathered != "":
 		return hintLines("use the results", codeArguments(pass, a.Name, gathered))
 	case usedAsList(b, src.Expr):
 		return hintLines("in place of "+old+", use the results", indentCode("sort("+all+")"))
-	case src.In == pass && unwrap(a.Expr) == src.Expr:
+	case src.In == pass && analyzer.Unwrap(a.Expr) == src.Expr:
 		return hintLines("pick one of the results", codeArguments(pass, a.Name, one))
-	case src.In == pass && list != nil && slices.ContainsFunc(list.Exprs, func(e hclsyntax.Expression) bool { return unwrap(e) == src.Expr }):
+	case src.In == pass && list != nil && slices.ContainsFunc(list.Exprs, func(e hclsyntax.Expression) bool { return analyzer.Unwrap(e) == src.Expr }):
 		var others []string
 		for _, item := range list.Exprs {
-			if unwrap(item) != src.Expr {
+			if analyzer.Unwrap(item) != src.Expr {
 				others = append(others, quote(pass, item))
 			}
 		}
@@ -66,10 +66,10 @@ func pluralHint(pass *analyzer.Pass, b *analyzer.Block, a *hclsyntax.Attribute, 
 // gatheredResults rewrites a splat or a for that collects one id from each lookup,
 // and returns "" for any other expression.
 func gatheredResults(pass *analyzer.Pass, expr hclsyntax.Expression, results string) string {
-	if list, ok := unwrap(expr).(*hclsyntax.TupleConsExpr); ok && len(list.Exprs) == 1 {
+	if list, ok := analyzer.Unwrap(expr).(*hclsyntax.TupleConsExpr); ok && len(list.Exprs) == 1 {
 		expr = list.Exprs[0] // the brackets of 0.11
 	}
-	switch unwrap(expr).(type) {
+	switch analyzer.Unwrap(expr).(type) {
 	case *hclsyntax.SplatExpr, *hclsyntax.ForExpr:
 		if text := quote(pass, expr); len(idAttribute.FindAllString(text, 2)) == 1 {
 			return "flatten(" + idAttribute.ReplaceAllString(text, "."+results) + ")"

@@ -13,23 +13,9 @@ import (
 
 // This file looks at how an expression is written.
 
-// unwrap removes parentheses, and the "${...}" that 0.11 needs around everything.
-func unwrap(expr hclsyntax.Expression) hclsyntax.Expression {
-	for {
-		switch e := expr.(type) {
-		case *hclsyntax.ParenthesesExpr:
-			expr = e.Expression
-		case *hclsyntax.TemplateWrapExpr:
-			expr = e.Wrapped
-		default:
-			return expr
-		}
-	}
-}
-
 // callTo returns expr if it calls one of the functions with an argument, or nil.
 func callTo(expr hclsyntax.Expression, functions ...string) *hclsyntax.FunctionCallExpr {
-	if call, ok := unwrap(expr).(*hclsyntax.FunctionCallExpr); ok && len(call.Args) > 0 && slices.Contains(functions, strings.TrimPrefix(call.Name, "core::")) {
+	if call, ok := analyzer.Unwrap(expr).(*hclsyntax.FunctionCallExpr); ok && len(call.Args) > 0 && slices.Contains(functions, strings.TrimPrefix(call.Name, "core::")) {
 		return call
 	}
 	return nil
@@ -40,10 +26,10 @@ func callTo(expr hclsyntax.Expression, functions ...string) *hclsyntax.FunctionC
 func selection(expr hclsyntax.Expression) (from, key hclsyntax.Expression) {
 	switch e := expr.(type) {
 	case *hclsyntax.IndexExpr:
-		return e.Collection, unwrap(e.Key)
+		return e.Collection, analyzer.Unwrap(e.Key)
 	case *hclsyntax.FunctionCallExpr:
 		if callTo(e, "element", "lookup", "slice") != nil && len(e.Args) > 1 {
-			return e.Args[0], unwrap(e.Args[1])
+			return e.Args[0], analyzer.Unwrap(e.Args[1])
 		}
 	}
 	return nil, nil

@@ -62,7 +62,7 @@ func recounted(id identity, k keyed) string {
 func multiplier(id identity) string {
 	count := countOf(id)
 	if choice, ok := count.(*hclsyntax.ConditionalExpr); ok {
-		count = unwrap(choice.TrueResult)
+		count = analyzer.Unwrap(choice.TrueResult)
 	}
 	product, ok := count.(*hclsyntax.BinaryOpExpr)
 	switch {

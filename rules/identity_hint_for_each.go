@@ -120,7 +120,7 @@ func rekeyedLoop(id identity, l loop, text string) string {
 // keyField finds the field, such as key = "${name}-${i}", that the numbering loop
 // spells out and a later loop is keyed by.
 func keyField(keying, numbering loop) *hclsyntax.ObjectConsItem {
-	ref, ok := unwrap(keying.KeyExpr).(*hclsyntax.ScopeTraversalExpr)
+	ref, ok := analyzer.Unwrap(keying.KeyExpr).(*hclsyntax.ScopeTraversalExpr)
 	if !ok || len(ref.Traversal) != 2 || keying.ForExpr == numbering.ForExpr {
 		return nil
 	}
@@ -171,7 +171,7 @@ func numbered(position analyzer.Source) hclsyntax.Expression {
 // what else a template or a format call says, which may tell outer loops apart.
 func replacedKey(pass *analyzer.Pass, key hclsyntax.Expression, parts []string) string {
 	var pieces []hclsyntax.Expression
-	if template, ok := unwrap(key).(*hclsyntax.TemplateExpr); ok {
+	if template, ok := analyzer.Unwrap(key).(*hclsyntax.TemplateExpr); ok {
 		pieces = template.Parts
 	} else if format := callTo(key, "format"); format != nil {
 		pieces = format.Args[1:]

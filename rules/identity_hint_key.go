@@ -171,7 +171,7 @@ func underMapKeys(pass *analyzer.Pass, list hclsyntax.Expression) string {
 	if values := callTo(list, "values"); values != nil {
 		return quote(pass, values.Args[0])
 	}
-	loop, ok := unwrap(list).(*hclsyntax.ForExpr)
+	loop, ok := analyzer.Unwrap(list).(*hclsyntax.ForExpr)
 	if !ok || loop.KeyExpr != nil || pass.Flow(loop.CollExpr).Shape() != analyzer.ShapeMap {
 		return ""
 	}

@@ -98,5 +98,5 @@ func (s *survey) keyLoop(position analyzer.Source) (loop, bool) {
 
 // copiesKey reports whether a loop over a map only hands its keys on.
 func copiesKey(pass *analyzer.Pass, e *hclsyntax.ForExpr) bool {
-	return startsWith(unwrap(e.KeyExpr), e.KeyVar) && pass.Flow(e.CollExpr).Shape() == analyzer.ShapeMap
+	return startsWith(analyzer.Unwrap(e.KeyExpr), e.KeyVar) && pass.Flow(e.CollExpr).Shape() == analyzer.ShapeMap
 }

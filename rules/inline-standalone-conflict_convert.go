@@ -74,7 +74,7 @@ func (to *conversion) resource(pass *analyzer.Pass, b *analyzer.Block, attrs []*
 	for _, a := range attrs {
 		value := s.text(a.Expr)
 		if a.Name == "security_groups" { // a rule has one source group
-			if list, ok := unwrap(a.Expr).(*hclsyntax.TupleConsExpr); ok && len(list.Exprs) == 1 {
+			if list, ok := analyzer.Unwrap(a.Expr).(*hclsyntax.TupleConsExpr); ok && len(list.Exprs) == 1 {
 				value = s.text(list.Exprs[0])
 			} else {
 				value = "tolist(" + value + ")[0]"

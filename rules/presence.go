@@ -54,7 +54,7 @@ func presenceBy(pass *analyzer.Pass, expr hclsyntax.Expression) presence {
 }
 
 func readSwitch(pass *analyzer.Pass, expr hclsyntax.Expression, locals *int) presence {
-	expr = unwrap(expr)
+	expr = analyzer.Unwrap(expr)
 	if n, known := instanceCount(pass.Eval(expr)); known {
 		return presence{never: n == 0}
 	}
@@ -89,7 +89,7 @@ func readSwitch(pass *analyzer.Pass, expr hclsyntax.Expression, locals *int) pre
 // filled reports whether a collection has elements as the module stands: they are
 // written in it, or in the default or the tfvars value of the input that it is.
 func filled(pass *analyzer.Pass, expr hclsyntax.Expression) bool {
-	expr = unwrap(expr)
+	expr = analyzer.Unwrap(expr)
 	if n, known := instanceCount(pass.Eval(expr)); known {
 		return n > 0
 	}
@@ -110,7 +110,7 @@ func filled(pass *analyzer.Pass, expr hclsyntax.Expression) bool {
 
 // appendTests splits a condition into the unknown parts that must each hold.
 func appendTests(pass *analyzer.Pass, tests []switchTest, expr hclsyntax.Expression, want bool) []switchTest {
-	switch e := unwrap(expr).(type) {
+	switch e := analyzer.Unwrap(expr).(type) {
 	case *hclsyntax.UnaryOpExpr:
 		if e.Op == hclsyntax.OpLogicalNot {
 			return appendTests(pass, tests, e.Val, !want)
@@ -123,7 +123,7 @@ func appendTests(pass *analyzer.Pass, tests []switchTest, expr hclsyntax.Express
 	if pass.Eval(expr).RawEquals(cty.BoolVal(want)) {
 		return tests
 	}
-	return append(tests, switchTest{pass, unwrap(expr), want})
+	return append(tests, switchTest{pass, analyzer.Unwrap(expr), want})
 }
 
 // instanceCount returns how many instances a count or for_each of this value makes.

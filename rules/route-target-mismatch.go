@@ -91,7 +91,7 @@ func misplacedIn(r route, arg routeArgument) []misplacedTarget {
 func (m misplacedTarget) tested() bool {
 	r := m.route
 	if m.arg.attr != nil && !m.only {
-		if _, ok := unwrap(m.arg.attr.Expr).(*hclsyntax.ConditionalExpr); ok {
+		if _, ok := analyzer.Unwrap(m.arg.attr.Expr).(*hclsyntax.ConditionalExpr); ok {
 			return true
 		}
 	}

@@ -24,7 +24,7 @@ func (m misplacedTarget) hint() string {
 		return hintLines("move the id to "+right+" where the route is built",
 			codeArguments(m.src.In, wrong, "null", right, id))
 	}
-	value := unwrap(m.arg.attr.Expr)
+	value := analyzer.Unwrap(m.arg.attr.Expr)
 	// A variable that this call sets to one kind may get another from the next call.
 	if m.only && (m.src.In == pass || !mentions(value, "var")) {
 		code := codeArguments(pass, right, quote(pass, value))

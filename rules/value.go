@@ -116,7 +116,7 @@ func mayBeNull(pass *analyzer.Pass, expr hclsyntax.Expression) bool {
 		if v := pass.Eval(expr); v.IsKnown() {
 			return v.IsNull()
 		}
-		switch e := unwrap(expr).(type) {
+		switch e := analyzer.Unwrap(expr).(type) {
 		case *hclsyntax.ForExpr, *hclsyntax.SplatExpr, *hclsyntax.TupleConsExpr, *hclsyntax.TemplateExpr:
 			return false
 		case *hclsyntax.ConditionalExpr:

@@ -88,7 +88,7 @@ func (r *run) environmentOf(file *syntax.File, files []*syntax.File) environment
 	own := scope.Input{File: file}
 	env := environment{
 		name: r.rel(file.Name), file: file.Name, inputs: append(r.inputsBeside(file), own),
-		partial: isLayer(file.Name) || !vfs.Within(file.Name, r.Dir) && 2*declared(r.current.root(), file) <= len(file.Attrs),
+		partial: isLayer(file.Name) || !vfs.Within(file.Name, r.Dir) && 2*r.current.root().Declares(file) <= len(file.Attrs),
 	}
 	alone := slices.DeleteFunc(slices.Clone(r.Inputs), func(in scope.Input) bool { return in.File != nil })
 	var stacked []scope.Input

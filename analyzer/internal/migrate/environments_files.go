@@ -53,13 +53,13 @@ func readValues(root *scope.Module, name string) (*syntax.File, error) {
 // mayUse reports whether the root may be deployed with a tfvars file: it sets one of
 // its variables, and no module that it lies in has as much use for it.
 func (r *run) mayUse(file *syntax.File) bool {
-	used, owner := declared(r.current.root(), file), r.owner(file.Name)
+	used, owner := r.current.root().Declares(file), r.owner(file.Name)
 	if used == 0 || owner == "" {
 		return used > 0
 	}
 	beside := func(in scope.Input) bool { return in.File != nil && path.Dir(in.File.Name) == path.Dir(file.Name) }
 	other, err := (&scope.Loader{FS: vfs.Disk{}, Fence: r.Fence}).Load(owner)
-	return err != nil || declared(other, file) < used || slices.ContainsFunc(r.Inputs, beside)
+	return err != nil || other.Declares(file) < used || slices.ContainsFunc(r.Inputs, beside)
 }
 
 // owner returns the directory of the other module that a file lies in, or "". A
@@ -75,15 +75,4 @@ func (r *run) owner(name string) string {
 		}
 	}
 	return ""
-}
-
-// declared counts the arguments of a tfvars file that are variables of m.
-func declared(m *scope.Module, file *syntax.File) int {
-	n := 0
-	for _, a := range file.Attrs {
-		if m.Variables[a.Name] != nil {
-			n++
-		}
-	}
-	return n
 }

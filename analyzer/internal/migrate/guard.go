@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsteady/tfsteady/analyzer"
 )
 
 // A guard is one condition under which a block has instances at all.
@@ -59,14 +61,14 @@ func (s source) conjuncts(cond hclsyntax.Expression) []guard {
 	if lhs, rhs, ok := operands(cond, hclsyntax.OpLogicalAnd); ok {
 		return append(s.conjuncts(lhs), s.conjuncts(rhs)...)
 	}
-	return []guard{{text: s.text(cond), expr: bare(cond)}}
+	return []guard{{text: s.text(cond), expr: analyzer.Unwrap(cond)}}
 }
 
 func (s source) negation(cond hclsyntax.Expression) guard {
-	if not, ok := bare(cond).(*hclsyntax.UnaryOpExpr); ok && not.Op == hclsyntax.OpLogicalNot {
-		return guard{text: s.text(not.Val), expr: bare(not.Val)}
+	if not, ok := analyzer.Unwrap(cond).(*hclsyntax.UnaryOpExpr); ok && not.Op == hclsyntax.OpLogicalNot {
+		return guard{text: s.text(not.Val), expr: analyzer.Unwrap(not.Val)}
 	}
-	return guard{text: s.text(cond), expr: bare(cond), negated: true}
+	return guard{text: s.text(cond), expr: analyzer.Unwrap(cond), negated: true}
 }
 
 func (s source) isZero(expr hclsyntax.Expression) bool { return s.text(expr) == "0" }

@@ -203,5 +203,5 @@ func (j *job) rewritten() source { return source{j.after.framesOf(j.module.Dir)[
 
 // expand returns the instances of a member in an instance of its module, in any tree.
 func expand(m *eval.Module, sh *shape) *eval.Expansion {
-	return m.Expand(blockAt(m.Frame.Module, moves.StepOf(sh.block, moves.Key{})))
+	return m.Expand(moves.Block(m.Frame.Module, moves.StepOf(sh.block, moves.Key{})))
 }

@@ -73,7 +73,7 @@ func (n *nest) addLoop(loop *hclsyntax.ForExpr) {
 
 func (n *nest) addItems(exprs ...hclsyntax.Expression) {
 	for _, expr := range exprs {
-		if object, ok := bare(expr).(*hclsyntax.ObjectConsExpr); ok {
+		if object, ok := analyzer.Unwrap(expr).(*hclsyntax.ObjectConsExpr); ok {
 			n.items = append(n.items, object.Items...)
 		}
 	}

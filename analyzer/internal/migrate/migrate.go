@@ -23,6 +23,7 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
+	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/state"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
@@ -189,7 +190,7 @@ func (r *run) attempt(j *job, seen map[string]bool, tried int) (sharers []target
 		j.addNotes()
 		j.noteKeysApart()
 		for _, t := range j.sharers {
-			r.queued[j.id(blockAt(j.module, t.address.Last()))] = true
+			r.queued[j.id(moves.Block(j.module, t.address.Last()))] = true
 		}
 		return j.sharers
 	}

@@ -97,7 +97,7 @@ func (j *job) addMoves() error {
 	slices.SortStableFunc(placements, func(a, b placement) int { return comparePositions(a.from, b.from) })
 	texts, written := map[*analyzer.Block][]string{}, map[string]bool{}
 	for _, p := range placements {
-		anchor := blockAt(j.after.root(), p.to[0])
+		anchor := moves.Block(j.after.root(), p.to[0])
 		steps := [][2]moves.Address{{p.from, p.to}}
 		// The implied move stops as soon as a moved block names the resource.
 		if _, explicit := j.before.moves.Into(p.from); p.implied() && !explicit {

@@ -89,7 +89,7 @@ func (d deferral) find(addr moves.Address) bool {
 				return true
 			}
 		}
-		b := blockAt(m.Frame.Module, step)
+		b := moves.Block(m.Frame.Module, step)
 		if b == nil || b.Attr("depends_on") != nil {
 			return true
 		}

@@ -108,7 +108,7 @@ func (r *rewriter) holdsElement(sh *shape) bool {
 // picksKey reports whether expr is keys(m)[count.index] for the member's own map.
 func (r *rewriter) picksKey(sh *shape, expr hclsyntax.Expression) bool {
 	return slices.ContainsFunc(sh.selections(), func(pick eval.Selection) bool {
-		if pick.Expr != bare(expr) || !sh.isPosition(pick.Key) {
+		if pick.Expr != analyzer.Unwrap(expr) || !sh.isPosition(pick.Key) {
 			return false
 		}
 		m, isKeys := r.mapOf(pick.Collection)

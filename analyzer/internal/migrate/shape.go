@@ -126,7 +126,7 @@ func (all *shapes) readCount(sh *shape) error {
 		return all.follow(sh, leader)
 	}
 	picks := sh.picksFrom(sh.origin)
-	sh.coll, sh.reads = bare(counted), len(picks) > 0
+	sh.coll, sh.reads = analyzer.Unwrap(counted), len(picks) > 0
 	if sh.reads {
 		sh.coll = all.commonList(picks)
 	}
@@ -173,7 +173,7 @@ func (sh *shape) picksFrom(origin string) []hclsyntax.Expression {
 	var lists []hclsyntax.Expression
 	for _, pick := range sh.selections() {
 		if sh.isPosition(pick.Key) && sh.closed(pick.Collection) && sh.originName(pick.Collection) == origin {
-			lists = append(lists, bare(pick.Collection))
+			lists = append(lists, analyzer.Unwrap(pick.Collection))
 		}
 	}
 	return lists
@@ -225,7 +225,7 @@ func (sh *shape) positionSymbols() []scope.Target {
 // readProduct finds which of two lists is divided into.
 func (sh *shape) readProduct(lengths []hclsyntax.Expression) bool {
 	for i := range lengths {
-		sh.series = series{form: overProduct, coll: bare(lengths[i]), fast: bare(lengths[1-i])}
+		sh.series = series{form: overProduct, coll: analyzer.Unwrap(lengths[i]), fast: analyzer.Unwrap(lengths[1-i])}
 		sh.origin = sh.originName(sh.coll) + "*" + sh.originName(sh.fast)
 		if slices.ContainsFunc(sh.selections(), func(pick eval.Selection) bool { return sh.factorPicked(pick) == 0 }) {
 			sh.reads = true

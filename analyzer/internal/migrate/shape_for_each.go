@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
 
@@ -26,9 +27,9 @@ func (all *shapes) readForEach(sh *shape) error {
 		m, _ := all.mapOf(loop.CollExpr)
 		sh.series = series{form: overMap, coll: m, origin: all.originName(m)}
 	case ok && all.numbered(loop.CollExpr) == nil && all.servesOnlyForEach(loop):
-		sh.series = series{form: byLoop, coll: bare(loop.CollExpr), origin: all.originName(loop.CollExpr), loop: loop}
+		sh.series = series{form: byLoop, coll: analyzer.Unwrap(loop.CollExpr), origin: all.originName(loop.CollExpr), loop: loop}
 	default:
-		sh.series = series{form: byMap, coll: bare(sh.repeat.Expr), origin: all.canonical(sh.repeat.Expr)}
+		sh.series = series{form: byMap, coll: analyzer.Unwrap(sh.repeat.Expr), origin: all.canonical(sh.repeat.Expr)}
 		sh.guards = nil // they are part of the map
 	}
 	sh.reads = true
@@ -53,7 +54,7 @@ func (s source) indexesOf(expr hclsyntax.Expression) hclsyntax.Expression {
 		return nil
 	}
 	if loop.KeyVar != "" && s.isSymbol(loop.ValExpr, loop.KeyVar) {
-		return bare(loop.CollExpr)
+		return analyzer.Unwrap(loop.CollExpr)
 	}
 	if list := s.numbered(loop.CollExpr); list != nil && s.isSymbol(loop.ValExpr, loop.ValVar) {
 		return list
@@ -72,7 +73,7 @@ func (s source) valuesOf(expr hclsyntax.Expression) hclsyntax.Expression {
 		return nil
 	}
 	list := s.numbered(loop.CollExpr)
-	if pick, ok := bare(loop.ValExpr).(*hclsyntax.IndexExpr); ok && list != nil && s.same(pick.Collection, list) && s.text(pick.Key) == loop.ValVar {
+	if pick, ok := analyzer.Unwrap(loop.ValExpr).(*hclsyntax.IndexExpr); ok && list != nil && s.same(pick.Collection, list) && s.text(pick.Key) == loop.ValVar {
 		return pick.Collection
 	}
 	return nil
@@ -82,7 +83,7 @@ func (s source) valuesOf(expr hclsyntax.Expression) hclsyntax.Expression {
 func (s source) numbered(expr hclsyntax.Expression) hclsyntax.Expression {
 	if upTo := arguments(s.resolve(expr), 1, "range"); upTo != nil {
 		if length := arguments(s.resolve(upTo[0]), 1, "length"); length != nil {
-			return bare(length[0])
+			return analyzer.Unwrap(length[0])
 		}
 	}
 	return nil
@@ -135,7 +136,7 @@ func (g group) callerLoops(frames []*scope.Frame) []callerLoop {
 	}
 	var loops []callerLoop
 	for _, f := range frames {
-		loop, ok := bare(f.Argument(variable.Name)).(*hclsyntax.ForExpr)
+		loop, ok := analyzer.Unwrap(f.Argument(variable.Name)).(*hclsyntax.ForExpr)
 		if !ok || loop.KeyExpr == nil || loop.Group || f.Parent.Module.Text(loop.ValExpr.Range()) != loop.ValVar {
 			return nil
 		}

@@ -19,24 +19,10 @@ type source struct{ *scope.Module }
 // also ends a cycle.
 const maxHops = 50
 
-// bare strips what does not change a value: parentheses and "${...}".
-func bare(expr hclsyntax.Expression) hclsyntax.Expression {
-	for {
-		switch e := expr.(type) {
-		case *hclsyntax.ParenthesesExpr:
-			expr = e.Expression
-		case *hclsyntax.TemplateWrapExpr:
-			expr = e.Wrapped
-		default:
-			return expr
-		}
-	}
-}
-
 // arguments returns the arguments of expr if it is a plain call of one of the
 // named functions with n of them.
 func arguments(expr hclsyntax.Expression, n int, names ...string) []hclsyntax.Expression {
-	call, ok := bare(expr).(*hclsyntax.FunctionCallExpr)
+	call, ok := analyzer.Unwrap(expr).(*hclsyntax.FunctionCallExpr)
 	if !ok || call.ExpandFinal || len(call.Args) != n || !slices.Contains(names, call.Name) {
 		return nil
 	}
@@ -45,13 +31,13 @@ func arguments(expr hclsyntax.Expression, n int, names ...string) []hclsyntax.Ex
 
 // operands returns the two sides of expr if it applies op.
 func operands(expr hclsyntax.Expression, op *hclsyntax.Operation) (lhs, rhs hclsyntax.Expression, ok bool) {
-	if e, isBinary := bare(expr).(*hclsyntax.BinaryOpExpr); isBinary && e.Op == op {
+	if e, isBinary := analyzer.Unwrap(expr).(*hclsyntax.BinaryOpExpr); isBinary && e.Op == op {
 		return e.LHS, e.RHS, true
 	}
 	return nil, nil, false
 }
 
-func (s source) text(expr hclsyntax.Expression) string { return s.Text(bare(expr).Range()) }
+func (s source) text(expr hclsyntax.Expression) string { return s.Text(analyzer.Unwrap(expr).Range()) }
 
 // brief returns an expression on one short line, for a message.
 func (s source) brief(expr hclsyntax.Expression) string {
@@ -67,7 +53,7 @@ func oneLine(text string) string { return strings.Join(strings.Fields(text), " "
 
 // whole returns what expr names, if it names all of a target of that kind.
 func (s source) whole(expr hclsyntax.Expression, targets ...scope.Target) (scope.Binding, bool) {
-	bound := s.Bind(bare(expr))
+	bound := s.Bind(analyzer.Unwrap(expr))
 	return bound, len(bound.Rest) == 0 && slices.Contains(targets, bound.Target)
 }
 
@@ -80,7 +66,7 @@ func (s source) resolve(expr hclsyntax.Expression) hclsyntax.Expression {
 		}
 		expr = s.Locals[bound.Name].Expr
 	}
-	return bare(expr)
+	return analyzer.Unwrap(expr)
 }
 
 // peel resolves expr and strips the named functions of one argument from it. It
@@ -93,7 +79,7 @@ func (s source) peel(expr hclsyntax.Expression, names ...string) hclsyntax.Expre
 		}
 		expr = args[0]
 	}
-	return bare(expr)
+	return analyzer.Unwrap(expr)
 }
 
 func (s source) canonical(expr hclsyntax.Expression) string {
@@ -130,10 +116,10 @@ func (s source) originName(expr hclsyntax.Expression) string { return s.canonica
 // mapOf recognises keys(m) and values(m).
 func (s source) mapOf(expr hclsyntax.Expression) (m hclsyntax.Expression, isKeys bool) {
 	if args := arguments(s.resolve(s.peel(expr, "tolist", "sort")), 1, "keys"); args != nil {
-		return bare(args[0]), true
+		return analyzer.Unwrap(args[0]), true
 	}
 	if args := arguments(s.resolve(s.peel(expr, "tolist")), 1, "values"); args != nil {
-		return bare(args[0]), false
+		return analyzer.Unwrap(args[0]), false
 	}
 	return nil, false
 }
@@ -143,13 +129,13 @@ func (s source) mapOf(expr hclsyntax.Expression) (m hclsyntax.Expression, isKeys
 func (s source) unsplat(expr hclsyntax.Expression) (list hclsyntax.Expression, suffix string) {
 	switch e := s.resolve(s.peel(expr, "tolist")).(type) {
 	case *hclsyntax.SplatExpr:
-		return bare(e.Source), s.Text(between(e.MarkerRange, e.MarkerRange.End, e.Range().End))
+		return analyzer.Unwrap(e.Source), s.Text(between(e.MarkerRange, e.MarkerRange.End, e.Range().End))
 	case *hclsyntax.ForExpr:
 		if bound := s.Bind(e.ValExpr); e.KeyExpr == nil && e.CondExpr == nil && bound.Target == scope.ForValue && bound.For == e {
-			return bare(e.CollExpr), strings.TrimPrefix(s.text(e.ValExpr), e.ValVar)
+			return analyzer.Unwrap(e.CollExpr), strings.TrimPrefix(s.text(e.ValExpr), e.ValVar)
 		}
 	}
-	return bare(expr), ""
+	return analyzer.Unwrap(expr), ""
 }
 
 // repeated returns the block that expr names, if that has count or for_each.

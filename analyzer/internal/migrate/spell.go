@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
@@ -77,7 +78,7 @@ func (k *keying) list(sh *shape) string {
 
 // operand returns an expression's text, fit to stand inside another.
 func operand(s source, expr hclsyntax.Expression) string {
-	if _, isChoice := bare(expr).(*hclsyntax.ConditionalExpr); isChoice {
+	if _, isChoice := analyzer.Unwrap(expr).(*hclsyntax.ConditionalExpr); isChoice {
 		return "(" + s.text(expr) + ")"
 	}
 	return s.text(expr)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
@@ -131,21 +130,11 @@ func (t *tree) framesOf(dir string) []*scope.Frame {
 func (t *tree) find(addr moves.Address) (*scope.Frame, *analyzer.Block) {
 	frame := t.frames[0]
 	for _, step := range addr[:len(addr)-1] {
-		if frame, _ = frame.Child(blockAt(frame.Module, step)); frame == nil {
+		if frame, _ = frame.Child(moves.Block(frame.Module, step)); frame == nil {
 			return nil, nil
 		}
 	}
-	return frame, blockAt(frame.Module, addr.Last())
-}
-
-func blockAt(m *scope.Module, step moves.Step) *analyzer.Block {
-	if step.Type == moves.Module {
-		return m.Calls[step.Name]
-	}
-	if typ, isData := strings.CutPrefix(step.Type, "data."); isData {
-		return m.Resource("data", typ, step.Name)
-	}
-	return m.Resource("resource", step.Type, step.Name)
+	return frame, moves.Block(frame.Module, addr.Last())
 }
 
 // ending returns the first address that ends in suffix, or nil. With a directory,
@@ -173,7 +162,7 @@ func instancesAt(root *eval.Module, calls moves.Address) ([]*eval.Module, error)
 	for _, step := range calls {
 		var below []*eval.Module
 		for _, m := range found {
-			x := m.Expand(blockAt(m.Frame.Module, step))
+			x := m.Expand(moves.Block(m.Frame.Module, step))
 			if !x.Known {
 				return nil, unknown("the "+x.Repeat.Name+" of "+m.Address.Child(step).String(), x.Value)
 			}

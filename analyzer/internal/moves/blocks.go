@@ -1,6 +1,12 @@
 package moves
 
-import "slices"
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+)
 
 // maxDestinations ends the search where moves nest a module in itself.
 const maxDestinations = 100
@@ -41,4 +47,15 @@ func (s *Set) Into(addr Address) (Move, bool) {
 // HasPrefix reports whether a is prefix or lies inside it.
 func (a Address) HasPrefix(prefix Address) bool {
 	return len(a) >= len(prefix) && a[:len(prefix)].Equal(prefix)
+}
+
+// Block returns the block of a module that a step names, or nil.
+func Block(m *scope.Module, step Step) *analyzer.Block {
+	if step.Type == Module {
+		return m.Calls[step.Name]
+	}
+	if typ, isData := strings.CutPrefix(step.Type, "data."); isData {
+		return m.Resource("data", typ, step.Name)
+	}
+	return m.Resource("resource", step.Type, step.Name)
 }

@@ -110,18 +110,9 @@ func (x *Index) Position(offset int) Position {
 	return Position{Line: line, Column: at.points - first.points + 1, UTF16: at.units - first.units + 1}
 }
 
-// Offset returns the offset of a line and a column in code points.
-func (x *Index) Offset(line, column int) int {
-	return x.offset(line, column, func(m mark) int { return m.points })
-}
-
 // OffsetUTF16 returns the offset of a line and a column in UTF-16 code units.
 func (x *Index) OffsetUTF16(line, column int) int {
-	return x.offset(line, column, func(m mark) int { return m.units })
-}
-
-func (x *Index) offset(line, column int, count func(mark) int) int {
 	start, end := x.Line(line)
-	before := count(x.markAt(start))
-	return x.seek(func(m mark) bool { return m.offset > end || count(m)-before >= max(column, 1) }).offset
+	before := x.markAt(start).units
+	return x.seek(func(m mark) bool { return m.offset > end || m.units-before >= max(column, 1) }).offset
 }

@@ -25,8 +25,8 @@ func TestPositionAndBack(t *testing.T) {
 		if got := x.Position(offset); got != tt.want {
 			t.Errorf("%s: Position = %v, want %v", tt.name, got, tt.want)
 		}
-		if a, b := x.Offset(tt.want.Line, tt.want.Column), x.OffsetUTF16(tt.want.Line, tt.want.UTF16); a != offset || b != offset {
-			t.Errorf("%s: offsets = %d and %d, want %d", tt.name, a, b, offset)
+		if got := x.OffsetUTF16(tt.want.Line, tt.want.UTF16); got != offset {
+			t.Errorf("%s: OffsetUTF16 = %d, want %d", tt.name, got, offset)
 		}
 	}
 }

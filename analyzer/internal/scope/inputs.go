@@ -59,6 +59,17 @@ func (m *Module) AutoValue(v *Variable) hclsyntax.Expression {
 	return nil
 }
 
+// Declares counts the arguments of a tfvars file that are variables of the module.
+func (m *Module) Declares(file *syntax.File) int {
+	n := 0
+	for _, a := range file.Attrs {
+		if m.Variables[a.Name] != nil {
+			n++
+		}
+	}
+	return n
+}
+
 func assigned(f *syntax.File, name string) hclsyntax.Expression {
 	for _, a := range f.Attrs {
 		if a.Name == name {

@@ -29,7 +29,7 @@ func (c *Checker) owners(graph *discover.Graph, file *syntax.File) []string {
 	var nearest []string
 	for dir := path.Dir(file.Name); dir != "." && vfs.Within(dir, c.Repo); dir = path.Dir(dir) {
 		if m, err := c.Loader.Load(dir); err == nil && len(m.Files) > 0 {
-			if len(file.Attrs) == 0 || declared(m, file) > 0 {
+			if len(file.Attrs) == 0 || m.Declares(file) > 0 {
 				return []string{dir}
 			}
 		}
@@ -59,20 +59,9 @@ func (c *Checker) environmentFiles(graph *discover.Graph, root *scope.Module) []
 			continue
 		}
 		file := syntax.ParseValues(name, src)
-		if 2*declared(root, file) > len(file.Attrs) && c.isOwnEnvironment(name) && (!beside || slices.Contains(c.owners(graph, file), root.Dir)) {
+		if 2*root.Declares(file) > len(file.Attrs) && c.isOwnEnvironment(name) && (!beside || slices.Contains(c.owners(graph, file), root.Dir)) {
 			files = append(files, file)
 		}
 	}
 	return files
-}
-
-// declared counts the variables of a module that a file sets.
-func declared(m *scope.Module, file *syntax.File) int {
-	n := 0
-	for _, a := range file.Attrs {
-		if m.Variables[a.Name] != nil {
-			n++
-		}
-	}
-	return n
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
-	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
@@ -60,17 +59,7 @@ func (s *side) named(m *eval.Module, step moves.Step) *eval.Expansion {
 	if m == nil {
 		return nil
 	}
-	return s.expand(m, blockOf(m.Frame.Module, step))
-}
-
-func blockOf(m *scope.Module, step moves.Step) *analyzer.Block {
-	if step.Type == moves.Module {
-		return m.Calls[step.Name]
-	}
-	if typ, isData := strings.CutPrefix(step.Type, "data."); isData {
-		return m.Resource("data", typ, step.Name)
-	}
-	return m.Resource("resource", step.Type, step.Name)
+	return s.expand(m, moves.Block(m.Frame.Module, step))
 }
 
 // expansionAt returns the instances of the block that holds an address, or nil.

@@ -9,13 +9,8 @@ import (
 // maxJSONValues bounds a JSON file, each of whose values takes several nodes.
 const maxJSONValues = 500_000
 
-// CheckJSON holds JSON text to the limits on nesting and on numbers, before a
+// measureJSON holds JSON text to the limits on nesting and on numbers, before a
 // decoder that has none is given it. It does not look for syntax errors.
-func CheckJSON(name string, src []byte) *Error {
-	_, err := measureJSON(source{name, src})
-	return err
-}
-
 func measureJSON(in source) (values int, err *Error) {
 	s := scanner{src: in.src}
 	for s.i < len(s.src) && s.fault == nil {

@@ -46,8 +46,8 @@ func TestEveryEntryIsGuarded(t *testing.T) {
 	for name, err := range map[string]*Error{
 		"expression":  expression,
 		"template":    template,
-		"JSON text":   CheckJSON("", []byte(arrays)),
-		"JSON number": CheckJSON("", []byte("[1e-5000]")),
+		"JSON tfvars": ParseValues("a.tfvars.json", []byte(`{"a":`+arrays+`}`)).Err,
+		"JSON number": ParseValues("a.tfvars.json", []byte(`{"a":1e-5000}`)).Err,
 		"JSON file":   Parse("a.tf.json", []byte(`{"locals":{"a":`+arrays+`}}`)).Err,
 		"JSON string": Parse("a.tf.json", []byte(`{"locals":{"a":"${`+parens+`}"}}`)).Err,
 		"tfvars":      ParseValues("a.tfvars", []byte("a = "+arrays)).Err,

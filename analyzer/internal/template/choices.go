@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
 
@@ -35,7 +36,7 @@ func (c chooser) choices(expr hclsyntax.Expression) ([]cty.Value, bool) {
 	if v := c.eval(expr); v.IsKnown() {
 		return []cty.Value{v}, true
 	}
-	switch e := unwrap(expr).(type) {
+	switch e := analyzer.Unwrap(expr).(type) {
 	case *hclsyntax.ScopeTraversalExpr:
 		return c.referenced(e)
 	case *hclsyntax.TemplateExpr:

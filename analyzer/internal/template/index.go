@@ -97,7 +97,7 @@ func isSwitched(b *analyzer.Block) bool {
 	if count == nil {
 		return false
 	}
-	_, switched := unwrap(count.Expr).(*hclsyntax.ConditionalExpr)
+	_, switched := analyzer.Unwrap(count.Expr).(*hclsyntax.ConditionalExpr)
 	return switched
 }
 
@@ -148,7 +148,7 @@ func (x *index) findLeaves(s *site, followed map[hclsyntax.Expression]bool) {
 	for i := 0; i < len(todo) && i < maxSteps; i++ {
 		l := todo[i]
 		next := func(expr hclsyntax.Expression) { todo = append(todo, leaf{expr, l.isPath, l.guarded, l.locals}) }
-		l.expr = unwrap(l.expr)
+		l.expr = analyzer.Unwrap(l.expr)
 		if name, value := x.local(l.expr); value != nil {
 			followed[l.expr] = true
 			l.locals = append(slices.Clip(l.locals), name)
@@ -190,18 +190,6 @@ func outermostString(expr hclsyntax.Expression) hclsyntax.Expression {
 		return expr
 	default:
 		return nil
-	}
-}
-
-// unwrap removes parentheses, and the "${...}" that 0.11 needs around everything.
-func unwrap(expr hclsyntax.Expression) hclsyntax.Expression {
-	switch e := expr.(type) {
-	case *hclsyntax.ParenthesesExpr:
-		return unwrap(e.Expression)
-	case *hclsyntax.TemplateWrapExpr:
-		return unwrap(e.Wrapped)
-	default:
-		return expr
 	}
 }
 

@@ -50,14 +50,14 @@ func (f *finder) paths() []pathPattern {
 				case *hclsyntax.FunctionCallExpr:
 					if checksum.MatchString(e.Name) && len(e.Args) == 1 {
 						known := len(f.patterns)
-						f.addPaths(unwrap(e.Args[0]), true, false)
+						f.addPaths(analyzer.Unwrap(e.Args[0]), true, false)
 						for i := range f.patterns[known:] {
 							f.patterns[known+i].hashedIn = b
 						}
 						return false
 					}
 					if strings.Contains(e.Name, "file") && e.Name != "fileexists" && e.Name != "fileset" && len(e.Args) > 0 && !f.leadsToLeaves(e.Args[0]) {
-						f.addPaths(unwrap(e.Args[0]), true, false)
+						f.addPaths(analyzer.Unwrap(e.Args[0]), true, false)
 					}
 				case *hclsyntax.TemplateExpr:
 					f.addPaths(e, false, false)
@@ -71,8 +71,8 @@ func (f *finder) paths() []pathPattern {
 
 // leadsToLeaves reports whether a path is one that the search for leaves went past.
 func (f *finder) leadsToLeaves(expr hclsyntax.Expression) bool {
-	_, conditional := unwrap(expr).(*hclsyntax.ConditionalExpr)
-	return conditional || f.followed[unwrap(expr)]
+	_, conditional := analyzer.Unwrap(expr).(*hclsyntax.ConditionalExpr)
+	return conditional || f.followed[analyzer.Unwrap(expr)]
 }
 
 func (f *finder) addPaths(expr hclsyntax.Expression, expected, dir bool) {

@@ -124,7 +124,7 @@ func (f *finder) otherReader(realName string) string {
 // a default that nothing but the path uses.
 func (x *index) onlyFeeds(expr, leaf hclsyntax.Expression) bool {
 	within := func(whole hclsyntax.Expression) bool {
-		return whole != nil && whole.Range().Filename == expr.Range().Filename && whole.Range().ContainsOffset(unwrap(expr).Range().Start.Byte)
+		return whole != nil && whole.Range().Filename == expr.Range().Filename && whole.Range().ContainsOffset(analyzer.Unwrap(expr).Range().Start.Byte)
 	}
 	found := within(leaf)
 	analyzer.Inspect(leaf, func(e hclsyntax.Expression) bool {

@@ -65,7 +65,7 @@ func (f *finder) addKeys(v *variables, expr hclsyntax.Expression, steps *int) {
 		v.complete = false
 		return
 	}
-	expr = unwrap(expr)
+	expr = analyzer.Unwrap(expr)
 	if name, value := f.local(expr); value != nil {
 		own := len(v.names)
 		f.addKeys(v, value, steps)
