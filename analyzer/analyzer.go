@@ -79,7 +79,8 @@ type Pass struct {
 	// Same reports whether two expressions provably have one value, known or not.
 	// Either may also belong to a Caller, at any distance.
 	Same func(a, b hclsyntax.Expression) bool
-	// Text returns the source text of a range in a configuration file.
+	// Text returns the source text of a range in a configuration file. Code inside a
+	// JSON string comes without its escapes.
 	Text func(hcl.Range) string
 	// Resource returns the module's managed resource of a type and name, or nil.
 	Resource func(typ, name string) *Block

@@ -30,7 +30,7 @@ func operand(pass *analyzer.Pass, expr hclsyntax.Expression) string {
 // replace gives text. It is on one line unless that would change its meaning.
 func rewrite(pass *analyzer.Pass, expr hclsyntax.Expression, replace func(hclsyntax.Expression) string) string {
 	expr = analyzer.Unwrap(expr)
-	whole := extent(expr)
+	rest := extent(expr)
 	var edits []analyzer.Edit
 	multiline := false
 	analyzer.Inspect(expr, func(e hclsyntax.Expression) bool {
@@ -46,16 +46,14 @@ func rewrite(pass *analyzer.Pass, expr hclsyntax.Expression, replace func(hclsyn
 	})
 	slices.SortFunc(edits, func(a, b analyzer.Edit) int { return cmp.Compare(a.Range.Start.Byte, b.Range.Start.Byte) })
 
-	source, at := pass.Text(whole), 0
 	var out strings.Builder
 	for _, edit := range edits {
-		start, end := edit.Range.Start.Byte-whole.Start.Byte, edit.Range.End.Byte-whole.Start.Byte
-		if start >= at && start <= end && end <= len(source) {
-			out.WriteString(source[at:start] + edit.Text)
-			at = end
+		if before := rest; inside(edit.Range, rest) {
+			before.End, rest.Start = edit.Range.Start, edit.Range.End
+			out.WriteString(pass.Text(before) + edit.Text)
 		}
 	}
-	text := strings.ReplaceAll(out.String()+source[at:], "\r", "")
+	text := strings.ReplaceAll(out.String()+pass.Text(rest), "\r", "")
 	if multiline || strings.Contains(text, "#") || strings.Contains(text, "//") || strings.Contains(text, "<<") {
 		return text
 	}

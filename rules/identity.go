@@ -191,7 +191,14 @@ func (id identity) numberedArguments() string {
 }
 
 func migrateHint(id identity) string {
-	return "to have it written for you, with the moves, run this in the root module\n" +
+	first := ""
+	switch {
+	case id.pass.Module.Legacy:
+		first = "upgrade the module from 0.11, then "
+	case strings.HasSuffix(id.block.Range.Filename, ".json"):
+		first = "move the block to a .tf file, then "
+	}
+	return "to have it written for you, with the moves, " + first + "run this in the root module\n" +
 		"  tfsteady migrate " + id.pass.Prefix + id.block.Address() + " " + deployedFlag(id)
 }
 

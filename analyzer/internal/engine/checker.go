@@ -14,6 +14,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/flow"
 	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 	"github.com/tfsteady/tfsteady/analyzer/internal/template"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
@@ -87,7 +88,7 @@ func (c *checker) pass(f *scope.Frame) *analyzer.Pass {
 		Picks:     func(b *analyzer.Block) []analyzer.Source { return c.flow.Picks(f, b) },
 		Eval:      func(e hclsyntax.Expression) cty.Value { return c.eval.Value(f, e) },
 		Same:      func(a, b hclsyntax.Expression) bool { return c.flow.Same(f, a, b) },
-		Text:      func(r hcl.Range) string { return string(r.SliceBytes(c.source(r.Filename))) },
+		Text:      c.text,
 		Resource:  func(typ, name string) *analyzer.Block { return f.Module.Resource("resource", typ, name) },
 		Connected: func() []*analyzer.Module { return slices.Clone(c.connected) },
 		MayCall:   c.mayCall,
@@ -105,6 +106,15 @@ func (c *checker) pass(f *scope.Frame) *analyzer.Pass {
 	}
 	c.passes[f] = p
 	return p
+}
+
+func (c *checker) text(r hcl.Range) string {
+	if path.Ext(r.Filename) == ".json" {
+		if file := c.file(r.Filename); file != nil {
+			return file.Code(r)
+		}
+	}
+	return string(r.SliceBytes(c.source(r.Filename)))
 }
 
 func (c *checker) mayCall(function string) bool {
@@ -137,10 +147,16 @@ func (c *checker) source(name string) []byte {
 	if src, ok := c.read[name]; ok {
 		return src
 	}
+	if file := c.file(name); file != nil {
+		c.read[name] = file.Src
+	}
+	return c.read[name]
+}
+
+func (c *checker) file(name string) *syntax.File {
 	for _, f := range c.frames {
 		if file := f.File(name); file != nil {
-			c.read[name] = file.Src
-			return file.Src
+			return file
 		}
 	}
 	return nil

@@ -36,6 +36,8 @@ type File struct {
 	Err *Error
 
 	comments []span
+	// escapedCode holds, in order, the code in those JSON strings that have escapes.
+	escapedCode []span
 	// modernErr is why today's parser rejects a Legacy file.
 	modernErr *Error
 	// asLegacy is the 0.11 reading that SettleDialect withdrew.

@@ -100,7 +100,7 @@ var readable = []struct {
 		src: `{"//": "${no", "resource": {"t": {"//": 1, "n": {"a": "x${v.a}", "b": "\n${v.b}", "depends_on": ["t.m"], "route": [{"c": true}],
 			"lifecycle": {"ignore_changes": ["tags[0]"]}, "provisioner": [{"p": {"when": "destroy", "connection": {}}}],
 			"outer": {"dynamic": {"d": {"for_each": "${v.l}", "iterator": "i", "content": {"e": "${i.key}"}}}}}}}}`,
-		want: `resource.t.n{a=<v.a> b=<"\n${v.b}"> depends_on=<t.m> route=Tuple({Object({"c":True})}) ` +
+		want: `resource.t.n{a=<v.a> b=<v.b> depends_on=<t.m> route=Tuple({Object({"c":True})}) ` +
 			`lifecycle{ignore_changes=<tags[0]>} provisioner.p{when=<destroy> connection{}} outer{d(i in <v.l>){e=<i.key>}}}`,
 	},
 	{
@@ -159,7 +159,7 @@ var invalid = []struct{ name, src, want, at string }{
 	{"a.tf.json", `{"a": “b”}`, "curly quotes", "“"},
 	{"a.tf.json", `{"resource": {"t": 1}}`, "object is needed", "1"},
 	{"a.tf.json", `{"locals": {"a": 1, "a": 2}}`, "set twice", `"a"`},
-	{"a.tf.json", `{"locals": {"a": "\n${var.a +}"}}`, "invalid expression", `"\n${var.a +}"`},
+	{"a.tf.json", `{"locals": {"a": "\n${var.a +}"}}`, "invalid expression", "}"},
 
 	// Slips that neither the 0.11 parser nor the search for foreign sequences may hide.
 	{"a.tf", "b {\n a = \"${var.a +}\"\n}\n", "invalid expression", "}"},

@@ -153,7 +153,11 @@ func FuzzLegacy(f *testing.F) {
 func FuzzJSON(f *testing.F) {
 	seed(f, true)
 	f.Fuzz(func(t *testing.T, src []byte) {
-		checkFile(t, Parse("a.tf.json", src))
+		file := Parse("a.tf.json", src)
+		checkFile(t, file)
+		if code := file.Code(span{0, len(src)}.in("")); len(code) > 3*len(src) || !bytes.ContainsRune(src, '\\') && utf8.Valid(src) && code != string(src) {
+			t.Fatalf("%q reads as %q", src, code)
+		}
 		checkFile(t, ParseValues("a.tfvars.json", src))
 	})
 }

@@ -73,6 +73,7 @@ func (f *File) parseJSON(values bool) (*analyzer.Block, *Error) {
 			r.fill(top, object, place{blocks: jsonBlocks[""]})
 		}
 	}
+	slices.SortFunc(f.escapedCode, func(a, b span) int { return a.start - b.start })
 	return top, cmp.Or(r.err, repeatedArgument(top.Attrs))
 }
 

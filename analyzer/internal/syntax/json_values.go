@@ -1,7 +1,6 @@
 package syntax
 
 import (
-	"bytes"
 	"cmp"
 	"reflect"
 	"strings"
@@ -66,76 +65,38 @@ func (r *jsonReader) stringValue(at span, how reading) hclsyntax.Expression {
 		r.err = f.in(r.name, 0)
 		return unknown(whole)
 	}
-	// Offsets into the decoded text are offsets into the file only without escapes.
-	exact := bytes.IndexByte(r.src[at.start:at.end], '\\') < 0
 	expr, err := parse(in, at.start+1)
 	if err != nil && how == asExpression {
 		return stringLiteral(text, whole) // as with the "*" of 0.11's ignore_changes
 	}
+	places := placesIn(r.src, at)
 	if err != nil {
-		expr, err = r.mended(in, at, exact)
+		expr, err = r.mended(in, at, places)
 	}
 	if err != nil {
-		if !exact {
-			err.Range = whole
-		}
+		err.Range = places.of(err.Range)
 		r.err = cmp.Or(r.err, err)
 		return unknown(whole)
 	}
-	switch {
-	case !exact:
-		collapse(expr, whole)
-	case how == asTemplate:
-		setRanges(reflect.ValueOf(expr).Elem(), whole) // with its quotes
+	if places != nil {
+		places.move(expr)
+		r.file.noteEscapedCode(expr, at)
+	}
+	if how == asTemplate {
+		changeRanges(reflect.ValueOf(expr).Elem(), func(hcl.Range) hcl.Range { return whole }) // with its quotes
 	}
 	return expr
 }
 
-func (r *jsonReader) mended(in source, at span, exact bool) (hclsyntax.Expression, *Error) {
+func (r *jsonReader) mended(in source, at span, places jsonPlaces) (hclsyntax.Expression, *Error) {
 	in, foreign := in.mask(at.start+1, (*scanner).template)
 	expr, err := in.template(at.start + 1)
 	if err != nil {
 		return nil, err
 	}
 	analyzer.Inspect(expr, unmask)
-	if !exact {
-		foreign = []hcl.Range{at.in(r.name)}
+	for _, sequence := range foreign {
+		r.file.Foreign = append(r.file.Foreign, places.of(sequence))
 	}
-	r.file.Foreign = append(r.file.Foreign, foreign...)
 	return expr, nil
-}
-
-// collapse makes every range in an expression the same.
-func collapse(expr hclsyntax.Expression, to hcl.Range) {
-	analyzer.Inspect(expr, func(e hclsyntax.Expression) bool {
-		setRanges(reflect.ValueOf(e).Elem(), to)
-		key, isKey := e.(*hclsyntax.ObjectConsKeyExpr)
-		if isKey {
-			collapse(key.Wrapped, to) // Inspect would not enter a name
-		}
-		return !isKey
-	})
-}
-
-// setRanges overwrites every range that a node holds itself. Doing it by field
-// type covers all kinds of node, present and future.
-func setRanges(node reflect.Value, to hcl.Range) {
-	for _, value := range node.Fields() {
-		if !value.CanSet() {
-			continue
-		}
-		switch field := value.Addr().Interface().(type) {
-		case *hcl.Range:
-			*field = to
-		case *hcl.Traversal:
-			for j, step := range *field {
-				moved := reflect.New(reflect.TypeOf(step)).Elem()
-				moved.Set(reflect.ValueOf(step))
-				setRanges(moved, to)
-				(*field)[j], _ = reflect.TypeAssert[hcl.Traverser](moved)
-			}
-		case **hclsyntax.AnonSymbolExpr:
-			(*field).SrcRange = to
-		}
-	}
 }
