@@ -87,7 +87,23 @@ func checkIDsIn(pass *analyzer.Pass, b *analyzer.Block, own bool) {
 		if takesObject.MatchString(name) && (own || readsFromOutside(a.Expr)) {
 			checkID(pass, b, a, name)
 		}
+		if holdsBlocks(b, a) {
+			alone := analyzer.Block{Parent: b, Attrs: []*hclsyntax.Attribute{a}} // so that Nested does not search them all
+			for _, nested := range alone.Nested(a.Name) {
+				checkIDsIn(pass, nested, own)
+			}
+		}
 	})
+}
+
+// takesMap matches the names of the AWS provider's arguments whose keys are the user's own.
+var takesMap = regexp.MustCompile(`(^|_)(tags|labels|triggers|keepers|variables|parameters|arguments|properties|metadata|input|dimensions)(_|$)`)
+
+// holdsBlocks reports whether the objects in an argument are nested blocks, which
+// JSON writes just as it writes a map.
+func holdsBlocks(b *analyzer.Block, a *hclsyntax.Attribute) bool {
+	return strings.HasSuffix(a.SrcRange.Filename, ".json") && !takesMap.MatchString(a.Name) &&
+		strings.HasPrefix(strings.TrimPrefix(b.Address(), "data."), "aws_")
 }
 
 func readsFromOutside(expr hclsyntax.Expression) bool {
