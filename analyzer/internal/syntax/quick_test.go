@@ -64,7 +64,7 @@ func treeDiff(want, got reflect.Value) string {
 	case hcl.Pos:
 		return unless(w.Byte == int(got.FieldByName("Byte").Int()), want, got)
 	case cty.Value:
-		g, _ := got.Interface().(cty.Value)
+		g, _ := reflect.TypeAssert[cty.Value](got)
 		return unless(w.RawEquals(g), want, got)
 	case *hclsyntax.Operation, string, bool:
 		return unless(want.Equal(got), want, got)
