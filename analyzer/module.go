@@ -67,7 +67,7 @@ func (b *Block) Nested(name string) []*Block {
 }
 
 func (b *Block) appendObjects(found []*Block, name string, expr hclsyntax.Expression) []*Block {
-	switch e := expr.(type) {
+	switch e := Unwrap(expr).(type) {
 	case *hclsyntax.TupleConsExpr:
 		for _, item := range e.Exprs {
 			found = b.appendObjects(found, name, item)

@@ -120,9 +120,10 @@ func repeatedElement(pass *analyzer.Pass, b *analyzer.Block, subnet hclsyntax.Ex
 		return nil
 	}
 	var listed []hclsyntax.Expression
-	if list, ok := analyzer.Unwrap(b.Repeat).(*hclsyntax.TupleConsExpr); ok && len(ref.Traversal) == 2 {
+	repeat := throughLocals(pass, analyzer.Unwrap(b.Repeat))
+	if list, ok := repeat.(*hclsyntax.TupleConsExpr); ok && len(ref.Traversal) == 2 {
 		listed = withinLimit(pass, b, list.Exprs)
-	} else if startsWith(analyzer.Unwrap(b.Repeat), "var") && pass.Caller == nil {
+	} else if startsWith(repeat, "var") && pass.Caller == nil {
 		for _, src := range origins(pass.Flow(subnet)) {
 			if src.Kind == analyzer.Literal && !src.Guarded {
 				listed = append(listed, &hclsyntax.LiteralValueExpr{Val: src.Value, SrcRange: src.Expr.Range()})

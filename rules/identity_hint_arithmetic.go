@@ -14,15 +14,7 @@ import (
 
 // countOf returns the block's count, or the local value that it only names.
 func countOf(id identity) hclsyntax.Expression {
-	count := argument(id.block, "count")
-	for i := 0; i < maxLocalsRead && startsWith(count, "local"); i++ {
-		value, _ := declaredValue(id.pass, count)
-		if value == nil {
-			break
-		}
-		count = value
-	}
-	return count
+	return throughLocals(id.pass, argument(id.block, "count"))
 }
 
 // switched keeps what turns a count on and off. If it cannot, the remark says so.

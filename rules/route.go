@@ -64,7 +64,7 @@ func computedRoutes(pass *analyzer.Pass, table *analyzer.Block) []route {
 	case *hclsyntax.TupleConsExpr:
 		var routes []route
 		for _, item := range list.Exprs {
-			if _, inPlace := item.(*hclsyntax.ObjectConsExpr); !inPlace {
+			if _, inPlace := analyzer.Unwrap(item).(*hclsyntax.ObjectConsExpr); !inPlace {
 				routes = append(routes, route{pass: pass, resource: table, computed: item, object: pass.Flow(item)})
 			}
 		}

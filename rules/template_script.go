@@ -67,7 +67,7 @@ func (s *script) runsInShell() bool {
 	if a == nil {
 		return true
 	}
-	words, ok := a.Expr.(*hclsyntax.TupleConsExpr)
+	words, ok := analyzer.Unwrap(a.Expr).(*hclsyntax.TupleConsExpr)
 	return ok && slices.ContainsFunc(words.Exprs, func(word hclsyntax.Expression) bool {
 		name, _ := analyzer.KeyName(word)
 		return shebang.MatchString("#!" + name)

@@ -64,7 +64,7 @@ func (a *Analysis) index(f *scope.Frame, expr hclsyntax.Expression, coll value, 
 // the author wrote down which number means which element, unless the map's keys
 // are positions themselves.
 func (a *Analysis) entry(f *scope.Frame, expr hclsyntax.Expression, coll value, keyExpr hclsyntax.Expression, key value) value {
-	if ref, ok := keyExpr.(*hclsyntax.ScopeTraversalExpr); ok {
+	if ref, ok := analyzer.Unwrap(keyExpr).(*hclsyntax.ScopeTraversalExpr); ok {
 		if bound := f.Module.Bind(ref); bound.Target == scope.EachKey && a.repeatsOver(f, bound.Block, coll) {
 			return coll.elem().marked(passed | perInstance) // each.value, spelled the long way
 		}

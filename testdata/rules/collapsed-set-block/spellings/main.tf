@@ -37,3 +37,18 @@ resource "aws_route53_resolver_endpoint" "once" {
     content { subnet_id = ip_address.value }
   }
 }
+
+locals {
+  doubled = [var.subnet, var.subnet]
+}
+
+resource "aws_route53_resolver_endpoint" "listed_in_a_local" {
+  dynamic "ip_address" {
+    for_each = local.doubled
+    content { subnet_id = ip_address.value } # want "merges them"
+  }
+}
+
+resource "aws_route53_resolver_endpoint" "parenthesised" {
+  ip_address = ([{ subnet_id = var.subnet }, ({ subnet_id = var.subnet })]) # want "merges them"
+}
