@@ -26,9 +26,9 @@ var (
 const shiftBatch = 58
 
 // reportedShifts returns what tfsteady finds against HEAD, as "FROM > TO".
-func (w *workspace) reportedShifts(args ...string) []string {
+func (w *workspace) reportedShifts() []string {
 	w.t.Helper()
-	r := w.tfsteady(append(args, "--base", "HEAD", "--only", "instance-shift", "--format", "json")...)
+	r := w.tfsteady("--base", "HEAD", "--only", "instance-shift", "--format", "json")
 	var report struct {
 		Findings []struct{ Shifts []struct{ From, To string } }
 	}

@@ -32,6 +32,7 @@ func templateFileData(template string) string {
 }
 
 func TestTemplateFixRendersWhatWasMeant(t *testing.T) {
+	t.Parallel()
 	const (
 		script = "N=1\necho ${N} ${port} ${DIR:-/srv} ${#a[@]} ${f##*/} ${g//a/b}\ncurl -w '%{http_code}'\n"
 		plain  = "${aws:username}/${AWS::Region} ${@} ${{ github.sha }} %{http_code}"
@@ -75,6 +76,7 @@ func TestTemplateFixRendersWhatWasMeant(t *testing.T) {
 
 // These plans work, so --fix must leave them alone. The hint gives what was meant.
 func TestTemplateHintRendersWhatWasMeant(t *testing.T) {
+	t.Parallel()
 	const shebang = "#!/bin/sh\n"
 	byFunction := textOutput(`templatefile("${path.module}/t.sh", { port = 80 })`)
 	byString := "variable \"n\" {\n  default = 5\n}\n" + textOutput(`"TEXT"`)
