@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -52,45 +53,54 @@ func readsPluralID(m *analyzer.Module) bool {
 	return found
 }
 
+// An idCheck checks one top-level block.
+type idCheck struct {
+	pass *analyzer.Pass
+	// own is set if the module has a plural data source.
+	own   bool
+	lists func() map[hclsyntax.Expression]bool
+}
+
 func checkDataSourceIDs(pass *analyzer.Pass) {
 	if !slices.ContainsFunc(pass.Connected(), readsPluralID) {
 		return
 	}
 	own := readsPlural(pass.Module)
 	for _, b := range pass.Module.Blocks {
+		c := idCheck{pass, own, sync.OnceValue(func() map[hclsyntax.Expression]bool { return usedAsLists(b) })}
 		switch b.Type {
 		case "resource", "data":
 			if own || strings.HasPrefix(b.Labels[0], "aws_") {
-				checkIDsIn(pass, b, own)
+				c.block(b)
 			}
 		case "module":
 			// A local module is checked with the argument in place, where its use is known.
 			if source, _ := knownString(pass, argument(b, "source")); !strings.HasPrefix(source, ".") {
-				checkIDsIn(pass, b, own)
+				c.block(b)
 			}
 		case "output":
 			if value := b.Attr("value"); own && value != nil {
-				checkID(pass, b, value, b.Labels[0])
+				c.argument(b, value, b.Labels[0])
 			}
 		}
 	}
 }
 
-func checkIDsIn(pass *analyzer.Pass, b *analyzer.Block, own bool) {
+func (c idCheck) block(b *analyzer.Block) {
 	eachArgument(b, func(b *analyzer.Block, a *hclsyntax.Attribute) {
 		name := a.Name
 		if b.Type == "filter" && name == "values" {
-			name, _ = knownString(pass, argument(b, "name"))
+			name, _ = knownString(c.pass, argument(b, "name"))
 			name = strings.NewReplacer("-", "_", ".", "_").Replace(name)
 		}
 		// Without a data source of its own, a module can only be handed the id.
-		if takesObject.MatchString(name) && (own || readsFromOutside(a.Expr)) {
-			checkID(pass, b, a, name)
+		if takesObject.MatchString(name) && (c.own || readsFromOutside(a.Expr)) {
+			c.argument(b, a, name)
 		}
 		if holdsBlocks(b, a) {
 			alone := analyzer.Block{Parent: b, Attrs: []*hclsyntax.Attribute{a}} // so that Nested does not search them all
 			for _, nested := range alone.Nested(a.Name) {
-				checkIDsIn(pass, nested, own)
+				c.block(nested)
 			}
 		}
 	})
@@ -113,10 +123,10 @@ func readsFromOutside(expr hclsyntax.Expression) bool {
 	})
 }
 
-// checkID reports the first plural id that is, or is in, an argument. Name says
+// argument reports the first plural id that is, or is in, an argument. Name says
 // what the argument takes.
-func checkID(pass *analyzer.Pass, b *analyzer.Block, a *hclsyntax.Attribute, name string) {
-	flow := pass.Flow(a.Expr)
+func (c idCheck) argument(b *analyzer.Block, a *hclsyntax.Attribute, name string) {
+	pass, flow := c.pass, c.pass.Flow(a.Expr)
 	whole := origins(flow)
 	for i, src := range append(whole, origins(flow.Elem())...) {
 		if src.Kind != analyzer.Ref || src.Block.Type != "data" || src.Attr != "id" || pluralDataSources[src.Block.Labels[0]] == nil {
@@ -134,7 +144,7 @@ func checkID(pass *analyzer.Pass, b *analyzer.Block, a *hclsyntax.Attribute, nam
 		pass.Report(analyzer.Finding{
 			Block: b, Range: at, Label: is, Trail: src.Trail,
 			Message: fmt.Sprintf("%s gives %s.id to %s, but that is %s, never one of its %s", b.Address(), src.Block.Address(), a.Name, is, results),
-			Hint:    pluralHint(pass, b, a, src, results, i >= len(whole)),
+			Hint:    c.hint(a, src, results, i >= len(whole)),
 		})
 		return
 	}

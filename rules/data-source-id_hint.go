@@ -23,10 +23,10 @@ func pluralResults(src analyzer.Source, name string) string {
 	}
 }
 
-// pluralHint sorts before it picks: some results are sets, which have no index,
+// hint sorts before it picks: some results are sets, which have no index,
 // and the order of the others is not promised.
-func pluralHint(pass *analyzer.Pass, b *analyzer.Block, a *hclsyntax.Attribute, src analyzer.Source, results string, inList bool) string {
-	old := quote(src.In, src.Expr)
+func (c idCheck) hint(a *hclsyntax.Attribute, src analyzer.Source, results string, inList bool) string {
+	pass, old := c.pass, quote(src.In, src.Expr)
 	base, ok := strings.CutSuffix(old, ".id")
 	if !ok {
 		base = src.Block.Address()
@@ -41,7 +41,7 @@ func pluralHint(pass *analyzer.Pass, b *analyzer.Block, a *hclsyntax.Attribute, 
 	switch {
 	case inList && gathered != "":
 		return hintLines("use the results", codeArguments(pass, a.Name, gathered))
-	case usedAsList(b, src.Expr):
+	case c.lists()[src.Expr]:
 		return hintLines("in place of "+old+", use the results", indentCode("sort("+all+")"))
 	case src.In == pass && analyzer.Unwrap(a.Expr) == src.Expr:
 		return hintLines("pick one of the results", codeArguments(pass, a.Name, one))
@@ -78,17 +78,18 @@ func gatheredResults(pass *analyzer.Pass, expr hclsyntax.Expression, results str
 	return ""
 }
 
-// usedAsList reports whether the resource that holds b treats id as a collection.
-func usedAsList(b *analyzer.Block, id hclsyntax.Expression) bool {
-	for b.Parent != nil {
-		b = b.Parent
-	}
-	found := false
+// usedAsLists returns the expressions that a block treats as collections.
+func usedAsLists(b *analyzer.Block) map[hclsyntax.Expression]bool {
+	lists := map[hclsyntax.Expression]bool{}
 	b.Inspect(func(e hclsyntax.Expression) bool {
-		index, _ := e.(*hclsyntax.IndexExpr)
-		call := callTo(e, "element", "toset", "tolist", "sort", "slice", "concat")
-		found = found || index != nil && index.Collection == id || call != nil && slices.Contains(call.Args, id)
-		return !found
+		if index, ok := e.(*hclsyntax.IndexExpr); ok {
+			lists[index.Collection] = true
+		} else if call := callTo(e, "element", "toset", "tolist", "sort", "slice", "concat"); call != nil {
+			for _, arg := range call.Args {
+				lists[arg] = true
+			}
+		}
+		return true
 	})
-	return found
+	return lists
 }

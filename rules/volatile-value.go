@@ -35,17 +35,17 @@ var volatileValue = &analyzer.Rule{
 
 func checkVolatile(pass *analyzer.Pass, b *analyzer.Block) {
 	ignored := slices.Concat(ignoredChanges(b), ignoredDefaultTags(pass, b))
-	var reported []hclsyntax.Expression
+	reported := map[hclsyntax.Expression]bool{}
 	eachArgument(b, func(in *analyzer.Block, attr *hclsyntax.Attribute) {
 		path := argumentPath(in, attr.Name)
 		if !planned(in) || harmlessVolatile(b, path) {
 			return
 		}
 		for _, call := range unignored(pass.Flow(attr.Expr), path, ignored) {
-			if slices.Contains(reported, call.Expr) {
+			if reported[call.Expr] {
 				continue
 			}
-			reported = append(reported, call.Expr)
+			reported[call.Expr] = true
 			f := analyzer.Finding{Block: b, Range: attr.Expr.Range(), Trail: call.Trail}
 			if inside(call.Expr.Range(), f.Range) {
 				f.Range, f.Label = call.Expr.Range(), "new on every run"
