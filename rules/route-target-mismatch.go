@@ -47,7 +47,7 @@ func checkRouteTargets(pass *analyzer.Pass) {
 		for _, arg := range r.targets() {
 			for _, m := range misplacedIn(r, arg) {
 				// An id that also reaches its own argument is being sorted there by tests.
-				if m.tested() && arrivals()[arrival{m.src.Expr, m.kind.argument}] || m.harmless() {
+				if m.tested() && arrivals()[arrival{m.src.Expr, m.kind.argument}] || m.harmless() || m.switchedOff() {
 					continue
 				}
 				pass.Report(m.finding())
