@@ -96,7 +96,13 @@ func (m misplacedTarget) tested() bool {
 		}
 	}
 	_, sameRoute := r.argument(m.kind.argument)
-	return sameRoute && !m.only || len(presenceOf(r.pass, r.owner()).tests)+len(presenceOf(r.pass, r.resource).tests) > 0
+	exists := r.presence()
+	return sameRoute && !m.only || len(exists.tests) > 0 || slices.ContainsFunc(exists.sizes, func(size switchTest) bool {
+		return holds(size.expr, func(e hclsyntax.Expression) bool {
+			_, ok := e.(*hclsyntax.ConditionalExpr)
+			return ok
+		})
+	})
 }
 
 func (m misplacedTarget) harmless() bool {

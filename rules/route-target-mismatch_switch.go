@@ -12,7 +12,7 @@ import (
 // the id, because what chooses the id also has a say in whether the route exists.
 func (m misplacedTarget) switchedOff() bool {
 	r := m.route
-	exists := presenceOf(r.pass, r.owner()).and(presenceOf(r.pass, r.resource))
+	exists := r.presence()
 	switches := slices.Concat(exists.tests, exists.sizes)
 	if m.only || m.arg.attr == nil || len(switches) == 0 {
 		return false

@@ -87,6 +87,10 @@ func (r route) owner() *analyzer.Block {
 	return r.block
 }
 
+func (r route) presence() presence {
+	return presenceOf(r.pass, r.owner()).and(presenceOf(r.pass, r.resource))
+}
+
 // argument returns the named argument, unless it is absent or always blank.
 func (r route) argument(name string) (routeArgument, bool) {
 	arg := routeArgument{name: name}

@@ -44,3 +44,12 @@ resource "aws_route" "another_switch" {
   count      = var.wanted ? 1 : 0
   gateway_id = local.hop # want "a NAT gateway"
 }
+
+module "sorted" {
+  source = "./sorted"
+  kind   = var.mode
+  cidrs  = var.cidrs
+  target = aws_nat_gateway.other.id
+}
+
+resource "aws_nat_gateway" "other" {}
