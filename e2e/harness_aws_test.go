@@ -59,7 +59,7 @@ func newAWSWorkspace(t *testing.T, version string, content files) *workspace {
 		"AWS_CONFIG_FILE="+os.DevNull, "AWS_SHARED_CREDENTIALS_FILE="+os.DevNull)
 	w.write(files{"provider.tf": fmt.Sprintf(`provider "aws" {
   region                      = "us-east-1"
-  max_retries                 = 1
+  max_retries                 = 5 # under load the provider can drop a loopback connection
   skip_metadata_api_check     = true
   skip_credentials_validation = true
   skip_requesting_account_id  = true
