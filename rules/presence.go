@@ -45,15 +45,11 @@ func presenceOf(pass *analyzer.Pass, b *analyzer.Block) presence {
 	return presence{}
 }
 
-// maxLocalsRead bounds the locals that one question about a switch looks into.
-const maxLocalsRead = 100
-
 func presenceBy(pass *analyzer.Pass, expr hclsyntax.Expression) presence {
-	locals := maxLocalsRead
-	return readSwitch(pass, expr, &locals)
+	return readSwitch(pass, expr, newLocalSearch(pass))
 }
 
-func readSwitch(pass *analyzer.Pass, expr hclsyntax.Expression, locals *int) presence {
+func readSwitch(pass *analyzer.Pass, expr hclsyntax.Expression, locals *localSearch) presence {
 	expr = analyzer.Unwrap(expr)
 	if n, known := instanceCount(pass.Eval(expr)); known {
 		return presence{never: n == 0}
@@ -61,11 +57,8 @@ func readSwitch(pass *analyzer.Pass, expr hclsyntax.Expression, locals *int) pre
 	if call := callTo(expr, "toset", "tolist", "tomap", "length"); call != nil {
 		return readSwitch(pass, call.Args[0], locals)
 	}
-	if *locals > 0 && startsWith(expr, "local") {
-		*locals--
-		if value, _ := declaredValue(pass, expr); value != nil {
-			return readSwitch(pass, value, locals)
-		}
+	if value := locals.definition(expr); value != nil {
+		return readSwitch(pass, value, locals)
 	}
 	choice, ok := expr.(*hclsyntax.ConditionalExpr)
 	if !ok {

@@ -11,13 +11,16 @@ import (
 // switchedOff reports whether the route may be absent whenever its argument holds
 // the id, because what chooses the id also has a say in whether the route exists.
 func (m misplacedTarget) switchedOff() bool {
+	if m.only || m.arg.attr == nil {
+		return false
+	}
 	r := m.route
 	exists := r.presence()
 	switches := slices.Concat(exists.tests, exists.sizes)
-	if m.only || m.arg.attr == nil || len(switches) == 0 {
+	if len(switches) == 0 {
 		return false
 	}
-	search, deciding := localSearch{r.pass, maxLocalsRead}, map[string]bool{}
+	search, deciding := newLocalSearch(r.pass), map[string]bool{}
 	for _, s := range switches {
 		search.holds(s.expr, func(e hclsyntax.Expression) bool {
 			if ref, ok := e.(*hclsyntax.ScopeTraversalExpr); ok {
@@ -34,26 +37,6 @@ func (m misplacedTarget) switchedOff() bool {
 	return slices.ContainsFunc(choices, func(t switchTest) bool {
 		return !follow([]switchTest{t}, exists.tests) && search.holds(t.expr, decides)
 	})
-}
-
-// A localSearch looks into expressions and into so many of the local values that they name.
-type localSearch struct {
-	pass *analyzer.Pass
-	left int
-}
-
-// definition returns the value of the local that expr names, or nil.
-func (s *localSearch) definition(expr hclsyntax.Expression) hclsyntax.Expression {
-	if s.left == 0 || !startsWith(expr, "local") {
-		return nil
-	}
-	s.left--
-	value, _ := declaredValue(s.pass, expr)
-	return value
-}
-
-func (s *localSearch) holds(expr hclsyntax.Expression, match func(hclsyntax.Expression) bool) bool {
-	return holds(expr, func(e hclsyntax.Expression) bool { return match(e) || s.holds(s.definition(e), match) })
 }
 
 // choicesOf returns the conditions that hold on the first way from expr to part.

@@ -136,18 +136,6 @@ func mayBeNull(pass *analyzer.Pass, expr hclsyntax.Expression) bool {
 
 var passesNullOn = []string{"try", "lookup", "element", "one", "tolist", "toset", "sensitive", "nonsensitive"}
 
-// throughLocals returns expr, or the definition of the local value that it only names.
-func throughLocals(pass *analyzer.Pass, expr hclsyntax.Expression) hclsyntax.Expression {
-	for i := 0; i < maxLocalsRead && startsWith(expr, "local"); i++ {
-		value, _ := declaredValue(pass, expr)
-		if value == nil {
-			break
-		}
-		expr = value
-	}
-	return expr
-}
-
 // declaredValue returns the value of local.NAME, or the default of var.NAME, which
 // is nil if it has none. It reports false for any other expression.
 func declaredValue(pass *analyzer.Pass, expr hclsyntax.Expression) (hclsyntax.Expression, bool) {
