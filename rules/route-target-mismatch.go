@@ -95,9 +95,11 @@ func (m misplacedTarget) tested() bool {
 			return true
 		}
 	}
-	_, sameRoute := r.argument(m.kind.argument)
+	if _, sameRoute := r.argument(m.kind.argument); sameRoute && !m.only {
+		return true
+	}
 	exists := r.presence()
-	return sameRoute && !m.only || len(exists.tests) > 0 || slices.ContainsFunc(exists.sizes, func(size switchTest) bool {
+	return len(exists.tests) > 0 || slices.ContainsFunc(exists.sizes, func(size switchTest) bool {
 		return holds(size.expr, func(e hclsyntax.Expression) bool {
 			_, ok := e.(*hclsyntax.ConditionalExpr)
 			return ok

@@ -88,6 +88,9 @@ func (r route) owner() *analyzer.Block {
 }
 
 func (r route) presence() presence {
+	if r.owner() == r.resource {
+		return presenceOf(r.pass, r.resource)
+	}
 	return presenceOf(r.pass, r.owner()).and(presenceOf(r.pass, r.resource))
 }
 
