@@ -5,7 +5,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfsteady/tfsteady/analyzer"
-	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
@@ -69,7 +69,7 @@ func (x *Expansion) evaluate() *value.Value {
 	return x.Module.run.use(&x.definition, func() *value.Value {
 		x.Instances, x.reference, x.Known, x.Assumed = nil, nil, false, false
 		if x.Repeat == nil {
-			x.Known, x.Instances = true, []*Instance{x.newInstance(moves.Key{})}
+			x.Known, x.Instances = true, []*Instance{x.newInstance(addrs.Key{})}
 			return value.Int(1)
 		}
 		e := x.Module.env()
@@ -100,7 +100,7 @@ func (x *Expansion) count(v *value.Value) (fault *value.Value) {
 		return fault
 	}
 	for i := range n {
-		instance := x.newInstance(moves.IntKey(i))
+		instance := x.newInstance(addrs.IntKey(i))
 		instance.index = value.Position(i)
 		x.Instances = append(x.Instances, instance)
 	}
@@ -118,7 +118,7 @@ func (x *Expansion) forEach(v *value.Value) (fault *value.Value) {
 		if key.Kind() != value.String {
 			return value.Fail("for_each has a key that is not a string")
 		}
-		instance := x.newInstance(moves.StringKey(key.Text()))
+		instance := x.newInstance(addrs.StringKey(key.Text()))
 		instance.EachKey, instance.EachValue = key, elem
 		x.Instances = append(x.Instances, instance)
 	}
@@ -136,15 +136,15 @@ func (x *Expansion) afford(instances int) (fault *value.Value) {
 	}
 }
 
-func (x *Expansion) newInstance(key moves.Key) *Instance {
-	return &Instance{Expansion: x, Key: key, Address: x.Module.Address.Child(moves.StepOf(x.Block, key))}
+func (x *Expansion) newInstance(key addrs.Key) *Instance {
+	return &Instance{Expansion: x, Key: key, Address: x.Module.Address.Child(addrs.StepOf(x.Block, key))}
 }
 
 // Any returns an instance without a key that stands for all of the block's, known or
 // not. Its count.index and each are unknown.
 func (x *Expansion) Any() *Instance {
 	if x.any == nil {
-		x.any = x.newInstance(moves.Key{})
+		x.any = x.newInstance(addrs.Key{})
 	}
 	return x.any
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
-	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
@@ -19,8 +19,8 @@ import (
 // [value.Identifier], and print them with [value.Value.String].
 type Instance struct {
 	Expansion *Expansion
-	Key       moves.Key
-	Address   moves.Address
+	Key       addrs.Key
+	Address   addrs.Address
 	// EachKey and EachValue are nil without for_each. EachKey.Positional reports
 	// whether the key is or contains a position in a list.
 	EachKey, EachValue *value.Value

@@ -7,8 +7,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/funcs"
-	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
@@ -18,7 +18,7 @@ import (
 type Module struct {
 	Frame *scope.Frame
 	// Address is empty for the root.
-	Address moves.Address
+	Address addrs.Address
 	// Call is the instance of the module block that made this one, or nil.
 	Call *Instance
 

@@ -3,14 +3,14 @@ package eval
 import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
 // A Supply returns an attribute of a resource or data source instance, as a state
 // would, or nil to leave it unknown. It must not ask the root that calls it.
-type Supply func(instance moves.Address, attr string) *value.Value
+type Supply func(instance addrs.Address, attr string) *value.Value
 
 // NewSuppliedRoot is like [NewRoot], with attributes taken from supply if that is
 // not nil.
@@ -24,7 +24,7 @@ func NewSuppliedRoot(top *scope.Frame, supply Supply) *Module {
 // block would do with that each.key and each.value. Without them both are unknown,
 // and the instance stands for any.
 func (x *Expansion) Trial(key, elem *value.Value) *Instance {
-	instance := x.newInstance(moves.Key{})
+	instance := x.newInstance(addrs.Key{})
 	instance.EachKey, instance.EachValue = key, elem
 	return instance
 }

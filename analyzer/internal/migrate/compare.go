@@ -10,8 +10,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
-	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
@@ -22,14 +22,14 @@ import (
 // other id. A false claim shows as arguments that differ.
 type comparison struct {
 	before, after value.Identifier
-	renamed       map[string]moves.Address
+	renamed       map[string]addrs.Address
 	members       []*analyzer.Block
 	// rekeyed holds the loops whose keys were meant to change.
 	rekeyed []hcl.Range
 }
 
 func newComparison(claimed []placement) *comparison {
-	c := &comparison{renamed: map[string]moves.Address{}}
+	c := &comparison{renamed: map[string]addrs.Address{}}
 	for _, p := range claimed {
 		c.renamed[p.from.String()] = p.to
 	}
@@ -42,7 +42,7 @@ func (c *comparison) rename(address string) string {
 		return to.String()
 	}
 	if strings.HasPrefix(address, "module.") {
-		addr, _ := moves.Parse(address)
+		addr, _ := addrs.Parse(address)
 		for n := range addr {
 			if to, ok := c.renamed[addr[:n].String()]; ok {
 				return slices.Concat(to, addr[n:]).String()

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
-	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
@@ -40,8 +40,8 @@ output "first" { value = try(t.x[local.ports[0]].id, null) }`
 		t.Run(c.name, func(t *testing.T) {
 			var claimed []placement
 			for i, key := range strings.Fields(c.keys) {
-				from := moves.Address{{Type: "t", Name: "x", Key: moves.IntKey(i)}}
-				claimed = append(claimed, placement{from: from, to: from.WithKey(moves.StringKey(key))})
+				from := addrs.Address{{Type: "t", Name: "x", Key: addrs.IntKey(i)}}
+				claimed = append(claimed, placement{from: from, to: from.WithKey(addrs.StringKey(key))})
 			}
 			old, now := evaluateText(t, before), evaluateText(t, strings.Replace(after, c.right, c.wrong, 1))
 			comparison := newComparison(claimed)

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
-	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
@@ -26,7 +26,7 @@ type deployment interface {
 type placement struct {
 	// deployed is the address in the state, from is where the moved blocks that are
 	// already written take it, and to is its address under the new key.
-	deployed, from, to moves.Address
+	deployed, from, to addrs.Address
 	// facts are the instance's arguments as deployed.
 	facts facts
 }
@@ -94,15 +94,15 @@ func (f facts) signature(paths []string) string {
 // A roster is the instances that a member has after the rewrite, in one instance of
 // its module.
 type roster struct {
-	facts map[moves.Key]facts
+	facts map[addrs.Key]facts
 	// telling holds the paths whose facts differ between instances. With a single
 	// instance that is all of them.
 	telling []string
-	index   map[string]map[string][]moves.Key // by paths, then by signature
+	index   map[string]map[string][]addrs.Key // by paths, then by signature
 }
 
 func newRoster(x *eval.Expansion) *roster {
-	r := &roster{facts: map[moves.Key]facts{}, index: map[string]map[string][]moves.Key{}}
+	r := &roster{facts: map[addrs.Key]facts{}, index: map[string]map[string][]addrs.Key{}}
 	type spread struct {
 		text  string
 		alike int
@@ -127,7 +127,7 @@ func newRoster(x *eval.Expansion) *roster {
 
 // like returns the instances that agree with f at those of the paths that f has. It
 // returns none if f has none.
-func (r *roster) like(f facts, paths []string) []moves.Key {
+func (r *roster) like(f facts, paths []string) []addrs.Key {
 	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
 		_, ok := f[path]
 		return !ok
@@ -137,8 +137,8 @@ func (r *roster) like(f facts, paths []string) []moves.Key {
 	}
 	name := strings.Join(paths, "\x00")
 	if r.index[name] == nil {
-		r.index[name] = map[string][]moves.Key{}
-		for _, key := range slices.SortedFunc(maps.Keys(r.facts), moves.Key.Compare) {
+		r.index[name] = map[string][]addrs.Key{}
+		for _, key := range slices.SortedFunc(maps.Keys(r.facts), addrs.Key.Compare) {
 			signature := r.facts[key].signature(paths)
 			r.index[name][signature] = append(r.index[name][signature], key)
 		}

@@ -10,14 +10,14 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
-	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
 // An element is what one position of a series holds. For a map it is the key.
 type element struct {
-	position moves.Key
+	position addrs.Key
 	value    *value.Value
 }
 
@@ -56,14 +56,14 @@ func (sh *shape) elements(m *eval.Module) ([]element, error) {
 	}
 	elements := make([]element, 0, all.Len())
 	for key, elem := range all.All() {
-		e := element{moves.IntKey(len(elements)), elem}
+		e := element{addrs.IntKey(len(elements)), elem}
 		if sh.form == overMap {
 			e.value = key
 		}
 		if sh.form == byLoop || sh.form == byMap {
-			e.position = moves.StringKey(key.Text())
+			e.position = addrs.StringKey(key.Text())
 		} else if !sh.counted() {
-			e.position = moves.StringKey(strconv.Itoa(len(elements)))
+			e.position = addrs.StringKey(strconv.Itoa(len(elements)))
 		}
 		elements = append(elements, e)
 	}

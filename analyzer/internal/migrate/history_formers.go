@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
@@ -18,7 +19,7 @@ import (
 // A former is an instance in a revision that the written moves lead into a member.
 type former struct {
 	*eval.Instance
-	from   moves.Address
+	from   addrs.Address
 	member *shape
 	// element is nil if the block's shape in the revision is none that we know.
 	element *value.Value
@@ -88,12 +89,12 @@ func (j *job) leadsToMember(frame *scope.Frame, b *analyzer.Block) (bool, error)
 	if b.Type != "resource" && b.Type != "module" {
 		return false, nil
 	}
-	addr := moves.Path(frame).Child(moves.StepOf(b, moves.Key{}))
+	addr := moves.Path(frame).Child(addrs.StepOf(b, addrs.Key{}))
 	for _, to := range j.before.moves.Destinations(addr) {
 		if in, member := j.before.find(to); in != nil && in.Module == j.module && j.group.member(member) != nil {
 			return true, nil
 		}
-		if slices.ContainsFunc(j.calls, func(calls moves.Address) bool { return calls.HasPrefix(to) }) {
+		if slices.ContainsFunc(j.calls, func(calls addrs.Address) bool { return calls.HasPrefix(to) }) {
 			if _, err := frame.Child(b); err != nil {
 				return false, fmt.Errorf("%s cannot be evaluated, since %w: use --state", addr, err)
 			}
@@ -121,7 +122,7 @@ func (h *history) appendFormers(all []former, j *job, root *eval.Module, frame *
 		if !x.Known {
 			return nil, unknown("its "+x.Repeat.Name, x.Value)
 		}
-		collection, elements := x.Result, map[moves.Key]*value.Value{}
+		collection, elements := x.Result, map[addrs.Key]*value.Value{}
 		if sh != nil {
 			found, _ := sh.elements(m) // without them, the arguments must tell
 			for _, e := range found {

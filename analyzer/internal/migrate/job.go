@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
@@ -16,7 +17,7 @@ type job struct {
 	// module holds block, and calls lists every chain of calls that leads to it.
 	module *scope.Module
 	block  *analyzer.Block
-	calls  []moves.Address
+	calls  []addrs.Address
 
 	// unmoved is after without the new moved blocks.
 	before, unmoved, after *tree
@@ -62,10 +63,10 @@ func (j *job) blocks() []*analyzer.Block {
 }
 
 // paths returns a block's address, without keys, through each chain of calls.
-func (j *job) paths(b *analyzer.Block) []moves.Address {
-	paths := make([]moves.Address, len(j.calls))
+func (j *job) paths(b *analyzer.Block) []addrs.Address {
+	paths := make([]addrs.Address, len(j.calls))
 	for i, calls := range j.calls {
-		paths[i] = calls.Child(moves.StepOf(b, moves.Key{}))
+		paths[i] = calls.Child(addrs.StepOf(b, addrs.Key{}))
 	}
 	return paths
 }
@@ -203,5 +204,5 @@ func (j *job) rewritten() source { return source{j.after.framesOf(j.module.Dir)[
 
 // expand returns the instances of a member in an instance of its module, in any tree.
 func expand(m *eval.Module, sh *shape) *eval.Expansion {
-	return m.Expand(moves.Block(m.Frame.Module, moves.StepOf(sh.block, moves.Key{})))
+	return m.Expand(moves.Block(m.Frame.Module, addrs.StepOf(sh.block, addrs.Key{})))
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
@@ -34,7 +34,7 @@ func (f field) text() string {
 		} else if hclsyntax.ValidIdentifier(step) {
 			text.WriteString("." + step)
 		} else {
-			text.WriteString("[" + moves.Quote(step) + "]")
+			text.WriteString("[" + addrs.Quote(step) + "]")
 		}
 	}
 	return text.String()
@@ -96,11 +96,11 @@ func (k key) parts(elem *value.Value) ([]string, error) {
 	return parts, nil
 }
 
-func joinKey(parts []string) moves.Key { return moves.StringKey(strings.Join(parts, separator)) }
+func joinKey(parts []string) addrs.Key { return addrs.StringKey(strings.Join(parts, separator)) }
 
 // assign returns the new key for each position.
-func (k key) assign(elements []element) (map[moves.Key]moves.Key, error) {
-	keys, taken := make(map[moves.Key]moves.Key, len(elements)), make(map[moves.Key]moves.Key, len(elements))
+func (k key) assign(elements []element) (map[addrs.Key]addrs.Key, error) {
+	keys, taken := make(map[addrs.Key]addrs.Key, len(elements)), make(map[addrs.Key]addrs.Key, len(elements))
 	for _, e := range elements {
 		parts, err := k.parts(e.value)
 		if err != nil {
@@ -115,7 +115,7 @@ func (k key) assign(elements []element) (map[moves.Key]moves.Key, error) {
 	return keys, nil
 }
 
-func quoteKey(k moves.Key) string {
+func quoteKey(k addrs.Key) string {
 	return strings.TrimSuffix(strings.TrimPrefix(k.String(), "["), "]")
 }
 

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
@@ -39,7 +39,7 @@ func (s samples) usable(f field) bool {
 func (s samples) tells(k key, at field) bool {
 	var ids value.Identifier
 	for _, elems := range s {
-		seen := map[moves.Key]value.ID{}
+		seen := map[addrs.Key]value.ID{}
 		for _, elem := range elems {
 			parts, err := k.parts(elem)
 			id := ids.ID(at.of(elem))

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
-	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
@@ -126,7 +126,7 @@ func (k *keying) check(sh *shape) error {
 }
 
 // keysIn returns the new key for each position in one instance of the module.
-func (k *keying) keysIn(sh *shape, m *eval.Module) (map[moves.Key]moves.Key, error) {
+func (k *keying) keysIn(sh *shape, m *eval.Module) (map[addrs.Key]addrs.Key, error) {
 	elements, err := sh.elements(m)
 	if err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
@@ -41,7 +42,7 @@ func (j *job) place() error {
 		if w.placements, err = j.deployment.place(j, w); err != nil {
 			return w.blame(err)
 		}
-		taken := map[string]moves.Address{}
+		taken := map[string]addrs.Address{}
 		for _, p := range w.placements {
 			if first, twice := taken[p.to.String()]; twice {
 				return w.blame(fmt.Errorf("the deployed %s and %s both stand for %s, so one would be destroyed", first, p.deployed, quoteKey(p.to.Last().Key)))
@@ -82,7 +83,7 @@ func (j *job) agreed() (all []placement, disagreement string) {
 
 // implied reports whether only the move that adding count implies leads to from.
 func (p placement) implied() bool {
-	return p.deployed.Last().Key.IsNone() && p.from.Equal(p.deployed.WithKey(moves.IntKey(0)))
+	return p.deployed.Last().Key.IsNone() && p.from.Equal(p.deployed.WithKey(addrs.IntKey(0)))
 }
 
 // addMoves writes the moved blocks, below the member or the call that holds it.
@@ -98,13 +99,13 @@ func (j *job) addMoves() error {
 	texts, written := map[*analyzer.Block][]string{}, map[string]bool{}
 	for _, p := range placements {
 		anchor := moves.Block(j.after.root(), p.to[0])
-		steps := [][2]moves.Address{{p.from, p.to}}
+		steps := [][2]addrs.Address{{p.from, p.to}}
 		// The implied move stops as soon as a moved block names the resource.
 		if _, explicit := j.before.moves.Into(p.from); p.implied() && !explicit {
-			steps = slices.Insert(steps, 0, [2]moves.Address{p.deployed, p.from})
+			steps = slices.Insert(steps, 0, [2]addrs.Address{p.deployed, p.from})
 		}
 		for _, step := range steps {
-			if text := fmt.Sprintf("moved {\n  from = %s\n  to   = %s\n}\n", step[0], step[1]); !step[0].Equal(step[1]) && !written[text] {
+			if text := moves.Format(step[0], step[1]); !step[0].Equal(step[1]) && !written[text] {
 				texts[anchor], written[text] = append(texts[anchor], text), true
 			}
 		}
@@ -126,7 +127,7 @@ func (j *job) addMoves() error {
 }
 
 // comparePositions orders "2" before "10", as the list has them.
-func comparePositions(a, b moves.Address) int {
+func comparePositions(a, b addrs.Address) int {
 	x, _ := a.Last().Key.Name()
 	y, _ := b.Last().Key.Name()
 	_, errX := strconv.Atoi(x)
@@ -134,7 +135,7 @@ func comparePositions(a, b moves.Address) int {
 	if errX != nil || errY != nil {
 		return a.Compare(b)
 	}
-	return cmp.Or(a.WithKey(moves.Key{}).Compare(b.WithKey(moves.Key{})), len(x)-len(y), strings.Compare(x, y))
+	return cmp.Or(a.WithKey(addrs.Key{}).Compare(b.WithKey(addrs.Key{})), len(x)-len(y), strings.Compare(x, y))
 }
 
 // withItsMoves returns the range of the last of the moved blocks that follow a

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"maps"
 
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
-	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 )
 
 // recognise finds, by their own arguments, the new keys of a member's deployed
@@ -29,7 +29,7 @@ func (j *job) recognise(w *world, sh *shape, deployed, placed []placement, suppl
 		byModule[in] = append(byModule[in], p)
 	}
 	// A follower holds the id of its leader and often nothing of the element.
-	inherited := map[string]moves.Key{}
+	inherited := map[string]addrs.Key{}
 	for _, p := range placed {
 		inherited[positionName(p.from)] = p.to.Last().Key
 	}
@@ -47,7 +47,7 @@ func (j *job) recognise(w *world, sh *shape, deployed, placed []placement, suppl
 }
 
 // recogniseIn fills in where the deployed instances of one expansion go.
-func (j *job) recogniseIn(sh *shape, x *eval.Expansion, deployed []placement, inherited map[string]moves.Key) error {
+func (j *job) recogniseIn(sh *shape, x *eval.Expansion, deployed []placement, inherited map[string]addrs.Key) error {
 	r := j.newRecogniser(sh, x)
 	unclaimed := maps.Clone(r.facts)
 	var strangers []placement
@@ -88,6 +88,6 @@ func unrecognised(p placement, x *eval.Expansion) error {
 }
 
 // positionName is the same for the instances of two blocks at one position.
-func positionName(addr moves.Address) string {
+func positionName(addr addrs.Address) string {
 	return addr[:len(addr)-1].String() + " " + addr.Last().Key.Value().GoString()
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
-	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
@@ -92,7 +92,7 @@ func (j *job) newRecogniser(sh *shape, x *eval.Expansion) *recogniser {
 	return r
 }
 
-func (r *recogniser) keyOf(f facts) (moves.Key, bool) {
+func (r *recogniser) keyOf(f facts) (addrs.Key, bool) {
 	var paths []string
 	carried := map[int]bool{}
 	for _, path := range slices.Sorted(maps.Keys(r.carriers)) {
@@ -114,9 +114,9 @@ func (r *recogniser) keyOf(f facts) (moves.Key, bool) {
 	return joinKey(parts), ok && r.facts[joinKey(parts)] == nil
 }
 
-func only(keys []moves.Key) (moves.Key, bool) {
+func only(keys []addrs.Key) (addrs.Key, bool) {
 	if len(keys) != 1 {
-		return moves.Key{}, false
+		return addrs.Key{}, false
 	}
 	return keys[0], true
 }
@@ -145,7 +145,7 @@ func (r *recogniser) readBack(f facts, paths []string) ([]string, bool) {
 
 // checkRemoved declines where an element that seems to be gone may be one that seems
 // to be new: providers change case, add suffixes and sort what they store.
-func (r *recogniser) checkRemoved(placed []placement, added map[moves.Key]facts) error {
+func (r *recogniser) checkRemoved(placed []placement, added map[addrs.Key]facts) error {
 	const maxPairs = 10_000
 	var removed []placement
 	for _, p := range placed {
@@ -157,10 +157,10 @@ func (r *recogniser) checkRemoved(placed []placement, added map[moves.Key]facts)
 		return nil
 	}
 	if len(removed) == len(placed) || len(removed)*len(added) > maxPairs {
-		return fmt.Errorf("the elements of %s are not those of the configuration: check that the inputs belong to this deployment", placed[0].deployed.WithKey(moves.Key{}))
+		return fmt.Errorf("the elements of %s are not those of the configuration: check that the inputs belong to this deployment", placed[0].deployed.WithKey(addrs.Key{}))
 	}
 	for _, p := range removed {
-		for _, key := range slices.SortedFunc(maps.Keys(added), moves.Key.Compare) {
+		for _, key := range slices.SortedFunc(maps.Keys(added), addrs.Key.Compare) {
 			if r.resembles(p.facts, added[key]) {
 				return fmt.Errorf("%s may stand for %s in another spelling, or for an element that was removed", p.deployed, quoteKey(key))
 			}

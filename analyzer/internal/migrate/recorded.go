@@ -9,6 +9,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/state"
@@ -38,7 +39,7 @@ func (all recorded) data(j *job, t *tree, env environment) eval.Supply {
 		}
 	}
 	plain := deferral{root: j.root(t, env.inputs, nil), known: map[string]bool{}}
-	return func(addr moves.Address, attr string) *value.Value {
+	return func(addr addrs.Address, attr string) *value.Value {
 		result, found := results[addr.String()]
 		switch {
 		case !found && !j.standIns[addr.String()], j.insideMember(addr), plain.deferred(addr):
@@ -61,7 +62,7 @@ func standIn(attr string) *value.Value {
 
 // insideMember reports whether an address is in a module call that is being
 // migrated, and so differs between the trees.
-func (j *job) insideMember(addr moves.Address) bool {
+func (j *job) insideMember(addr addrs.Address) bool {
 	return slices.ContainsFunc(j.group, func(sh *shape) bool { return slices.ContainsFunc(j.paths(sh.block), addr.Block().HasPrefix) })
 }
 
@@ -71,7 +72,7 @@ type deferral struct {
 	known map[string]bool
 }
 
-func (d deferral) deferred(addr moves.Address) bool {
+func (d deferral) deferred(addr addrs.Address) bool {
 	name := addr.String()
 	if _, seen := d.known[name]; !seen {
 		d.known[name] = false // which ends a cycle
@@ -80,7 +81,7 @@ func (d deferral) deferred(addr moves.Address) bool {
 	return d.known[name]
 }
 
-func (d deferral) find(addr moves.Address) bool {
+func (d deferral) find(addr addrs.Address) bool {
 	var instance *eval.Instance
 	for _, step := range addr {
 		m := d.root
@@ -95,13 +96,13 @@ func (d deferral) find(addr moves.Address) bool {
 		}
 		x := m.Expand(b)
 		instance = x.Trial(nil, nil)
-		if i, found := slices.BinarySearchFunc(x.Instances, step.Key, func(in *eval.Instance, key moves.Key) int { return in.Key.Compare(key) }); found {
+		if i, found := slices.BinarySearchFunc(x.Instances, step.Key, func(in *eval.Instance, key addrs.Key) int { return in.Key.Compare(key) }); found {
 			instance = x.Instances[i]
 		}
 	}
 	for _, arg := range instance.Arguments() {
 		for _, cause := range arg.Value.Causes() {
-			other, _ := moves.Parse(cause.Name)
+			other, _ := addrs.Parse(cause.Name)
 			if cause.Reason == value.Computed || cause.Reason == value.Data && other != nil && d.deferred(other) {
 				return true
 			}
@@ -140,7 +141,7 @@ func (all recorded) place(j *job, w *world) ([]placement, error) {
 	}
 
 	data := all.data(j, j.after, w.environment)
-	supply := func(addr moves.Address, attr string) *value.Value {
+	supply := func(addr addrs.Address, attr string) *value.Value {
 		if instance, ok := objects[addr.String()]; ok {
 			return instance.Attrs().Get(attr)
 		}
@@ -164,7 +165,7 @@ func (all recorded) place(j *job, w *world) ([]placement, error) {
 
 // appendObject adds the member's instance that is or holds an object. The first n
 // steps of from are its address.
-func (j *job) appendObject(list []placement, object state.Instance, from moves.Address, n int) []placement {
+func (j *job) appendObject(list []placement, object state.Instance, from addrs.Address, n int) []placement {
 	p := placement{deployed: object.Address, from: from[:n], facts: facts{}}
 	if n < len(from) {
 		p.deployed = p.from

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/shell"
@@ -12,7 +13,7 @@ import (
 
 // A target is a block to migrate, by its address without keys.
 type target struct {
-	address moves.Address
+	address addrs.Address
 	// named is set if the user named the block. One that is optional only shares
 	// the collection of another, so declining it does not fail the run.
 	named, optional bool
@@ -28,7 +29,7 @@ func Rules() []string {
 func (r *run) targets() ([]target, error) {
 	var all []target
 	for _, text := range r.Addresses {
-		addr, ok := moves.Parse(text)
+		addr, ok := addrs.Parse(text)
 		if !ok {
 			return nil, fmt.Errorf("%q is not the address of a block, such as aws_x.y, module.y or module.y.aws_x.z", text)
 		}
@@ -60,7 +61,7 @@ func (r *run) targets() ([]target, error) {
 func (r *run) reported(findings []engine.Finding) []target {
 	var all []target
 	for _, finding := range findings {
-		addr, ok := moves.Parse(finding.Address)
+		addr, ok := addrs.Parse(finding.Address)
 		frames := r.current.framesOf(finding.Module)
 		if !ok || len(frames) == 0 || !slices.Contains(Rules(), finding.Rule) {
 			continue
@@ -75,7 +76,7 @@ func (r *run) reported(findings []engine.Finding) []target {
 
 // notFound explains an address that the root does not have. A finding in a child
 // module gives the address within that module, so the user may have meant that.
-func (r *run) notFound(addr moves.Address) error {
+func (r *run) notFound(addr addrs.Address) error {
 	if full := r.current.ending(addr, ""); full != nil {
 		return fmt.Errorf("%s is in a module that this one calls; run: tfsteady migrate %s %s", addr, full, r.Flags)
 	}
@@ -91,7 +92,7 @@ func (r *run) notFound(addr moves.Address) error {
 }
 
 // unreachable says why a call on the way to an address cannot be followed, if so.
-func (r *run) unreachable(addr moves.Address) error {
+func (r *run) unreachable(addr addrs.Address) error {
 	for n := len(addr) - 1; n > 0; n-- {
 		if frame, call := r.current.find(addr[:n]); call != nil {
 			if _, err := frame.Child(call); err != nil {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/position"
@@ -127,7 +128,7 @@ func (t *tree) framesOf(dir string) []*scope.Frame {
 }
 
 // find returns the block at an address without keys, and the frame that holds it.
-func (t *tree) find(addr moves.Address) (*scope.Frame, *analyzer.Block) {
+func (t *tree) find(addr addrs.Address) (*scope.Frame, *analyzer.Block) {
 	frame := t.frames[0]
 	for _, step := range addr[:len(addr)-1] {
 		if frame, _ = frame.Child(moves.Block(frame.Module, step)); frame == nil {
@@ -139,7 +140,7 @@ func (t *tree) find(addr moves.Address) (*scope.Frame, *analyzer.Block) {
 
 // ending returns the first address that ends in suffix, or nil. With a directory,
 // suffix must start in the module there.
-func (t *tree) ending(suffix moves.Address, dir string) moves.Address {
+func (t *tree) ending(suffix addrs.Address, dir string) addrs.Address {
 	for _, f := range t.frames {
 		addr := slices.Concat(moves.Path(f), suffix)
 		if _, b := t.find(addr); b != nil && (dir == "" || f.Module.Dir == dir) {
@@ -157,7 +158,7 @@ func (t *tree) evaluate(inputs []scope.Input, supply eval.Supply) *eval.Module {
 }
 
 // instancesAt returns the module instances at the end of a chain of calls.
-func instancesAt(root *eval.Module, calls moves.Address) ([]*eval.Module, error) {
+func instancesAt(root *eval.Module, calls addrs.Address) ([]*eval.Module, error) {
 	found := []*eval.Module{root}
 	for _, step := range calls {
 		var below []*eval.Module

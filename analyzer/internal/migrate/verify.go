@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
-	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
@@ -106,7 +106,7 @@ func (j *job) verifyObjects(w *world, after []*eval.Module) error {
 		if j.manual == "" && !j.after.moves.Apply(p.deployed).Equal(p.to) {
 			return fmt.Errorf("its moves would collide: %s would move to %s, and another move leads on from there", p.deployed, p.to)
 		}
-		block := p.to.WithKey(moves.Key{}).String()
+		block := p.to.WithKey(addrs.Key{}).String()
 		byBlock[block] = append(byBlock[block], p)
 	}
 	j.outcome.Creates, j.outcome.Destroys = nil, nil
@@ -116,7 +116,7 @@ func (j *job) verifyObjects(w *world, after []*eval.Module) error {
 	for _, m := range after {
 		for _, sh := range j.group {
 			x := expand(m, sh)
-			placed := byBlock[m.Address.Child(moves.StepOf(sh.block, moves.Key{})).String()]
+			placed := byBlock[m.Address.Child(addrs.StepOf(sh.block, addrs.Key{})).String()]
 			if err := j.checkVacated(x, placed); err != nil {
 				return err
 			}
@@ -138,7 +138,7 @@ func (j *job) checkEdited(w *world) error {
 		return nil
 	}
 	written, err := j.asWritten(w)
-	now, wanted, deployed := map[string]moves.Address{}, map[string]bool{}, map[string]bool{}
+	now, wanted, deployed := map[string]addrs.Address{}, map[string]bool{}, map[string]bool{}
 	for _, p := range written {
 		now[p.from.String()], wanted[p.to.String()] = p.to, true
 	}
@@ -156,7 +156,7 @@ func (j *job) checkEdited(w *world) error {
 
 // checkVacated declines a move that starts at an address which is still in use.
 func (j *job) checkVacated(x *eval.Expansion, placed []placement) error {
-	used := map[moves.Key]bool{}
+	used := map[addrs.Key]bool{}
 	for _, instance := range x.Instances {
 		used[instance.Key] = true
 		if !j.after.moves.Apply(instance.Address).Equal(instance.Address) {
@@ -176,7 +176,7 @@ func (j *job) checkVacated(x *eval.Expansion, placed []placement) error {
 func (j *job) checkKept(x *eval.Expansion, placed []placement) error {
 	r := newRoster(x)
 	fits := func(p placement) bool { return slices.Contains(r.like(p.facts, r.telling), p.to.Last().Key) }
-	filled, satisfied := map[moves.Key]bool{}, map[moves.Key]bool{}
+	filled, satisfied := map[addrs.Key]bool{}, map[addrs.Key]bool{}
 	for _, p := range placed {
 		filled[p.to.Last().Key], satisfied[p.to.Last().Key] = true, fits(p)
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
 
@@ -13,8 +14,8 @@ const maxDestinations = 100
 
 // Destinations returns the blocks, without keys, in which the instances of a block
 // may end up, the block itself first. It serves where the instances are not known.
-func (s *Set) Destinations(block Address) []Address {
-	found := []Address{block}
+func (s *Set) Destinations(block addrs.Address) []addrs.Address {
+	found := []addrs.Address{block}
 	for i := 0; i < len(found) && len(found) < maxDestinations; i++ {
 		for _, m := range s.renames {
 			if next, ok := m.apply(found[i]); ok && !slices.ContainsFunc(found, next.Equal) {
@@ -35,7 +36,7 @@ func (s *Set) noteRename(m Move) {
 }
 
 // Into returns a move of one instance whose destination is addr.
-func (s *Set) Into(addr Address) (Move, bool) {
+func (s *Set) Into(addr addrs.Address) (Move, bool) {
 	for _, i := range s.byTarget[end{addr.Block().String(), addr.Last().Key}] {
 		if m := s.Moves[i]; !m.Whole() && addr[len(m.In):].Equal(m.To) {
 			return m, true
@@ -44,14 +45,9 @@ func (s *Set) Into(addr Address) (Move, bool) {
 	return Move{}, false
 }
 
-// HasPrefix reports whether a is prefix or lies inside it.
-func (a Address) HasPrefix(prefix Address) bool {
-	return len(a) >= len(prefix) && a[:len(prefix)].Equal(prefix)
-}
-
 // Block returns the block of a module that a step names, or nil.
-func Block(m *scope.Module, step Step) *analyzer.Block {
-	if step.Type == Module {
+func Block(m *scope.Module, step addrs.Step) *analyzer.Block {
+	if step.Type == addrs.Module {
 		return m.Calls[step.Name]
 	}
 	if typ, isData := strings.CutPrefix(step.Type, "data."); isData {

@@ -1,9 +1,12 @@
+// Package moves reads and prints moved blocks, and follows them from the address
+// that an object has in a state to the one that the next plan gives it.
 package moves
 
 import (
 	"slices"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
 
@@ -11,9 +14,9 @@ import (
 type Move struct {
 	// In is the chain of calls, without keys, to the module that declares the
 	// move. The move holds in every instance of that module.
-	In Address
+	In addrs.Address
 	// From and To are relative to that module.
-	From, To Address
+	From, To addrs.Address
 	Block    *analyzer.Block
 }
 
@@ -22,7 +25,7 @@ type Move struct {
 func (m Move) Whole() bool { return m.From.Last().Key.IsNone() && m.To.Last().Key.IsNone() }
 
 // apply returns where the move takes addr, or false if it does not select it.
-func (m Move) apply(addr Address) (Address, bool) {
+func (m Move) apply(addr addrs.Address) (addrs.Address, bool) {
 	start, end := len(m.In), len(m.In)+len(m.From)
 	if len(addr) < end || !addr[:start].Block().Equal(m.In) {
 		return nil, false
@@ -53,10 +56,10 @@ type Set struct {
 
 type end struct {
 	block string
-	key   Key
+	key   addrs.Key
 }
 
-type endpoint struct{ in, addr Address }
+type endpoint struct{ in, addr addrs.Address }
 
 // Read collects the moved blocks of the frames that [scope.NewFrames] returned.
 // It leaves out any that Terraform would reject as malformed.
@@ -67,10 +70,10 @@ func Read(frames []*scope.Frame) *Set {
 		for _, b := range f.Module.Blocks {
 			switch b.Type {
 			case "resource", "data", "module":
-				s.blocks[in.Child(StepOf(b, Key{})).String()] = b
+				s.blocks[in.Child(addrs.StepOf(b, addrs.Key{})).String()] = b
 			case "moved":
 				from, to := side(b, "from"), side(b, "to")
-				if from != nil && to != nil && (from.Last().Type == Module) == (to.Last().Type == Module) {
+				if from != nil && to != nil && (from.Last().Type == addrs.Module) == (to.Last().Type == addrs.Module) {
 					s.add(Move{In: in, From: from, To: to, Block: b})
 				}
 			}
@@ -80,16 +83,16 @@ func Read(frames []*scope.Frame) *Set {
 }
 
 // Path returns the chain of calls that leads to a frame, without keys.
-func Path(f *scope.Frame) Address {
+func Path(f *scope.Frame) addrs.Address {
 	if f.Parent == nil {
 		return nil
 	}
-	return Path(f.Parent).Child(StepOf(f.Call, Key{}))
+	return Path(f.Parent).Child(addrs.StepOf(f.Call, addrs.Key{}))
 }
 
-func side(b *analyzer.Block, name string) Address {
+func side(b *analyzer.Block, name string) addrs.Address {
 	if a := b.Attr(name); a != nil {
-		addr, _ := FromExpr(a.Expr)
+		addr, _ := addrs.FromExpr(a.Expr)
 		return addr
 	}
 	return nil
@@ -102,7 +105,7 @@ func (s *Set) add(m Move) {
 	s.byTarget[target] = append(s.byTarget[target], len(s.Moves))
 	s.Moves = append(s.Moves, m)
 	s.noteRename(m)
-	for _, addr := range []Address{m.From, m.To} {
+	for _, addr := range []addrs.Address{m.From, m.To} {
 		block := slices.Concat(m.In, addr).Block().String()
 		s.named[block] = append(s.named[block], endpoint{m.In, addr})
 	}
@@ -112,7 +115,7 @@ func (s *Set) add(m Move) {
 // at addr. It follows chains, and makes the implied move between x and x[0]. It
 // does not know what else the state holds: where two objects are given one
 // address, a plan leaves the one that is already there and destroys the other.
-func (s *Set) Apply(addr Address) Address {
+func (s *Set) Apply(addr addrs.Address) addrs.Address {
 	addr = s.implied(addr)
 	used := map[int]bool{} // which also ends a cycle
 	for {
@@ -126,7 +129,7 @@ func (s *Set) Apply(addr Address) Address {
 
 // step makes the narrowest move that selects addr, since Terraform moves what
 // lies inside a module or resource before it moves the whole.
-func (s *Set) step(addr Address, used map[int]bool) (Address, bool) {
+func (s *Set) step(addr addrs.Address, used map[int]bool) (addrs.Address, bool) {
 	for n := len(addr); n > 0; n-- {
 		block := addr[:n].Block().String()
 		for _, i := range slices.Concat(s.bySource[end{block, addr[n-1].Key}], s.bySource[end{block: block}]) {
@@ -142,14 +145,14 @@ func (s *Set) step(addr Address, used map[int]bool) (Address, bool) {
 // implied makes the moves that adding or removing count brings about by itself,
 // except for a block that a moved block names. OpenTofu makes them for module
 // calls as well as resources.
-func (s *Set) implied(addr Address) Address {
+func (s *Set) implied(addr addrs.Address) addrs.Address {
 	moved := slices.Clone(addr)
 	for i, step := range addr {
 		b := s.blocks[addr[:i+1].Block().String()]
 		if b == nil || b.Attr("for_each") != nil {
 			continue
 		}
-		from, to := IntKey(0), Key{}
+		from, to := addrs.IntKey(0), addrs.Key{}
 		if b.Attr("count") != nil {
 			from, to = to, from
 		}
@@ -161,8 +164,8 @@ func (s *Set) implied(addr Address) Address {
 }
 
 // names reports whether either end of a moved block is in the block of addr.
-func (s *Set) names(addr Address) bool {
+func (s *Set) names(addr addrs.Address) bool {
 	return slices.ContainsFunc(s.named[addr.Block().String()], func(e endpoint) bool {
-		return addr[len(e.in):].WithKey(Key{}).Equal(e.addr.WithKey(Key{}))
+		return addr[len(e.in):].WithKey(addrs.Key{}).Equal(e.addr.WithKey(addrs.Key{}))
 	})
 }

@@ -6,23 +6,20 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
-func TestAddressesRoundTrip(t *testing.T) {
-	for _, text := range []string{
-		`aws_x.y`, `aws_x.y[0]`, `aws_x.y["0"]`, `data.aws_x.y[1]`, `module.a`,
-		`module.a["p"].module.b[2].aws_x.y[""]`, `aws_x.y["a\"b\\c$${d}%%{e}\né$f"]`,
-	} {
-		if addr, ok := Parse(text); !ok || addr.String() != text {
-			t.Errorf("Parse(%s) = %s, %v", text, addr, ok)
-		}
+func TestFormat(t *testing.T) {
+	from, _ := addrs.Parse(`t.x[0]`)
+	to, _ := addrs.Parse(`module.a.t.x["$${k}"]`)
+	text := Format(from, to)
+	if want := "moved {\n  from = t.x[0]\n  to   = module.a.t.x[\"$${k}\"]\n}\n"; text != want {
+		t.Errorf("got\n%swant\n%s", text, want)
 	}
-	for _, text := range []string{``, `x`, `module`, `data.x`, `x.y.z`, `x.y[0].a.b`, `x.y[0][1]`, `x.y[1.5]`, `x.y[var.k]`, `x[0].y`} {
-		if addr, ok := Parse(text); ok {
-			t.Errorf("Parse(%s) = %s, want a failure", text, addr)
-		}
+	if got := read(t, text, "").Apply(from); !got.Equal(to) {
+		t.Errorf("the block moves %s to %s, want %s", from, got, to)
 	}
 }
 
@@ -51,7 +48,7 @@ func TestApply(t *testing.T) {
 		{"cycle", mv(`t.x`, `t.y`) + mv(`t.y`, `t.x`), "", `t.x`, `t.x`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			from, _ := Parse(c.from)
+			from, _ := addrs.Parse(c.from)
 			if got := read(t, c.root, c.child).Apply(from).String(); got != c.want {
 				t.Errorf("%s moves to %s, want %s", c.from, got, c.want)
 			}

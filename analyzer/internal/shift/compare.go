@@ -3,6 +3,7 @@ package shift
 import (
 	"slices"
 
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
@@ -16,7 +17,7 @@ type comparison struct {
 	moves         *moves.Set
 	matches       map[*eval.Expansion]*match // by the old expansion
 	displaced     map[*eval.Instance]bool
-	addresses     map[*eval.Instance]moves.Address
+	addresses     map[*eval.Instance]addrs.Address
 	// deployed identifies old values as a plan will see them.
 	deployed *value.Identifier
 	depth    int
@@ -45,7 +46,7 @@ func compare(old, after *eval.Module, moved *moves.Set) *comparison {
 	c := &comparison{
 		before: before, after: newSide(after), moves: moved,
 		matches: map[*eval.Expansion]*match{}, displaced: map[*eval.Instance]bool{},
-		addresses: map[*eval.Instance]moves.Address{},
+		addresses: map[*eval.Instance]addrs.Address{},
 	}
 	before.placed = value.Identifier{Rename: c.follow}
 	before.unplaced = value.Identifier{Rename: c.follow, Unplaced: true}
@@ -95,7 +96,7 @@ func (c *comparison) visit(m *eval.Module) {
 }
 
 // planned returns the address at which a plan looks for an old instance's object.
-func (c *comparison) planned(old *eval.Instance) moves.Address {
+func (c *comparison) planned(old *eval.Instance) addrs.Address {
 	to, ok := c.addresses[old]
 	if !ok {
 		to = c.moves.Apply(old.Address)
@@ -147,10 +148,10 @@ func (c *comparison) successor(old *eval.Expansion) *eval.Expansion {
 	if call := old.Module.Call; call != nil {
 		home = childOf(c.partner(call))
 	}
-	if same := c.after.named(home, moves.StepOf(old.Block, moves.Key{})); same != nil {
+	if same := c.after.named(home, addrs.StepOf(old.Block, addrs.Key{})); same != nil {
 		return same
 	}
-	addresses := []moves.Address{old.Module.Address.Child(moves.StepOf(old.Block, moves.Key{}))}
+	addresses := []addrs.Address{old.Module.Address.Child(addrs.StepOf(old.Block, addrs.Key{}))}
 	for _, i := range old.Instances {
 		addresses = append(addresses, i.Address)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/shell"
@@ -37,7 +38,7 @@ func (r reporter) hint(e edit, edited site) string {
 
 // movesHint spells out the moves that keep each object with its element.
 func (r reporter) movesHint() string {
-	var from, to []moves.Address
+	var from, to []addrs.Address
 	for _, m := range r.group.leaders {
 		for _, row := range r.movedRows(m) {
 			old := m.old.Instances[row]
@@ -45,13 +46,15 @@ func (r reporter) movesHint() string {
 		}
 	}
 	// A moved block cannot start from an address that is still in use.
-	if slices.ContainsFunc(from, func(addr moves.Address) bool { return r.after.instanceAt(addr) != nil }) {
+	if slices.ContainsFunc(from, func(addr addrs.Address) bool { return r.after.instanceAt(addr) != nil }) {
 		return "keep the existing elements at their positions, or move each object to its new address with terraform state mv; --format json lists them all\n"
 	}
 	var b strings.Builder
 	b.WriteString("give each instance its moved block in the root module, in place of any that it has\n")
 	for i := range min(len(from), maxMoves) {
-		fmt.Fprintf(&b, "  moved {\n    from = %s\n    to   = %s\n  }\n", from[i], to[i])
+		for line := range strings.Lines(moves.Format(from[i], to[i])) {
+			b.WriteString("  " + line)
+		}
 	}
 	if len(from) > maxMoves {
 		fmt.Fprintf(&b, "  # and %d more; --format json lists them all\n", len(from)-maxMoves)

@@ -8,8 +8,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
-	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
@@ -48,11 +48,11 @@ func (c *comparison) pair(m *match) {
 
 func (c *comparison) newPairing(m *match) *pairing {
 	p := &pairing{match: m, done: make([]bool, len(m.old.Instances)), taken: make([]bool, len(m.now.Instances))}
-	rows := make(map[moves.Key]int, len(m.now.Instances))
+	rows := make(map[addrs.Key]int, len(m.now.Instances))
 	for row, i := range m.now.Instances {
 		rows[i.Key] = row + 1
 	}
-	block := m.now.Module.Address.Child(moves.StepOf(m.now.Block, moves.Key{})).Block()
+	block := m.now.Module.Address.Child(addrs.StepOf(m.now.Block, addrs.Key{})).Block()
 	for row, i := range m.old.Instances {
 		to := c.planned(i)
 		p.heir = append(p.heir, rows[to.Last().Key]-1)

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
@@ -15,7 +16,7 @@ import (
 // A side is a root module in one revision. It remembers what it has evaluated.
 type side struct {
 	root       *eval.Module
-	instances  map[*eval.Expansion]map[moves.Key]*eval.Instance
+	instances  map[*eval.Expansion]map[addrs.Key]*eval.Instance
 	expanded   map[place]*eval.Expansion
 	arguments  map[*eval.Instance][]eval.Argument
 	selections map[*analyzer.Block][]eval.Selection
@@ -33,7 +34,7 @@ type place struct {
 func newSide(root *eval.Module) *side {
 	return &side{
 		root:       root,
-		instances:  map[*eval.Expansion]map[moves.Key]*eval.Instance{},
+		instances:  map[*eval.Expansion]map[addrs.Key]*eval.Instance{},
 		expanded:   map[place]*eval.Expansion{},
 		arguments:  map[*eval.Instance][]eval.Argument{},
 		selections: map[*analyzer.Block][]eval.Selection{},
@@ -55,7 +56,7 @@ func (s *side) expand(m *eval.Module, block *analyzer.Block) *eval.Expansion {
 }
 
 // named returns the instances of the block that a step names, or nil.
-func (s *side) named(m *eval.Module, step moves.Step) *eval.Expansion {
+func (s *side) named(m *eval.Module, step addrs.Step) *eval.Expansion {
 	if m == nil {
 		return nil
 	}
@@ -63,7 +64,7 @@ func (s *side) named(m *eval.Module, step moves.Step) *eval.Expansion {
 }
 
 // expansionAt returns the instances of the block that holds an address, or nil.
-func (s *side) expansionAt(addr moves.Address) *eval.Expansion {
+func (s *side) expansionAt(addr addrs.Address) *eval.Expansion {
 	m := s.root
 	if len(addr) > 1 {
 		m = childOf(s.instanceAt(addr[:len(addr)-1]))
@@ -72,13 +73,13 @@ func (s *side) expansionAt(addr moves.Address) *eval.Expansion {
 }
 
 // instanceAt returns the instance at an address, or nil.
-func (s *side) instanceAt(addr moves.Address) *eval.Instance {
+func (s *side) instanceAt(addr addrs.Address) *eval.Instance {
 	x := s.expansionAt(addr)
 	if x == nil {
 		return nil
 	}
 	if s.instances[x] == nil {
-		s.instances[x] = make(map[moves.Key]*eval.Instance, len(x.Instances))
+		s.instances[x] = make(map[addrs.Key]*eval.Instance, len(x.Instances))
 		for _, i := range x.Instances {
 			s.instances[x][i.Key] = i
 		}

@@ -13,13 +13,13 @@ import (
 	"io"
 	"slices"
 
-	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
 // An Instance is one current object of a resource or data source.
 type Instance struct {
-	Address moves.Address
+	Address addrs.Address
 
 	attrs func() *value.Value
 }
@@ -98,9 +98,9 @@ type header struct {
 }
 
 // address returns the address of the instance with a key, given as JSON.
-func (h header) address(module moves.Address, key json.RawMessage) (moves.Address, error) {
-	step := moves.Step{Type: h.Type, Name: h.Name}
-	if h.Type == "" || h.Type == moves.Module || h.Name == "" {
+func (h header) address(module addrs.Address, key json.RawMessage) (addrs.Address, error) {
+	step := addrs.Step{Type: h.Type, Name: h.Name}
+	if h.Type == "" || h.Type == addrs.Module || h.Name == "" {
 		return nil, errAddress
 	}
 	if h.Mode != "managed" {
@@ -108,19 +108,19 @@ func (h header) address(module moves.Address, key json.RawMessage) (moves.Addres
 	}
 	if tree := decode(key); tree != nil {
 		var ok bool
-		if step.Key, ok = moves.KeyOf(toValue(tree).Cty()); !ok {
+		if step.Key, ok = addrs.KeyOf(toValue(tree).Cty()); !ok {
 			return nil, errAddress
 		}
 	}
 	return module.Child(step), nil
 }
 
-func modulePath(text string) (moves.Address, error) {
+func modulePath(text string) (addrs.Address, error) {
 	if text == "" {
 		return nil, nil
 	}
-	addr, ok := moves.Parse(text)
-	if !ok || addr.Last().Type != moves.Module {
+	addr, ok := addrs.Parse(text)
+	if !ok || addr.Last().Type != addrs.Module {
 		return nil, errAddress
 	}
 	return addr, nil

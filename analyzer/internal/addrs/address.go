@@ -1,7 +1,6 @@
-// Package moves names resource instances, and follows a configuration's moved
-// blocks from the address that an object has in a state to the one that the next
-// plan gives it.
-package moves
+// Package addrs names resources, module calls and their instances as Terraform
+// does, and reads and prints those names.
+package addrs
 
 import (
 	"cmp"
@@ -147,6 +146,11 @@ func (a Address) Block() Address {
 
 // Equal reports whether two addresses name the same instance.
 func (a Address) Equal(other Address) bool { return slices.Equal(a, other) }
+
+// HasPrefix reports whether a is prefix or lies inside it.
+func (a Address) HasPrefix(prefix Address) bool {
+	return len(a) >= len(prefix) && a[:len(prefix)].Equal(prefix)
+}
 
 // Compare orders addresses step by step, with numeric keys by value.
 func (a Address) Compare(other Address) int {
