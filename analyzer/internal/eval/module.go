@@ -168,9 +168,16 @@ func (m *Module) given(v *scope.Variable) *value.Value {
 		expr = m.Frame.Module.AutoValue(v)
 	}
 	if expr == nil {
+		expr = scope.FromEnv(m.Frame.Inputs, v)
+	}
+	switch {
+	case expr != nil:
+		return m.env().define(name, expr)
+	case m.run.noDefaults:
+		return unset(v)
+	default:
 		return nil
 	}
-	return m.env().define(name, expr)
 }
 
 func unset(v *scope.Variable) *value.Value {

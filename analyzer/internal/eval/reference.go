@@ -30,6 +30,9 @@ func (e *env) reference(x *hclsyntax.ScopeTraversalExpr) *value.Value {
 	case scope.Path:
 		return e.traverse(e.path(bound.Name), bound.Rest)
 	case scope.Terraform:
+		if workspace := m.Frame.Top().Workspace; workspace != "" && (bound.Name == "workspace" || bound.Name == "env") {
+			return value.Str(workspace)
+		}
 		return value.NewUnknown(value.Cause{Reason: value.Opaque, Name: root + "." + bound.Name})
 	case scope.Iterator, scope.ForKey, scope.ForValue, scope.Self:
 		return e.traverse(orUnbound(nil, root), bound.Rest)

@@ -28,6 +28,8 @@ const (
 type run struct {
 	// checking leaves instances and resources unknown, and open the top variables.
 	checking, open bool
+	// noDefaults leaves unknown the top variables that only a default would set.
+	noDefaults bool
 	// supposed, if set, is evaluated as if its elements were instead.
 	supposed *hclsyntax.TupleConsExpr
 	instead  []hclsyntax.Expression

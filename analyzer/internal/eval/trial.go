@@ -40,6 +40,14 @@ func (m *Module) Suppose(list *hclsyntax.TupleConsExpr, elems []hclsyntax.Expres
 	return other
 }
 
+// WithoutDefaults returns a fresh instance of a root module, in which a variable that
+// no input sets is unknown even if it has a default.
+func (m *Module) WithoutDefaults() *Module {
+	other := NewSuppliedRoot(m.Frame, m.run.supply)
+	other.run.open, other.run.noDefaults = m.run.open, true
+	return other
+}
+
 // SupposeDecoded returns a fresh instance of a root module, in which what the YAML,
 // JSON and CSV decoders return goes through change.
 func (m *Module) SupposeDecoded(change func(*value.Value) *value.Value) *Module {

@@ -30,6 +30,8 @@ type Frame struct {
 	Call   *analyzer.Block
 	// Inputs are the flags given to the top frame.
 	Inputs []Input
+	// Workspace is the top frame's terraform.workspace, or "" if that is not known.
+	Workspace string
 
 	children map[*analyzer.Block]child
 }

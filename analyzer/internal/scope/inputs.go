@@ -16,14 +16,22 @@ type Input struct {
 	File *syntax.File
 	// Name and Value are the two sides of a --var.
 	Name, Value string
+	// Env marks a TF_VAR_ variable, which every tfvars file and flag beats.
+	Env bool
 }
 
-// Given returns the expression that the inputs give a variable, or nil. The range
-// of one from a --var flag has no file name.
-func Given(inputs []Input, v *Variable) hclsyntax.Expression {
+// Given returns the expression that the flags among the inputs give a variable, or
+// nil. The range of one from a --var flag has no file name.
+func Given(inputs []Input, v *Variable) hclsyntax.Expression { return last(inputs, v, false) }
+
+// FromEnv is like [Given] for the TF_VAR_ variables among the inputs.
+func FromEnv(inputs []Input, v *Variable) hclsyntax.Expression { return last(inputs, v, true) }
+
+func last(inputs []Input, v *Variable, env bool) hclsyntax.Expression {
 	name := v.Block.Labels[0]
 	for _, in := range slices.Backward(inputs) {
 		switch {
+		case in.Env != env:
 		case in.File != nil:
 			if expr := assigned(in.File, name); expr != nil {
 				return expr
