@@ -53,7 +53,7 @@ func (e *env) eval(expr hclsyntax.Expression) *value.Value {
 		return e.stopped()
 	}
 	e.depth++
-	v := e.node(expr)
+	v := e.overridden(expr)
 	e.depth--
 	return v
 }

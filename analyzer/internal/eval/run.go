@@ -47,6 +47,8 @@ type run struct {
 	aborted *value.Value
 	cyclic  bool
 	supply  Supply
+
+	override Override
 }
 
 // A definition is a value that is computed once.
