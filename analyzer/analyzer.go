@@ -28,6 +28,9 @@ type Rule struct {
 	// Run is called concurrently for different modules. It must keep no state
 	// between calls and must not modify the module.
 	Run func(*Pass)
+	// OfChange marks the built-in rules that judge a change against a base revision,
+	// and have no Run. An ignore comment for one counts only in the change that adds it.
+	OfChange bool
 }
 
 // Severity says how urgent a finding is. A greater value is more urgent.

@@ -56,7 +56,7 @@ func (a *app) check(ctx context.Context, args []string) int {
 		return a.fail(append(c.selection.Errors, err)...)
 	}
 	if c.base != nil {
-		defer c.base.tree.Close()
+		defer func() { c.base.tree.Close() }()
 	}
 
 	rep := c.examine(ctx)
@@ -167,6 +167,9 @@ func (c *checkRun) examine(ctx context.Context) report.Report {
 		known += hide(shifts, c.recorded)
 		result.Add(shifts)
 		c.base.noteBorrowed(result)
+		for _, failure := range c.base.tree.Failures() {
+			result.Uncompared = append(result.Uncompared, engine.Uncompared{File: failure.Path, Cause: failure.Err})
+		}
 	}
 	result.Sort()
 	return report.Report{Result: *result, Rules: c.rules, Version: version, WorkDir: c.workDir, Root: c.selection.Root, Known: known}

@@ -39,6 +39,14 @@ func (c *checkRun) fix(ctx context.Context, rep report.Report) report.Report {
 			break
 		}
 	}
+	if fixed > 0 && c.base != nil {
+		if base, err := c.openBase(ctx); err != nil {
+			trouble.Errors = append(trouble.Errors, err)
+		} else {
+			c.base.tree.Close()
+			c.base = base
+		}
+	}
 	if fixed > 0 {
 		rep = c.examine(ctx)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
 	"github.com/tfsteady/tfsteady/analyzer/internal/report"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
 // fails reports whether a finding reaches the threshold of its own module.
@@ -52,8 +53,11 @@ func (c *checkRun) sayNotices(rep report.Report) {
 
 // verdict says what went wrong, if anything did, and returns the exit code.
 func (c *checkRun) verdict(rep report.Report) int {
+	for _, u := range rep.Uncompared {
+		c.say("tfsteady: %s: %s", vfs.Rel(c.workDir, u.File), u.Notice().Message)
+	}
 	switch {
-	case len(rep.Errors) > 0:
+	case len(rep.Errors)+len(rep.Uncompared) > 0:
 		return c.fail(rep.Errors...)
 	case slices.ContainsFunc(rep.Findings, c.fails):
 		return exitFindings

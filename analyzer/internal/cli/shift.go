@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/discover"
@@ -18,10 +17,6 @@ func (c *checkRun) startShifts(ctx context.Context, opts *engine.Options) (finis
 	if c.base == nil || c.base.commit == git.Unborn { // then nothing is deployed
 		return func() *engine.Result { return &engine.Result{} }
 	}
-	changed, err := c.base.repo.Changed(ctx, c.base.commit)
-	if err != nil {
-		return func() *engine.Result { return &engine.Result{Errors: []error{fmt.Errorf("--base: %w", err)}} }
-	}
 	selected := c.selection.Dirs
 	if c.flags.asFiles {
 		// A file may feed a module that does not name it, as through fileset().
@@ -30,7 +25,7 @@ func (c *checkRun) startShifts(ctx context.Context, opts *engine.Options) (finis
 	checker := shift.NewChecker(ctx, shift.Change{
 		Options: *opts, Selected: selected,
 		Repo: c.base.repo.Root, Ref: c.flags.base, WorkDir: c.workDir,
-		Base: c.base.tree, Files: changed, Renames: c.base.renames,
+		Base: c.base.tree, Files: c.base.tree.Changed(), Renames: c.base.renames,
 	})
 	opts.Checked = checker.Visit
 	return func() *engine.Result {

@@ -102,6 +102,7 @@ func Each[T any](ctx context.Context, opts Options, items []T, job func(T) *Resu
 func (r *Result) Add(other *Result) {
 	r.Findings = append(r.Findings, other.Findings...)
 	r.Notices = append(r.Notices, other.Notices...)
+	r.Uncompared = append(r.Uncompared, other.Uncompared...)
 	r.Errors = append(r.Errors, other.Errors...)
 	r.Modules += other.Modules
 	r.Files += other.Files
@@ -109,8 +110,8 @@ func (r *Result) Add(other *Result) {
 	maps.Copy(r.Sources, other.Sources)
 }
 
-// Sort orders the findings by file, position and rule, and the notices by file,
-// dropping repeated notices.
+// Sort orders the findings by file, position and rule, and the notices and what
+// was not compared by file, dropping those that are repeated.
 func (r *Result) Sort() {
 	slices.SortStableFunc(r.Findings, func(a, b Finding) int {
 		return cmp.Or(
@@ -125,4 +126,8 @@ func (r *Result) Sort() {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Message, b.Message))
 	})
 	r.Notices = slices.Compact(r.Notices)
+	slices.SortStableFunc(r.Uncompared, func(a, b Uncompared) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Deployment, b.Deployment))
+	})
+	r.Uncompared = slices.CompactFunc(r.Uncompared, func(a, b Uncompared) bool { return a.File == b.File && a.Deployment == b.Deployment })
 }

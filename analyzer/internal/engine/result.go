@@ -13,6 +13,8 @@ import (
 type Result struct {
 	Findings []Finding
 	Notices  []scope.Notice
+	// Uncompared is what a change reaches, and a limit or git kept from being compared.
+	Uncompared []Uncompared
 	// Errors are the parts of the job that could not be done.
 	Errors []error
 	// Sources holds the bytes of every file that a finding, trail or fix points into.
@@ -21,6 +23,26 @@ type Result struct {
 	Modules, Files int
 	// Ignored counts the findings that comments hid.
 	Ignored int
+}
+
+// An Uncompared is a deployment, or a file of some, whose fate under a change is not
+// known although the code would tell. It fails the run with exit code 2.
+type Uncompared struct {
+	// File is the deployment's directory, or the file that could not be had.
+	File string
+	// Deployment is the name of the deployment, or "" for all that use File.
+	Deployment string
+	// Cause is the limit or git's failure, as in "it is past the limit of 10 steps".
+	Cause error
+}
+
+// Notice words it for the user.
+func (u Uncompared) Notice() scope.Notice {
+	message := "not compared with the base: " + u.Cause.Error()
+	if u.Deployment != "" {
+		message = "deployment " + u.Deployment + " was " + message
+	}
+	return scope.Notice{File: u.File, Message: message}
 }
 
 // A Finding is a rule's finding, placed and named for the user.

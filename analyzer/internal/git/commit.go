@@ -23,7 +23,7 @@ func (r *Repo) Resolve(ctx context.Context, ref string) (Commit, error) {
 	}
 	id, err := r.run(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
 	switch {
-	case err == nil && id != "" && strings.Trim(id, "0123456789abcdef") == "":
+	case err == nil && isID(id):
 		return Commit(id), nil
 	case err != nil && !errors.Is(err, errNo):
 		return "", err
@@ -50,7 +50,16 @@ func (r *Repo) MergeBase(ctx context.Context, ref string) (Commit, error) {
 	if err != nil || head == Unborn || head == other {
 		return head, err
 	}
-	id, err := r.run(ctx, "merge-base", string(head), string(other))
+	return r.mergeBase(ctx, ref, other, head)
+}
+
+// mergeBase returns the merge base of a ref's commit and a merge of the parents.
+func (r *Repo) mergeBase(ctx context.Context, ref string, named Commit, parents ...Commit) (Commit, error) {
+	args := []string{"merge-base", string(named)}
+	for _, parent := range parents {
+		args = append(args, string(parent))
+	}
+	id, err := r.run(ctx, args...)
 	switch {
 	case !errors.Is(err, errNo):
 		return Commit(id), err
@@ -60,6 +69,8 @@ func (r *Repo) MergeBase(ctx context.Context, ref string) (Commit, error) {
 		return "", fmt.Errorf("HEAD and %q have no merge base: name the branch that this one started from", ref)
 	}
 }
+
+func isID(text string) bool { return text != "" && strings.Trim(text, "0123456789abcdef") == "" }
 
 func (r *Repo) shallow(ctx context.Context) bool {
 	answer, _ := r.run(ctx, "rev-parse", "--is-shallow-repository")

@@ -21,7 +21,10 @@ func (d dirEntry) Info() (fs.FileInfo, error) {
 	if d.IsDir() {
 		return d.entry.info(0), nil
 	}
-	b, err := d.tree.objects.read(d.entry.id)
+	if info, same := d.tree.unchanged(d.entry); same {
+		return d.entry.info(info.Size()), nil
+	}
+	b, err := d.tree.read(d.entry)
 	if err != nil {
 		return nil, &fs.PathError{Op: "stat", Path: d.entry.name, Err: err}
 	}

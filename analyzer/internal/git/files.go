@@ -2,9 +2,12 @@ package git
 
 import (
 	"context"
+	"os"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
 // Files returns, in order, the tracked files and the untracked ones that are not
@@ -65,6 +68,32 @@ func (r *Repo) Changed(ctx context.Context, since Commit) ([]string, error) {
 	}
 	untracked, err := r.names(ctx, "ls-files", "-z", "--others", "--exclude-standard")
 	return slices.Compact(slices.Sorted(slices.Values(append(tracked, untracked...)))), err
+}
+
+// splitSparse takes out of names those that a sparse checkout keeps off the disk.
+func (r *Repo) splitSparse(ctx context.Context, names []string) (others, absent []string, err error) {
+	missing := func(name string) bool {
+		_, err := os.Lstat(vfs.OSPath(name))
+		return err != nil
+	}
+	if !slices.ContainsFunc(names, missing) {
+		return names, nil, nil
+	}
+	records, err := r.records(ctx, "ls-files", "-z", "-t")
+	skipped := map[string]bool{}
+	for _, record := range records {
+		if name, ok := strings.CutPrefix(record, "S "); ok {
+			skipped[path.Join(r.Root, name)] = true
+		}
+	}
+	for _, name := range names {
+		if skipped[name] && missing(name) {
+			absent = append(absent, name)
+		} else {
+			others = append(others, name)
+		}
+	}
+	return others, absent, err
 }
 
 // Renames maps the name of each tracked file that was moved since a commit to the

@@ -60,23 +60,36 @@ func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// errNo is how git answers a question with no: exit status 1.
+// errNo is how git answers a question with no: exit status 1 and no word.
 var errNo = errors.New("git found nothing")
 
 func (r *Repo) run(ctx context.Context, args ...string) (string, error) {
 	out, err := r.command(ctx, args...).Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		if exit.ExitCode() == 1 {
+		said := lastWords(exit.Stderr)
+		switch {
+		case exit.ExitCode() == 1 && said == "":
 			return "", errNo
-		}
-		if said := bytes.Fields(bytes.TrimPrefix(exit.Stderr, []byte("fatal: "))); len(said) > 0 {
-			return "", fmt.Errorf("git %s: %s", args[0], bytes.Join(said, []byte(" ")))
+		case said != "":
+			return "", fmt.Errorf("git %s: %s", args[0], said)
 		}
 	}
 	if err != nil {
 		return "", fmt.Errorf("git %s: %w", args[0], err)
 	}
 	return strings.TrimSuffix(string(out), "\n"), nil
+}
+
+// lastWords returns, as one line, what git wrote from its last fatal error on.
+func lastWords(stderr []byte) string {
+	if i := bytes.LastIndex(stderr, []byte("fatal: ")); i >= 0 {
+		stderr = stderr[i+len("fatal: "):]
+	}
+	said := strings.Join(strings.Fields(string(stderr)), " ")
+	if strings.Contains(said, "promisor remote") {
+		said += "; this partial clone cannot reach its remote, so clone without --filter or keep the credentials"
+	}
+	return said
 }
 
 // records runs a command that ends each record with a NUL.

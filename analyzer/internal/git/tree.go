@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -22,15 +23,21 @@ var errLinkLoop = errors.New("too many levels of symbolic links")
 
 // A Tree is the machine's file system as it would be with a commit checked out,
 // so a file has the same name here as on the disk. What git does not hold comes
-// from the disk: ignored files, submodules and everything outside the repository.
+// from the disk: ignored files, submodules that have not moved, and everything outside
+// the repository. So do the files that have not changed, which means that a Tree must
+// be opened anew once the disk has been written to.
 type Tree struct {
 	root    string
 	entries map[string]*entry
 	ignored Ignored
-	objects *objects
+	// objects has a reader for the repository, and one for each submodule that has moved.
+	objects []*objects
+	// changed and absent are sorted.
+	changed, absent []string
 
 	mu       sync.Mutex
 	borrowed map[string]bool
+	failed   map[string]error
 }
 
 var _ vfs.FS = (*Tree)(nil)
@@ -41,37 +48,70 @@ type entry struct {
 	mode     fs.FileMode
 	id       string
 	children []*entry
-	// submodule is set for a directory whose content another repository holds.
+	objects  *objects
+	// submodule is set for a directory whose content another repository holds, and
+	// that is taken from the disk. lost says why, if the commit has another content.
 	submodule bool
+	lost      error
 }
 
-// Open returns the tree of a commit. The caller must close it.
+// Open returns the tree of a commit. The caller must close it, and ask for its
+// [Tree.Failures].
 func (r *Repo) Open(ctx context.Context, commit Commit) (*Tree, error) {
-	t := &Tree{root: r.Root, borrowed: map[string]bool{}}
+	t := &Tree{root: r.Root, ignored: Ignored{}, borrowed: map[string]bool{}, failed: map[string]error{}}
 	t.entries = map[string]*entry{r.Root: {name: r.Root, mode: fs.ModeDir}}
-	if commit != Unborn {
-		records, err := r.records(ctx, "ls-tree", "-r", "-t", "-z", string(commit))
-		if err != nil {
-			return nil, err
-		}
-		for _, record := range records {
-			t.add(record)
-		}
-	}
-	var err error
-	if t.ignored, err = r.Ignored(ctx, r.Root); err != nil {
+	if err := t.mount(ctx, r, commit); err != nil {
 		return nil, err
 	}
-	if t.objects, err = r.openObjects(ctx); err != nil {
-		return nil, err
-	}
+	slices.Sort(t.changed)
+	slices.Sort(t.absent)
 	return t, nil
 }
 
+// mount adds a commit of the repository or of a submodule, or else changes nothing.
+func (t *Tree) mount(ctx context.Context, r *Repo, commit Commit) error {
+	var records []string
+	if commit != Unborn {
+		var err error
+		if records, err = r.records(ctx, "ls-tree", "-r", "-t", "-z", string(commit)); err != nil {
+			return err
+		}
+	}
+	ignored, err := r.Ignored(ctx, r.Root)
+	if err != nil {
+		return err
+	}
+	changed, err := r.Changed(ctx, commit)
+	if err != nil {
+		return err
+	}
+	changed, absent, err := r.splitSparse(ctx, changed)
+	if err != nil {
+		return err
+	}
+	objects := r.objects(ctx)
+	for _, record := range records {
+		t.add(objects, record)
+	}
+	maps.Copy(t.ignored, ignored)
+	t.objects, t.absent = append(t.objects, objects), append(t.absent, absent...)
+	for _, name := range changed {
+		if e := t.entries[name]; e != nil && e.submodule && vfs.IsRepository(name) {
+			e.lost = t.mount(ctx, &Repo{Root: name}, Commit(e.id))
+			if e.lost == nil {
+				e.submodule = false
+				continue
+			}
+		}
+		t.changed = append(t.changed, name)
+	}
+	return nil
+}
+
 // add takes "MODE TYPE ID\tPATH". A directory comes before its content.
-func (t *Tree) add(record string) {
+func (t *Tree) add(objects *objects, record string) {
 	meta, rel, _ := strings.Cut(record, "\t")
-	e := &entry{name: path.Join(t.root, rel), id: meta[strings.LastIndexByte(meta, ' ')+1:]}
+	e := &entry{name: path.Join(objects.repo.Root, rel), id: meta[strings.LastIndexByte(meta, ' ')+1:], objects: objects}
 	parent := t.entries[path.Dir(e.name)]
 	if parent == nil || !fs.ValidPath(rel) {
 		return // git would refuse to check it out
@@ -86,8 +126,69 @@ func (t *Tree) add(record string) {
 	parent.children = append(parent.children, e)
 }
 
-// Close ends the git process behind the tree.
-func (t *Tree) Close() { t.objects.close() }
+// Close ends the git processes behind the tree.
+func (t *Tree) Close() {
+	for _, o := range t.objects {
+		o.close()
+	}
+}
+
+// Changed is like [Repo.Changed], and looks into the submodules that have moved. It
+// leaves out the [Tree.Absent] files.
+func (t *Tree) Changed() []string { return t.changed }
+
+// Absent returns, in order, the files that have changed since the commit, and that a
+// sparse checkout keeps off the disk.
+func (t *Tree) Absent() []string { return t.absent }
+
+// Failures returns, in order, the files that were asked for and that git could not
+// supply, as in a partial clone. Whatever was concluded without them is in doubt.
+func (t *Tree) Failures() []*fs.PathError {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	var failures []*fs.PathError
+	for _, name := range slices.Sorted(maps.Keys(t.failed)) {
+		failures = append(failures, &fs.PathError{Op: "read", Path: name, Err: t.failed[name]})
+	}
+	return failures
+}
+
+// unchanged reports whether the disk has a file as the commit does, and describes it.
+func (t *Tree) unchanged(e *entry) (fs.FileInfo, bool) {
+	if _, changed := slices.BinarySearch(t.changed, e.name); changed {
+		return nil, false
+	}
+	info, err := os.Lstat(vfs.OSPath(e.name)) // a sparse checkout lacks it
+	return info, err == nil && info.Mode().Type() == e.mode
+}
+
+func (t *Tree) read(e *entry) (blob, error) {
+	t.mu.Lock()
+	err := t.failed[e.name]
+	t.mu.Unlock()
+	if err != nil {
+		return blob{}, err
+	}
+	b, err := e.objects.read(e)
+	if err != nil {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.failed[e.name] = err
+	}
+	return b, err
+}
+
+// borrow records that a file of the disk stands in for the commit's.
+func (t *Tree) borrow(name string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.borrowed[name] = true
+	for dir := name; vfs.Within(dir, t.root) && dir != t.root; dir = path.Dir(dir) {
+		if e := t.entries[dir]; e != nil && e.lost != nil {
+			t.failed[dir] = fmt.Errorf("git cannot supply commit %s of this submodule, so fetch its full history: %w", e.id, e.lost)
+		}
+	}
+}
 
 // FromDisk reports whether a file is not the commit's but the one on the disk
 // today, so that edits to it cannot be seen.
@@ -96,7 +197,8 @@ func (t *Tree) FromDisk(name string) bool {
 	return err == nil && t.onDisk(resolved)
 }
 
-// IsSubmodule reports whether the commit has a submodule of this real name.
+// IsSubmodule reports whether the commit has a submodule of this real name, for which the
+// disk stands in.
 func (t *Tree) IsSubmodule(name string) bool {
 	return t.entries[name] != nil && t.entries[name].submodule
 }
@@ -163,7 +265,10 @@ func (t *Tree) readLink(name string) (string, error) {
 	case e == nil:
 		return "", fs.ErrNotExist
 	case e.mode == fs.ModeSymlink:
-		b, err := t.objects.read(e.id)
+		if _, same := t.unchanged(e); same {
+			return os.Readlink(vfs.OSPath(name))
+		}
+		b, err := t.read(e)
 		if err == nil && len(b.content) == 0 {
 			err = fs.ErrNotExist
 		}
@@ -192,16 +297,17 @@ func (t *Tree) Open(name string) (fs.File, error) {
 		return nil, err
 	}
 	if t.onDisk(resolved) {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		t.borrowed[resolved] = true
+		t.borrow(resolved)
 		return vfs.Disk{}.Open(resolved)
 	}
 	e := t.entries[resolved]
 	if e.mode.IsDir() {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: vfs.ErrNotRegular}
 	}
-	b, err := t.objects.read(e.id)
+	if _, same := t.unchanged(e); same {
+		return vfs.Disk{}.Open(resolved)
+	}
+	b, err := t.read(e)
 	if err == nil && b.size > vfs.MaxFileSize {
 		err = vfs.ErrTooLarge
 	}

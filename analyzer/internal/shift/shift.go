@@ -27,7 +27,7 @@ import (
 var doc string
 
 // Rule is instance-shift. It needs two revisions, so a [Checker] runs it.
-var Rule = &analyzer.Rule{Name: "instance-shift", Doc: doc, Severity: analyzer.Error}
+var Rule = &analyzer.Rule{Name: "instance-shift", Doc: doc, Severity: analyzer.Error, OfChange: true}
 
 // A Revision is the base as a file system.
 type Revision interface {
