@@ -60,13 +60,14 @@ type jsonNotice struct {
 }
 
 type jsonSummary struct {
-	Modules int `json:"modules"`
-	Files   int `json:"files"`
-	Fixed   int `json:"fixed,omitempty"`
+	Modules   int `json:"modules"`
+	Files     int `json:"files"`
+	Fixed     int `json:"fixed,omitempty"`
+	Unchecked int `json:"unchecked,omitempty"`
 }
 
 func writeJSON(out *bytes.Buffer, r *Report) error {
-	doc := jsonReport{jsonVersion, []jsonFinding{}, []jsonNotice{}, jsonSummary{r.Modules, r.Files, r.Fixed}}
+	doc := jsonReport{jsonVersion, []jsonFinding{}, []jsonNotice{}, jsonSummary{r.Modules, r.Files, r.Fixed, len(r.Uncompared)}}
 	for _, f := range r.Findings {
 		item := jsonFinding{
 			Rule: f.Rule, Severity: f.Severity.String(), Address: f.Address,
@@ -83,6 +84,9 @@ func writeJSON(out *bytes.Buffer, r *Report) error {
 	}
 	for _, n := range r.Notices {
 		doc.Notices = append(doc.Notices, jsonNotice{r.path(n.File), n.Message})
+	}
+	for _, u := range r.Uncompared {
+		doc.Notices = append(doc.Notices, jsonNotice{r.path(u.File), u.Notice().Message})
 	}
 	return encodeJSON(out, doc)
 }

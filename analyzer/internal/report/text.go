@@ -202,6 +202,9 @@ func (r *Report) tally() string {
 	if r.Known > 0 {
 		asides += fmt.Sprintf("; %s hidden", Count(r.Known, "earlier finding"))
 	}
+	if len(r.Uncompared) > 0 {
+		asides += fmt.Sprintf("; %d not checked against the base", len(r.Uncompared))
+	}
 	if len(r.Errors) > 0 {
 		asides += "; the check is incomplete"
 	}

@@ -25,11 +25,11 @@ func (c *Checker) checkRoot(environments []environment) *engine.Result {
 		return seen[key]
 	}
 	steps := 0
-	for n, env := range environments {
+	for _, env := range environments {
 		if steps > MaxEnvironmentSteps {
-			all.Notices = append(all.Notices, scope.Notice{File: env.dir, Message: fmt.Sprintf(
-				"not checked for shifts in %d of its environments: past the limit of %d evaluation steps for them all", len(environments)-n, MaxEnvironmentSteps)})
-			break
+			all.Uncompared = append(all.Uncompared, engine.Uncompared{File: env.dir, Deployment: env.name, Cause: fmt.Errorf(
+				"it is past the limit of %d evaluation steps for all deployments of a root module", MaxEnvironmentSteps)})
+			continue
 		}
 		result := guarded(env.dir, func() *engine.Result { return c.check(env, &steps) })
 		result.Findings = slices.DeleteFunc(result.Findings, func(f engine.Finding) bool { return repeated(f.Range, f.Shifts) })
@@ -80,7 +80,8 @@ func (c *Checker) check(env environment, steps *int) *engine.Result {
 	if both.spent() {
 		// What was compared after that may have been paired on too little evidence.
 		result.Findings = nil
-		notice(env.dir, fmt.Sprintf("not checked for shifts: past the limit of %d evaluation steps, or of %d chained references, for a root module", eval.MaxRootSteps, MaxChain))
+		result.Uncompared = append(result.Uncompared, engine.Uncompared{File: env.dir, Deployment: env.name, Cause: fmt.Errorf(
+			"it is past the limit of %d evaluation steps, or of %d chained references, for a root module", eval.MaxRootSteps, MaxChain)})
 	}
 	return result
 }

@@ -91,7 +91,7 @@ func TestCostlyEnvironments(t *testing.T) {
 	content["main.tf"] += `variable "required" {}`
 	content["0.tfvars"] += "\nrequired = 1"
 	enter(t, content)
-	if got := summary(t); !strings.HasPrefix(got, "r.x[1]>r.x[2]\n") || !strings.Contains(got, "of its environments: past the limit") {
+	if got := summary(t); !strings.HasPrefix(got, "r.x[1]>r.x[2]\n") || !strings.Contains(got, "for all deployments of a root module") {
 		t.Errorf("got %q", got)
 	}
 }
