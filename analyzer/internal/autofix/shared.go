@@ -36,7 +36,7 @@ func (p *Planner) agreed(ctx context.Context, findings []engine.Finding) []engin
 	if len(files) == 0 {
 		return nil
 	}
-	users := discover.Users(ctx, p.Loader.Fence.Roots, slices.Sorted(maps.Keys(files)))
+	users := discover.Users(ctx, p.Loader.FS, p.Loader.Fence.Roots, slices.Sorted(maps.Keys(files)))
 	wishes := map[string]map[splice]bool{}
 	return slices.DeleteFunc(findings, func(f engine.Finding) bool {
 		for _, e := range f.Fix.Edits {

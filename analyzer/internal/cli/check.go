@@ -81,15 +81,15 @@ func (c *checkRun) prepare(ctx context.Context, paths []string) (err error) {
 		}
 	}
 	if c.flags.asFiles {
-		c.selection = discover.SelectFiles(ctx, c.workDir, names[:len(paths)])
+		c.selection = discover.SelectFiles(ctx, vfs.Disk{}, c.workDir, names[:len(paths)])
 	} else {
-		c.selection = discover.Select(ctx, c.workDir, names)
+		c.selection = discover.Select(ctx, vfs.Disk{}, c.workDir, names)
 	}
 	for _, file := range []string{c.flags.config, c.flags.baseline, c.flags.writeBaseline} {
 		if file == "" {
 			continue
 		}
-		if err = discover.CheckLinks(c.name(file)); err != nil {
+		if err = discover.CheckLinks(vfs.Disk{}, c.name(file)); err != nil {
 			return &fs.PathError{Op: "use", Path: c.name(file), Err: err}
 		}
 	}

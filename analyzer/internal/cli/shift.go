@@ -8,6 +8,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
 	"github.com/tfsteady/tfsteady/analyzer/internal/git"
 	"github.com/tfsteady/tfsteady/analyzer/internal/shift"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
 // startShifts makes a check with opts also compare its modules with c.base. The
@@ -20,7 +21,7 @@ func (c *checkRun) startShifts(ctx context.Context, opts *engine.Options) (finis
 	selected := c.selection.Dirs
 	if c.flags.asFiles {
 		// A file may feed a module that does not name it, as through fileset().
-		selected, _ = discover.Modules(ctx, c.base.repo.Root)
+		selected, _ = discover.Modules(ctx, vfs.Disk{}, c.base.repo.Root)
 	}
 	checker := shift.NewChecker(ctx, shift.Change{
 		Options: *opts, Selected: selected,

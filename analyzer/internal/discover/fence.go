@@ -12,10 +12,10 @@ var errLinkLeaves = errors.New("a link on its path leaves the repository; name t
 
 // CheckLinks fails if a link on the way to a name that the user gave leads out of
 // the repository that holds the link. A change under review may have put it there.
-func CheckLinks(name string) error {
+func CheckLinks(fsys vfs.FS, name string) error {
 	for ; name != "."; name = path.Dir(name) {
-		root, inRepo := vfs.Repository(vfs.Resolve(disk, path.Dir(name)))
-		if inRepo && !vfs.Within(vfs.Resolve(disk, name), root) {
+		root, inRepo := vfs.Repository(vfs.Resolve(fsys, path.Dir(name)))
+		if inRepo && !vfs.Within(vfs.Resolve(fsys, name), root) {
 			return errLinkLeaves
 		}
 	}

@@ -20,8 +20,8 @@ type pattern struct {
 }
 
 // with returns p followed by the patterns of dir's own .gitignore.
-func (p patterns) with(dir string) patterns {
-	src, _ := vfs.ReadFile(disk, path.Join(dir, ".gitignore")) // without it, more is checked
+func (p patterns) with(fsys vfs.FS, dir string) patterns {
+	src, _ := vfs.ReadFile(fsys, path.Join(dir, ".gitignore")) // without it, more is checked
 	p = slices.Clip(p)
 	for line := range strings.Lines(strings.TrimPrefix(string(src), "\ufeff")) {
 		if parsed, ok := parsePattern(dir, line); ok {

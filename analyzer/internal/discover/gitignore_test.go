@@ -32,12 +32,12 @@ func TestPatternsAgreeWithGit(t *testing.T) {
 			write(dir+"/main.tf", "")
 		}
 		write(".gitignore", ignore)
-		root := vfs.Resolve(disk, vfs.Name(top))
-		ours, _ := Modules(t.Context(), root)
+		root := vfs.Resolve(vfs.Disk{}, vfs.Name(top))
+		ours, _ := Modules(t.Context(), vfs.Disk{}, root)
 		if out, err := exec.CommandContext(t.Context(), "git", "init", "-q", top).CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, out)
 		}
-		if theirs, _ := Modules(t.Context(), root); !slices.Equal(ours, theirs) {
+		if theirs, _ := Modules(t.Context(), vfs.Disk{}, root); !slices.Equal(ours, theirs) {
 			t.Errorf("%q: we find %v, git finds %v", ignore, ours, theirs)
 		}
 	}

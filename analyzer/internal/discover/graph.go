@@ -7,6 +7,8 @@ import (
 	"path"
 	"regexp"
 	"slices"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
 // A Graph holds the text of a repository's modules, to answer many searches from one
@@ -26,12 +28,12 @@ type configFile struct {
 }
 
 // ReadGraph reads the modules at or below root.
-func ReadGraph(ctx context.Context, root string) *Graph {
-	found := search(ctx, root)
+func ReadGraph(ctx context.Context, fsys vfs.FS, root string) *Graph {
+	found := search(ctx, fsys, root)
 	g := &Graph{ValueFiles: found.values, dirs: found.modules, callers: map[string][]string{}}
-	eachConfigFileIn(disk, found.modules, func(dir, realName string, src []byte) {
+	eachConfigFileIn(fsys, found.modules, func(dir, realName string, src []byte) {
 		g.files = append(g.files, configFile{dir, realName, src})
-		addCalls(g.callers, disk, dir, src)
+		addCalls(g.callers, fsys, dir, src)
 	})
 	return g
 }

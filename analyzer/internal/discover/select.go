@@ -28,6 +28,7 @@ type Selection struct {
 	// Errors are the PATHs that cannot be used.
 	Errors []error
 
+	fsys  vfs.FS
 	trees []string
 	files map[string]bool // by real name
 }
@@ -35,23 +36,23 @@ type Selection struct {
 // Select interprets the names of a run's PATH arguments. A directory selects
 // every module in it. A file selects the module of its directory and the modules
 // that name it, or failing both the nearest module above it.
-func Select(ctx context.Context, workDir string, paths []string) *Selection {
-	return selectBy(ctx, workDir, paths, locate)
+func Select(ctx context.Context, fsys vfs.FS, workDir string, paths []string) *Selection {
+	return selectBy(ctx, fsys, workDir, paths, locate)
 }
 
 // SelectFiles is like Select for the files of a commit. A link to a directory or to
 // nothing counts as a file, and a file brings along the links to it.
-func SelectFiles(ctx context.Context, workDir string, files []string) *Selection {
-	return selectBy(ctx, workDir, slices.Concat(files, linksTo(ctx, workDir, files)), func(name string) (string, bool, error) {
-		if _, err := disk.ReadLink(name); err == nil {
-			return locateFile(name)
+func SelectFiles(ctx context.Context, fsys vfs.FS, workDir string, files []string) *Selection {
+	return selectBy(ctx, fsys, workDir, slices.Concat(files, linksTo(ctx, fsys, workDir, files)), func(fsys vfs.FS, name string) (string, bool, error) {
+		if vfs.Resolve(fsys, name) != path.Join(vfs.Resolve(fsys, path.Dir(name)), path.Base(name)) {
+			return locateFile(fsys, name)
 		}
-		return locate(name)
+		return locate(fsys, name)
 	})
 }
 
 // linksTo returns the configuration and tfvars files that are links to one of files.
-func linksTo(ctx context.Context, workDir string, files []string) []string {
+func linksTo(ctx context.Context, fsys vfs.FS, workDir string, files []string) []string {
 	root, inRepo := vfs.Repository(workDir)
 	if !inRepo {
 		return nil
@@ -62,42 +63,42 @@ func linksTo(ctx context.Context, workDir string, files []string) []string {
 		if base := path.Base(link); !scope.IsConfig(base) && !scope.IsAutoValues(base) {
 			return true
 		}
-		_, found := slices.BinarySearch(sorted, vfs.Resolve(disk, link))
+		_, found := slices.BinarySearch(sorted, vfs.Resolve(fsys, link))
 		return !found
 	})
 }
 
 // A locator returns the name to select for a PATH, and whether it is a directory.
-type locator func(name string) (resolved string, isDir bool, err error)
+type locator func(fsys vfs.FS, name string) (resolved string, isDir bool, err error)
 
-func selectBy(ctx context.Context, workDir string, paths []string, locate locator) *Selection {
-	s := &Selection{Named: map[string]bool{}, files: map[string]bool{}}
+func selectBy(ctx context.Context, fsys vfs.FS, workDir string, paths []string, locate locator) *Selection {
+	s := &Selection{fsys: fsys, Named: map[string]bool{}, files: map[string]bool{}}
 	var loose []string
 	for _, name := range paths {
-		resolved, isDir, err := locate(name)
+		resolved, isDir, err := locate(fsys, name)
 		switch {
 		case err != nil:
 			s.Errors = append(s.Errors, &fs.PathError{Op: "check", Path: name, Err: vfs.Reason(err)})
 		case isDir:
-			dirs, notices := Modules(ctx, resolved)
+			dirs, notices := Modules(ctx, fsys, resolved)
 			s.Dirs, s.Notices = append(s.Dirs, dirs...), append(s.Notices, notices...)
 			s.trees, s.Named[resolved] = append(s.trees, resolved), true
 		case scope.IsConfig(path.Base(name)):
-			s.files[vfs.Resolve(disk, resolved)] = true
+			s.files[vfs.Resolve(fsys, resolved)] = true
 			s.name(path.Dir(resolved))
 		default:
-			s.files[vfs.Resolve(disk, resolved)] = true
+			s.files[vfs.Resolve(fsys, resolved)] = true
 			loose = append(loose, resolved)
 		}
 	}
-	s.selectUsers(ctx, workDir, loose)
+	s.selectUsers(ctx, fsys, workDir, loose)
 	slices.Sort(s.Dirs)
 	s.Dirs = slices.Compact(s.Dirs)
 
 	places := slices.Sorted(maps.Keys(s.Named))
 	for _, file := range loose {
 		places = append(places, path.Dir(file))
-		loaded := scope.IsAutoValues(path.Base(file)) && isModule(path.Dir(file))
+		loaded := scope.IsAutoValues(path.Base(file)) && isModule(fsys, path.Dir(file))
 		if scope.IsValues(path.Base(file)) && !loaded {
 			s.Values = append(s.Values, file)
 		}
@@ -112,57 +113,57 @@ func (s *Selection) name(dir string) {
 	s.Dirs, s.Named[dir] = append(s.Dirs, dir), true
 }
 
-func locate(name string) (resolved string, isDir bool, err error) {
-	info, err := disk.Stat(name)
+func locate(fsys vfs.FS, name string) (resolved string, isDir bool, err error) {
+	info, err := fsys.Stat(name)
 	switch {
 	case err != nil:
 		return "", false, err
 	case info.IsDir():
-		resolved, err = realDir(name)
+		resolved, err = realDir(fsys, name)
 		return resolved, true, err
 	default:
-		return locateFile(name)
+		return locateFile(fsys, name)
 	}
 }
 
 // locateFile resolves only the directory: a link belongs to the module that holds it.
-func locateFile(name string) (resolved string, isDir bool, err error) {
-	dir, err := realDir(path.Dir(name))
+func locateFile(fsys vfs.FS, name string) (resolved string, isDir bool, err error) {
+	dir, err := realDir(fsys, path.Dir(name))
 	return path.Join(dir, path.Base(name)), false, err
 }
 
-func realDir(dir string) (string, error) {
-	resolved, err := disk.RealPath(dir)
+func realDir(fsys vfs.FS, dir string) (string, error) {
+	resolved, err := fsys.RealPath(dir)
 	if err == nil && resolved != dir {
-		err = CheckLinks(dir)
+		err = CheckLinks(fsys, dir)
 	}
 	return resolved, err
 }
 
 // selectUsers selects the modules for files that are not configuration.
-func (s *Selection) selectUsers(ctx context.Context, workDir string, files []string) {
+func (s *Selection) selectUsers(ctx context.Context, fsys vfs.FS, workDir string, files []string) {
 	var roots, wanted []string
 	for _, file := range files {
-		if scope.IsAutoValues(path.Base(file)) && isModule(path.Dir(file)) {
+		if scope.IsAutoValues(path.Base(file)) && isModule(fsys, path.Dir(file)) {
 			continue // spares the search on an everyday commit
 		}
-		wanted = append(wanted, vfs.Resolve(disk, file))
+		wanted = append(wanted, vfs.Resolve(fsys, file))
 		if root, ok := vfs.Repository(path.Dir(file)); ok {
 			roots = append(roots, root)
-		} else if vfs.Within(file, workDir) || isModule(workDir) {
+		} else if vfs.Within(file, workDir) || isModule(fsys, workDir) {
 			roots = append(roots, workDir)
 		}
 	}
 	slices.Sort(roots)
-	users := Users(ctx, slices.Compact(roots), wanted)
+	users := Users(ctx, fsys, slices.Compact(roots), wanted)
 	nearest := map[string]string{} // listing a directory for each of its files would be quadratic
 	for _, file := range files {
 		above, known := nearest[path.Dir(file)]
 		if !known {
-			above, _ = moduleAbove(file)
+			above, _ = moduleAbove(fsys, file)
 			nearest[path.Dir(file)] = above
 		}
-		dirs := users[vfs.Resolve(disk, file)]
+		dirs := users[vfs.Resolve(fsys, file)]
 		if above != "" && (len(dirs) == 0 || above == path.Dir(file)) {
 			dirs = append(slices.Clip(dirs), above)
 		}
@@ -172,9 +173,9 @@ func (s *Selection) selectUsers(ctx context.Context, workDir string, files []str
 	}
 }
 
-func moduleAbove(file string) (string, bool) {
+func moduleAbove(fsys vfs.FS, file string) (string, bool) {
 	for dir := path.Dir(file); ; dir = path.Dir(dir) {
-		if isModule(dir) {
+		if isModule(fsys, dir) {
 			return dir, true
 		}
 		if dir == "." || vfs.IsRepository(dir) {
@@ -191,6 +192,6 @@ func (s *Selection) Shows(module string, touched []string) bool {
 		return slices.ContainsFunc(s.trees, func(tree string) bool { return vfs.Within(name, tree) })
 	}
 	return inTree(module) || slices.ContainsFunc(touched, func(name string) bool {
-		return inTree(name) || s.files[name] || len(s.files) > 0 && s.files[vfs.Resolve(disk, name)]
+		return inTree(name) || s.files[name] || len(s.files) > 0 && s.files[vfs.Resolve(s.fsys, name)]
 	})
 }

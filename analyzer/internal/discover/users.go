@@ -18,7 +18,7 @@ import (
 
 // Users returns, for each of the real file names, the modules at or below the
 // roots that hold it, link to it or name it in a string.
-func Users(ctx context.Context, roots, files []string) map[string][]string {
+func Users(ctx context.Context, fsys vfs.FS, roots, files []string) map[string][]string {
 	wanted, byBase := map[string]bool{}, map[string][]string{}
 	for _, file := range files {
 		if wanted[file] = true; !scope.IsConfig(path.Base(file)) {
@@ -31,11 +31,11 @@ func Users(ctx context.Context, roots, files []string) map[string][]string {
 			users[file] = append(users[file], dir)
 		}
 	}
-	eachConfigFile(ctx, disk, roots, func(dir, realName string, src []byte) {
+	eachConfigFile(ctx, fsys, roots, func(dir, realName string, src []byte) {
 		if wanted[realName] {
 			add(realName, dir)
 		}
-		for _, file := range named(src, dir, byBase) {
+		for _, file := range named(fsys, src, dir, byBase) {
 			add(file, dir)
 		}
 	})
@@ -47,7 +47,7 @@ const maxPathText = 512
 
 // named returns the files whose path may be a string in src, a file of the module
 // in dir. It reads src once however many there are: a hook passes thousands.
-func named(src []byte, dir string, byBase map[string][]string) []string {
+func named(fsys vfs.FS, src []byte, dir string, byBase map[string][]string) []string {
 	var found []string
 	for text := range bytes.SplitSeq(src, []byte(`"`)) {
 		text = bytes.TrimSuffix(text[max(0, len(text)-maxPathText):], []byte(`\`))
@@ -57,7 +57,7 @@ func named(src []byte, dir string, byBase map[string][]string) []string {
 			candidates = byBase[string(base[bytes.LastIndexByte(base, '}')+1:])]
 		}
 		for _, file := range candidates {
-			if mayBe(string(text), dir, file) {
+			if mayBe(fsys, string(text), dir, file) {
 				found = append(found, file)
 			}
 		}
@@ -65,12 +65,12 @@ func named(src []byte, dir string, byBase map[string][]string) []string {
 	return found
 }
 
-func mayBe(written, dir, file string) bool {
+func mayBe(fsys vfs.FS, written, dir, file string) bool {
 	if rest, ok := strings.CutPrefix(written, "${path.module}/"); ok && !strings.Contains(rest, "}") {
-		return vfs.Resolve(disk, path.Join(dir, rest)) == file
+		return vfs.Resolve(fsys, path.Join(dir, rest)) == file
 	}
 	if !strings.ContainsAny(written, "}%") {
-		return vfs.Resolve(disk, path.Join(dir, written)) == file
+		return vfs.Resolve(fsys, path.Join(dir, written)) == file
 	}
 	// The start is computed, so only what follows it can be compared.
 	_, tail, _ := strings.Cut(written[strings.LastIndexAny(written, "}%"):], "/")
@@ -111,7 +111,7 @@ func allCallers(callers map[string][]string, dirs []string) []string {
 
 func eachConfigFile(ctx context.Context, fsys vfs.FS, roots []string, visit func(dir, realName string, src []byte)) {
 	for _, root := range roots {
-		dirs, _ := Modules(ctx, root)
+		dirs, _ := Modules(ctx, fsys, root)
 		eachConfigFileIn(fsys, dirs, visit)
 	}
 }

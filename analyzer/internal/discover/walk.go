@@ -1,7 +1,7 @@
 // Package discover finds the module directories that a run should check, and
 // the fence that their configuration must stay inside.
 //
-// It reads the disk and only selects directories: loading reads every
+// It only selects directories: loading reads every
 // configuration file in one, ignored or not, as Terraform does. All names are
 // vfs names, and the directories it returns are real.
 package discover
@@ -18,40 +18,39 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
-var disk vfs.Disk
-
 // Modules returns, in order, the directories at or below the real directory dir
 // that hold a configuration file which is not ignored, and a notice for each
 // directory that could not be listed. It does not follow links to directories.
 // Being asked for, dir is searched even if it is ignored itself.
-func Modules(ctx context.Context, dir string) ([]string, []scope.Notice) {
-	w := search(ctx, dir)
+func Modules(ctx context.Context, fsys vfs.FS, dir string) ([]string, []scope.Notice) {
+	w := search(ctx, fsys, dir)
 	return w.modules, w.notices
 }
 
-func search(ctx context.Context, dir string) walker {
-	var w walker
-	w.walk(ctx, dir, filterAt(ctx, dir))
+func search(ctx context.Context, fsys vfs.FS, dir string) walker {
+	w := walker{fsys: fsys}
+	w.walk(ctx, dir, filterAt(ctx, fsys, dir))
 	slices.Sort(w.modules)
 	return w
 }
 
 type walker struct {
+	fsys    vfs.FS
 	modules []string
 	values  []string // the tfvars files, ignored or not
 	notices []scope.Notice
 }
 
 func (w *walker) walk(ctx context.Context, dir string, f filter) {
-	entries, err := disk.ReadDir(dir)
+	entries, err := w.fsys.ReadDir(dir)
 	if err != nil {
 		w.notices = append(w.notices, scope.Notice{File: dir, Message: "not searched: " + vfs.Reason(err).Error()})
 	}
 	if f.repo != dir && has(entries, ".git") {
-		f = filterAt(ctx, dir)
+		f = filterAt(ctx, w.fsys, dir)
 	}
 	if f.ignored == nil && has(entries, ".gitignore") {
-		f.patterns = f.patterns.with(dir)
+		f.patterns = f.patterns.with(w.fsys, dir)
 	}
 	isModule := false
 	for _, entry := range entries {
@@ -82,7 +81,7 @@ type filter struct {
 	patterns patterns
 }
 
-func filterAt(ctx context.Context, dir string) filter {
+func filterAt(ctx context.Context, fsys vfs.FS, dir string) filter {
 	root, inRepo := vfs.Repository(dir)
 	if !inRepo {
 		return filter{}
@@ -96,7 +95,7 @@ func filterAt(ctx context.Context, dir string) filter {
 	}
 	for above := dir; above != root; {
 		above = path.Dir(above)
-		f.patterns = append(patterns{}.with(above), f.patterns...)
+		f.patterns = append(patterns{}.with(fsys, above), f.patterns...)
 	}
 	for above := dir; above != root; above = path.Dir(above) {
 		if f.patterns.ignore(above, true) {
@@ -119,7 +118,7 @@ func (f filter) skips(name string, isDir bool) bool {
 }
 
 // isModule reports whether dir holds a configuration file.
-func isModule(dir string) bool {
-	entries, _ := disk.ReadDir(dir)
+func isModule(fsys vfs.FS, dir string) bool {
+	entries, _ := fsys.ReadDir(dir)
 	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !e.IsDir() && scope.IsConfig(e.Name()) })
 }

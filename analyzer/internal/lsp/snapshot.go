@@ -105,7 +105,7 @@ func (s *snapshot) users(ctx context.Context, file place) []string {
 	if known, ok := s.last.users[file.name]; ok && !s.changes.users {
 		return known
 	}
-	return discover.Select(ctx, s.folder(dir), []string{file.entry}).Dirs
+	return discover.Select(ctx, disk, s.folder(dir), []string{file.entry}).Dirs
 }
 
 // folder returns the workspace folder that holds dir, or else dir.

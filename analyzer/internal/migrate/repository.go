@@ -54,10 +54,10 @@ func newRepository(ctx context.Context, dir string, t *tree) *repository {
 		return files
 	})
 	r.modules = sync.OnceValue(func() []string {
-		dirs, _ := discover.Modules(ctx, r.top) // Terraform could not read the rest either
+		dirs, _ := discover.Modules(ctx, vfs.Disk{}, r.top) // Terraform could not read the rest either
 		return dirs
 	})
-	r.graph = sync.OnceValue(func() *discover.Graph { return discover.ReadGraph(ctx, r.top) })
+	r.graph = sync.OnceValue(func() *discover.Graph { return discover.ReadGraph(ctx, vfs.Disk{}, r.top) })
 	return r
 }
 

@@ -35,7 +35,7 @@ func (c *Checker) plan(ctx context.Context) workload {
 	if len(c.Files) == 0 {
 		return w
 	}
-	graph := discover.ReadGraph(ctx, c.Repo)
+	graph := discover.ReadGraph(ctx, c.Loader.FS, c.Repo)
 	wanted := setOf(c.Selected, graph.Callers(c.Selected...))
 	enabled := func(dir string) bool {
 		settings, err := c.Config.For(dir)
