@@ -2,6 +2,10 @@ module github.com/tfsteady/tfsteady
 
 go 1.26.0
 
+// Treats a Windows junction as a link. Otherwise filepath.EvalSymlinks fails on a
+// path that leads through one.
+godebug winsymlink=0
+
 require (
 	github.com/agext/levenshtein v1.2.1
 	github.com/aymanbagabas/go-udiff v0.4.2
