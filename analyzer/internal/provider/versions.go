@@ -18,6 +18,14 @@ const maxConstraints = 200
 // like the release it leads to.
 var prerelease = regexp.MustCompile(`-[0-9A-Za-z.-]+`)
 
+// majorOnly matches a clause such as ~> 4.
+var majorOnly = regexp.MustCompile(`(~>\s*\d+)(\s*(?:,|$))`)
+
+// Constraint returns a provider's version constraint as [Overlap] must be given it.
+// For a provider ~> 4 allows only 4.x, whereas for a module or in required_version
+// it has no upper bound.
+func Constraint(text string) string { return majorOnly.ReplaceAllString(text, "${1}.0$2") }
+
 // Overlap reports whether some release meets both constraints. One that is empty
 // or cannot be read allows every version.
 func Overlap(a, b string) bool {

@@ -1,8 +1,6 @@
 package scope
 
 import (
-	"slices"
-
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
@@ -80,48 +78,4 @@ func wellLabelled(b *analyzer.Block) bool {
 	default:
 		return true
 	}
-}
-
-// mergeOverrides lays each override block over the block of the same address.
-func mergeOverrides(blocks, overrides []*analyzer.Block) []*analyzer.Block {
-	if len(overrides) == 0 {
-		return blocks
-	}
-	identity := func(b *analyzer.Block) string {
-		alias, _ := String(b, "alias")
-		if b.Type != "provider" {
-			alias = ""
-		}
-		return b.Address() + " " + alias
-	}
-	index := map[string]int{}
-	for i, b := range blocks {
-		index[identity(b)] = i
-	}
-	for _, over := range overrides {
-		if i, ok := index[identity(over)]; ok && (len(over.Labels) > 0 || over.Type == "terraform") {
-			blocks[i] = merge(blocks[i], over)
-		} else {
-			blocks = append(blocks, over)
-		}
-	}
-	return blocks
-}
-
-// merge returns a copy of base in which over replaces each argument, and all
-// nested blocks of each type, that it sets. Only lifecycle and required_providers
-// merge argument by argument.
-func merge(base, over *analyzer.Block) *analyzer.Block {
-	merged := *base
-	sets := func(name string) bool { return over.Attr(name) != nil || len(over.Nested(name)) > 0 }
-	merged.Attrs = slices.DeleteFunc(slices.Clone(base.Attrs), func(a *hclsyntax.Attribute) bool { return sets(a.Name) })
-	merged.Attrs = append(merged.Attrs, over.Attrs...)
-	merged.Blocks = slices.DeleteFunc(slices.Clone(base.Blocks), func(n *analyzer.Block) bool { return sets(n.Type) })
-	for _, n := range over.Blocks {
-		if old := base.Nested(n.Type); len(old) > 0 && (n.Type == "lifecycle" || n.Type == "required_providers") {
-			n = merge(old[0], n)
-		}
-		merged.Blocks = append(merged.Blocks, n)
-	}
-	return &merged
 }

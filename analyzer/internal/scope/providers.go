@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
 )
 
 // ProviderVersions returns the version of a provider type, such as "aws", that the
@@ -27,6 +28,7 @@ func (f *Frame) ProviderVersions(name string) string {
 	var all []string
 	for ; f != nil; f = f.Parent {
 		for _, constraint := range f.Module.constraints(name) {
+			constraint = provider.Constraint(constraint)
 			if strings.TrimSpace(constraint) != "" && !slices.Contains(all, constraint) {
 				all = append(all, constraint)
 			}
