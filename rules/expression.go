@@ -2,7 +2,6 @@ package rules
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -15,7 +14,7 @@ import (
 
 // callTo returns expr if it calls one of the functions with an argument, or nil.
 func callTo(expr hclsyntax.Expression, functions ...string) *hclsyntax.FunctionCallExpr {
-	if call, ok := analyzer.Unwrap(expr).(*hclsyntax.FunctionCallExpr); ok && len(call.Args) > 0 && slices.Contains(functions, strings.TrimPrefix(call.Name, "core::")) {
+	if call, ok := analyzer.Unwrap(expr).(*hclsyntax.FunctionCallExpr); ok && len(call.Args) > 0 && slices.Contains(functions, call.Name) {
 		return call
 	}
 	return nil

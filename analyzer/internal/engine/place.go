@@ -80,6 +80,9 @@ func (c *checker) switchedOff(rep report) bool {
 		if count := b.Attr("count"); count != nil && c.eval.Value(frame, count.Expr).RawEquals(cty.Zero) {
 			return true
 		}
+		if enabled := scope.Enabled(b); enabled != nil && c.eval.Value(frame, enabled.Expr).RawEquals(cty.False) {
+			return true
+		}
 		if each := b.Attr("for_each"); each != nil {
 			if v := c.eval.Value(frame, each.Expr); v.IsWhollyKnown() && !v.IsNull() && v.CanIterateElements() && v.LengthInt() == 0 {
 				return true

@@ -180,17 +180,21 @@ variable "l" {
 func TestExpand(t *testing.T) {
 	for body, want := range map[string]string{
 		``: `known x.y`,
-		`count = length(local.l)` + "\n a = local.l[count.index]": `known x.y[0]="b" x.y[1]=x.one.id`,
-		`for_each = toset(["b", "a"])`:                            `known x.y["a"] x.y["b"]`,
-		`for_each = {for i, v in local.l : i => v}`:               `known x.y["0"] x.y["1"]`,
-		`count = var.open ? length(local.l) : 0`:                  `assumed x.y[0] x.y[1]`,
-		`count = length(var.open ? local.l : [])`:                 `assumed x.y[0] x.y[1]`,
-		`for_each = {for i, v in local.l : i => v if var.open}`:   `assumed x.y["0"] x.y["1"]`,
-		`count = length(concat(var.open ? ["a"] : [], local.l))`:  `unknown`,
-		`for_each = toset(local.l)`:                               `unknown`,
-		`for_each = ["a"]`:                                        `unknown`,
-		`count = 1000000000`:                                      `unknown`,
-		`count = length(x.y)`:                                     `unknown`,
+		`count = length(local.l)` + "\n a = local.l[count.index]":                      `known x.y[0]="b" x.y[1]=x.one.id`,
+		`for_each = toset(["b", "a"])`:                                                 `known x.y["a"] x.y["b"]`,
+		`for_each = {for i, v in local.l : i => v}`:                                    `known x.y["0"] x.y["1"]`,
+		`count = var.open ? length(local.l) : 0`:                                       `assumed x.y[0] x.y[1]`,
+		`count = length(var.open ? local.l : [])`:                                      `assumed x.y[0] x.y[1]`,
+		`for_each = {for i, v in local.l : i => v if var.open}`:                        `assumed x.y["0"] x.y["1"]`,
+		`count = length(concat(var.open ? ["a"] : [], local.l))`:                       `unknown`,
+		`for_each = toset(local.l)`:                                                    `unknown`,
+		`for_each = ["a"]`:                                                             `unknown`,
+		`count = 1000000000`:                                                           `unknown`,
+		`count = core::length(local.l)` + "\n a = core::element(local.l, count.index)": `known x.y[0]="b" x.y[1]=x.one.id`,
+		`lifecycle { enabled = true }`:                                                 `known x.y`,
+		`lifecycle { enabled = x.one == null }`:                                        `known`,
+		`lifecycle { enabled = var.open }`:                                             `assumed x.y`,
+		`count = length(x.y)`:                                                          `unknown`,
 	} {
 		top := frames(t, files{"main.tf": "variable \"open\" {}\nresource \"x\" \"one\" {}\nlocals { l = [\"b\", x.one.id] }\n" +
 			"resource \"x\" \"y\" {\n" + body + "\n}\n"})[0]
@@ -211,5 +215,34 @@ func TestExpand(t *testing.T) {
 		if got != want {
 			t.Errorf("%s: got %s, want %s", body, got, want)
 		}
+	}
+}
+
+func TestDisabledBlocksAreNull(t *testing.T) {
+	top := frames(t, files{"child/main.tf": `output "o" { value = "v" }`, "main.tf": `
+variable "open" {}
+module "on" {
+  source = "./child"
+  lifecycle { enabled = true }
+}
+module "off" {
+  source = "./child"
+  lifecycle { enabled = false }
+}
+module "either" {
+  source = "./child"
+  lifecycle { enabled = var.open }
+}`})[0]
+	for expr, want := range map[string]string{
+		`[try(module.on.o, "-"), module.on != null]`:                             `["v", true]`,
+		`[try(module.off.o, "-"), module.off != null, module.off[*].o]`:          `["-", false, []]`,
+		`[try(module.either.o, "-"), module.either != null, module.either[*].o]`: `[(unknown), (unknown), (unknown)]`,
+	} {
+		if got := eval.NewRoot(top).Value(parse(t, expr)).Value.String(); got != want {
+			t.Errorf("%s = %s, want %s", expr, got, want)
+		}
+	}
+	if got := show(eval.New().Value(top, parse(t, `[module.on.o, try(module.off.o, "-")]`))); got != `["v", (unknown)]` {
+		t.Errorf("a check sees %s", got)
 	}
 }

@@ -1,11 +1,14 @@
 package eval
 
 import (
+	"cmp"
+
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
@@ -14,7 +17,8 @@ import (
 type Expansion struct {
 	Module *Module
 	Block  *analyzer.Block
-	// Repeat is the count or for_each argument, or nil.
+	// Repeat is the argument that decides the instances, or nil: count, for_each, or
+	// enabled in lifecycle, which leaves one instance without a key, or none.
 	Repeat *hclsyntax.Attribute
 	// Result is the value of Repeat, or 1 without one.
 	Result
@@ -50,7 +54,7 @@ func (m *Module) expansion(block *analyzer.Block) *Expansion {
 		if m.expansions == nil {
 			m.expansions = map[*analyzer.Block]*Expansion{}
 		}
-		x = &Expansion{Module: m, Block: block, Repeat: Repeat(block)}
+		x = &Expansion{Module: m, Block: block, Repeat: cmp.Or(Repeat(block), scope.Enabled(block))}
 		m.expansions[block] = x
 	}
 	return x
@@ -64,7 +68,7 @@ func Repeat(block *analyzer.Block) *hclsyntax.Attribute {
 	return block.Attr("count")
 }
 
-// evaluate returns the value of count or for_each, making the instances on the way.
+// evaluate returns the value of Repeat, making the instances on the way.
 func (x *Expansion) evaluate() *value.Value {
 	return x.Module.run.use(&x.definition, func() *value.Value {
 		x.Instances, x.reference, x.Known, x.Assumed = nil, nil, false, false
@@ -74,6 +78,9 @@ func (x *Expansion) evaluate() *value.Value {
 		}
 		e := x.Module.env()
 		v := e.define(x.Block.Address(), x.Repeat.Expr)
+		if x.Repeat.Name == "enabled" {
+			return x.enable(e.truth(v))
+		}
 		on, instantiate := v.IfOn(), x.forEach
 		if x.Repeat.Name == "count" {
 			on, instantiate = e.number(on), x.count
@@ -89,6 +96,14 @@ func (x *Expansion) evaluate() *value.Value {
 		x.Known = !x.Assumed
 		return v
 	})
+}
+
+func (x *Expansion) enable(on *value.Value) *value.Value {
+	x.Known, x.Assumed = on.Known(), !on.Known()
+	if x.Assumed || on.True() {
+		x.Instances = []*Instance{x.newInstance(addrs.Key{})}
+	}
+	return on
 }
 
 func (x *Expansion) count(v *value.Value) (fault *value.Value) {
@@ -153,7 +168,7 @@ func (x *Expansion) Any() *Instance {
 func (m *Module) reference(block *analyzer.Block) *value.Value {
 	x := m.expansion(block)
 	if m.run.checking {
-		if x.Repeat == nil && block.Type == "module" {
+		if block.Type == "module" && Repeat(block) == nil && (x.Repeat == nil || x.evaluate().True()) {
 			return x.Any().handle()
 		}
 		return value.NewUnknown(value.Cause{Reason: value.Computed})
@@ -173,6 +188,10 @@ func (x *Expansion) collect(repeat *value.Value) *value.Value {
 	switch {
 	case x.Repeat == nil:
 		return x.Instances[0].handle()
+	case x.Repeat.Name == "enabled" && len(x.Instances) == 0:
+		return null()
+	case x.Repeat.Name == "enabled":
+		all = x.Instances[0].handle()
 	case x.Repeat.Name == "count":
 		handles := make([]*value.Value, len(x.Instances))
 		for i, instance := range x.Instances {

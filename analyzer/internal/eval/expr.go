@@ -207,7 +207,7 @@ func keyOf(v *value.Value) *value.Value {
 }
 
 func (e *env) call(x *hclsyntax.FunctionCallExpr) *value.Value {
-	switch strings.TrimPrefix(x.Name, "core::") {
+	switch x.Name {
 	case "try":
 		return e.try(x.Args)
 	case "can":

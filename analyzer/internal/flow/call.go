@@ -21,7 +21,7 @@ type call struct {
 }
 
 func (a *Analysis) call(f *scope.Frame, e *hclsyntax.FunctionCallExpr) value {
-	c := call{a, f, e, strings.TrimPrefix(e.Name, "core::"), a.exprs(f, e.Args)}
+	c := call{a, f, e, e.Name, a.exprs(f, e.Args)}
 	if last := len(c.args) - 1; e.ExpandFinal && last >= 0 {
 		if spread := c.args[last]; spread.tuple {
 			c.args = c.args[:last]

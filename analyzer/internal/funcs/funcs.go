@@ -8,7 +8,6 @@ package funcs
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
@@ -63,7 +62,6 @@ const (
 // Call applies the named function. The evaluator handles try and can, whose
 // arguments may be errors.
 func Call(host Host, name string, args []*value.Value) *value.Value {
-	name = strings.TrimPrefix(name, "core::")
 	f, ok := table[name]
 	switch {
 	case slices.ContainsFunc(args, (*value.Value).Failed):

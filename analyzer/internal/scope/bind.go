@@ -2,7 +2,6 @@ package scope
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -127,7 +126,7 @@ func (b *binder) visit(expr hclsyntax.Expression) bool {
 			b.symbols[e] = bound
 		}
 	case *hclsyntax.FunctionCallExpr:
-		b.functions[strings.TrimPrefix(e.Name, "core::")] = true
+		b.functions[e.Name] = true
 	case *hclsyntax.SplatExpr:
 		b.symbols[e.Item] = Binding{Target: SplatItem, Splat: e}
 	case *hclsyntax.ForExpr:

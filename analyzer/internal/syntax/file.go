@@ -6,7 +6,7 @@
 // it against the limits in limits.go. Parse HCL through this package only.
 //
 // Every range holds offsets into the bytes that were passed in. Where a parser is
-// given altered text, that text has the same length.
+// given altered text, that text has the same length. A call of core::f has the Name f.
 package syntax
 
 import (

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
@@ -65,11 +66,22 @@ func (in source) build(cuts []int) (*analyzer.Block, *Error) {
 // fill adds the items of one of the library's bodies to a block.
 func fill(block *analyzer.Block, body *hclsyntax.Body) {
 	block.Attrs = append(block.Attrs, slices.SortedFunc(maps.Values(body.Attributes), bySource)...)
+	for _, a := range body.Attributes {
+		analyzer.Inspect(a.Expr, dropCoreNamespace)
+	}
 	for _, raw := range body.Blocks {
 		n := &analyzer.Block{Type: raw.Type, Labels: raw.Labels, Range: raw.Range(), Header: raw.DefRange()}
 		fill(n, raw.Body)
 		adopt(block, n)
 	}
+}
+
+// dropCoreNamespace names a call of core::f as one of f, which it is.
+func dropCoreNamespace(expr hclsyntax.Expression) bool {
+	if call, ok := expr.(*hclsyntax.FunctionCallExpr); ok {
+		call.Name = strings.TrimPrefix(call.Name, "core::")
+	}
+	return true
 }
 
 // repeatedArgument does what the parser does for the arguments that it sees together.
@@ -118,6 +130,7 @@ func (in source) guarded(base int, scan func(*scanner) bool, parse parseFunc) (h
 	case s.fault != nil:
 		return nil, unexpected(s.fault.in(in.name, base))
 	}
+	analyzer.Inspect(expr, dropCoreNamespace)
 	return expr, nil
 }
 

@@ -2,7 +2,6 @@ package template
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -69,7 +68,7 @@ var textArguments = map[string]string{"template_file": "template", "template_dir
 
 func newIndex(m *scope.Module) *index {
 	x := &index{module: m, legacy: countsAsLegacy(m), followed: map[hclsyntax.Expression]bool{}}
-	calls := slices.ContainsFunc([]string{"templatefile", "templatestring", "core::templatefile", "core::templatestring"}, m.UsesFunction)
+	calls := slices.ContainsFunc([]string{"templatefile", "templatestring"}, m.UsesFunction)
 	for _, b := range m.Blocks {
 		guarded := isSwitched(b)
 		if (b.Type == "data" || b.Type == "resource") && b.Attr(textArguments[b.Labels[0]]) != nil {
@@ -95,7 +94,7 @@ func newIndex(m *scope.Module) *index {
 func isSwitched(b *analyzer.Block) bool {
 	count := b.Attr("count")
 	if count == nil {
-		return false
+		return scope.Enabled(b) != nil
 	}
 	_, switched := analyzer.Unwrap(count.Expr).(*hclsyntax.ConditionalExpr)
 	return switched
@@ -124,7 +123,7 @@ func findCalls(around site, expr hclsyntax.Expression) []*site {
 		case *hclsyntax.ForExpr:
 			inner.guarded = around.guarded || e.CondExpr != nil
 		case *hclsyntax.FunctionCallExpr:
-			name := strings.TrimPrefix(e.Name, "core::")
+			name := e.Name
 			inner.caught = around.caught || name == "try" || name == "can"
 			inner.guarded = around.guarded || inner.caught
 			if (name == "templatefile" || name == "templatestring") && len(e.Args) == 2 && !e.ExpandFinal {

@@ -86,6 +86,8 @@ func (n *Identifier) cause(c *Cause) ID {
 // reports false for known when the answer depends on an unknown.
 func Equal(a, b *Value) (equal, known bool) {
 	switch {
+	case (a.IsHandle() && b.kind == Null) || (a.kind == Null && b.IsHandle()):
+		return false, true
 	case a.kind == Unknown || b.kind == Unknown:
 		return false, false
 	case a.kind != b.kind || len(a.elems) != len(b.elems):

@@ -159,11 +159,11 @@ func Handle(cause Cause, attr func(name string) *Value) *Value {
 // IsHandle reports whether the value came from [Handle].
 func (v *Value) IsHandle() bool { return v.kind == Unknown && v.term.attr != nil }
 
-// Guarded records that an unknown is either on, or else empty or zero: the two
+// Guarded records that an unknown is either on, or else empty, zero or null: the two
 // sides of an on/off switch whose state is unknown.
 func (v *Value) Guarded(on *Value) *Value {
 	on = on.IfOn()
-	if v.kind != Unknown || v.Failed() || on.kind == Unknown {
+	if v.kind != Unknown || v.Failed() || (on.kind == Unknown && !on.IsHandle()) {
 		return v
 	}
 	guarded, t := *v, *v.term
