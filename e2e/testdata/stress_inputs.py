@@ -104,6 +104,11 @@ local("heredoc", 40_000, lambda n: heredoc("\n".join([LINE] * n)))
 local(
     "heredoc-indented", 40_000, lambda n: heredoc("\n".join(["  " + LINE] * n), "<<-")
 )
+local(
+    "heredoc-directive",
+    40_000,
+    lambda n: heredoc("\n".join(["%{if true}", *[LINE] * n, "%{endif}"])),
+)
 local("heredoc-blank", 200_000, lambda n: heredoc("\n" * n))
 local("dollars", 200_000, lambda n: '"' + "$a" * n + '"')
 case(

@@ -51,12 +51,16 @@ func (e *env) loop(x *hclsyntax.ForExpr, collection *value.Value) *value.Value {
 	var turns []turn
 	secret := collection.WhollySensitive()
 	for key, elem := range collection.All() {
+		steps, discounted := e.steps, e.discounted
 		t := e.turn(x, key, elem)
 		if !e.Charge(1) {
 			return e.stopped()
 		}
-		if secret = secret || t.cond.Sensitive(); t.elem != nil {
+		secret = secret || t.cond.Sensitive()
+		if t.elem != nil {
 			turns = append(turns, t)
+		} else {
+			e.discard(steps, discounted)
 		}
 	}
 	return gather(x, turns).SensitiveIf(secret)

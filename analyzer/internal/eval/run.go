@@ -13,11 +13,11 @@ import (
 // The limits on evaluation. Past them a value is unknown, with the limit as its cause.
 const (
 	// MaxSteps bounds one definition, not counting those that it refers to.
-	MaxSteps = 500_000
+	MaxSteps = 1_500_000
 	// MaxModuleSteps bounds all the work of one [Evaluator], and MaxRootSteps all
 	// the work below one [NewRoot].
-	MaxModuleSteps = 2_000_000
-	MaxRootSteps   = 3_000_000
+	MaxModuleSteps = 4_000_000
+	MaxRootSteps   = 8_000_000
 	// MaxDepth bounds the nesting of expressions, counted through references.
 	MaxDepth = 5000
 	// MaxInstances bounds the instances of one block.
@@ -41,6 +41,8 @@ type run struct {
 	// current is the definition being computed, and steps what it has spent.
 	current *definition
 	steps   int
+	// discounted is the part of steps that [run.discard] has left.
+	discounted int
 	// depth is the present nesting, and peak the deepest that current has reached.
 	depth, peak int
 	// aborted, once set, is the answer to the whole question being asked.
@@ -78,6 +80,18 @@ func (r *run) Charge(steps int) bool {
 		return false // the work is refused, so the total does not pay for it
 	}
 	return r.spend(steps) && r.aborted == nil
+}
+
+// discardedShare is how many steps count as one if nothing of them is kept. The limits
+// bound memory too, and a filter for each element of a long list takes only time.
+const discardedShare = 8
+
+// discard takes back most of the steps since the current definition had spent steps,
+// and of those discounted. No step is discounted twice.
+func (r *run) discard(steps, discounted int) {
+	fresh := (r.steps - steps) - (r.discounted - discounted)
+	left := (fresh + discardedShare - 1) / discardedShare
+	r.steps, r.total, r.discounted = r.steps-fresh+left, r.total-fresh+left, r.discounted+left
 }
 
 // stopped returns what stands for a value once Charge has said to stop.
@@ -119,12 +133,12 @@ func (r *run) record(d *definition) {
 }
 
 func (r *run) compute(d *definition, compute func() *value.Value) {
-	current, steps, peak := r.current, r.steps, r.peak
+	current, steps, discounted, peak := r.current, r.steps, r.discounted, r.peak
 	r.current, r.steps, r.peak = d, 0, r.depth
 	d.running, d.uses = true, nil
 	defer func() {
 		d.running = false
-		r.current, r.steps, r.peak = current, steps, peak
+		r.current, r.steps, r.discounted, r.peak = current, steps, discounted, peak
 	}()
 
 	v := compute()

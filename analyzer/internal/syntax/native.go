@@ -25,7 +25,7 @@ var large sync.Mutex
 
 // parseNative parses today's syntax, and records the comments in f.
 func (f *File) parseNative(in source) (*analyzer.Block, *Error) {
-	s := scanner{src: in.src}
+	s := scanner{src: in.src, quick: true}
 	s.file()
 	f.comments = s.comments
 	end := len(in.src)
@@ -38,7 +38,7 @@ func (f *File) parseNative(in source) (*analyzer.Block, *Error) {
 		large.Lock()
 		defer large.Unlock()
 	}
-	top, err := source{in.name, in.src[:end]}.build(s.cuts)
+	top, err := source{in.name, in.src[:end]}.build(s.cuts, s.joinCost > maxJoinCost)
 	if err == nil && s.fault != nil {
 		return nil, unexpected(s.fault.in(in.name, 0))
 	}
@@ -46,11 +46,18 @@ func (f *File) parseNative(in source) (*analyzer.Block, *Error) {
 }
 
 // build parses the source in chunks. The library gets those that the quick reader
-// gives up on, and so has the last word on every error.
-func (in source) build(cuts []int) (*analyzer.Block, *Error) {
+// gives up on, and so has the last word on every error. If the source is long, its
+// text as a whole is more than the library could join.
+func (in source) build(cuts []int, long bool) (*analyzer.Block, *Error) {
+	var joined measures
 	top, text, from := &analyzer.Block{}, string(in.src), 0
 	for _, cut := range append(cuts, len(text)) {
 		if quick := (quickReader{name: in.name, src: text[:cut], i: from}); !quick.items(top) {
+			if long {
+				if past := joined.spend(in.src[from:cut], (*scanner).file); past != nil {
+					return nil, past.in(in.name, from)
+				}
+			}
 			parsed, diags := hclsyntax.ParseConfig(in.src[from:cut], in.name, hcl.Pos{Line: 1, Column: 1, Byte: from})
 			if diags.HasErrors() {
 				return nil, in.diagnosed(diags)

@@ -24,6 +24,7 @@ var ordinary = []string{
 	"a = [for b in c : d if e]\nf = {\n for g, h in i :\n j => k... if l\n}\n",
 	"a = \"${b}\"\nc = \"é\\n\\\"${d}$e 5% $${f} %%{g}${ \"${h}\" }\"\n",
 	"a = <<E\n b ${c} \"\\\n\nE\nd = <<-E\n    e\n\n  ${f}\n\t\t\tg\n  E\nh = <<E\nE\n",
+	"a = <<E\r\n b ${c} $d\r\n\r\nE\r\nd = <<-E\r\n    e\r\n\r\n  ${f}\r\n \r\n  E\r\n",
 }
 
 func TestQuickReaderReadsOrdinarySyntax(t *testing.T) {

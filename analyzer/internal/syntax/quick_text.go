@@ -105,6 +105,7 @@ func (r *quickReader) quoted(start int) hclsyntax.Expression {
 // heredoc reads a heredoc after its <<.
 func (r *quickReader) heredoc(start int) hclsyntax.Expression {
 	opener, _, _ := strings.Cut(r.src[r.i:], "\n")
+	opener = strings.TrimSuffix(opener, "\r")
 	marker, indented := strings.CutPrefix(opener, "-")
 	r.i += len(opener) - len(marker)
 	if name, _ := r.identifier(); name != marker || !r.accept("\n") {
@@ -129,6 +130,7 @@ func (r *quickReader) lines(marker string, strip int) (t *templateBuilder, inden
 	t, indent = &templateBuilder{}, math.MaxInt
 	for !r.gaveUp {
 		line, _, ended := strings.Cut(r.src[r.i:], "\n")
+		line = strings.TrimSuffix(line, "\r")
 		content := strings.TrimLeft(line, " \t")
 		switch {
 		// Other kinds of space, and marks that combine with one, count by rules of their own.
@@ -154,7 +156,7 @@ func (r *quickReader) lines(marker string, strip int) (t *templateBuilder, inden
 // line reads the rest of a heredoc's line, with its ending.
 func (r *quickReader) line(t *templateBuilder) {
 	for !r.gaveUp {
-		if !r.at("\n") && !r.at(`"`) && !r.at(`\`) {
+		if !r.at("\n") && !r.at("\r\n") && !r.at(`"`) && !r.at(`\`) {
 			r.piece(t)
 			continue
 		}

@@ -11,8 +11,10 @@ var bom = []byte("\ufeff")
 // to agree with the lexer only on text that may be valid. Its methods report
 // false once it has stopped.
 type scanner struct {
-	src []byte
-	i   int
+	// quick lifts maxJoinCost, for text that goes to the quick reader first.
+	quick bool
+	src   []byte
+	i     int
 	measures
 	// fault is set once it has stopped. One without a message is a syntax error
 	// that the parser can describe.

@@ -85,7 +85,7 @@ func (s *scanner) text(mode textMode, marker []byte) bool {
 	if mode != bare || s.mender == nil {
 		s.joinCost += runs.cost()
 	}
-	if s.joinCost > maxJoinCost {
+	if s.joinCost > maxJoinCost && !s.quick {
 		s.i = start
 		return s.stop(max(start-1, 0), textTooLong())
 	}
