@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hashicorp/hcl/v2/hclwrite"
+
 	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
@@ -46,13 +48,31 @@ func (r *run) changes(from, to *tree) []edit.Change {
 
 // noteKeysApart records the files that make the group's keys without holding its moves.
 func (j *job) noteKeysApart() {
-	for _, sh := range j.group {
-		name := sh.block.Range.Filename
-		if sh.loop != nil {
-			name = sh.loop.Range().Filename
+	for _, rep := range j.group {
+		name := rep.Block.Range.Filename
+		if rep.Loop != nil {
+			name = rep.Loop.Range().Filename
 		}
-		if j.module.Dir != j.Dir || name != sh.block.Range.Filename {
+		if j.module.Dir != j.Dir || name != rep.Block.Range.Filename {
 			j.keysApart[vfs.Resolve(j.before.base, name)] = true
 		}
 	}
 }
+
+// formatLike formats src if its original was formatted. The formatter has no limits
+// of its own, so both must have been parsed.
+func formatLike(original, src []byte) []byte {
+	if bytes.Equal(format(original), original) {
+		return format(src)
+	}
+	return src
+}
+
+func format(src []byte) []byte {
+	if text, ok := bytes.CutPrefix(src, byteOrderMark); ok {
+		return slices.Concat(byteOrderMark, hclwrite.Format(text))
+	}
+	return hclwrite.Format(src)
+}
+
+var byteOrderMark = []byte("\xef\xbb\xbf")

@@ -1,7 +1,6 @@
 package migrate
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -12,27 +11,29 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
+	"github.com/tfsteady/tfsteady/analyzer/internal/rekey"
+	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
-	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
 // checkBlock declines what no rewrite could serve.
 func (j *job) checkBlock() error {
 	switch {
 	case j.block.Type == "data":
-		return errors.New("a data source is simply read again, so its positions do no harm")
-	case !migratable(j.block):
-		return errors.New("it has neither count nor for_each")
+		return obstacle.New(obstacle.IsDataSource)
+	case !repeat.Repeated(j.block):
+		return obstacle.New(obstacle.NotRepeated)
 	case j.module.Legacy || j.before.root().Legacy || !provider.Overlap(j.requiredVersion(), ">= 0.12.6"):
-		return errors.New("the module is written for a Terraform before 0.12.6, which has no for_each: upgrade it first")
+		return obstacle.New(obstacle.BeforeForEach)
 	case callsRemoved(j.module):
-		return errors.New("the module calls list() or map(), which no Terraform that has moved blocks accepts: upgrade it first")
+		return obstacle.New(obstacle.RemovedFunctions)
 	case len(j.before.frames) >= scope.MaxFrames:
-		return fmt.Errorf("not every call can be seen past the limit of %d module calls", scope.MaxFrames)
+		return obstacle.New(obstacle.TooManyCalls, scope.MaxFrames)
 	default:
-		return editable(j.block.Range.Filename)
+		return rekey.Editable(j.block.Range.Filename)
 	}
 }
 
@@ -59,40 +60,17 @@ func (j *job) requiredVersion() string {
 	return strings.Join(all, ", ")
 }
 
-// checkPositional finds a for_each that needs no migration, or only in some calls.
-func checkPositional(sh *shape, instances []*eval.Module) error {
-	if sh.form != byLoop && sh.form != byMap {
-		return nil
-	}
-	var positional, named *eval.Module
-	for _, m := range instances {
-		if keys := sh.collection(m).Value.Keys(); slices.ContainsFunc(keys, (*value.Value).Positional) {
-			positional = m
-		} else if len(keys) > 0 || m.Value(sh.coll).Value.Kind() == value.Set {
-			named = m
-		}
-	}
-	switch {
-	case named == nil:
-		return nil
-	case positional == nil:
-		return errKeyed
-	default:
-		return fmt.Errorf("%s passes it keys that hold positions and %s does not: change the keys where they are made", positional.Address, named.Address)
-	}
-}
-
 // checkMembers declines a group that something which cannot be rewritten refers to.
 func (j *job) checkMembers() error {
-	for _, sh := range j.group {
+	for _, rep := range j.group {
 		for _, file := range j.module.Files {
-			if slices.ContainsFunc(file.Blocks, func(b *analyzer.Block) bool { return b.Address() == sh.block.Address() }) {
-				if err := editable(file.Name); err != nil {
+			if slices.ContainsFunc(file.Blocks, func(b *analyzer.Block) bool { return b.Address() == rep.Block.Address() }) {
+				if err := rekey.Editable(file.Name); err != nil {
 					return err
 				}
 			}
 		}
-		if err := j.checkImports(sh.block); err != nil {
+		if err := j.checkImports(rep.Block); err != nil {
 			return err
 		}
 	}
@@ -102,7 +80,7 @@ func (j *job) checkMembers() error {
 		}
 		if stem, isTofu := strings.CutSuffix(file.Name, ".tofu"); isTofu {
 			if _, err := j.module.FS().Stat(stem + ".tf"); err == nil {
-				return fmt.Errorf("Terraform reads %s in place of %s, and only one of them can be checked", j.rel(stem+".tf"), j.rel(file.Name)) //nolint:staticcheck // a proper name
+				return obstacle.New(obstacle.TofuTwin, j.rel(stem+".tf"), j.rel(file.Name))
 			}
 		}
 	}
@@ -117,13 +95,13 @@ func (j *job) checkOverridden(file *syntax.File) (err error) {
 	}
 	inForce := map[hclsyntax.Expression]bool{}
 	for _, b := range j.module.Blocks {
-		eachAttribute(b, func(_ string, expr hclsyntax.Expression) { inForce[expr] = true })
+		syntax.EachAttribute(b, func(_ string, expr hclsyntax.Expression) { inForce[expr] = true })
 	}
 	for _, b := range file.Blocks {
-		eachAttribute(b, func(name string, expr hclsyntax.Expression) {
-			for _, sh := range j.group {
-				if !inForce[expr] && strings.Contains(j.module.Text(expr.Range()), sh.block.Address()) {
-					err = fmt.Errorf("%s in %s names %s and is overridden: merge the override file first", name, j.rel(file.Name), sh.block.Address())
+		syntax.EachAttribute(b, func(name string, expr hclsyntax.Expression) {
+			for _, rep := range j.group {
+				if !inForce[expr] && strings.Contains(j.module.Text(expr.Range()), rep.Block.Address()) {
+					err = obstacle.New(obstacle.Overridden, name, j.rel(file.Name), rep.Block.Address())
 				}
 			}
 		})
@@ -140,11 +118,12 @@ func (j *job) checkImports(b *analyzer.Block) error {
 				continue
 			}
 			to := f.Module.Text(imp.Attr("to").Expr.Range())
-			for range maxKeyDepth {
+			const maxNesting = 3
+			for range maxNesting {
 				to = subscript.ReplaceAllString(to, "")
 			}
 			if slices.ContainsFunc(j.addresses(b), func(addr string) bool { return strings.HasPrefix(f.Prefix()+to+".", addr+".") }) {
-				return fmt.Errorf("an import block in %s names an instance of %s by position: apply it, then delete it", j.rel(imp.Range.Filename), b.Address())
+				return obstacle.New(obstacle.Imported, j.rel(imp.Range.Filename), b.Address())
 			}
 		}
 	}
@@ -157,7 +136,7 @@ func (j *job) checkDefaults(result eval.Result, env environment) error {
 	root := j.before.root()
 	for _, from := range result.Sources() {
 		name := strings.TrimPrefix(from.Name, "var.")
-		if v := root.Variables[name]; v == nil || !inside(from.Range, v.Block.Range) {
+		if v := root.Variables[name]; v == nil || !syntax.Inside(from.Range, v.Block.Range) {
 			continue
 		}
 		if slices.Contains(j.FromEnvironment, name) {

@@ -11,6 +11,8 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/git"
+	"github.com/tfsteady/tfsteady/analyzer/internal/rekey"
+	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
@@ -81,12 +83,12 @@ func (h *history) place(j *job, w *world) ([]placement, error) {
 	}
 
 	var placed []placement
-	unread := map[*shape][]placement{}
+	unread := map[*repeat.Repetition][]placement{}
 	for _, f := range formers {
 		p := placement{deployed: f.Address, from: f.from, facts: factsOf(f.Instance)}
 		if f.element != nil {
-			if parts, err := j.keying.key.parts(f.element); err == nil {
-				p.to = f.from.WithKey(joinKey(parts))
+			if parts, err := j.keying.Key.Parts(f.element); err == nil {
+				p.to = f.from.WithKey(rekey.Join(parts))
 				placed = append(placed, p)
 				continue
 			}
@@ -94,8 +96,8 @@ func (h *history) place(j *job, w *world) ([]placement, error) {
 		unread[f.member] = append(unread[f.member], p)
 	}
 	// Where the block or its elements had another shape, its arguments must tell.
-	for _, sh := range j.group {
-		if placed, err = j.recognise(w, sh, unread[sh], placed, nil); err != nil {
+	for _, rep := range j.group {
+		if placed, err = j.recognise(w, rep, unread[rep], placed, nil); err != nil {
 			return nil, fmt.Errorf("at %s, %w", h.ref, err)
 		}
 	}
@@ -125,13 +127,13 @@ func (h *history) checkFresh(j *job, w *world, deployed []former) error {
 func (h *history) checkCollections(j *job, w *world) error {
 	existed := h.hadMember(j)
 	for _, m := range w.instances {
-		for _, sh := range j.group {
-			err := h.checkHeld(j, sh.collection(m), m, h.deployed.files.FromDisk)
+		for _, rep := range j.group {
+			err := h.checkHeld(j, rep.Value(m), m, h.deployed.files.FromDisk)
 			if err == nil && existed {
-				err = h.checkHeld(j, m.Expand(sh.block).Result, m, h.lacksValues)
+				err = h.checkHeld(j, m.Expand(rep.Block).Result, m, h.lacksValues)
 			}
 			// Switched off here, it gets no moves, and may be on where it was deployed.
-			if x := m.Expand(sh.block); err == nil && existed && len(x.Instances) == 0 {
+			if x := m.Expand(rep.Block); err == nil && existed && len(x.Instances) == 0 {
 				err = h.checkHeld(j, x.Result, m, h.deployed.files.FromDisk)
 			}
 			if err != nil {

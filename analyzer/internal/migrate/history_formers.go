@@ -10,6 +10,9 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
+	"github.com/tfsteady/tfsteady/analyzer/internal/rekey"
+	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
@@ -20,7 +23,7 @@ import (
 type former struct {
 	*eval.Instance
 	from   addrs.Address
-	member *shape
+	member *repeat.Repetition
 	// element is nil if the block's shape in the revision is none that we know.
 	element *value.Value
 	// collection is what the block repeats over.
@@ -42,10 +45,10 @@ func (h *history) formers(j *job, rev *revision, w *world) ([]former, error) {
 	if err != nil {
 		return nil, err
 	}
-	members := map[string]*shape{}
-	for _, sh := range j.group {
-		for _, addr := range j.addresses(sh.block) {
-			members[addr] = sh
+	members := map[string]*repeat.Repetition{}
+	for _, rep := range j.group {
+		for _, addr := range j.addresses(rep.Block) {
+			members[addr] = rep
 		}
 	}
 	root := j.root(t, inputs, nil)
@@ -91,7 +94,7 @@ func (j *job) leadsToMember(frame *scope.Frame, b *analyzer.Block) (bool, error)
 	}
 	addr := moves.Path(frame).Child(addrs.StepOf(b, addrs.Key{}))
 	for _, to := range j.before.moves.Destinations(addr) {
-		if in, member := j.before.find(to); in != nil && in.Module == j.module && j.group.member(member) != nil {
+		if in, member := j.before.find(to); in != nil && in.Module == j.module && j.group.Member(member) != nil {
 			return true, nil
 		}
 		if slices.ContainsFunc(j.calls, func(calls addrs.Address) bool { return calls.HasPrefix(to) }) {
@@ -103,32 +106,32 @@ func (j *job) leadsToMember(frame *scope.Frame, b *analyzer.Block) (bool, error)
 	return false, nil
 }
 
-func (h *history) appendFormers(all []former, j *job, root *eval.Module, frame *scope.Frame, b *analyzer.Block, members map[string]*shape) ([]former, error) {
+func (h *history) appendFormers(all []former, j *job, root *eval.Module, frame *scope.Frame, b *analyzer.Block, members map[string]*repeat.Repetition) ([]former, error) {
 	instances, err := instancesAt(root, moves.Path(frame))
 	if err != nil {
 		return nil, err
 	}
-	var sh *shape
-	if migratable(b) {
-		if g, err := newShapes(frame.Module, instances).groupOf(b); err == nil {
+	var rep *repeat.Repetition
+	if repeat.Repeated(b) {
+		if g, err := repeat.NewReader(frame.Module, instances).GroupOf(b); err == nil {
 			if len(j.Key) > 0 {
-				g.listMapValues(instances)
+				rekey.ListMapValues(g, instances)
 			}
-			sh = g.member(b)
+			rep = g.Member(b)
 		}
 	}
 	for _, m := range instances {
 		x := m.Expand(b)
 		if !x.Known {
-			return nil, unknown("its "+x.Repeat.Name, x.Value)
+			return nil, obstacle.Unknown("its "+x.Repeat.Name, x.Value)
 		}
 		collection, elements := x.Result, map[addrs.Key]*value.Value{}
-		if sh != nil {
-			found, _ := sh.elements(m) // without them, the arguments must tell
+		if rep != nil {
+			found, _ := rep.Elements(m) // without them, the arguments must tell
 			for _, e := range found {
-				elements[e.position] = e.value
+				elements[e.Position] = e.Value
 			}
-			collection = sh.collection(m)
+			collection = rep.Value(m)
 		}
 		if err := h.checkHeld(j, collection, m, h.deployed.files.FromDisk); err != nil {
 			return nil, err

@@ -7,6 +7,9 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
+	"github.com/tfsteady/tfsteady/analyzer/internal/rekey"
+	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
 
@@ -22,8 +25,8 @@ type job struct {
 	// unmoved is after without the new moved blocks.
 	before, unmoved, after *tree
 	worlds                 []*world
-	group                  group
-	keying                 *keying
+	group                  repeat.Group
+	keying                 *rekey.Keying
 	outcome                Outcome
 	sharers                []target
 	// standIns holds the data sources whose lists are made up for want of a result.
@@ -32,9 +35,6 @@ type job struct {
 	manual string
 	roots  []*eval.Module
 }
-
-// errKeyed says that there is nothing to migrate.
-var errKeyed = errors.New("its keys hold no position")
 
 func (r *run) newJob(t target) *job {
 	frame, b := r.current.find(t.address)
@@ -56,8 +56,8 @@ func (j *job) blocks() []*analyzer.Block {
 		return []*analyzer.Block{j.block}
 	}
 	blocks := make([]*analyzer.Block, len(j.group))
-	for i, sh := range j.group {
-		blocks[i] = sh.block
+	for i, rep := range j.group {
+		blocks[i] = rep.Block
 	}
 	return blocks
 }
@@ -87,7 +87,7 @@ func (j *job) migrate() error {
 	}
 	// Keys are best changed where they are made, but a module that shows its keys
 	// needs the old ones still.
-	if callers := j.group.callerLoops(j.before.framesOf(j.module.Dir)); callers == nil || j.try(callers) != nil {
+	if callers := rekey.CallerLoops(j.group, j.before.framesOf(j.module.Dir)); callers == nil || j.try(callers) != nil {
 		err = j.try(nil)
 	}
 	if err != nil {
@@ -96,7 +96,7 @@ func (j *job) migrate() error {
 	return j.checkMovesSupported()
 }
 
-func (j *job) try(callers []callerLoop) error {
+func (j *job) try(callers []rekey.CallerLoop) error {
 	return inTurn(func() error { return j.rewrite(callers) }, j.place, j.addMoves, j.verify)
 }
 
@@ -141,9 +141,9 @@ func (j *job) spent() bool {
 
 func (j *job) chooseKey() error {
 	err := j.enterWorlds()
-	if missing, ok := errors.AsType[*unknownError](err); ok && j.Base == "" && len(missing.data) > 0 {
+	if missing, ok := errors.AsType[*obstacle.Obstacle](err); ok && j.Base == "" && len(missing.DataSources) > 0 {
 		j.standIns = map[string]bool{}
-		for _, name := range missing.data {
+		for _, name := range missing.DataSources {
 			j.standIns[name] = true
 		}
 		err = j.enterWorlds()
@@ -155,24 +155,24 @@ func (j *job) chooseKey() error {
 	for _, w := range j.worlds {
 		instances = append(instances, w.instances...)
 	}
-	all := newShapes(j.module, instances)
-	if j.group, err = all.groupOf(j.block); err != nil {
+	all := repeat.NewReader(j.module, instances)
+	if j.group, err = all.GroupOf(j.block); err != nil {
 		return err
 	}
-	for _, sh := range all.kin(j.group.reader()) {
-		if sh.reads && j.group.member(sh.block) == nil && !j.queued[j.id(sh.block)] {
-			j.sharers = append(j.sharers, target{address: j.paths(sh.block)[0], optional: !j.wanted[j.id(sh.block)]})
+	for _, rep := range all.Kin(j.group.Reader()) {
+		if rep.Reads && j.group.Member(rep.Block) == nil && !j.queued[j.id(rep.Block)] {
+			j.sharers = append(j.sharers, target{address: j.paths(rep.Block)[0], optional: !j.wanted[j.id(rep.Block)]})
 		}
 	}
-	if err = checkPositional(j.group.reader(), instances); err == nil {
-		j.keying, err = newKeying(j.group, instances, j.Key)
+	if err = rekey.CheckPositional(j.group.Reader(), instances); err == nil {
+		j.keying, err = rekey.Choose(j.group, instances, j.Key)
 	}
 	return err
 }
 
 // rewrite makes the new code, as yet without moves.
-func (j *job) rewrite(callers []callerLoop) error {
-	edits, err := rewrite(j.keying, callers)
+func (j *job) rewrite(callers []rekey.CallerLoop) error {
+	edits, err := rekey.Rewrite(j.keying, callers)
 	if err != nil {
 		return err
 	}
@@ -183,7 +183,7 @@ func (j *job) rewrite(callers []callerLoop) error {
 		if err := j.edit(edits); err != nil {
 			return err
 		}
-		edits = dropUnused(previous, j.rewritten(), func(name string) bool { return len(testsNaming(j.module, name)) > 0 })
+		edits = rekey.DropUnused(previous, j.rewritten(), func(name string) bool { return len(testsNaming(j.module, name)) > 0 })
 	}
 	return nil
 }
@@ -200,9 +200,6 @@ func (j *job) edit(edits []analyzer.Edit) error {
 }
 
 // rewritten returns the job's module as it now stands.
-func (j *job) rewritten() source { return source{j.after.framesOf(j.module.Dir)[0].Module} }
-
-// expand returns the instances of a member in an instance of its module, in any tree.
-func expand(m *eval.Module, sh *shape) *eval.Expansion {
-	return m.Expand(moves.Block(m.Frame.Module, addrs.StepOf(sh.block, addrs.Key{})))
+func (j *job) rewritten() repeat.Source {
+	return repeat.Source{Module: j.after.framesOf(j.module.Dir)[0].Module}
 }

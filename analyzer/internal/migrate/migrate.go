@@ -24,6 +24,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/state"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
@@ -177,8 +178,8 @@ func (r *run) attempt(j *job, seen map[string]bool, tried int) (sharers []target
 	}
 
 	switch {
-	case errors.Is(err, errKeyed) && !j.target.named:
-	case errors.Is(err, errKeyed):
+	case obstacle.Is(err, obstacle.Keyed) && !j.target.named:
+	case obstacle.Is(err, obstacle.Keyed):
 		r.note("%s is keyed by name already", outcome.Addresses[0])
 	case err != nil && j.target.optional:
 		r.note("%s reads the same collection and stays as it is: %v", outcome.Addresses[0], err)

@@ -14,7 +14,9 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
+	"github.com/tfsteady/tfsteady/analyzer/internal/rekey"
 	"github.com/tfsteady/tfsteady/analyzer/internal/shell"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 )
@@ -45,7 +47,7 @@ func (j *job) place() error {
 		taken := map[string]addrs.Address{}
 		for _, p := range w.placements {
 			if first, twice := taken[p.to.String()]; twice {
-				return w.blame(fmt.Errorf("the deployed %s and %s both stand for %s, so one would be destroyed", first, p.deployed, quoteKey(p.to.Last().Key)))
+				return w.blame(obstacle.New(obstacle.Twins, first, p.deployed, rekey.Quote(p.to.Last().Key)))
 			}
 			taken[p.to.String()] = p.deployed
 		}
@@ -64,7 +66,7 @@ func (j *job) agreed() (all []placement, disagreement string) {
 		for _, p := range w.placements {
 			other, known := byFrom[p.from.String()]
 			if known && !other.to.Equal(p.to) {
-				return nil, fmt.Sprintf("%s is %s with %s and %s with %s", p.from, quoteKey(other.to.Last().Key), other.world.name, quoteKey(p.to.Last().Key), w.name)
+				return nil, fmt.Sprintf("%s is %s with %s and %s with %s", p.from, rekey.Quote(other.to.Last().Key), other.world.name, rekey.Quote(p.to.Last().Key), w.name)
 			}
 			if other, taken := byTo[p.to.String()]; taken && !other.from.Equal(p.from) {
 				return nil, fmt.Sprintf("%s is at %s with %s and at %s with %s", p.to, other.from.Last().Key, other.world.name, p.from.Last().Key, w.name)
@@ -110,7 +112,7 @@ func (j *job) addMoves() error {
 			}
 		}
 		if other, taken := j.before.moves.Into(p.to); taken && !p.from.Equal(p.to) {
-			return fmt.Errorf("its moves would collide: a moved block in %s already leads to %s", j.rel(other.Block.Range.Filename), p.to)
+			return obstacle.New(obstacle.MoveTargetTaken, j.rel(other.Block.Range.Filename), p.to)
 		}
 	}
 	if j.outcome.Moves = len(written); len(written) == 0 {
@@ -120,7 +122,7 @@ func (j *job) addMoves() error {
 	for _, b := range j.after.root().Blocks {
 		if len(texts[b]) > 0 {
 			file := j.after.root().File(b.Range.Filename)
-			edits = append(edits, after(file, withItsMoves(file, b), strings.Join(texts[b], "\n")))
+			edits = append(edits, edit.Below(file, withItsMoves(file, b), strings.Join(texts[b], "\n")))
 		}
 	}
 	return j.edit(edits)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
+	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
 
@@ -40,24 +41,24 @@ func (j *job) addNotes() {
 	if required := j.requiredVersion(); j.outcome.Moves > 0 && required != "" && provider.Overlap(required, "< 1.1.0") {
 		j.note("moved blocks need Terraform 1.1, and required_version allows older ones: raise it")
 	}
-	if _, quoted := j.group[0].repeat.Expr.(*hclsyntax.TemplateWrapExpr); quoted && j.requiredVersion() == "" {
+	if _, quoted := j.group[0].Argument.Expr.(*hclsyntax.TemplateWrapExpr); quoted && j.requiredVersion() == "" {
 		j.note("the module is written as for Terraform 0.11 and states no version: the new code needs 1.1")
 	}
 	if len(j.calls[0]) > 0 && !slices.Equal(j.module.Files, j.rewritten().Files) {
 		j.note("a caller of %s outside this repository needs moved blocks of its own", j.rel(j.module.Dir))
 	}
-	for _, sh := range j.group {
-		for _, name := range testsNaming(j.module, sh.block.Address()) {
-			j.note("%s names %s and was not rewritten", j.rel(name), sh.block.Address())
+	for _, rep := range j.group {
+		for _, name := range testsNaming(j.module, rep.Block.Address()) {
+			j.note("%s names %s and was not rewritten", j.rel(name), rep.Block.Address())
 		}
 	}
 	for _, b := range j.module.Blocks {
-		if b.Attr("count") == nil || !migratable(b) || j.group.member(b) != nil {
+		if b.Attr("count") == nil || !repeat.Repeated(b) || j.group.Member(b) != nil {
 			continue
 		}
-		other := &shape{source: source{j.module}, block: b, repeat: b.Attr("count")}
-		if i := slices.IndexFunc(other.followed(), func(lead *analyzer.Block) bool { return j.group.member(lead) != nil }); i >= 0 {
-			j.note("%s has a count of its own and still reads %s by position", b.Address(), other.followed()[i].Address())
+		other := &repeat.Repetition{Source: repeat.Source{Module: j.module}, Block: b, Argument: b.Attr("count")}
+		if i := slices.IndexFunc(other.Followed(), func(lead *analyzer.Block) bool { return j.group.Member(lead) != nil }); i >= 0 {
+			j.note("%s has a count of its own and still reads %s by position", b.Address(), other.Followed()[i].Address())
 		}
 	}
 }

@@ -6,17 +6,18 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 )
 
 // recognise finds, by their own arguments, the new keys of a member's deployed
 // instances, and appends them to placed. An instance of a module instance that is
 // gone is left out, since it is destroyed with that.
-func (j *job) recognise(w *world, sh *shape, deployed, placed []placement, supply eval.Supply) ([]placement, error) {
+func (j *job) recognise(w *world, rep *repeat.Repetition, deployed, placed []placement, supply eval.Supply) ([]placement, error) {
 	if len(deployed) == 0 {
 		return placed, nil
 	}
 	t := j.after
-	if supply != nil && sh.block.Type == "module" {
+	if supply != nil && rep.Block.Type == "module" {
 		t = &tree{frames: j.Installed(t.root())}
 	}
 	modules, err := j.evaluate(t, w.inputs, supply)
@@ -38,7 +39,7 @@ func (j *job) recognise(w *world, sh *shape, deployed, placed []placement, suppl
 		if len(own) == 0 {
 			continue
 		}
-		if err := j.recogniseIn(sh, expand(m, sh), own, inherited); err != nil {
+		if err := j.recogniseIn(rep, rep.Expand(m), own, inherited); err != nil {
 			return nil, err
 		}
 		placed = append(placed, own...)
@@ -47,8 +48,8 @@ func (j *job) recognise(w *world, sh *shape, deployed, placed []placement, suppl
 }
 
 // recogniseIn fills in where the deployed instances of one expansion go.
-func (j *job) recogniseIn(sh *shape, x *eval.Expansion, deployed []placement, inherited map[string]addrs.Key) error {
-	r := j.newRecogniser(sh, x)
+func (j *job) recogniseIn(rep *repeat.Repetition, x *eval.Expansion, deployed []placement, inherited map[string]addrs.Key) error {
+	r := j.newRecogniser(rep, x)
 	unclaimed := maps.Clone(r.facts)
 	var strangers []placement
 	for i, p := range deployed {

@@ -13,6 +13,8 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/rekey"
+	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
@@ -65,26 +67,26 @@ var marks = regexp.MustCompile(`Tf\.s_(\d)-y|73910462(\d)`)
 
 // newRecogniser tries the block on an element whose key is made up, and sees where
 // that lands.
-func (j *job) newRecogniser(sh *shape, x *eval.Expansion) *recogniser {
+func (j *job) newRecogniser(rep *repeat.Repetition, x *eval.Expansion) *recogniser {
 	k := j.keying
-	r := &recogniser{roster: newRoster(x), parts: len(k.key), carriers: map[string]pattern{}}
-	parts, texts := make([]*value.Value, len(k.key)), make([]string, len(k.key))
-	for i, f := range k.key {
-		if parts[i] = value.Str(fmt.Sprintf(textMark, i)); f.of(k.example).Kind() == value.Number {
+	r := &recogniser{roster: newRoster(x), parts: len(k.Key), carriers: map[string]pattern{}}
+	parts, texts := make([]*value.Value, len(k.Key)), make([]string, len(k.Key))
+	for i, f := range k.Key {
+		if parts[i] = value.Str(fmt.Sprintf(textMark, i)); f.Of(k.Example).Kind() == value.Number {
 			parts[i] = value.Int(numberMark + i)
 		}
 		texts[i] = parts[i].Text()
 	}
-	elem := k.key.mask(k.example, parts)
+	elem := k.Key.Mask(k.Example, parts)
 	switch {
-	case sh.form == overMap || k.repeatsLeader(sh):
-		elem = anything()
-	case sh.form == byLoop:
+	case rep.Form == repeat.Map || k.RepeatsLeader(rep):
+		elem = rekey.Anything()
+	case rep.Form == repeat.Loop:
 		only := &hclsyntax.LiteralValueExpr{Val: cty.TupleVal([]cty.Value{elem.Cty()})}
-		loop := &hclsyntax.ForExpr{KeyVar: sh.loop.KeyVar, ValVar: sh.loop.ValVar, CollExpr: only, ValExpr: sh.loop.ValExpr}
+		loop := &hclsyntax.ForExpr{KeyVar: rep.Loop.KeyVar, ValVar: rep.Loop.ValVar, CollExpr: only, ValExpr: rep.Loop.ValExpr}
 		elem = value.Index(x.Module.Value(loop).Value, value.Int(0))
 	}
-	for path, text := range factsOf(x.Trial(value.Str(strings.Join(texts, separator)), elem)) {
+	for path, text := range factsOf(x.Trial(value.Str(strings.Join(texts, rekey.Separator)), elem)) {
 		if p, ok := newPattern(text); ok && slices.Max(p.holes) < r.parts {
 			r.carriers[path] = p
 		}
@@ -111,7 +113,7 @@ func (r *recogniser) keyOf(f facts) (addrs.Key, bool) {
 		return only(like)
 	}
 	parts, ok := r.readBack(f, paths)
-	return joinKey(parts), ok && r.facts[joinKey(parts)] == nil
+	return rekey.Join(parts), ok && r.facts[rekey.Join(parts)] == nil
 }
 
 func only(keys []addrs.Key) (addrs.Key, bool) {
@@ -162,7 +164,7 @@ func (r *recogniser) checkRemoved(placed []placement, added map[addrs.Key]facts)
 	for _, p := range removed {
 		for _, key := range slices.SortedFunc(maps.Keys(added), addrs.Key.Compare) {
 			if r.resembles(p.facts, added[key]) {
-				return fmt.Errorf("%s may stand for %s in another spelling, or for an element that was removed", p.deployed, quoteKey(key))
+				return fmt.Errorf("%s may stand for %s in another spelling, or for an element that was removed", p.deployed, rekey.Quote(key))
 			}
 		}
 	}

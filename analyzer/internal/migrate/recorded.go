@@ -12,6 +12,8 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
+	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/state"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
@@ -23,8 +25,8 @@ const MaxObjects = 20_000
 type recorded []state.Instance
 
 func (recorded) explain(err error) error {
-	if e, ok := errors.AsType[*unknownError](err); ok && e.cause.Reason == value.Data {
-		return fmt.Errorf("%s depends on %s, which is read only during apply or has no result in the state", e.what, e.cause.Name)
+	if e, ok := errors.AsType[*obstacle.Obstacle](err); ok && e.Code == obstacle.DataSource {
+		return obstacle.New(obstacle.DataSourceUnread, e.Operands...)
 	}
 	return err
 }
@@ -63,7 +65,9 @@ func standIn(attr string) *value.Value {
 // insideMember reports whether an address is in a module call that is being
 // migrated, and so differs between the trees.
 func (j *job) insideMember(addr addrs.Address) bool {
-	return slices.ContainsFunc(j.group, func(sh *shape) bool { return slices.ContainsFunc(j.paths(sh.block), addr.Block().HasPrefix) })
+	return slices.ContainsFunc(j.group, func(rep *repeat.Repetition) bool {
+		return slices.ContainsFunc(j.paths(rep.Block), addr.Block().HasPrefix)
+	})
 }
 
 // A deferral finds the data sources that a plan from an empty state cannot read.
@@ -117,20 +121,20 @@ func (all recorded) place(j *job, w *world) ([]placement, error) {
 	}
 	// By where the written moves lead, and then by where ours do.
 	objects := make(map[string]state.Instance, len(all))
-	found := map[*shape][]placement{}
+	found := map[*repeat.Repetition][]placement{}
 	familiar := false
 	for _, instance := range all {
 		from := j.before.moves.Apply(instance.Address)
 		objects[from.String()] = instance
 		_, b := j.before.find(from.Block()[:1])
 		familiar = familiar || b != nil
-		for _, sh := range j.group {
-			for _, path := range j.paths(sh.block) {
+		for _, rep := range j.group {
+			for _, path := range j.paths(rep.Block) {
 				if from.Block().HasPrefix(path) {
-					found[sh] = j.appendObject(found[sh], instance, from, len(path))
+					found[rep] = j.appendObject(found[rep], instance, from, len(path))
 				}
 			}
-			if len(found[sh]) > MaxObjects {
+			if len(found[rep]) > MaxObjects {
 				return nil, fmt.Errorf("the state is past the limit of %d objects for one block", MaxObjects)
 			}
 		}
@@ -148,10 +152,10 @@ func (all recorded) place(j *job, w *world) ([]placement, error) {
 		return data(addr, attr)
 	}
 	var placed []placement
-	for _, sh := range j.group {
+	for _, rep := range j.group {
 		earlier := len(placed)
 		var err error
-		if placed, err = j.recognise(w, sh, mergeObjects(found[sh]), placed, supply); err != nil {
+		if placed, err = j.recognise(w, rep, mergeObjects(found[rep]), placed, supply); err != nil {
 			return nil, fmt.Errorf("in the state, %w", err)
 		}
 		for _, p := range placed[earlier:] {
@@ -198,7 +202,7 @@ func mergeObjects(list []placement) []placement {
 func (j *job) presume(w *world) ([]placement, error) {
 	plain, err := j.evaluate(j.before, w.inputs, nil)
 	for _, m := range plain {
-		if _, err = j.keying.keysIn(j.group.reader(), m); err != nil {
+		if _, err = j.keying.KeysIn(j.group.Reader(), m); err != nil {
 			break
 		}
 	}
@@ -226,12 +230,12 @@ func (j *job) presume(w *world) ([]placement, error) {
 func (j *job) asWritten(w *world) ([]placement, error) {
 	var placed []placement
 	for _, m := range w.instances {
-		for _, sh := range j.group {
-			keys, err := j.keying.keysIn(sh, m)
+		for _, rep := range j.group {
+			keys, err := j.keying.KeysIn(rep, m)
 			if err != nil {
 				return nil, err
 			}
-			for _, instance := range m.Expand(sh.block).Instances {
+			for _, instance := range m.Expand(rep.Block).Instances {
 				placed = append(placed, placement{deployed: instance.Address, from: instance.Address, to: instance.Address.WithKey(keys[instance.Key])})
 			}
 		}

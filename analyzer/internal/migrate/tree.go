@@ -10,7 +10,9 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/position"
+	"github.com/tfsteady/tfsteady/analyzer/internal/rekey"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
@@ -71,11 +73,11 @@ func (t *tree) edited(edits []analyzer.Edit) (next *tree, work int, err error) {
 	maps.Copy(next.files, t.files)
 	parsed := t.parsed()
 	for _, name := range slices.Sorted(maps.Keys(byFile)) {
-		if err := editable(name); err != nil {
+		if err := rekey.Editable(name); err != nil {
 			return nil, work, err
 		}
 		work += stepsPerByte * len(parsed[name].Src)
-		if parsed[name], err = splice(parsed[name], byFile[name]); err != nil {
+		if parsed[name], err = rekey.Splice(parsed[name], byFile[name]); err != nil {
 			return nil, work, err
 		}
 		next.files[vfs.Resolve(t.base, name)] = parsed[name].Src
@@ -165,7 +167,7 @@ func instancesAt(root *eval.Module, calls addrs.Address) ([]*eval.Module, error)
 		for _, m := range found {
 			x := m.Expand(moves.Block(m.Frame.Module, step))
 			if !x.Known {
-				return nil, unknown("the "+x.Repeat.Name+" of "+m.Address.Child(step).String(), x.Value)
+				return nil, obstacle.Unknown("the "+x.Repeat.Name+" of "+m.Address.Child(step).String(), x.Value)
 			}
 			for _, call := range x.Instances {
 				child, err := call.Child()

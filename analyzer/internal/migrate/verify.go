@@ -1,13 +1,12 @@
 package migrate
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
-	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
+	"github.com/tfsteady/tfsteady/analyzer/internal/rekey"
 )
 
 // verify is the safety net. It evaluates the rewritten tree from its text and
@@ -24,7 +23,7 @@ func (j *job) verify() error {
 		}
 		after, err := j.evaluate(j.after, w.inputs, j.deployment.data(j, j.after, w.environment))
 		if err == nil {
-			err = j.verifyValues(w, before, after)
+			err = j.keying.Verify(before, after)
 		}
 		if err == nil {
 			err = j.verifyObjects(w, after)
@@ -33,70 +32,8 @@ func (j *job) verify() error {
 			return w.blame(err)
 		}
 	}
-	j.outcome.Key = j.keying.describe()
+	j.outcome.Key = j.keying.Describe()
 	return nil
-}
-
-// verifyValues compares the instances of the edited module. If its resources, calls
-// and outputs are unchanged, so is every other module.
-func (j *job) verifyValues(w *world, before, after []*eval.Module) error {
-	claimed, err := j.asWritten(w)
-	if err != nil {
-		return err
-	}
-	if len(before) != len(after) {
-		return errors.New("the rewrite would change the instances of its module")
-	}
-	c := newComparison(claimed)
-	for _, sh := range j.group {
-		if sh.loop != nil {
-			c.rekeyed = append(c.rekeyed, sh.loop.Range())
-		}
-		c.members = append(c.members, sh.block)
-	}
-	for i, m := range before {
-		if err := c.modules(m, after[i]); err != nil {
-			return err
-		}
-		for _, sh := range j.group {
-			if err := checkUnplaced(expand(after[i], sh), sh.collection(m).Value); err != nil {
-				return j.group.blame(sh, err)
-			}
-		}
-	}
-	return nil
-}
-
-// checkUnplaced declines a block whose elements bring a position into an argument.
-// That would plan cleanly, and shift as before at the next insertion.
-func checkUnplaced(x *eval.Expansion, collection *value.Value) error {
-	if len(x.Instances) == 0 && slices.ContainsFunc(collection.Elems(), (*value.Value).Positional) {
-		return errors.New("its elements hold their position, which would still shift")
-	}
-	var ids value.Identifier
-	for _, instance := range x.Instances {
-		if !instance.EachValue.Positional() {
-			continue
-		}
-		args, without := instance.Arguments(), x.Trial(instance.EachKey, withoutPositions(instance.EachValue)).Arguments()
-		for i, arg := range args {
-			if i >= len(without) || ids.ID(arg.Value) != ids.ID(without[i].Value) {
-				return fmt.Errorf("the position of each element also feeds %s, which would still shift: store that value with each element first", arg.Path)
-			}
-		}
-	}
-	return nil
-}
-
-func withoutPositions(v *value.Value) *value.Value {
-	switch {
-	case !v.Positional():
-		return v
-	case !v.IsCollection():
-		return anything()
-	default:
-		return mapElements(v, func(_ string, elem *value.Value) *value.Value { return withoutPositions(elem) })
-	}
 }
 
 // verifyObjects follows each deployed object through the moved blocks as written.
@@ -104,7 +41,7 @@ func (j *job) verifyObjects(w *world, after []*eval.Module) error {
 	byBlock := map[string][]placement{}
 	for _, p := range w.placements {
 		if j.manual == "" && !j.after.moves.Apply(p.deployed).Equal(p.to) {
-			return fmt.Errorf("its moves would collide: %s would move to %s, and another move leads on from there", p.deployed, p.to)
+			return obstacle.New(obstacle.MoveChains, p.deployed, p.to)
 		}
 		block := p.to.WithKey(addrs.Key{}).String()
 		byBlock[block] = append(byBlock[block], p)
@@ -114,9 +51,9 @@ func (j *job) verifyObjects(w *world, after []*eval.Module) error {
 		return err
 	}
 	for _, m := range after {
-		for _, sh := range j.group {
-			x := expand(m, sh)
-			placed := byBlock[m.Address.Child(addrs.StepOf(sh.block, addrs.Key{})).String()]
+		for _, rep := range j.group {
+			x := rep.Expand(m)
+			placed := byBlock[m.Address.Child(addrs.StepOf(rep.Block, addrs.Key{})).String()]
 			if err := j.checkVacated(x, placed); err != nil {
 				return err
 			}
@@ -134,7 +71,7 @@ func (j *job) verifyObjects(w *world, after []*eval.Module) error {
 // checkEdited declines where a field that we chose for the key seems to have been
 // edited: its position would have updated the object, and the key would destroy it.
 func (j *job) checkEdited(w *world) error {
-	if !j.keying.guessed {
+	if !j.keying.Guessed {
 		return nil
 	}
 	written, err := j.asWritten(w)
@@ -147,8 +84,8 @@ func (j *job) checkEdited(w *world) error {
 	}
 	for _, p := range w.placements {
 		if next := now[p.from.String()]; next != nil && !wanted[p.to.String()] && !deployed[next.String()] {
-			return fmt.Errorf("%s was %s and is now %s, and a new key would destroy it: apply that edit first, or name the fields with --key",
-				p.deployed, quoteKey(p.to.Last().Key), quoteKey(next.Last().Key))
+			return obstacle.New(obstacle.KeyEdited,
+				p.deployed, rekey.Quote(p.to.Last().Key), rekey.Quote(next.Last().Key))
 		}
 	}
 	return err
@@ -160,12 +97,12 @@ func (j *job) checkVacated(x *eval.Expansion, placed []placement) error {
 	for _, instance := range x.Instances {
 		used[instance.Key] = true
 		if !j.after.moves.Apply(instance.Address).Equal(instance.Address) {
-			return fmt.Errorf("its moves would collide: %s is one of the new addresses, and a move starts there", instance.Address)
+			return obstacle.New(obstacle.MoveFromNewKey, instance.Address)
 		}
 	}
 	for _, p := range placed {
 		if used[p.from.Last().Key] && !p.from.Equal(p.to) {
-			return fmt.Errorf("its moves would collide: %s is one of the new addresses, and holds another element now", p.from)
+			return obstacle.New(obstacle.OldKeyReused, p.from)
 		}
 	}
 	return nil
@@ -190,8 +127,8 @@ func (j *job) checkKept(x *eval.Expansion, placed []placement) error {
 		}
 		for _, key := range r.like(p.facts, r.telling) {
 			if !satisfied[key] {
-				return fmt.Errorf("the deployed %s has the arguments of %s and the key %s, so it is not clear which element it is",
-					p.deployed, p.to.WithKey(key), quoteKey(p.to.Last().Key))
+				return obstacle.New(obstacle.Ambiguous,
+					p.deployed, p.to.WithKey(key), rekey.Quote(p.to.Last().Key))
 			}
 		}
 	}

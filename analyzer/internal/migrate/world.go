@@ -2,8 +2,11 @@ package migrate
 
 import (
 	"cmp"
+	"errors"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
+	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 )
 
 // A world is one environment, as it bears on a job.
@@ -73,12 +76,12 @@ func (j *job) enter(env environment) (*world, error) {
 	if err != nil {
 		return nil, err
 	}
-	sh, err := newShapes(j.module, instances).of(j.block)
+	rep, err := repeat.NewReader(j.module, instances).Of(j.block)
 	if err != nil {
 		return nil, err
 	}
 	for _, m := range instances {
-		if _, err := sh.elements(m); err != nil {
+		if _, err := rep.Elements(m); err != nil {
 			return nil, err
 		}
 		if err := j.checkDefaults(m.Expand(j.block).Result, env); err != nil {
@@ -86,4 +89,10 @@ func (j *job) enter(env environment) (*world, error) {
 		}
 	}
 	return &world{environment: env, instances: instances}, nil
+}
+
+// isUnset reports whether err is for want of a variable's value.
+func isUnset(err error) bool {
+	_, missing := errors.AsType[*missingInputsError](err)
+	return missing || obstacle.Is(err, obstacle.Unset)
 }

@@ -1,4 +1,4 @@
-package migrate
+package rekey
 
 import (
 	"regexp"
@@ -7,20 +7,23 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
+	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 )
 
 // symbol returns the name for one element in a loop, which none of the given
 // expressions uses for anything else.
-func (k *keying) symbol(sh *shape, within ...hclsyntax.Expression) string {
-	if sh.loop != nil && len(within) == 0 {
-		return sh.loop.ValVar
+func (k *Keying) symbol(rep *repeat.Repetition, within ...hclsyntax.Expression) string {
+	if rep.Loop != nil && len(within) == 0 {
+		return rep.Loop.ValVar
 	}
 	taken := func(name string) bool {
-		return slices.Contains(reserved, name) || name == sh.block.Labels[0] && sh.block.Type == "resource" ||
-			slices.ContainsFunc(within, func(expr hclsyntax.Expression) bool { return mentions(expr, name) })
+		return slices.Contains(reserved, name) || name == rep.Block.Labels[0] && rep.Block.Type == "resource" ||
+			slices.ContainsFunc(within, func(expr hclsyntax.Expression) bool { return syntax.Mentions(expr, name) })
 	}
-	name := elementName(k.list(sh))
-	if name == "" && k.example.IsSequence() && k.example.Len() == 2 {
+	name := elementName(k.list(rep))
+	if name == "" && k.Example.IsSequence() && k.Example.Len() == 2 {
 		name = "pair"
 	}
 	for n := 1; taken(name); n++ {

@@ -1,4 +1,4 @@
-package migrate
+package rekey
 
 import (
 	"regexp"
@@ -27,7 +27,7 @@ func (s samples) first() *value.Value {
 func (s samples) usable(f field) bool {
 	for _, elems := range s {
 		for _, elem := range elems {
-			if _, err := (key{f}).parts(elem); err != nil {
+			if _, err := (Key{f}).Parts(elem); err != nil {
 				return false
 			}
 		}
@@ -36,17 +36,17 @@ func (s samples) usable(f field) bool {
 }
 
 // tells reports whether elements that have the same key k agree in the field at.
-func (s samples) tells(k key, at field) bool {
+func (s samples) tells(k Key, at field) bool {
 	var ids value.Identifier
 	for _, elems := range s {
 		seen := map[addrs.Key]value.ID{}
 		for _, elem := range elems {
-			parts, err := k.parts(elem)
-			id := ids.ID(at.of(elem))
-			if earlier, twice := seen[joinKey(parts)]; err != nil || twice && earlier != id {
+			parts, err := k.Parts(elem)
+			id := ids.ID(at.Of(elem))
+			if earlier, twice := seen[Join(parts)]; err != nil || twice && earlier != id {
 				return false
 			}
-			seen[joinKey(parts)] = id
+			seen[Join(parts)] = id
 		}
 	}
 	return len(k) > 0
@@ -61,10 +61,10 @@ const (
 
 // natural returns the key that a person would give the part of each element at a
 // field, or nil.
-func (s samples) natural(at field) key {
-	switch v := at.of(s.first()); {
+func (s samples) natural(at field) Key {
+	switch v := at.Of(s.first()); {
 	case !v.IsCollection():
-		return key{at}
+		return Key{at}
 	case len(at) == maxKeyDepth || v.Len() > maxFields:
 		return nil
 	case v.IsMapping():
@@ -72,7 +72,7 @@ func (s samples) natural(at field) key {
 	case v.Len() > maxKeyParts:
 		return nil
 	default:
-		var k key
+		var k Key
 		for i := range v.Len() {
 			part := s.natural(at.then(strconv.Itoa(i)))
 			if part == nil {
@@ -86,17 +86,17 @@ func (s samples) natural(at field) key {
 
 // identifying chooses among the attributes of an object. Editing one that is in the
 // key replaces the instance, so the key is as small as is likely to stay unique.
-func (s samples) identifying(at field, names []*value.Value) key {
+func (s samples) identifying(at field, names []*value.Value) Key {
 	fields := s.ranked(at, names)
 	for _, f := range fields {
-		if s.rank(f) < shared && s.tells(key{f}, at) {
-			return key{f}
+		if s.rank(f) < shared && s.tells(Key{f}, at) {
+			return Key{f}
 		}
 		if s.rank(f) <= len(identityNames) {
 			// A name that recurs needs what sets its namesakes apart.
 			for _, other := range fields {
-				if s.tells(key{f, other}, at) {
-					return key{f, other}
+				if s.tells(Key{f, other}, at) {
+					return Key{f, other}
 				}
 			}
 		}
@@ -108,8 +108,8 @@ func (s samples) identifying(at field, names []*value.Value) key {
 }
 
 // ranked returns the attributes that may be in a key, best first.
-func (s samples) ranked(at field, names []*value.Value) key {
-	var fields key
+func (s samples) ranked(at field, names []*value.Value) Key {
+	var fields Key
 	for _, name := range names[:min(len(names), maxFields)] {
 		if f := at.then(name.Text()); s.usable(f) && s.rank(f) < descriptive {
 			fields = append(fields, f)
@@ -137,7 +137,7 @@ var (
 
 func (s samples) rank(f field) int {
 	rank := nameRank(f[len(f)-1])
-	switch kind := f.of(s.first()).Kind(); {
+	switch kind := f.Of(s.first()).Kind(); {
 	case kind == value.Bool:
 		return descriptive
 	case kind == value.Number && rank == plain:

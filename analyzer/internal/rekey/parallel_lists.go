@@ -1,4 +1,4 @@
-package migrate
+package rekey
 
 import (
 	"slices"
@@ -7,36 +7,37 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
 
 // beside spells a pick from a list that runs beside the member's own, element for
 // element, or returns "". zipmap fails unless the two are equally long, so an edit
 // to only one of them stops the plan and shifts nothing.
-func (r *rewriter) beside(sh *shape, pick eval.Selection) string {
+func (r *rewriter) beside(rep *repeat.Repetition, pick eval.Selection) string {
 	_, indexed := pick.Expr.(*hclsyntax.IndexExpr)
-	derived := r.originName(pick.Collection) == sh.origin || r.readsEach(sh, pick.Collection)
+	derived := r.OriginOf(pick.Collection) == rep.Origin || r.readsEach(rep, pick.Collection)
 	switch {
-	case !r.reader().reads || r.repeatsLeader(sh) || !sh.keyedByIndex() || sh.loop != nil && sh.loop.CondExpr != nil:
+	case !r.Reader().Reads || r.RepeatsLeader(rep) || !rep.KeyedByIndex() || rep.Loop != nil && rep.Loop.CondExpr != nil:
 		return ""
 	case !derived && !indexed: // element wraps, so the second list may be meant to be shorter
 		return ""
-	case r.mentionsMember(pick.Collection) || !r.inWrittenOrder(sh.coll) || !r.readsEach(sh, pick.Collection) && !r.inWrittenOrder(pick.Collection):
+	case r.mentionsMember(pick.Collection) || !r.inWrittenOrder(rep.Collection) || !r.readsEach(rep, pick.Collection) && !r.inWrittenOrder(pick.Collection):
 		return ""
 	}
 	for _, m := range r.instances {
-		own, other := m.Value(sh.coll).Value, m.Value(pick.Collection).Value
-		if len(m.Expand(sh.block).Instances) > 0 && (!own.IsSequence() || !other.IsSequence() || own.Len() != other.Len() || other.Positional()) {
+		own, other := m.Value(rep.Collection).Value, m.Value(pick.Collection).Value
+		if len(m.Expand(rep.Block).Instances) > 0 && (!own.IsSequence() || !other.IsSequence() || own.Len() != other.Len() || other.Positional()) {
 			return ""
 		}
 	}
-	keys := r.list(sh)
-	if symbol := r.symbol(sh); len(r.key) > 1 {
-		keys = "[for " + symbol + " in " + keys + " : " + r.key.text(symbol) + "]"
-	} else if !r.key.isElement() {
-		keys += "[*]" + r.key[0].text()
+	keys := r.list(rep)
+	if symbol := r.symbol(rep); len(r.Key) > 1 {
+		keys = "[for " + symbol + " in " + keys + " : " + r.Key.text(symbol) + "]"
+	} else if !r.Key.isElement() {
+		keys += "[*]" + r.Key[0].text()
 	}
-	return "zipmap(" + keys + ", " + r.text(pick.Collection) + ")[each.key]"
+	return "zipmap(" + keys + ", " + r.Code(pick.Collection) + ")[each.key]"
 }
 
 // inWrittenOrder reports whether a list has each element where its author puts it, in
@@ -46,9 +47,9 @@ func (r *rewriter) inWrittenOrder(expr hclsyntax.Expression) bool {
 }
 
 func (r *rewriter) writtenIn(frame *scope.Frame, expr hclsyntax.Expression) bool {
-	for range maxHops {
-		s := source{frame.Module}
-		switch e := s.resolve(expr).(type) {
+	for range repeat.MaxHops {
+		s := repeat.Source{Module: frame.Module}
+		switch e := s.Definition(expr).(type) {
 		case *hclsyntax.TupleConsExpr:
 			return true
 		case *hclsyntax.SplatExpr:
@@ -61,7 +62,7 @@ func (r *rewriter) writtenIn(frame *scope.Frame, expr hclsyntax.Expression) bool
 		default:
 			bound := s.Bind(e)
 			if bound.Target != scope.Var || frame.Argument(bound.Name) == nil {
-				return bound.Target == scope.Var || r.member(s.repeated(e)) != nil
+				return bound.Target == scope.Var || r.Member(s.RepeatedBlock(e)) != nil
 			}
 			expr, frame = frame.Argument(bound.Name), frame.Parent
 		}
@@ -71,14 +72,14 @@ func (r *rewriter) writtenIn(frame *scope.Frame, expr hclsyntax.Expression) bool
 
 // readsEach reports whether expr is a data source with one instance for each element
 // of the member's list, which uses its position only to select that element.
-func (r *rewriter) readsEach(sh *shape, expr hclsyntax.Expression) bool {
-	list, _ := r.unsplat(expr)
-	bound, ok := r.whole(r.resolve(list), scope.Resource)
+func (r *rewriter) readsEach(rep *repeat.Repetition, expr hclsyntax.Expression) bool {
+	list, _ := r.Unsplat(expr)
+	bound, ok := r.Whole(r.Definition(list), scope.Resource)
 	if !ok || bound.Block.Type != "data" || bound.Block.Attr("count") == nil {
 		return false
 	}
-	data := &shape{source: r.source, block: bound.Block, repeat: bound.Block.Attr("count")}
-	if newShapes(r.Module, r.instances).readCount(data) != nil || data.origin != sh.origin {
+	data, err := repeat.NewReader(r.Module, r.instances).Of(bound.Block)
+	if err != nil || data.Origin != rep.Origin {
 		return false
 	}
 	uses := 0
@@ -88,7 +89,7 @@ func (r *rewriter) readsEach(sh *shape, expr hclsyntax.Expression) bool {
 		}
 		return true
 	})
-	picks := data.picksFrom(sh.origin)
+	picks := data.PicksFrom(rep.Origin)
 	return uses == len(picks) && !slices.ContainsFunc(picks, func(list hclsyntax.Expression) bool { return !r.inWrittenOrder(list) })
 }
 

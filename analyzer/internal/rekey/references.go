@@ -1,7 +1,6 @@
-package migrate
+package rekey
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -10,7 +9,11 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
+	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
+	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
@@ -21,15 +24,15 @@ func (r *rewriter) references() error {
 		if b.Type == "moved" || b.Type == "removed" {
 			continue // they name objects in a state, not values
 		}
-		eachAttribute(b, func(name string, expr hclsyntax.Expression) {
+		syntax.EachAttribute(b, func(name string, expr hclsyntax.Expression) {
 			// Inspect goes outside in, so a reference's user is known when it is met.
 			users := map[hclsyntax.Expression]hclsyntax.Expression{}
 			analyzer.Inspect(expr, func(inner hclsyntax.Expression) bool {
 				if first := firstOperand(inner); first != nil {
 					users[first] = inner
 				}
-				if sh := r.referred(inner); sh != nil && err == nil && !r.isDone(inner.Range()) {
-					err = r.reference(sh, site{b, name, inner, users[inner]})
+				if rep := r.referred(inner); rep != nil && err == nil && !r.isDone(inner.Range()) {
+					err = r.reference(rep, site{b, name, inner, users[inner]})
 				}
 				return err == nil
 			})
@@ -60,16 +63,16 @@ func firstOperand(expr hclsyntax.Expression) hclsyntax.Expression {
 	return nil
 }
 
-func (r *rewriter) referred(expr hclsyntax.Expression) *shape {
+func (r *rewriter) referred(expr hclsyntax.Expression) *repeat.Repetition {
 	if bound := r.Bind(expr); bound.Target == scope.Resource || bound.Target == scope.Call {
-		return r.member(bound.Block)
+		return r.Member(bound.Block)
 	}
 	return nil
 }
 
-func (r *rewriter) reference(sh *shape, at site) error {
+func (r *rewriter) reference(rep *repeat.Repetition, at site) error {
 	if len(r.done) > MaxEdits {
-		return errTooManyEdits
+		return obstacle.New(obstacle.TooManyEdits, MaxEdits)
 	}
 	rest, name := r.Bind(at.ref).Rest, at.ref.Range()
 	if len(rest) > 0 {
@@ -78,48 +81,48 @@ func (r *rewriter) reference(sh *shape, at site) error {
 	splat, splatted := at.user.(*hclsyntax.SplatExpr)
 	switch {
 	case len(rest) == 0 && at.user == nil && (at.argument == "depends_on" || at.argument == "replace_triggered_by"),
-		len(rest) == 0 && arguments(at.user, 1, "length") != nil:
+		len(rest) == 0 && repeat.Arguments(at.user, 1, "length") != nil:
 	case at.argument == "depends_on":
-		r.replace(at.ref.Range(), sh.block.Address()) // Terraform waits for all instances anyway
+		r.replace(at.ref.Range(), rep.Block.Address()) // Terraform waits for all instances anyway
 	case at.argument == "replace_triggered_by":
-		return fmt.Errorf("replace_triggered_by in %s names an instance of %s by position, and allows no expression there", at.block.Address(), sh.block.Address())
-	case len(rest) > 0 && sh.block.Type == "module" && r.reaches(sh.block, at.block):
-		return fmt.Errorf("%s and %s feed each other, which works only while the instance is named by a literal", at.block.Address(), sh.block.Address())
-	case len(rest) > 0 && r.indexable(sh):
+		return obstacle.New(obstacle.TriggerByPosition, at.block.Address(), rep.Block.Address())
+	case len(rest) > 0 && rep.Block.Type == "module" && r.reaches(rep.Block, at.block):
+		return obstacle.New(obstacle.Cycle, at.block.Address(), rep.Block.Address())
+	case len(rest) > 0 && r.indexable(rep):
 		step := rest[0].SourceRange()
-		r.replace(step, "["+r.key.text(r.list(sh)+"["+strings.Trim(r.Text(step), `.[]"`)+"]")+"]")
-	case len(rest) == 0 && splatted && r.loopable(sh):
-		symbol := r.symbol(sh, splat)
-		r.replace(between(name, name.Start, splat.MarkerRange.End), "[for "+symbol+" in "+r.list(sh)+" : "+sh.block.Address()+"["+r.key.text(symbol)+"]")
+		r.replace(step, "["+r.Key.text(r.list(rep)+"["+strings.Trim(r.Text(step), `.[]"`)+"]")+"]")
+	case len(rest) == 0 && splatted && r.loopable(rep):
+		symbol := r.symbol(rep, splat)
+		r.replace(between(name, name.Start, splat.MarkerRange.End), "[for "+symbol+" in "+r.list(rep)+" : "+rep.Block.Address()+"["+r.Key.text(symbol)+"]")
 		r.insert(name.Filename, splat.Range().End.Byte, "]")
-	case r.sortedByKey(sh):
-		r.replace(name, r.asBefore(sh))
+	case r.sortedByKey(rep):
+		r.replace(name, r.asBefore(rep))
 	default:
-		r.replace(name, "local."+r.localFor(sh))
+		r.replace(name, "local."+r.localFor(rep))
 	}
 	return nil
 }
 
 // inline reports whether a member's list and key are short enough to repeat in a
 // reference.
-func (r *rewriter) inline(sh *shape) bool {
-	list := r.list(sh)
-	return !r.sortedByKey(sh) && len(r.key) == 1 && len(list) <= maxInline && !strings.Contains(list, "\n")
+func (r *rewriter) inline(rep *repeat.Repetition) bool {
+	list := r.list(rep)
+	return !r.sortedByKey(rep) && len(r.Key) == 1 && len(list) <= maxInline && !strings.Contains(list, "\n")
 }
 
 // indexable reports whether x[0] can become x[l[0]].
-func (r *rewriter) indexable(sh *shape) bool {
-	_, named := sh.coll.(*hclsyntax.ScopeTraversalExpr)
-	return named && r.inline(sh) && sh.keyedByIndex() && r.all(sh, (*value.Value).IsSequence)
+func (r *rewriter) indexable(rep *repeat.Repetition) bool {
+	_, named := rep.Collection.(*hclsyntax.ScopeTraversalExpr)
+	return named && r.inline(rep) && rep.KeyedByIndex() && r.all(rep, (*value.Value).IsSequence)
 }
 
 // loopable reports whether x[*].id can become [for v in l : x[v].id].
-func (r *rewriter) loopable(sh *shape) bool {
-	return sh.counted() && r.inline(sh) && len(sh.guards) == 0
+func (r *rewriter) loopable(rep *repeat.Repetition) bool {
+	return rep.Counted() && r.inline(rep) && len(rep.Guards) == 0
 }
 
 // reaches reports whether the arguments of one block depend on another.
-func (s source) reaches(from, to *analyzer.Block) bool {
+func (s *rewriter) reaches(from, to *analyzer.Block) bool {
 	locals := map[string]*analyzer.Block{}
 	for _, b := range s.Blocks {
 		if b.Type == "locals" {
@@ -143,17 +146,17 @@ func (s source) reaches(from, to *analyzer.Block) bool {
 }
 
 // localFor returns the name of the local value that stands for a member as it was.
-func (r *rewriter) localFor(sh *shape) string {
-	if name := r.locals[sh]; name != "" {
+func (r *rewriter) localFor(rep *repeat.Repetition) string {
+	if name := r.locals[rep]; name != "" {
 		return name
 	}
-	labels, suffix := sh.block.Labels, "_by_position"
-	if sh.counted() {
+	labels, suffix := rep.Block.Labels, "_by_position"
+	if rep.Counted() {
 		suffix = "_in_order"
 	}
 	short, long := labels[len(labels)-1], strings.Join(labels, "_")
 	namesake := func(b *analyzer.Block) bool {
-		return b != sh.block && migratable(b) && b.Labels[len(b.Labels)-1] == short
+		return b != rep.Block && repeat.Repeated(b) && b.Labels[len(b.Labels)-1] == short
 	}
 	name := short + suffix
 	if short == "this" || short == "main" || short == "default" || slices.ContainsFunc(r.Blocks, namesake) {
@@ -162,11 +165,11 @@ func (r *rewriter) localFor(sh *shape) string {
 	for n := 2; r.Locals[name] != nil || slices.Contains(slices.Collect(maps.Values(r.locals)), name); n++ {
 		name = long + suffix + "_" + strconv.Itoa(n)
 	}
-	r.locals[sh] = name
+	r.locals[rep] = name
 	return name
 }
 
-func (r *rewriter) declare(sh *shape, name string) {
-	text := "locals {\n  " + name + " = " + r.asBefore(sh) + "\n}\n"
-	r.edits = append(r.edits, after(r.File(sh.block.Range.Filename), sh.block.Range, text))
+func (r *rewriter) declare(rep *repeat.Repetition, name string) {
+	text := "locals {\n  " + name + " = " + r.asBefore(rep) + "\n}\n"
+	r.edits = append(r.edits, edit.Below(r.File(rep.Block.Range.Filename), rep.Block.Range, text))
 }

@@ -1,7 +1,6 @@
-package migrate
+package rekey
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +8,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
+	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
+	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
@@ -16,7 +17,7 @@ import (
 // empty one is the element itself.
 type field []string
 
-func (f field) of(v *value.Value) *value.Value {
+func (f field) Of(v *value.Value) *value.Value {
 	for _, step := range f {
 		v = value.Index(v, value.Str(step))
 	}
@@ -40,24 +41,24 @@ func (f field) text() string {
 	return text.String()
 }
 
-// A key is the fields that together name an element.
-type key []field
+// A Key is the fields that together name an element.
+type Key []field
 
-// separator stands between the parts of a key.
-const separator = "/"
+// Separator stands between the parts of a key.
+const Separator = "/"
 
-func parseKey(fields []string) key {
-	k := make(key, len(fields))
+func parseKey(fields []string) Key {
+	k := make(Key, len(fields))
 	for i, name := range fields {
 		k[i] = strings.Split(strings.TrimSpace(name), ".")
 	}
 	return k
 }
 
-func (k key) isElement() bool { return len(k) == 1 && len(k[0]) == 0 }
+func (k Key) isElement() bool { return len(k) == 1 && len(k[0]) == 0 }
 
 // text returns the expression for the key of the element called symbol.
-func (k key) text(symbol string) string {
+func (k Key) text(symbol string) string {
 	parts := make([]string, len(k))
 	for i, f := range k {
 		parts[i] = symbol + f.text()
@@ -65,30 +66,30 @@ func (k key) text(symbol string) string {
 	if len(parts) == 1 {
 		return parts[0]
 	}
-	return `"${` + strings.Join(parts, "}"+separator+"${") + `}"`
+	return `"${` + strings.Join(parts, "}"+Separator+"${") + `}"`
 }
 
-// parts returns the key of an element, field by field.
-func (k key) parts(elem *value.Value) ([]string, error) {
+// Parts returns the key of an element, field by field.
+func (k Key) Parts(elem *value.Value) ([]string, error) {
 	parts := make([]string, len(k))
 	for i, f := range k {
 		what := "an element"
 		if len(f) > 0 {
 			what += "'s " + strings.Join(f, ".")
 		}
-		switch v := f.of(elem); {
+		switch v := f.Of(elem); {
 		case v.Failed():
-			return nil, fmt.Errorf("%s is missing", what)
+			return nil, obstacle.New(obstacle.KeyMissing, what)
 		case v.Sensitive():
-			return nil, fmt.Errorf("%s is sensitive, and a key would show it in plans and in the code", what)
+			return nil, obstacle.New(obstacle.KeySensitive, what)
 		case v.Kind() == value.Unknown:
-			return nil, unknown(what, v)
+			return nil, obstacle.Unknown(what, v)
 		case v.Kind() == value.Null:
-			return nil, fmt.Errorf("%s is null, which cannot be a key", what)
+			return nil, obstacle.New(obstacle.KeyNull, what)
 		case !v.IsPrimitive():
-			return nil, fmt.Errorf("%s is a collection, which cannot be a key", what)
+			return nil, obstacle.New(obstacle.KeyCollection, what)
 		case v.Positional():
-			return nil, fmt.Errorf("%s is itself made from a position", what)
+			return nil, obstacle.New(obstacle.KeyPositional, what)
 		default:
 			parts[i] = v.Text()
 		}
@@ -96,56 +97,59 @@ func (k key) parts(elem *value.Value) ([]string, error) {
 	return parts, nil
 }
 
-func joinKey(parts []string) addrs.Key { return addrs.StringKey(strings.Join(parts, separator)) }
+// Join returns the key that has the given parts.
+func Join(parts []string) addrs.Key { return addrs.StringKey(strings.Join(parts, Separator)) }
 
 // assign returns the new key for each position.
-func (k key) assign(elements []element) (map[addrs.Key]addrs.Key, error) {
+func (k Key) assign(elements []repeat.Element) (map[addrs.Key]addrs.Key, error) {
 	keys, taken := make(map[addrs.Key]addrs.Key, len(elements)), make(map[addrs.Key]addrs.Key, len(elements))
 	for _, e := range elements {
-		parts, err := k.parts(e.value)
+		parts, err := k.Parts(e.Value)
 		if err != nil {
 			return nil, err
 		}
-		name := joinKey(parts)
+		name := Join(parts)
 		if first, twice := taken[name]; twice {
-			return nil, fmt.Errorf("the elements at %s and %s would both have the key %s", first, e.position, quoteKey(name))
+			return nil, obstacle.New(obstacle.KeyRepeats, first, e.Position, Quote(name))
 		}
-		keys[e.position], taken[name] = name, e.position
+		keys[e.Position], taken[name] = name, e.Position
 	}
 	return keys, nil
 }
 
-func quoteKey(k addrs.Key) string {
+// Quote returns a key as a message shows it.
+func Quote(k addrs.Key) string {
 	return strings.TrimSuffix(strings.TrimPrefix(k.String(), "["), "]")
 }
 
-// mask returns an element like elem that has the given parts, and in which all else
+// Mask returns an element like elem that has the given parts, and in which all else
 // is unknown.
-func (k key) mask(elem *value.Value, parts []*value.Value) *value.Value {
+func (k Key) Mask(elem *value.Value, parts []*value.Value) *value.Value {
 	switch {
 	case len(k) == 0:
-		return anything()
+		return Anything()
 	case len(k[0]) == 0:
 		return parts[0]
 	}
-	return mapElements(elem, func(step string, inner *value.Value) *value.Value {
-		var below key
+	return MapElements(elem, func(step string, inner *value.Value) *value.Value {
+		var below Key
 		var belowParts []*value.Value
 		for i, f := range k {
 			if len(f) > 0 && f[0] == step {
 				below, belowParts = append(below, f[1:]), append(belowParts, parts[i])
 			}
 		}
-		return below.mask(inner, belowParts)
+		return below.Mask(inner, belowParts)
 	})
 }
 
-func anything() *value.Value {
+// Anything returns an element of which nothing is known.
+func Anything() *value.Value {
 	return value.NewUnknown(value.Cause{Reason: value.Symbol, Name: "each.value"})
 }
 
-// mapElements returns an object or tuple with the keys of v and new elements.
-func mapElements(v *value.Value, f func(step string, elem *value.Value) *value.Value) *value.Value {
+// MapElements returns an object or tuple with the keys of v and new elements.
+func MapElements(v *value.Value, f func(step string, elem *value.Value) *value.Value) *value.Value {
 	var entries []value.Entry
 	var elems []*value.Value
 	for step, elem := range v.All() {

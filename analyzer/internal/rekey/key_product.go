@@ -1,4 +1,4 @@
-package migrate
+package rekey
 
 import (
 	"slices"
@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
@@ -21,25 +22,25 @@ type dimension struct {
 
 // A nest is a list that loops build, one object for each combination.
 type nest struct {
-	source
+	repeat.Source
 	dimensions []dimension
 	items      []hclsyntax.ObjectConsItem
 }
 
 // findNest follows a list to the loops that build it, into callers too.
 func findNest(frame *scope.Frame, expr hclsyntax.Expression) nest {
-	n := nest{source: source{frame.Module}}
-	for range maxHops {
-		expr, _ = n.switchedOn(expr, n.isEmpty)
-		expr = n.resolve(n.peel(expr, "flatten", "distinct", "tolist", "toset", "reverse", "values"))
-		if bound, ok := n.whole(expr, scope.Var); ok && frame.Argument(bound.Name) != nil && n.dimensions == nil {
+	n := nest{Source: repeat.Source{Module: frame.Module}}
+	for range repeat.MaxHops {
+		expr, _ = n.SwitchedOn(expr, n.IsEmpty)
+		expr = n.Definition(n.Peel(expr, "flatten", "distinct", "tolist", "toset", "reverse", "values"))
+		if bound, ok := n.Whole(expr, scope.Var); ok && frame.Argument(bound.Name) != nil && n.dimensions == nil {
 			expr, frame = frame.Argument(bound.Name), frame.Parent
-			n.source = source{frame.Module}
+			n.Source = repeat.Source{Module: frame.Module}
 			continue
 		}
 		switch e := expr.(type) {
 		case *hclsyntax.ForExpr:
-			if n.text(e.ValExpr) == e.ValVar && n.dimensions == nil {
+			if n.Code(e.ValExpr) == e.ValVar && n.dimensions == nil {
 				expr = e.CollExpr // it only filters or keys another list
 				continue
 			}
@@ -61,7 +62,7 @@ func findNest(frame *scope.Frame, expr hclsyntax.Expression) nest {
 }
 
 func (n *nest) addLoop(loop *hclsyntax.ForExpr) {
-	product, ok := n.resolve(n.peel(loop.CollExpr, "tolist")).(*hclsyntax.FunctionCallExpr)
+	product, ok := n.Definition(n.Peel(loop.CollExpr, "tolist")).(*hclsyntax.FunctionCallExpr)
 	if !ok || product.Name != "setproduct" {
 		n.dimensions = append(n.dimensions, dimension{loop, -1})
 		return
@@ -117,12 +118,12 @@ func symbolRank(symbol scope.Target, rest hcl.Traversal) int {
 
 // key returns one identifying field for each dimension, or nil if the list is no
 // product. One field that is unique today would not stay so.
-func (n *nest) key(s samples) key {
+func (n *nest) key(s samples) Key {
 	if len(n.dimensions) < 2 {
 		return nil
 	}
 	type choice struct {
-		key  key
+		key  Key
 		rank int
 	}
 	best, spelled := map[dimension]choice{}, map[string]bool{}
@@ -149,7 +150,7 @@ func (n *nest) key(s samples) key {
 			}
 		}
 	}
-	var k key
+	var k Key
 	for _, d := range n.dimensions {
 		part := best[d].key
 		if part == nil { // its attributes may have been merged in
@@ -165,7 +166,7 @@ func (n *nest) key(s samples) key {
 }
 
 // bestOf returns the attribute that best names an element, or nil.
-func (s samples) bestOf(names []*value.Value) key {
+func (s samples) bestOf(names []*value.Value) Key {
 	if fields := s.ranked(nil, names); len(fields) > 0 {
 		return fields[:1]
 	}
@@ -173,7 +174,7 @@ func (s samples) bestOf(names []*value.Value) key {
 }
 
 // completed adds to k the attribute that makes it unique, if it needs one.
-func (s samples) completed(k key) key {
+func (s samples) completed(k Key) Key {
 	if len(k) == 0 || s.tells(k, nil) {
 		return k
 	}

@@ -1,4 +1,10 @@
-package migrate
+// Package equiv confirms that a module means the same before and after a rewrite. It
+// reads only the two texts, and takes nothing from the rewriter on trust.
+//
+// What only a provider knows is compared by how it is computed: the id of x[0] before
+// equals the id of x["web"] after, if the one is claimed to become the other, and no
+// other id. A false claim shows as arguments that differ.
+package equiv
 
 import (
 	"errors"
@@ -12,39 +18,50 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
+	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
-// A comparison confirms that a module means the same before and after a rewrite.
-//
-// What only a provider knows is compared by how it is computed: the id of x[0] before
-// equals the id of x["web"] after, if the one is claimed to become the other, and no
-// other id. A false claim shows as arguments that differ.
-type comparison struct {
-	before, after value.Identifier
-	renamed       map[string]addrs.Address
-	members       []*analyzer.Block
-	// rekeyed holds the loops whose keys were meant to change.
-	rekeyed []hcl.Range
+// A Claim is what a rewrite says of itself.
+type Claim struct {
+	// Renamed holds the new address of each instance, by its old one.
+	Renamed map[string]addrs.Address
+	// Members are the old blocks whose count or for_each was meant to change, and
+	// Rekeyed the old expressions whose keys were.
+	Members []*analyzer.Block
+	Rekeyed []hcl.Range
 }
 
-func newComparison(claimed []placement) *comparison {
-	c := &comparison{renamed: map[string]addrs.Address{}}
-	for _, p := range claimed {
-		c.renamed[p.from.String()] = p.to
+// Modules compares the instances of a module before and after a rewrite, in pairs. If
+// its resources, calls and outputs are unchanged, so is every other module.
+func Modules(claim Claim, before, after []*eval.Module) error {
+	if len(before) != len(after) {
+		return obstacle.New(obstacle.ModuleInstancesDiffer)
 	}
+	c := &comparison{Claim: claim}
 	c.before.Rename = c.rename
-	return c
+	for i, m := range before {
+		if err := c.modules(m, after[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type comparison struct {
+	Claim
+	before, after value.Identifier
 }
 
 func (c *comparison) rename(address string) string {
-	if to, ok := c.renamed[address]; ok {
+	if to, ok := c.Renamed[address]; ok {
 		return to.String()
 	}
 	if strings.HasPrefix(address, "module.") {
 		addr, _ := addrs.Parse(address)
 		for n := range addr {
-			if to, ok := c.renamed[addr[:n].String()]; ok {
+			if to, ok := c.Renamed[addr[:n].String()]; ok {
 				return slices.Concat(to, addr[n:]).String()
 			}
 		}
@@ -61,12 +78,12 @@ func (c *comparison) modules(old, now *eval.Module) error {
 			}
 			was := old.Frame.Module.Locals[b.Labels[0]]
 			return was == nil || now.Frame.Module.Locals[b.Labels[0]] == nil ||
-				slices.ContainsFunc(c.rekeyed, func(loop hcl.Range) bool { return inside(loop, was.SrcRange) })
+				slices.ContainsFunc(c.Rekeyed, func(loop hcl.Range) bool { return syntax.Inside(loop, was.SrcRange) })
 		})
 	}
 	olds, nows := compared(old), compared(now)
 	if !slices.EqualFunc(olds, nows, func(a, b *analyzer.Block) bool { return a.Address() == b.Address() }) {
-		return errors.New("the rewrite would add or remove a block")
+		return obstacle.New(obstacle.BlocksDiffer)
 	}
 	for i, b := range olds {
 		pair := blockPair{comparison: c, old: b, now: nows[i]}
@@ -78,7 +95,7 @@ func (c *comparison) modules(old, now *eval.Module) error {
 			err = pair.attributes(b, nows[i], old.Value, now.Value)
 		}
 		if err != nil {
-			return fmt.Errorf("the rewrite cannot be shown to keep %s as it is: %w", old.Frame.Prefix()+b.Address(), err)
+			return obstacle.New(obstacle.Differs, old.Frame.Prefix()+b.Address(), err)
 		}
 	}
 	return nil
@@ -97,7 +114,7 @@ func (p blockPair) expansions(old, now *eval.Expansion) error {
 	if old.Known != now.Known || len(old.Instances) != len(now.Instances) {
 		return errInstances
 	}
-	if !slices.Contains(p.members, p.old) {
+	if !slices.Contains(p.Members, p.old) {
 		if err := p.values("count or for_each", old.Value, now.Value); err != nil {
 			return err
 		}
@@ -144,8 +161,8 @@ func (p blockPair) instances(old, now *eval.Instance) error {
 // attributes compares the arguments of a block that has no instances.
 func (p blockPair) attributes(old, now *analyzer.Block, oldValue, nowValue func(hclsyntax.Expression) eval.Result) (err error) {
 	var exprs []hclsyntax.Expression
-	eachAttribute(now, func(_ string, expr hclsyntax.Expression) { exprs = append(exprs, expr) })
-	eachAttribute(old, func(name string, expr hclsyntax.Expression) {
+	syntax.EachAttribute(now, func(_ string, expr hclsyntax.Expression) { exprs = append(exprs, expr) })
+	syntax.EachAttribute(old, func(name string, expr hclsyntax.Expression) {
 		if len(exprs) == 0 {
 			err = errors.New("its arguments would differ")
 			return

@@ -1,9 +1,7 @@
-package migrate
+package rekey
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,51 +10,53 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
+	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
+	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
+	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 )
 
 // MaxEdits bounds the expressions that are rewritten for one group.
 const MaxEdits = 1000
 
-var errTooManyEdits = fmt.Errorf("it is past the limit of %d rewritten expressions", MaxEdits)
-
 // A rewriter collects the edits that give a group its new keys.
 type rewriter struct {
-	*keying
-	source
+	*Keying
+	repeat.Source
 	edits []analyzer.Edit
 	// done holds the ranges whose references need no more attention.
 	done []hcl.Range
 	// locals names, for each member that needs one, the local value that stands
 	// for it as it was.
-	locals map[*shape]string
+	locals map[*repeat.Repetition]string
 	// inCallers is set if the keys change in the calls that pass the map.
 	inCallers bool
 }
 
-// rewrite returns the edits for the members and for every reference to them. With
+// Rewrite returns the edits for the members and for every reference to them. With
 // callers, the keys change in the loops that those pass.
-func rewrite(k *keying, callers []callerLoop) ([]analyzer.Edit, error) {
-	r := &rewriter{keying: k, source: k.reader().source, locals: map[*shape]string{}, inCallers: callers != nil}
-	for _, sh := range k.group {
-		r.repetition(sh)
-		if err := r.body(sh); err != nil {
-			return nil, k.blame(sh, err)
+func Rewrite(k *Keying, callers []CallerLoop) ([]analyzer.Edit, error) {
+	r := &rewriter{Keying: k, Source: k.Reader().Source, locals: map[*repeat.Repetition]string{}, inCallers: callers != nil}
+	for _, rep := range k.Group {
+		r.repetition(rep)
+		if err := r.body(rep); err != nil {
+			return nil, k.Blame(rep, err)
 		}
 	}
 	if err := r.references(); err != nil {
 		return nil, err
 	}
 	if r.inCallers && len(r.locals) > 0 {
-		return nil, errors.New("a reference needs the old keys")
+		return nil, obstacle.New(obstacle.OldKeysNeeded)
 	}
 	for _, caller := range callers {
-		outer := &rewriter{keying: k, source: caller.source}
+		outer := &rewriter{Keying: k, Source: caller.Source}
 		outer.rekey(caller.loop)
 		r.edits = append(r.edits, outer.edits...)
 	}
-	for _, sh := range k.group {
-		if name := r.locals[sh]; name != "" {
-			r.declare(sh, name)
+	for _, rep := range k.Group {
+		if name := r.locals[rep]; name != "" {
+			r.declare(rep, name)
 		}
 	}
 	return r.edits, nil
@@ -74,24 +74,24 @@ func (r *rewriter) replace(at hcl.Range, text string) {
 		return
 	}
 	for _, comment := range file.Comments() {
-		if words := r.Text(comment.Range); inside(comment.Range, at) && !strings.Contains(text, words) {
-			start := lineStart(file.Src, r.argumentAround(at).Start.Byte)
-			r.insert(at.Filename, start, indentation(file.Src, start)+words+"\n")
+		if words := r.Text(comment.Range); syntax.Inside(comment.Range, at) && !strings.Contains(text, words) {
+			start := edit.LineStart(file.Src, r.argumentAround(at).Start.Byte)
+			r.insert(at.Filename, start, edit.Indentation(file.Src, start)+words+"\n")
 		}
 	}
 }
 
 func (r *rewriter) insert(file string, offset int, text string) {
-	r.edits = append(r.edits, analyzer.Edit{Range: span(file, offset, offset), Text: text})
+	r.edits = append(r.edits, analyzer.Edit{Range: edit.Span(file, offset, offset), Text: text})
 }
 
 // argumentAround returns the range of the innermost argument that holds at.
 func (r *rewriter) argumentAround(at hcl.Range) hcl.Range {
 	for _, b := range r.Blocks {
-		if inside(at, b.Range) {
+		if syntax.Inside(at, b.Range) {
 			found := b.Range
-			eachAttribute(b, func(_ string, expr hclsyntax.Expression) {
-				if inside(at, expr.Range()) {
+			syntax.EachAttribute(b, func(_ string, expr hclsyntax.Expression) {
+				if syntax.Inside(at, expr.Range()) {
 					found = expr.Range()
 				}
 			})
@@ -102,36 +102,41 @@ func (r *rewriter) argumentAround(at hcl.Range) hcl.Range {
 }
 
 func (r *rewriter) isDone(at hcl.Range) bool {
-	return slices.ContainsFunc(r.done, func(done hcl.Range) bool { return inside(at, done) })
+	return slices.ContainsFunc(r.done, func(done hcl.Range) bool { return syntax.Inside(at, done) })
 }
 
 // repetition rewrites the count or for_each of a member.
-func (r *rewriter) repetition(sh *shape) {
+func (r *rewriter) repetition(rep *repeat.Repetition) {
 	switch {
-	case sh.counted():
+	case rep.Counted():
 		// The longer name takes its room from the padding, so that the = stays in line.
-		name := sh.repeat.NameRange
-		padding := len(indentation(r.File(name.Filename).Src, name.End.Byte))
+		name := rep.Argument.NameRange
+		padding := len(edit.Indentation(r.File(name.Filename).Src, name.End.Byte))
 		name.End.Byte += max(0, min(len("for_each")-len("count"), padding-1))
 		r.replace(name, "for_each")
-		r.replace(sh.repeat.Expr.Range(), r.forEach(sh))
-	case sh.leader != nil, r.inCallers:
-		r.done = append(r.done, sh.repeat.Expr.Range())
-	case sh.form != byLoop:
-		r.replace(sh.repeat.Expr.Range(), r.forEach(sh))
+		r.replace(rep.Argument.Expr.Range(), r.forEach(rep))
+	case rep.Leader != nil, r.inCallers:
+		r.done = append(r.done, rep.Argument.Expr.Range())
+	case rep.Form != repeat.Loop:
+		r.replace(rep.Argument.Expr.Range(), r.forEach(rep))
 	default:
-		r.rekey(sh.loop)
+		r.rekey(rep.Loop)
 	}
 }
 
 // rekey gives a loop the new key, and drops its index symbol if that is left unused.
 func (r *rewriter) rekey(loop *hclsyntax.ForExpr) {
-	r.replace(loop.KeyExpr.Range(), r.key.text(loop.ValVar))
-	if loop.KeyVar != "" && !mentions(loop.ValExpr, loop.KeyVar) && !mentions(loop.CondExpr, loop.KeyVar) {
+	r.replace(loop.KeyExpr.Range(), r.Key.text(loop.ValVar))
+	if loop.KeyVar != "" && !syntax.Mentions(loop.ValExpr, loop.KeyVar) && !syntax.Mentions(loop.CondExpr, loop.KeyVar) {
 		head := between(loop.OpenRange, loop.OpenRange.End, loop.CollExpr.Range().Start)
 		symbol := regexp.MustCompile(`\bfor\s+(` + regexp.QuoteMeta(loop.KeyVar) + `\s*,\s*)`)
 		if at := symbol.FindStringSubmatchIndex(r.Text(head)); at != nil {
-			r.replace(span(head.Filename, head.Start.Byte+at[2], head.Start.Byte+at[3]), "")
+			r.replace(edit.Span(head.Filename, head.Start.Byte+at[2], head.Start.Byte+at[3]), "")
 		}
 	}
+}
+
+// between returns a range in the same file as r.
+func between(r hcl.Range, start, end hcl.Pos) hcl.Range {
+	return hcl.Range{Filename: r.Filename, Start: start, End: end}
 }

@@ -1,4 +1,4 @@
-package migrate
+package equiv
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
@@ -38,27 +39,27 @@ output "first" { value = try(t.x[local.ports[0]].id, null) }`
 		{"the wrong instance", "local.ports[0]", "local.ports[1]", "443 80", "its value would differ"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			var claimed []placement
+			old, now := load(t, before), load(t, strings.Replace(after, c.right, c.wrong, 1))
+			claim := Claim{Renamed: map[string]addrs.Address{}, Members: []*analyzer.Block{old.Module.Resource("resource", "t", "x")}}
 			for i, key := range strings.Fields(c.keys) {
 				from := addrs.Address{{Type: "t", Name: "x", Key: addrs.IntKey(i)}}
-				claimed = append(claimed, placement{from: from, to: from.WithKey(addrs.StringKey(key))})
+				claim.Renamed[from.String()] = from.WithKey(addrs.StringKey(key))
 			}
-			old, now := evaluateText(t, before), evaluateText(t, strings.Replace(after, c.right, c.wrong, 1))
-			comparison := newComparison(claimed)
-			comparison.members = []*analyzer.Block{old.Frame.Module.Resource("resource", "t", "x")}
-			if err := comparison.modules(old, now); (err == nil) != (c.want == "") || !strings.Contains(fmt.Sprint(err), c.want) {
+			err := Modules(claim, []*eval.Module{eval.NewRoot(old)}, []*eval.Module{eval.NewRoot(now)})
+			if (err == nil) != (c.want == "") || !strings.Contains(fmt.Sprint(err), c.want) {
 				t.Errorf("got %v, want %q", err, c.want)
 			}
 		})
 	}
 }
 
-func evaluateText(t *testing.T, src string) *eval.Module {
+func load(t *testing.T, src string) *scope.Frame {
 	t.Helper()
 	dir := vfs.Resolve(vfs.Disk{}, vfs.Name(t.TempDir()))
-	loaded, err := loadTree(vfs.NewOverlay(vfs.Disk{}, map[string][]byte{dir + "/main.tf": []byte(src)}), vfs.Fence{Roots: []string{dir}}, dir)
+	loader := &scope.Loader{FS: vfs.NewOverlay(vfs.Disk{}, map[string][]byte{dir + "/main.tf": []byte(src)}), Fence: vfs.Fence{Roots: []string{dir}}}
+	m, err := loader.Load(dir)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return loaded.evaluate(nil, nil)
+	return scope.NewFrames(m, nil, nil)[0]
 }

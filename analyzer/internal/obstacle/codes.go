@@ -1,0 +1,82 @@
+package obstacle
+
+// A Code is one kind of obstacle. Its value is its wording: the reason, then any advice.
+type Code string
+
+// The block or its module is of a kind that is not rewritten.
+const (
+	IsDataSource     Code = "a data source is simply read again, so its positions do no harm"
+	NotRepeated      Code = "it has neither count nor for_each"
+	Keyed            Code = "its keys hold no position"
+	PartlyKeyed      Code = "%s passes it keys that hold positions and %s does not: change the keys where they are made"
+	SelfCounted      Code = "its instances depend on themselves"
+	NotALength       Code = "its count, %s, is not the length of the collection that it reads"
+	WrongKind        Code = "%s is not the kind of collection that migrate can key"
+	BeforeForEach    Code = "the module is written for a Terraform before 0.12.6, which has no for_each: upgrade it first"
+	RemovedFunctions Code = "the module calls list() or map(), which no Terraform that has moved blocks accepts: upgrade it first"
+	JSONFile         Code = "%s is JSON, which migrate does not rewrite"
+	OverrideFile     Code = "%s is an override file: merge it into the blocks that it overrides first"
+	Overridden       Code = "%s in %s names %s and is overridden: merge the override file first"
+	TofuTwin         Code = "Terraform reads %s in place of %s, and only one of them can be checked"
+	Imported         Code = "an import block in %s names an instance of %s by position: apply it, then delete it"
+)
+
+// A value is not known.
+const (
+	Unset            Code = "%s depends on %s, which has no value: give it with --var-file or --var"
+	DataSource       Code = "%s depends on %s, which is read at plan time: only --state can say what is deployed"
+	DataSourceUnread Code = "%s depends on %s, which is read only during apply or has no result in the state"
+	Computed         Code = "%s depends on an attribute of %s, so the keys would be unknown until apply in a new environment: give the elements fixed names in a map"
+	Workspace        Code = "%s depends on %s, and all workspaces would get the same moves"
+	NotEvaluated     Code = "%s depends on %s"
+	Empty            Code = "%s is empty with these inputs, so no key can be checked: give the deployed values with --var-file or --var"
+)
+
+// The elements have no key.
+const (
+	NoKey               Code = "no field of the elements of %s is a likely key: name one or more with --key"
+	KeyMissing          Code = "%s is missing"
+	KeyNull             Code = "%s is null, which cannot be a key"
+	KeyCollection       Code = "%s is a collection, which cannot be a key"
+	KeyPositional       Code = "%s is itself made from a position"
+	KeyRepeats          Code = "the elements at %s and %s would both have the key %s"
+	KeySensitive        Code = "%s is sensitive, and a key would show it in plans and in the code"
+	SensitiveCollection Code = "%s is sensitive, and keys would show it in plans and in the code"
+	SensitiveSwitch     Code = "its %s depends on a sensitive value, which for_each does not accept"
+)
+
+// The code cannot be rewritten to mean the same.
+const (
+	PositionFeeds         Code = "%s also feeds %s, which would still change with the position: store that value with each element first"
+	ElementsPositional    Code = "its elements hold their position, which would still shift"
+	ElementPositionFeeds  Code = "the position of each element also feeds %s, which would still shift: store that value with each element first"
+	SecondList            Code = "it also reads %s by position, which would still shift: store that value with each element of %s first"
+	SecondMap             Code = "%s does not have the keys of %s, so the two line up only by position"
+	MixedTypes            Code = "the elements of %s differ in type, so they cannot pass through its on/off condition: give them one type, or put the collection in a local value"
+	EachHidden            Code = "a loop in %s names its symbol each, which would hide each.value: rename it"
+	OldKeysNeeded         Code = "a reference needs the old keys"
+	TriggerByPosition     Code = "replace_triggered_by in %s names an instance of %s by position, and allows no expression there"
+	Cycle                 Code = "%s and %s feed each other, which works only while the instance is named by a literal"
+	ModuleInstancesDiffer Code = "the rewrite would change the instances of its module"
+	BlocksDiffer          Code = "the rewrite would add or remove a block"
+	Differs               Code = "the rewrite cannot be shown to keep %s as it is: %v"
+	Unparsable            Code = "the rewritten code would not parse"
+)
+
+// A deployed object would not be kept.
+const (
+	KeyEdited       Code = "%s was %s and is now %s, and a new key would destroy it: apply that edit first, or name the fields with --key"
+	Ambiguous       Code = "the deployed %s has the arguments of %s and the key %s, so it is not clear which element it is"
+	Twins           Code = "the deployed %s and %s both stand for %s, so one would be destroyed"
+	MoveChains      Code = "its moves would collide: %s would move to %s, and another move leads on from there"
+	MoveFromNewKey  Code = "its moves would collide: %s is one of the new addresses, and a move starts there"
+	OldKeyReused    Code = "its moves would collide: %s is one of the new addresses, and holds another element now"
+	MoveTargetTaken Code = "its moves would collide: a moved block in %s already leads to %s"
+)
+
+// A limit is reached.
+const (
+	TooManyCalls Code = "not every call can be seen past the limit of %d module calls"
+	TooManyEdits Code = "it is past the limit of %d rewritten expressions"
+	FileTooLarge Code = "%s would be past the limit of %d MiB for a rewritten file"
+)

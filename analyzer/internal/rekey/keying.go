@@ -1,0 +1,178 @@
+// Package rekey chooses the key of a block whose instances are told apart by position,
+// and writes the code that has that key. A hint prints the result and migrate applies it.
+package rekey
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
+	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+)
+
+// Choose chooses the key of a group, given the instances of its module in every
+// environment and the fields of --key.
+func Choose(g repeat.Group, instances []*eval.Module, fields []string) (*Keying, error) {
+	k := &Keying{Group: g, instances: instances, values: map[*repeat.Repetition][]*value.Value{}, sets: map[*repeat.Repetition]bool{}, converted: map[*repeat.Repetition]bool{}}
+	if len(fields) > 0 {
+		ListMapValues(g, instances)
+	}
+	var seen samples
+	for _, rep := range g {
+		k.sets[rep], k.converted[rep] = rep.Form == repeat.List, rep.Counted()
+		for _, m := range instances {
+			elements, err := rep.Elements(m)
+			if err != nil {
+				return nil, g.Blame(rep, err)
+			}
+			if rep == g.Reader() {
+				seen = append(seen, elementValues(elements))
+			}
+			k.observe(rep, m)
+		}
+	}
+	if k.Example = seen.first(); k.Example == nil {
+		return nil, obstacle.New(obstacle.Empty, g.Reader().Name())
+	}
+	if k.Key = k.choose(seen, fields); k.Key == nil {
+		return nil, obstacle.New(obstacle.NoKey, g.Reader().Name())
+	}
+	for _, rep := range g {
+		if err := k.check(rep); err != nil {
+			return nil, g.Blame(rep, err)
+		}
+	}
+	return k, nil
+}
+
+func elementValues(elements []repeat.Element) []*value.Value {
+	values := make([]*value.Value, len(elements))
+	for i, e := range elements {
+		values[i] = e.Value
+	}
+	return values
+}
+
+// ListMapValues makes a map of objects a list of them, so that --key can name their
+// fields.
+func ListMapValues(g repeat.Group, instances []*eval.Module) {
+	for _, rep := range g {
+		if rep.Form != repeat.Map {
+			continue
+		}
+		for _, list := range g.Reader().PicksFrom(rep.Origin) {
+			if m, isKeys := rep.MapOf(list); m != nil && !isKeys && len(instances) > 0 && !flat(instances[0].Value(m).Value) {
+				rep.Form, rep.Collection = repeat.List, list
+			}
+		}
+	}
+}
+
+func flat(v *value.Value) bool {
+	return !slices.ContainsFunc(v.Elems(), (*value.Value).IsCollection)
+}
+
+func (k *Keying) observe(rep *repeat.Repetition, m *eval.Module) {
+	collection := m.Value(rep.Collection).Value
+	if rep.Form == repeat.Product {
+		collection = rep.Value(m).Value
+	}
+	k.values[rep] = append(k.values[rep], collection)
+	if collection.IsCollection() {
+		inner := m.Value(rep.Peel(rep.Collection, "tolist", "sort")).Value
+		k.sets[rep] = k.sets[rep] && inner.Kind() == value.Set && ofStrings(inner)
+		k.converted[rep] = k.converted[rep] && typed(inner)
+	}
+}
+
+func (k *Keying) choose(seen samples, fields []string) Key {
+	reader := k.Reader()
+	if len(fields) > 0 && seen.first().IsCollection() {
+		return parseKey(fields)
+	}
+	if seen.first().IsMapping() {
+		for _, m := range k.instances {
+			n := findNest(m.Frame, reader.Collection)
+			if len(n.dimensions) > 1 {
+				return n.key(seen)
+			}
+		}
+	}
+	natural := seen.natural(nil)
+	if seen.first().IsMapping() {
+		k.Guessed = len(natural) > 1
+		// Values keep no order of attributes, so take the one in which the block reads them.
+		text := reader.Text(reader.Block.Range)
+		place := func(f field) uint { // -1 sorts last
+			return min(uint(strings.Index(text, "."+f[0])), uint(strings.Index(text, `"`+f[0]+`"`)))
+		}
+		slices.SortStableFunc(natural, func(a, b field) int { return cmp.Compare(place(a), place(b)) })
+	}
+	return natural
+}
+
+// check confirms that the key suits every element of a member.
+func (k *Keying) check(rep *repeat.Repetition) error {
+	for _, m := range k.instances {
+		if _, err := k.KeysIn(rep, m); err != nil {
+			return err
+		}
+	}
+	if k.RepeatsLeader(rep) {
+		return nil
+	}
+	return k.checkGuards(rep)
+}
+
+// KeysIn returns the new key for each position in one instance of the module.
+func (k *Keying) KeysIn(rep *repeat.Repetition, m *eval.Module) (map[addrs.Key]addrs.Key, error) {
+	elements, err := rep.Elements(m)
+	if err != nil {
+		return nil, err
+	}
+	keys, err := k.Key.assign(elements)
+	if err != nil {
+		return nil, fmt.Errorf("in %s, %w", rep.Name(), err)
+	}
+	return keys, nil
+}
+
+// Describe says what the new keys are.
+func (k *Keying) Describe() string {
+	switch reader := k.Reader(); {
+	case reader.Form == repeat.Map:
+		return "the keys of " + reader.Name()
+	case k.Key.isElement():
+		return "the elements of " + reader.Brief(reader.Peel(reader.Collection, "tolist"))
+	default:
+		return k.Key.text(k.symbol(reader))
+	}
+}
+
+// CheckPositional finds a for_each that needs no migration, or only in some calls.
+func CheckPositional(rep *repeat.Repetition, instances []*eval.Module) error {
+	if rep.Form != repeat.Loop && rep.Form != repeat.Keyed {
+		return nil
+	}
+	var positional, named *eval.Module
+	for _, m := range instances {
+		if keys := rep.Value(m).Value.Keys(); slices.ContainsFunc(keys, (*value.Value).Positional) {
+			positional = m
+		} else if len(keys) > 0 || m.Value(rep.Collection).Value.Kind() == value.Set {
+			named = m
+		}
+	}
+	switch {
+	case named == nil:
+		return nil
+	case positional == nil:
+		return obstacle.New(obstacle.Keyed)
+	default:
+		return obstacle.New(obstacle.PartlyKeyed, positional.Address, named.Address)
+	}
+}

@@ -1,0 +1,139 @@
+package rekey
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
+	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
+	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+)
+
+// body replaces each selection by position, and fails if the position has any
+// other use.
+func (r *rewriter) body(rep *repeat.Repetition) error {
+	var triggers hcl.Range
+	for _, lifecycle := range rep.Block.Nested("lifecycle") {
+		if a := lifecycle.Attr("replace_triggered_by"); a != nil {
+			triggers = a.SrcRange
+		}
+	}
+	picks := rep.Selections()
+	if len(r.done)+len(picks) > MaxEdits {
+		return obstacle.New(obstacle.TooManyEdits, MaxEdits)
+	}
+	for _, pick := range picks {
+		if r.isDone(pick.Expr.Range()) {
+			continue
+		}
+		text, err := r.picked(rep, pick, syntax.Inside(pick.Expr.Range(), triggers))
+		if err != nil {
+			return err
+		}
+		if text != "" {
+			r.replace(pick.Expr.Range(), text)
+		}
+	}
+	var err error
+	syntax.EachAttribute(rep.Block, func(name string, expr hclsyntax.Expression) {
+		analyzer.Inspect(expr, func(inner hclsyntax.Expression) bool {
+			if err == nil && !r.isDone(inner.Range()) {
+				err = r.checkLeftover(rep, cmp.Or(name, "a dynamic block"), inner)
+			}
+			return err == nil
+		})
+	})
+	return err
+}
+
+func (r *rewriter) checkLeftover(rep *repeat.Repetition, argument string, expr hclsyntax.Expression) error {
+	if loop, ok := expr.(*hclsyntax.ForExpr); ok && (loop.KeyVar == "each" || loop.ValVar == "each") && rep.Counted() {
+		return obstacle.New(obstacle.EachHidden, argument)
+	}
+	if slices.Contains(rep.PositionSymbols(), r.Bind(expr).Target) {
+		return obstacle.New(obstacle.PositionFeeds, r.Brief(expr), argument)
+	}
+	return nil
+}
+
+// picked returns what stands for a selection in the new code, or "" if it is not
+// one by position. In replace_triggered_by only each.key is allowed.
+func (r *rewriter) picked(rep *repeat.Repetition, pick eval.Selection, keyOnly bool) (string, error) {
+	if !r.Closed(pick.Collection) {
+		return "", nil
+	}
+	if rep.Form == repeat.Map && r.Same(pick.Collection, rep.Collection) && r.picksKey(rep, pick.Key) {
+		return "each.value", nil // m[keys(m)[count.index]]
+	}
+	if rep.Form == repeat.Product {
+		if part := rep.FactorPicked(pick); part >= 0 {
+			return "each.value[" + strconv.Itoa(part) + "]", nil
+		}
+	}
+	if !rep.IsPosition(pick.Key) {
+		return "", nil
+	}
+	list, suffix := r.Unsplat(pick.Collection)
+	switch other := r.Member(r.RepeatedBlock(list)); {
+	case other != nil && other.Block == rep.Leader && r.RepeatsLeader(rep) && !keyOnly:
+		return "each.value" + suffix, nil
+	case other != nil:
+		return other.Block.Address() + "[each.key]" + suffix, nil
+	case r.RepeatsLeader(rep):
+	case rep.Form == repeat.Map:
+		if m, isKeys := r.MapOf(list); m != nil {
+			return r.fromMap(rep, m, isKeys, suffix)
+		}
+	case r.holdsElement(rep) && r.Same(pick.Collection, rep.Collection):
+		return "each.value", nil
+	case r.holdsElement(rep) && r.Same(list, rep.Collection):
+		return "each.value" + suffix, nil
+	}
+	if text := r.beside(rep, pick); text != "" && !keyOnly {
+		return text, nil
+	}
+	return "", obstacle.New(obstacle.SecondList, r.Brief(pick.Collection), rep.Name())
+}
+
+// holdsElement reports whether each.value is the element at the old position.
+func (r *rewriter) holdsElement(rep *repeat.Repetition) bool {
+	return rep.KeyedByIndex() && (rep.Loop == nil || r.Code(rep.Loop.ValExpr) == rep.Loop.ValVar)
+}
+
+// picksKey reports whether expr is keys(m)[count.index] for the member's own map.
+func (r *rewriter) picksKey(rep *repeat.Repetition, expr hclsyntax.Expression) bool {
+	return slices.ContainsFunc(rep.Selections(), func(pick eval.Selection) bool {
+		if pick.Expr != analyzer.Unwrap(expr) || !rep.IsPosition(pick.Key) {
+			return false
+		}
+		m, isKeys := r.MapOf(pick.Collection)
+		return isKeys && r.Same(m, rep.Collection)
+	})
+}
+
+// fromMap spells a pick from the keys or values of the member's map, or of one that
+// has the same keys.
+func (r *rewriter) fromMap(rep *repeat.Repetition, m hclsyntax.Expression, isKeys bool, suffix string) (string, error) {
+	var ids value.Identifier
+	keys := func(v *value.Value) value.ID { return ids.ID(value.NewTuple(v.Keys())) }
+	for _, in := range r.instances {
+		if own := in.Value(rep.Collection).Value; own.Len() > 0 && keys(own) != keys(in.Value(m).Value) {
+			return "", obstacle.New(obstacle.SecondMap, r.Brief(m), rep.Name())
+		}
+	}
+	switch {
+	case isKeys:
+		return "each.key", nil
+	case r.Same(m, rep.Collection):
+		return "each.value" + suffix, nil
+	default:
+		return r.Operand(m) + "[each.key]" + suffix, nil
+	}
+}

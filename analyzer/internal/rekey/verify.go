@@ -1,0 +1,75 @@
+package rekey
+
+import (
+	"slices"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
+	"github.com/tfsteady/tfsteady/analyzer/internal/equiv"
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+)
+
+// Verify checks the instances of the group's module after the rewrite against those
+// before it.
+func (k *Keying) Verify(before, after []*eval.Module) error {
+	claim := equiv.Claim{Renamed: map[string]addrs.Address{}}
+	for _, rep := range k.Group {
+		claim.Members = append(claim.Members, rep.Block)
+		if rep.Loop != nil {
+			claim.Rekeyed = append(claim.Rekeyed, rep.Loop.Range())
+		}
+		for _, m := range before {
+			keys, err := k.KeysIn(rep, m)
+			if err != nil {
+				return err
+			}
+			for _, instance := range m.Expand(rep.Block).Instances {
+				claim.Renamed[instance.Address.String()] = instance.Address.WithKey(keys[instance.Key])
+			}
+		}
+	}
+	if err := equiv.Modules(claim, before, after); err != nil {
+		return err
+	}
+	for i, m := range before {
+		for _, rep := range k.Group {
+			if err := checkUnplaced(rep.Expand(after[i]), rep.Value(m).Value); err != nil {
+				return k.Blame(rep, err)
+			}
+		}
+	}
+	return nil
+}
+
+// checkUnplaced declines a block whose elements bring a position into an argument.
+// That would plan cleanly, and shift as before at the next insertion.
+func checkUnplaced(x *eval.Expansion, collection *value.Value) error {
+	if len(x.Instances) == 0 && slices.ContainsFunc(collection.Elems(), (*value.Value).Positional) {
+		return obstacle.New(obstacle.ElementsPositional)
+	}
+	var ids value.Identifier
+	for _, instance := range x.Instances {
+		if !instance.EachValue.Positional() {
+			continue
+		}
+		args, without := instance.Arguments(), x.Trial(instance.EachKey, withoutPositions(instance.EachValue)).Arguments()
+		for i, arg := range args {
+			if i >= len(without) || ids.ID(arg.Value) != ids.ID(without[i].Value) {
+				return obstacle.New(obstacle.ElementPositionFeeds, arg.Path)
+			}
+		}
+	}
+	return nil
+}
+
+func withoutPositions(v *value.Value) *value.Value {
+	switch {
+	case !v.Positional():
+		return v
+	case !v.IsCollection():
+		return Anything()
+	default:
+		return MapElements(v, func(_ string, elem *value.Value) *value.Value { return withoutPositions(elem) })
+	}
+}

@@ -1,0 +1,83 @@
+package repeat
+
+import (
+	"strconv"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+)
+
+// An Element is what one position of a series holds. For a map it is the key.
+type Element struct {
+	Position addrs.Key
+	Value    *value.Value
+}
+
+// Value evaluates the series, whatever the guards say. Under for_each the
+// result maps the old keys to the elements.
+func (rep *Repetition) Value(m *eval.Module) eval.Result {
+	switch rep.Form {
+	case Product:
+		return m.Value(&hclsyntax.FunctionCallExpr{Name: "setproduct", Args: []hclsyntax.Expression{rep.Collection, rep.Fast}})
+	case Loop:
+		loop := *rep.Loop
+		loop.ValExpr = &hclsyntax.ScopeTraversalExpr{Traversal: hcl.Traversal{hcl.TraverseRoot{Name: loop.ValVar}}}
+		return m.Value(&loop)
+	default:
+		return m.Value(rep.Collection)
+	}
+}
+
+// Elements returns the series in one instance of the module. One that is switched
+// off may have none.
+func (rep *Repetition) Elements(m *eval.Module) ([]Element, error) {
+	x, all := m.Expand(rep.Block), rep.Value(m).Value
+	switch {
+	case all.WhollySensitive():
+		return nil, obstacle.New(obstacle.SensitiveCollection, rep.Name())
+	case x.Value.WhollySensitive():
+		return nil, obstacle.New(obstacle.SensitiveSwitch, rep.Argument.Name)
+	case x.Known && len(x.Instances) == 0 && !all.IsCollection():
+		return nil, nil
+	case all.Kind() == value.Unknown:
+		return nil, obstacle.Unknown(rep.Name(), all)
+	case !x.Known:
+		return nil, obstacle.Unknown("its "+rep.Argument.Name, x.Value)
+	case all.IsMapping() != (rep.Form == Map || rep.Form == Loop || rep.Form == Keyed):
+		return nil, obstacle.New(obstacle.WrongKind, rep.Name())
+	}
+	elements := make([]Element, 0, all.Len())
+	for key, elem := range all.All() {
+		e := Element{addrs.IntKey(len(elements)), elem}
+		if rep.Form == Map {
+			e.Value = key
+		}
+		if rep.Form == Loop || rep.Form == Keyed {
+			e.Position = addrs.StringKey(key.Text())
+		} else if !rep.Counted() {
+			e.Position = addrs.StringKey(strconv.Itoa(len(elements)))
+		}
+		elements = append(elements, e)
+	}
+	return elements, nil
+}
+
+// Name names the series in a message.
+func (rep *Repetition) Name() string {
+	if rep.Form == Product {
+		return "the product of " + rep.Brief(rep.Collection) + " and " + rep.Brief(rep.Fast)
+	}
+	return rep.Brief(rep.Collection)
+}
+
+// Expand returns the block's instances in an instance of its module, or of another
+// version of that module which still has the block.
+func (rep *Repetition) Expand(m *eval.Module) *eval.Expansion {
+	return m.Expand(moves.Block(m.Frame.Module, addrs.StepOf(rep.Block, addrs.Key{})))
+}

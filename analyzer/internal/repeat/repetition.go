@@ -1,0 +1,260 @@
+package repeat
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+)
+
+// A Form is one way to get instances from positions.
+type Form int
+
+// The forms.
+const (
+	// List is count = length(l), or a for_each over the indexes of l.
+	List Form = iota
+	// Map is count with keys(m) or values(m), or a for_each over the indexes of
+	// values(m).
+	Map
+	// Product is count = length(a) * length(b) with division and modulo.
+	Product
+	// Loop is for_each = { for i, v in l : i => v }, whose key we may replace.
+	Loop
+	// Keyed is a for_each over any other map with positional keys.
+	Keyed
+)
+
+// A Series is a collection whose elements become instances.
+type Series struct {
+	Form Form
+	// Collection is the list or the map. In a product it is the slower factor, and fast is
+	// the other.
+	Collection, Fast hclsyntax.Expression
+	// Origin is the same for series that are equally long whatever the inputs.
+	Origin string
+	Loop   *hclsyntax.ForExpr
+}
+
+// A Repetition says how one block derives its instances from a series.
+type Repetition struct {
+	Source
+	Series
+	Block    *analyzer.Block
+	Argument *hclsyntax.Attribute
+	Guards   []Guard
+	// Leader is the block whose instances this one counts or repeats, or nil. The
+	// series and the first inherited guards are then the leader's.
+	Leader    *analyzer.Block
+	Inherited int
+	// Reads is set if the block selects from the series by its position.
+	Reads bool
+}
+
+// Counted reports whether the block has count rather than for_each.
+func (rep *Repetition) Counted() bool { return rep.Argument.Name == "count" }
+
+// Reader finds the repetitions of a module's blocks.
+type Reader struct {
+	Source
+	// isMap tells, where the text does not, whether a collection is a map.
+	isMap func(hclsyntax.Expression) bool
+	uses  func() map[string][]hcl.Range
+	found map[*analyzer.Block]reading
+}
+
+type reading struct {
+	rep *Repetition
+	err error
+}
+
+// Of returns the repetition of a block that has count or for_each.
+func (all *Reader) Of(b *analyzer.Block) (*Repetition, error) {
+	if known, ok := all.found[b]; ok {
+		return known.rep, known.err
+	}
+	all.found[b] = reading{err: obstacle.New(obstacle.SelfCounted)}
+	rep := &Repetition{Source: all.Source, Block: b, Argument: eval.Repeat(b)}
+	read := all.readForEach
+	if rep.Counted() {
+		read = all.readCount
+	}
+	if err := read(rep); err != nil {
+		all.found[b] = reading{err: err}
+		return nil, err
+	}
+	all.found[b] = reading{rep: rep}
+	return rep, nil
+}
+
+// follow gives rep the series of the block that it takes its instances from.
+func (all *Reader) follow(rep *Repetition, leader *analyzer.Block) error {
+	lead, err := all.Of(leader)
+	if err != nil {
+		return fmt.Errorf("it follows %s, and there %w", leader.Address(), err)
+	}
+	rep.Series, rep.Leader = lead.Series, leader
+	rep.Guards, rep.Inherited = slices.Concat(lead.Guards, rep.Guards), len(lead.Guards)
+	rep.Reads = len(rep.PicksFrom(rep.Origin)) > 0
+	return nil
+}
+
+func (all *Reader) readCount(rep *Repetition) error {
+	lengths, guards, ok := all.factors(rep.Argument.Expr, 0)
+	if ok && len(lengths) == 2 {
+		rep.Guards = guards
+		ok = rep.readProduct(lengths)
+	}
+	if !ok || len(lengths) == 0 || len(lengths) > 2 {
+		return obstacle.New(obstacle.NotALength, all.Brief(rep.Argument.Expr))
+	}
+	if len(lengths) == 2 {
+		return nil
+	}
+	counted := lengths[0]
+	// In length(on ? l : []) it may be l that the block reads.
+	if inner, more := all.unlessEmpty(counted); len(more) > 0 && len(rep.PicksFrom(all.OriginOf(counted))) == 0 && len(rep.PicksFrom(all.OriginOf(inner))) > 0 {
+		counted, guards = inner, append(guards, more...)
+	}
+	rep.Origin = all.OriginOf(counted)
+	rep.Guards = slices.DeleteFunc(guards, func(g Guard) bool { return all.onlyNotEmpty(g, rep.Origin) })
+	if leader := all.RepeatedBlock(all.originOf(counted)); leader != nil && leader.Attr("count") != nil {
+		return all.follow(rep, leader)
+	}
+	picks := rep.PicksFrom(rep.Origin)
+	rep.Collection, rep.Reads = analyzer.Unwrap(counted), len(picks) > 0
+	if rep.Reads {
+		rep.Collection = all.commonList(picks)
+	}
+	if m, _ := all.MapOf(rep.Collection); m != nil {
+		rep.Form, rep.Collection = Map, m
+	} else if !rep.Reads && all.isMap(rep.Collection) {
+		rep.Form = Map
+	}
+	return nil
+}
+
+// factors takes a count apart into the collections whose lengths it multiplies and
+// its on/off conditions. It reports false if there is anything else.
+func (s Source) factors(count hclsyntax.Expression, depth int) (lengths []hclsyntax.Expression, guards []Guard, ok bool) {
+	const maxDepth = 4
+	count, guards = s.SwitchedOn(count, s.isZero)
+	count = s.Definition(count)
+	if args := Arguments(count, 2, "try"); args != nil && s.isZero(args[1]) {
+		count, guards = s.Definition(args[0]), append(guards, Guard{Text: "can(" + s.Code(args[0]) + ")"})
+	}
+	if args := Arguments(count, 1, "length"); args != nil {
+		return args, guards, true
+	}
+	if s.isSwitch(count) {
+		return nil, append(guards, Guard{Text: s.Code(count) + " == 1"}), true
+	}
+	lhs, rhs, ok := operands(count, hclsyntax.OpMultiply)
+	if !ok || depth == maxDepth {
+		return nil, guards, s.Code(count) == "1"
+	}
+	for _, side := range []hclsyntax.Expression{lhs, rhs} {
+		more, moreGuards, ok := s.factors(side, depth+1)
+		if !ok {
+			return nil, nil, false
+		}
+		lengths, guards = append(lengths, more...), append(guards, moreGuards...)
+	}
+	return lengths, guards, true
+}
+
+// PicksFrom returns the collections with an origin that the block selects from by
+// its position.
+func (rep *Repetition) PicksFrom(origin string) []hclsyntax.Expression {
+	var lists []hclsyntax.Expression
+	for _, pick := range rep.Selections() {
+		if rep.IsPosition(pick.Key) && rep.Closed(pick.Collection) && rep.OriginOf(pick.Collection) == origin {
+			lists = append(lists, analyzer.Unwrap(pick.Collection))
+		}
+	}
+	return lists
+}
+
+// Selections returns the places where the block selects by count.index or each. The
+// padding in element(concat(l, [""]), i) is left out, since no instance reaches it.
+func (rep *Repetition) Selections() []eval.Selection {
+	picks := eval.Selections(rep.Module, rep.Block)
+	for i, pick := range picks {
+		if args := Arguments(pick.Collection, 2, "concat"); args != nil && rep.Code(args[1]) == `[""]` {
+			picks[i].Collection = args[0]
+		}
+	}
+	return picks
+}
+
+// commonList returns the list that the picks have their elements from.
+func (s Source) commonList(picks []hclsyntax.Expression) hclsyntax.Expression {
+	_, isSplat := picks[0].(*hclsyntax.SplatExpr)
+	if isSplat || slices.ContainsFunc(picks, func(other hclsyntax.Expression) bool { return !s.Same(picks[0], other) }) {
+		list, _ := s.Unsplat(picks[0])
+		return list
+	}
+	return picks[0]
+}
+
+// IsPosition reports whether expr is the instance's own position, unchanged.
+func (rep *Repetition) IsPosition(expr hclsyntax.Expression) bool {
+	if args := Arguments(expr, 1, "tonumber", "tostring"); args != nil {
+		expr = args[0]
+	}
+	_, ok := rep.Whole(expr, rep.PositionSymbols()...)
+	return ok
+}
+
+// PositionSymbols returns the names that hold the position.
+func (rep *Repetition) PositionSymbols() []scope.Target {
+	switch {
+	case rep.Counted():
+		return []scope.Target{scope.CountIndex}
+	case rep.Form == List && rep.Leader == nil:
+		return []scope.Target{scope.EachKey, scope.EachValue, scope.Each}
+	default:
+		return []scope.Target{scope.EachKey, scope.Each}
+	}
+}
+
+// readProduct finds which of two lists is divided into.
+func (rep *Repetition) readProduct(lengths []hclsyntax.Expression) bool {
+	for i := range lengths {
+		rep.Series = Series{Form: Product, Collection: analyzer.Unwrap(lengths[i]), Fast: analyzer.Unwrap(lengths[1-i])}
+		rep.Origin = rep.OriginOf(rep.Collection) + "*" + rep.OriginOf(rep.Fast)
+		if slices.ContainsFunc(rep.Selections(), func(pick eval.Selection) bool { return rep.FactorPicked(pick) == 0 }) {
+			rep.Reads = true
+			return true
+		}
+	}
+	return false
+}
+
+// FactorPicked returns 0 for slow[floor(i / n)], 1 for fast[i % n], and else -1.
+func (rep *Repetition) FactorPicked(pick eval.Selection) int {
+	splits := func(expr hclsyntax.Expression, op *hclsyntax.Operation) bool {
+		lhs, rhs, ok := operands(expr, op)
+		if !ok || !rep.IsPosition(lhs) {
+			return false
+		}
+		length := Arguments(rep.Definition(rhs), 1, "length")
+		return length != nil && rep.OriginOf(length[0]) == rep.OriginOf(rep.Fast)
+	}
+	floor := Arguments(pick.Key, 1, "floor")
+	wraps := Arguments(pick.Expr, 2, "element") != nil && rep.IsPosition(pick.Key)
+	switch {
+	case floor != nil && splits(floor[0], hclsyntax.OpDivide) && rep.Same(pick.Collection, rep.Collection):
+		return 0
+	case (wraps || splits(pick.Key, hclsyntax.OpModulo)) && rep.Same(pick.Collection, rep.Fast):
+		return 1
+	default:
+		return -1
+	}
+}
