@@ -13,6 +13,8 @@
 package analyzer
 
 import (
+	"strings"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -79,8 +81,18 @@ type Pass struct {
 	// Eval never fails; its result may be partly or wholly unknown. The variables
 	// of a module checked alone are unknown, since callers and environments differ.
 	Eval func(hclsyntax.Expression) cty.Value
+	// Definition returns expr unwrapped or, if it only names a local value, the
+	// expression that defines that, through any number of local values.
+	Definition func(hclsyntax.Expression) hclsyntax.Expression
+	// Presence tells when a top-level or dynamic block exists, by its count, its
+	// for_each or OpenTofu's enabled.
+	Presence func(*Block) Presence
+	// MayBeNull reports whether an argument may turn out to be null, which is the
+	// same as leaving it out. An input is taken to be given unless it defaults to null.
+	MayBeNull func(hclsyntax.Expression) bool
 	// Same reports whether two expressions provably have one value, known or not.
-	// Either may also belong to a Caller, at any distance.
+	// Either may also belong to a Caller, at any distance. Nil, for an argument that
+	// is left out, is the same only as nil.
 	Same func(a, b hclsyntax.Expression) bool
 	// Text returns the source text of a range in a configuration file. Code inside a
 	// JSON string comes without its escapes.
@@ -107,6 +119,18 @@ type Pass struct {
 	// Notice tells the user what the rule left unchecked, as when it meets a limit.
 	Notice func(message string)
 	Report func(Finding)
+}
+
+// Calls reports whether inner is p, or the pass of a module that p calls at any depth.
+func (p *Pass) Calls(inner *Pass) bool { return strings.HasPrefix(inner.Prefix, p.Prefix) }
+
+// Same is like [Pass.Same] for the expression a of p and b of q. It can tell only if
+// they are one pass, or one calls the other.
+func Same(p *Pass, a hclsyntax.Expression, q *Pass, b hclsyntax.Expression) bool {
+	if p.Calls(q) {
+		return q.Same(a, b)
+	}
+	return q.Calls(p) && p.Same(a, b)
 }
 
 // A Finding is one fault.

@@ -51,6 +51,30 @@ func (b *Block) Attr(name string) *hclsyntax.Attribute {
 	return nil
 }
 
+// Argument returns the unwrapped expression of the named argument, or nil.
+func (b *Block) Argument(name string) hclsyntax.Expression {
+	if a := b.Attr(name); a != nil {
+		return Unwrap(a.Expr)
+	}
+	return nil
+}
+
+// Enabled returns the condition in OpenTofu's lifecycle { enabled = ... }, or nil.
+func (b *Block) Enabled() hclsyntax.Expression {
+	if lifecycle := b.Nested("lifecycle"); len(lifecycle) > 0 {
+		return lifecycle[0].Argument("enabled")
+	}
+	return nil
+}
+
+// Top returns the top-level block that is or holds b.
+func (b *Block) Top() *Block {
+	for b.Parent != nil {
+		b = b.Parent
+	}
+	return b
+}
+
 // Nested returns the nested blocks of one type, however they are written: as
 // blocks, as dynamic blocks, or as objects in an argument such as route = [{...}].
 func (b *Block) Nested(name string) []*Block {
@@ -92,9 +116,7 @@ func (b *Block) appendObjects(found []*Block, name string, expr hclsyntax.Expres
 // Address names the top-level block that is or holds b within its module:
 // aws_x.y, data.aws_x.y, module.y, local.y, var.y, output.y or provider.aws.
 func (b *Block) Address() string {
-	for b.Parent != nil {
-		b = b.Parent
-	}
+	b = b.Top()
 	labels := strings.Join(b.Labels, ".")
 	switch {
 	case labels == "":

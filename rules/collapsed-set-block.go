@@ -9,6 +9,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/hint"
+	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
 //go:embed collapsed-set-block.md
@@ -38,19 +40,19 @@ func withinLimit[T any](pass *analyzer.Pass, b *analyzer.Block, items []T) []T {
 // them apart by subnet_id alone up to 4.39, and by subnet_id and ip from 4.40.
 func checkCollapsedBlocks(pass *analyzer.Pass) {
 	for _, endpoint := range pass.Module.Blocks {
-		if resourceType(endpoint) != "aws_route53_resolver_endpoint" || presenceOf(pass, endpoint).never {
+		if query.ResourceType(endpoint) != "aws_route53_resolver_endpoint" || pass.Presence(endpoint).Never {
 			continue
 		}
 		blocks := withinLimit(pass, endpoint, endpoint.Nested("ip_address"))
 		for i, b := range blocks {
-			if b.Attr("subnet_id") == nil || !blank(pass, argument(b, "ipv6")) {
+			if b.Attr("subnet_id") == nil || !query.Blank(pass, b.Argument("ipv6")) {
 				continue // what the provider makes of ipv6 is not established
 			}
 			if twin := findTwin(pass, b, blocks[:i]); twin != nil {
 				trail := []analyzer.Step{{Range: twin.Attr("subnet_id").Expr.Range(), Note: "the first block for this subnet"}}
 				reportCollapse(pass, b, sameIP(pass, b, twin), trail)
 			} else if trail, ok := repeatsSubnet(pass, b, len(blocks) == 1); ok {
-				reportCollapse(pass, b, !mentions(argument(b, "ip"), b.Iterator), trail)
+				reportCollapse(pass, b, !query.Mentions(b.Argument("ip"), b.Iterator), trail)
 			}
 		}
 	}
@@ -61,11 +63,11 @@ func checkCollapsedBlocks(pass *analyzer.Pass) {
 func findTwin(pass *analyzer.Pass, b *analyzer.Block, earlier []*analyzer.Block) *analyzer.Block {
 	var twin *analyzer.Block
 	for _, other := range earlier {
-		if !sameArgument(pass, argument(b, "subnet_id"), argument(other, "subnet_id")) || !blank(pass, argument(other, "ipv6")) {
+		if !pass.Same(b.Argument("subnet_id"), other.Argument("subnet_id")) || !query.Blank(pass, other.Argument("ipv6")) {
 			continue
 		}
-		own, others := presenceOf(pass, b), presenceOf(pass, other)
-		together := !own.never && others.covers(own) || !others.never && own.covers(others)
+		own, others := pass.Presence(b), pass.Presence(other)
+		together := !own.Never && others.Covers(own) || !others.Never && own.Covers(others)
 		if together && (twin == nil || sameIP(pass, b, other)) {
 			twin = other
 		}
@@ -74,8 +76,8 @@ func findTwin(pass *analyzer.Pass, b *analyzer.Block, earlier []*analyzer.Block)
 }
 
 func sameIP(pass *analyzer.Pass, a, b *analyzer.Block) bool {
-	one, other := argument(a, "ip"), argument(b, "ip")
-	return blank(pass, one) && blank(pass, other) || sameArgument(pass, one, other)
+	one, other := a.Argument("ip"), b.Argument("ip")
+	return query.Blank(pass, one) && query.Blank(pass, other) || pass.Same(one, other)
 }
 
 // repeatsSubnet reports whether a dynamic block makes several blocks for one
@@ -84,9 +86,9 @@ func repeatsSubnet(pass *analyzer.Pass, b *analyzer.Block, only bool) ([]analyze
 	if b.Repeat == nil {
 		return nil, false
 	}
-	n, known := instanceCount(pass.Eval(b.Repeat))
-	subnet := argument(b, "subnet_id")
-	if !mentions(subnet, b.Iterator) {
+	n, known := query.Length(pass, b.Repeat)
+	subnet := b.Argument("subnet_id")
+	if !query.Mentions(subnet, b.Iterator) {
 		return []analyzer.Step{{Range: b.Repeat.Range(), Note: "every element gets the same subnet"}}, n > 1 || !known && only
 	}
 	if twin := repeatedElement(pass, b, subnet); twin != nil {
@@ -94,16 +96,16 @@ func repeatsSubnet(pass *analyzer.Pass, b *analyzer.Block, only bool) ([]analyze
 	}
 	// With fewer subnets than elements, two elements share one.
 	flow := pass.Flow(subnet)
-	sources := origins(flow)
+	sources := query.Origins(flow)
 	if !known || !flow.Complete() || len(sources) == 0 {
 		return nil, false
 	}
 	var distinct []analyzer.Source
 	for _, src := range sources {
-		if !isSingle(src) {
+		if !query.IsSingle(src) {
 			return nil, false
 		}
-		if !slices.ContainsFunc(distinct, func(seen analyzer.Source) bool { return sameOrigin(seen, src) }) {
+		if !slices.ContainsFunc(distinct, func(seen analyzer.Source) bool { return query.SameOrigin(seen, src) }) {
 			distinct = append(distinct, src)
 		}
 	}
@@ -116,15 +118,15 @@ func repeatsSubnet(pass *analyzer.Pass, b *analyzer.Block, only bool) ([]analyze
 // block spells out, or in the default or the tfvars value of an input.
 func repeatedElement(pass *analyzer.Pass, b *analyzer.Block, subnet hclsyntax.Expression) hclsyntax.Expression {
 	ref, ok := subnet.(*hclsyntax.ScopeTraversalExpr)
-	if !ok || !startsWith(ref, b.Iterator, "value") || pass.Flow(b.Repeat).Shape() == analyzer.ShapeSet {
+	if !ok || !query.StartsWith(ref, b.Iterator, "value") || pass.Flow(b.Repeat).Shape() == analyzer.ShapeSet {
 		return nil
 	}
 	var listed []hclsyntax.Expression
-	repeat := throughLocals(pass, analyzer.Unwrap(b.Repeat))
+	repeat := pass.Definition(b.Repeat)
 	if list, ok := repeat.(*hclsyntax.TupleConsExpr); ok && len(ref.Traversal) == 2 {
 		listed = withinLimit(pass, b, list.Exprs)
-	} else if startsWith(repeat, "var") && pass.Caller == nil {
-		for _, src := range origins(pass.Flow(subnet)) {
+	} else if query.StartsWith(repeat, "var") && pass.Caller == nil {
+		for _, src := range query.Origins(pass.Flow(subnet)) {
 			if src.Kind == analyzer.Literal && !src.Guarded {
 				listed = append(listed, &hclsyntax.LiteralValueExpr{Val: src.Value, SrcRange: src.Expr.Range()})
 			}
@@ -140,20 +142,20 @@ func repeatedElement(pass *analyzer.Pass, b *analyzer.Block, subnet hclsyntax.Ex
 
 func reportCollapse(pass *analyzer.Pass, b *analyzer.Block, identical bool, trail []analyzer.Step) {
 	old := pass.MayUse("aws", "< 4.40")
-	if !identical && (!old || awsVersionUnread(pass)) {
+	if !identical && (!old || query.AWSVersionUnread(pass)) {
 		return
 	}
-	subnet := argument(b, "subnet_id")
+	subnet := b.Argument("subnet_id")
 	f := analyzer.Finding{Block: b, Range: subnet.Range(), Label: "the same subnet again", Trail: trail}
 	merger := "the provider merges them"
 	if identical {
 		f.Hint = distinctAddressHint(pass, b, subnet)
 		if old {
-			f.Hint = hintLines(f.Hint, "an address of its own counts from provider 4.40", requireAWS(pass, ">= 4.40"))
+			f.Hint = hint.Lines(f.Hint, "an address of its own counts from provider 4.40", hint.RequireAWS(pass, ">= 4.40"))
 		}
 	} else {
-		merger = "AWS provider below 4.40" + awsVersionNote(pass) + " merges them"
-		f.Hint = hintLines("use a subnet for each address, or require a provider that tells them apart by ip", requireAWS(pass, ">= 4.40"))
+		merger = "AWS provider below 4.40" + hint.AWSVersionNote(pass) + " merges them"
+		f.Hint = hint.Lines("use a subnet for each address, or require a provider that tells them apart by ip", hint.RequireAWS(pass, ">= 4.40"))
 		if pass.MayUse("aws", ">= 4.40") {
 			f.Severity = analyzer.Warning
 		}
@@ -164,15 +166,15 @@ func reportCollapse(pass *analyzer.Pass, b *analyzer.Block, identical bool, trai
 
 // distinctAddressHint writes the block with an address of its own.
 func distinctAddressHint(pass *analyzer.Pass, b *analyzer.Block, subnet hclsyntax.Expression) string {
-	text := quote(pass, subnet)
+	text := hint.Quote(pass, subnet)
 	host := fmt.Sprint(10 + slices.Index(b.Parent.Blocks, b))
 	if b.Repeat != nil {
-		host = fmt.Sprintf("10 + index(tolist(%s), %s.value)", quote(pass, b.Repeat), b.Iterator)
+		host = fmt.Sprintf("10 + index(tolist(%s), %s.value)", hint.Quote(pass, b.Repeat), b.Iterator)
 		switch pass.Flow(b.Repeat).Shape() {
 		case analyzer.ShapeList:
 			host = "10 + " + b.Iterator + ".key"
 		case analyzer.ShapeMap:
-			host = fmt.Sprintf("10 + index(keys(%s), %s.key)", quote(pass, b.Repeat), b.Iterator)
+			host = fmt.Sprintf("10 + index(keys(%s), %s.key)", hint.Quote(pass, b.Repeat), b.Iterator)
 		default:
 		}
 	}
@@ -180,5 +182,5 @@ func distinctAddressHint(pass *analyzer.Pass, b *analyzer.Block, subnet hclsynta
 	if base, ok := strings.CutSuffix(text, ".id"); ok && strings.HasPrefix(strings.TrimPrefix(base, "data."), "aws_subnet.") {
 		ip = fmt.Sprintf("cidrhost(%s.cidr_block, %s)", base, host)
 	}
-	return hintLines("use another subnet, or give the block an address of its own", codeArguments(pass, "subnet_id", text, "ip", ip))
+	return hint.Lines("use another subnet, or give the block an address of its own", hint.Arguments(pass, "subnet_id", text, "ip", ip))
 }

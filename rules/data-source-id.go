@@ -12,6 +12,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/hint"
+	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
 //go:embed data-source-id.md
@@ -43,7 +45,7 @@ func readsPluralID(m *analyzer.Module) bool {
 	found := false
 	for _, b := range m.Blocks {
 		b.Inspect(func(e hclsyntax.Expression) bool {
-			if ref, ok := e.(*hclsyntax.ScopeTraversalExpr); ok && len(ref.Traversal) > 2 && startsWith(ref, "data") && pluralDataSources[attributeName(ref.Traversal[1])] != nil {
+			if ref, ok := e.(*hclsyntax.ScopeTraversalExpr); ok && len(ref.Traversal) > 2 && query.StartsWith(ref, "data") && pluralDataSources[query.AttributeName(ref.Traversal[1])] != nil {
 				attr, named := ref.Traversal[len(ref.Traversal)-1].(hcl.TraverseAttr)
 				found = found || len(ref.Traversal) == 3 || !named || attr.Name == "id"
 			}
@@ -75,7 +77,7 @@ func checkDataSourceIDs(pass *analyzer.Pass) {
 			}
 		case "module":
 			// A local module is checked with the argument in place, where its use is known.
-			if source, _ := knownString(pass, argument(b, "source")); !strings.HasPrefix(source, ".") {
+			if source, _ := query.KnownString(pass, b.Argument("source")); !strings.HasPrefix(source, ".") {
 				c.block(b)
 			}
 		case "output":
@@ -87,10 +89,10 @@ func checkDataSourceIDs(pass *analyzer.Pass) {
 }
 
 func (c idCheck) block(b *analyzer.Block) {
-	eachArgument(b, func(b *analyzer.Block, a *hclsyntax.Attribute) {
+	query.EachArgument(b, func(b *analyzer.Block, a *hclsyntax.Attribute) {
 		name := a.Name
 		if b.Type == "filter" && name == "values" {
-			name, _ = knownString(c.pass, argument(b, "name"))
+			name, _ = query.KnownString(c.pass, b.Argument("name"))
 			name = strings.NewReplacer("-", "_", ".", "_").Replace(name)
 		}
 		// Without a data source of its own, a module can only be handed the id.
@@ -117,9 +119,9 @@ func holdsBlocks(b *analyzer.Block, a *hclsyntax.Attribute) bool {
 }
 
 func readsFromOutside(expr hclsyntax.Expression) bool {
-	return holds(expr, func(e hclsyntax.Expression) bool {
+	return query.Holds(expr, func(e hclsyntax.Expression) bool {
 		ref, ok := e.(*hclsyntax.ScopeTraversalExpr)
-		return ok && !startsWith(ref, "data") && !strings.HasPrefix(ref.Traversal.RootName(), "aws_")
+		return ok && !query.StartsWith(ref, "data") && !strings.HasPrefix(ref.Traversal.RootName(), "aws_")
 	})
 }
 
@@ -127,8 +129,8 @@ func readsFromOutside(expr hclsyntax.Expression) bool {
 // what the argument takes.
 func (c idCheck) argument(b *analyzer.Block, a *hclsyntax.Attribute, name string) {
 	pass, flow := c.pass, c.pass.Flow(a.Expr)
-	whole := origins(flow)
-	for i, src := range append(whole, origins(flow.Elem())...) {
+	whole := query.Origins(flow)
+	for i, src := range append(whole, query.Origins(flow.Elem())...) {
 		if src.Kind != analyzer.Ref || src.Block.Type != "data" || src.Attr != "id" || pluralDataSources[src.Block.Labels[0]] == nil {
 			continue
 		}
@@ -138,7 +140,7 @@ func (c idCheck) argument(b *analyzer.Block, a *hclsyntax.Attribute, name string
 		}
 		results := pluralResults(src, name)
 		at := a.Expr.Range()
-		if inside(src.Expr.Range(), at) && strings.HasSuffix(quote(pass, src.Expr), ".id") {
+		if query.Inside(src.Expr.Range(), at) && strings.HasSuffix(hint.Quote(pass, src.Expr), ".id") {
 			at = src.Expr.Range()
 		}
 		pass.Report(analyzer.Finding{
@@ -171,8 +173,8 @@ func leavesByFaultyOutput(src analyzer.Source) bool {
 		if b.Type != "output" || b.Attr("value") == nil {
 			return false
 		}
-		flow := src.In.Flow(argument(b, "value"))
+		flow := src.In.Flow(b.Argument("value"))
 		_, misused := pluralIDIn(src, b, b.Labels[0])
-		return misused && slices.ContainsFunc(append(origins(flow), origins(flow.Elem())...), func(s analyzer.Source) bool { return s.Expr == src.Expr })
+		return misused && slices.ContainsFunc(append(query.Origins(flow), query.Origins(flow.Elem())...), func(s analyzer.Source) bool { return s.Expr == src.Expr })
 	})
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/hint"
+	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
 // pluralResults chooses the attribute that an argument of this name wants.
@@ -26,7 +28,7 @@ func pluralResults(src analyzer.Source, name string) string {
 // hint sorts before it picks: some results are sets, which have no index,
 // and the order of the others is not promised.
 func (c idCheck) hint(a *hclsyntax.Attribute, src analyzer.Source, results string, inList bool) string {
-	pass, old := c.pass, quote(src.In, src.Expr)
+	pass, old := c.pass, hint.Quote(src.In, src.Expr)
 	base, ok := strings.CutSuffix(old, ".id")
 	if !ok {
 		base = src.Block.Address()
@@ -40,26 +42,26 @@ func (c idCheck) hint(a *hclsyntax.Attribute, src analyzer.Source, results strin
 	gathered := gatheredResults(pass, a.Expr, results)
 	switch {
 	case inList && gathered != "":
-		return hintLines("use the results", codeArguments(pass, a.Name, gathered))
+		return hint.Lines("use the results", hint.Arguments(pass, a.Name, gathered))
 	case c.lists()[src.Expr]:
-		return hintLines("in place of "+old+", use the results", indentCode("sort("+all+")"))
+		return hint.Lines("in place of "+old+", use the results", hint.Indent("sort("+all+")"))
 	case src.In == pass && analyzer.Unwrap(a.Expr) == src.Expr:
-		return hintLines("pick one of the results", codeArguments(pass, a.Name, one))
+		return hint.Lines("pick one of the results", hint.Arguments(pass, a.Name, one))
 	case src.In == pass && list != nil && slices.ContainsFunc(list.Exprs, func(e hclsyntax.Expression) bool { return analyzer.Unwrap(e) == src.Expr }):
 		var others []string
 		for _, item := range list.Exprs {
 			if analyzer.Unwrap(item) != src.Expr {
-				others = append(others, quote(pass, item))
+				others = append(others, hint.Quote(pass, item))
 			}
 		}
 		if len(others) > 0 {
 			all = fmt.Sprintf("flatten([%s, %s])", all, strings.Join(others, ", "))
 		}
-		return hintLines("use the results", codeArguments(pass, a.Name, all))
+		return hint.Lines("use the results", hint.Arguments(pass, a.Name, all))
 	case inList:
-		return hintLines(whereToEdit(pass, src.In)+"in place of "+old+", pick one of the results, or pass "+all+" as the whole list", indentCode(one))
+		return hint.Lines(hint.WhereToEdit(pass, src.In)+"in place of "+old+", pick one of the results, or pass "+all+" as the whole list", hint.Indent(one))
 	default:
-		return hintLines(whereToEdit(pass, src.In)+"in place of "+old+", pick one of the results", indentCode(one))
+		return hint.Lines(hint.WhereToEdit(pass, src.In)+"in place of "+old+", pick one of the results", hint.Indent(one))
 	}
 }
 
@@ -71,7 +73,7 @@ func gatheredResults(pass *analyzer.Pass, expr hclsyntax.Expression, results str
 	}
 	switch analyzer.Unwrap(expr).(type) {
 	case *hclsyntax.SplatExpr, *hclsyntax.ForExpr:
-		if text := quote(pass, expr); len(idAttribute.FindAllString(text, 2)) == 1 {
+		if text := hint.Quote(pass, expr); len(idAttribute.FindAllString(text, 2)) == 1 {
 			return "flatten(" + idAttribute.ReplaceAllString(text, "."+results) + ")"
 		}
 	}
@@ -84,7 +86,7 @@ func usedAsLists(b *analyzer.Block) map[hclsyntax.Expression]bool {
 	b.Inspect(func(e hclsyntax.Expression) bool {
 		if index, ok := e.(*hclsyntax.IndexExpr); ok {
 			lists[index.Collection] = true
-		} else if call := callTo(e, "element", "toset", "tolist", "sort", "slice", "concat"); call != nil {
+		} else if call := query.CallTo(e, "element", "toset", "tolist", "sort", "slice", "concat"); call != nil {
 			for _, arg := range call.Args {
 				lists[arg] = true
 			}

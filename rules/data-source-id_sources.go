@@ -1,8 +1,6 @@
 package rules
 
-import (
-	"strings"
-)
+import "strings"
 
 // pluralDataSources maps each AWS data source that finds many objects to the
 // attributes that hold them, the usual one first. It follows the schema of

@@ -8,6 +8,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/hint"
+	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
 // A positioning says how a block's instances depend on positions. A greater value
@@ -108,8 +110,8 @@ func (id identity) isCounted() bool {
 		return false
 	}
 	return slices.ContainsFunc(id.pass.Flow(id.block.Attr("count").Expr).Uses(analyzer.Length), func(length analyzer.Source) bool {
-		counted := quote(length.In, callTo(length.Expr, "length").Args[0])
-		return holds(pickedFrom(id.cause), func(e hclsyntax.Expression) bool { return id.pass.Text(e.Range()) == counted })
+		counted := hint.Quote(length.In, query.CallTo(length.Expr, "length").Args[0])
+		return query.Holds(pickedFrom(id.cause), func(e hclsyntax.Expression) bool { return id.pass.Text(e.Range()) == counted })
 	})
 }
 
@@ -156,7 +158,7 @@ func (id identity) report(message string) {
 // else its for_each.
 func (id identity) keyRange() hcl.Range {
 	forEach := id.block.Attr("for_each").Expr.Range()
-	if loop, ok := id.survey.keyLoop(id.cause); ok && inside(loop.KeyExpr.Range(), forEach) {
+	if loop, ok := id.survey.keyLoop(id.cause); ok && query.Inside(loop.KeyExpr.Range(), forEach) {
 		return loop.KeyExpr.Range()
 	}
 	return forEach
@@ -165,16 +167,16 @@ func (id identity) keyRange() hcl.Range {
 // collection names the collection that the positions are in, for a message.
 func (id identity) collection() string {
 	if id.cause.Kind == analyzer.Pick {
-		return brief(id.pass, pickedFrom(id.cause))
+		return hint.Brief(id.pass, pickedFrom(id.cause))
 	}
-	return brief(id.cause.In, numbered(id.cause))
+	return hint.Brief(id.cause.In, numbered(id.cause))
 }
 
 // numberedArguments warns of the arguments that use the position as a number, and
 // not only as a subscript.
 func (id identity) numberedArguments() string {
 	var names []string
-	eachArgument(id.block, func(in *analyzer.Block, attr *hclsyntax.Attribute) {
+	query.EachArgument(id.block, func(in *analyzer.Block, attr *hclsyntax.Attribute) {
 		if !numberMatters(in, attr) || slices.Contains(names, attr.Name) {
 			return
 		}

@@ -8,13 +8,15 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/hint"
+	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
 // This file carries the arithmetic of a count, and of its subscripts, into a hint.
 
 // countOf returns the block's count, or the local value that it only names.
 func countOf(id identity) hclsyntax.Expression {
-	return throughLocals(id.pass, argument(id.block, "count"))
+	return id.pass.Definition(id.block.Argument("count"))
 }
 
 // switched keeps what turns a count on and off. If it cannot, the remark says so.
@@ -24,19 +26,19 @@ func switched(id identity, forEach string) (kept, remark string) {
 	}
 	switch count := countOf(id).(type) {
 	case *hclsyntax.ConditionalExpr:
-		cond := quote(id.pass, count.Condition)
+		cond := hint.Quote(id.pass, count.Condition)
 		switch {
-		case quote(id.pass, count.FalseResult) == "0":
+		case hint.Quote(id.pass, count.FalseResult) == "0":
 			return cond + " ? " + forEach + " : {}", ""
-		case quote(id.pass, count.TrueResult) == "0":
+		case hint.Quote(id.pass, count.TrueResult) == "0":
 			return cond + " ? {} : " + forEach, ""
 		default:
-			return forEach, "\nthe count also depends on " + brief(id.pass, count.Condition) + ": filter the elements to match"
+			return forEach, "\nthe count also depends on " + hint.Brief(id.pass, count.Condition) + ": filter the elements to match"
 		}
 	case *hclsyntax.BinaryOpExpr:
 		// With a plain subscript, a factor can only be zero or one.
 		if count.Op == hclsyntax.OpMultiply && id.how != inProduct && subscripted(id.cause.Expr) != nil {
-			return operand(id.pass, argument(id.block, "count")) + " > 0 ? " + forEach + " : {}", ""
+			return hint.Operand(id.pass, id.block.Argument("count")) + " > 0 ? " + forEach + " : {}", ""
 		}
 	}
 	return forEach, ""
@@ -44,10 +46,10 @@ func switched(id identity, forEach string) (kept, remark string) {
 
 // recounted warns where the count is not simply the length of what is picked from.
 func recounted(id identity, k keyed) string {
-	if k.keepsCount || id.isCounted() && callTo(countOf(id), "min") == nil {
+	if k.keepsCount || id.isCounted() && query.CallTo(countOf(id), "min") == nil {
 		return ""
 	}
-	return "\nthat is an instance for every element: filter them if the count, " + brief(id.pass, argument(id.block, "count")) + ", is smaller"
+	return "\nthat is an instance for every element: filter them if the count, " + hint.Brief(id.pass, id.block.Argument("count")) + ", is smaller"
 }
 
 // multiplier returns the text of n in a count of n * length(list), or "".
@@ -61,9 +63,9 @@ func multiplier(id identity) string {
 	case !ok || product.Op != hclsyntax.OpMultiply:
 		return ""
 	case len(id.pass.Flow(product.LHS).Uses(analyzer.Length)) > 0:
-		return quote(id.pass, product.RHS)
+		return hint.Quote(id.pass, product.RHS)
 	default:
-		return quote(id.pass, product.LHS)
+		return hint.Quote(id.pass, product.LHS)
 	}
 }
 
@@ -77,8 +79,8 @@ func keyedByProduct(id identity) (keyed, bool) {
 	var subscripts, factors, parts []string
 	slot := map[hclsyntax.Expression]string{}
 	for _, pick := range id.pass.Picks(id.block) {
-		from, key := selection(pick.Expr)
-		list, by := operand(id.pass, from), quote(id.pass, key)
+		from, key := query.Selection(pick.Expr)
+		list, by := hint.Operand(id.pass, from), hint.Quote(id.pass, key)
 		if !slices.Contains(subscripts, by) {
 			factor, symbol := list, fmt.Sprintf("pair[%d]", len(factors))
 			own := keyParts(pick.Of.Elem(), symbol, nil, false)
@@ -110,14 +112,14 @@ func keyedByProduct(id identity) (keyed, bool) {
 // keyedBySubscript fits any other arithmetic on count.index: it keeps the numbers,
 // and names each by the element that it selects.
 func keyedBySubscript(id identity) (keyed, bool) {
-	if subscripted(id.cause.Expr) != nil || callTo(id.cause.Expr, "slice") != nil {
+	if subscripted(id.cause.Expr) != nil || query.CallTo(id.cause.Expr, "slice") != nil {
 		return keyed{}, false
 	}
 	read := fieldsRead(id.block, func(e hclsyntax.Expression) bool { return e == id.cause.Expr })
-	parts := keyParts(id.cause.Of.Elem(), rewrite(id.pass, id.cause.Expr, indexAs("i")), read, id.how == inProduct)
+	parts := keyParts(id.cause.Of.Elem(), hint.Rewrite(id.pass, id.cause.Expr, indexAs("i")), read, id.how == inProduct)
 	return keyed{
 		advice:     keyAdvice,
-		forEach:    "{ for i in range(" + quote(id.pass, argument(id.block, "count")) + ") : " + keyText(parts) + " => i }",
+		forEach:    "{ for i in range(" + hint.Quote(id.pass, id.block.Argument("count")) + ") : " + keyText(parts) + " => i }",
 		replace:    indexAs("each.value"),
 		keepsCount: true,
 	}, len(parts) > 0

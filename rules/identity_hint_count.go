@@ -8,6 +8,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/hint"
+	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
 // The most rewritten arguments that a hint shows, and the longest.
@@ -38,20 +40,20 @@ func countHint(id identity) string {
 		k = keyedByElement(id)
 	}
 	forEach, remark := switched(id, k.forEach)
-	lines := []assignment{{"for_each", forEach}}
+	lines := []hint.Assignment{{Name: "for_each", Value: forEach}}
 	elsewhere := ""
-	eachArgument(id.block, func(_ *analyzer.Block, attr *hclsyntax.Attribute) {
+	query.EachArgument(id.block, func(_ *analyzer.Block, attr *hclsyntax.Attribute) {
 		change := ""
-		line := assignment{attr.Name, rewrite(id.pass, attr.Expr, func(e hclsyntax.Expression) string {
+		line := hint.Assignment{Name: attr.Name, Value: hint.Rewrite(id.pass, attr.Expr, func(e hclsyntax.Expression) string {
 			replacement := k.replace(e)
 			if replacement != "" && change == "" {
-				change = replacement + " for " + brief(id.pass, e)
+				change = replacement + " for " + hint.Brief(id.pass, e)
 			}
 			return replacement
 		})}
 		switch {
 		case change == "" || slices.Contains(lines, line):
-		case len(lines) <= maxHintArguments && len(line.value) <= maxHintLine && !strings.Contains(line.value, "\n"):
+		case len(lines) <= maxHintArguments && len(line.Value) <= maxHintLine && !strings.Contains(line.Value, "\n"):
 			lines = append(lines, line)
 		case elsewhere == "":
 			elsewhere = "\nand likewise in the other arguments: in " + attr.Name + ", write " + change
@@ -60,19 +62,19 @@ func countHint(id identity) string {
 	if id.pass.Module.Legacy {
 		k.advice = "once on Terraform 1.1 or later: " + k.advice
 	}
-	return k.advice + codeLines(lines...) + elsewhere + cmp.Or(remark, recounted(id, k))
+	return k.advice + hint.Assignments(lines...) + elsewhere + cmp.Or(remark, recounted(id, k))
 }
 
 // pickedFrom returns the expression of the collection that a Pick selects from.
 func pickedFrom(pick analyzer.Source) hclsyntax.Expression {
-	from, _ := selection(pick.Expr)
+	from, _ := query.Selection(pick.Expr)
 	return from
 }
 
 // indexAs replaces count.index with text.
 func indexAs(text string) func(hclsyntax.Expression) string {
 	return func(e hclsyntax.Expression) string {
-		if startsWith(e, "count", "index") {
+		if query.StartsWith(e, "count", "index") {
 			return text
 		}
 		return ""
@@ -81,7 +83,7 @@ func indexAs(text string) func(hclsyntax.Expression) string {
 
 // subscripted returns x if expr is x[count.index] or element(x, count.index).
 func subscripted(expr hclsyntax.Expression) hclsyntax.Expression {
-	if from, key := selection(expr); startsWith(key, "count", "index") && callTo(expr, "slice") == nil {
+	if from, key := query.Selection(expr); query.StartsWith(key, "count", "index") && query.CallTo(expr, "slice") == nil {
 		return from
 	}
 	return nil
@@ -94,7 +96,7 @@ func indexRemains(id identity, replace func(hclsyntax.Expression) string) bool {
 		if replace(e) != "" {
 			return false
 		}
-		remains = remains || startsWith(e, "count", "index")
+		remains = remains || query.StartsWith(e, "count", "index")
 		return true
 	})
 	return remains
@@ -103,13 +105,13 @@ func indexRemains(id identity, replace func(hclsyntax.Expression) string) bool {
 // keyedByMap fits a block that reads keys(m) and values(m), or parallel maps. Where
 // parallel lists still need the position, it becomes each.value.
 func keyedByMap(id identity) (keyed, bool) {
-	first := callTo(pickedFrom(id.cause), "keys", "values")
+	first := query.CallTo(pickedFrom(id.cause), "keys", "values")
 	if first == nil || subscripted(id.cause.Expr) == nil || id.how == inProduct {
 		return keyed{}, false
 	}
 	numbered := false
-	k := keyed{advice: keyAdvice, forEach: quote(id.pass, first.Args[0]), replace: func(e hclsyntax.Expression) string {
-		switch call := callTo(subscripted(e), "keys", "values"); {
+	k := keyed{advice: keyAdvice, forEach: hint.Quote(id.pass, first.Args[0]), replace: func(e hclsyntax.Expression) string {
+		switch call := query.CallTo(subscripted(e), "keys", "values"); {
 		case call == nil && numbered:
 			return indexAs("each.value")(e)
 		case call == nil:
@@ -119,7 +121,7 @@ func keyedByMap(id identity) (keyed, bool) {
 		case !numbered && id.pass.Same(call.Args[0], first.Args[0]):
 			return "each.value"
 		default:
-			return operand(id.pass, call.Args[0]) + "[each.key]"
+			return hint.Operand(id.pass, call.Args[0]) + "[each.key]"
 		}
 	}}
 	if indexRemains(id, k.replace) {
@@ -132,7 +134,7 @@ func keyedByMap(id identity) (keyed, bool) {
 // need the position, it becomes each.value.
 func keyedByElement(id identity) keyed {
 	from := pickedFrom(id.cause)
-	list, byKeys := quote(id.pass, unpadded(id.pass, from)), underMapKeys(id.pass, from)
+	list, byKeys := hint.Quote(id.pass, unpadded(id.pass, from)), underMapKeys(id.pass, from)
 	isElement := func(e hclsyntax.Expression) bool {
 		coll := subscripted(e)
 		return coll != nil && id.pass.Same(coll, from)
@@ -150,8 +152,8 @@ func keyedByElement(id identity) keyed {
 	case !indexRemains(id, k.replace) && byKeys != "":
 		k.forEach = byKeys
 	case !indexRemains(id, k.replace):
-		if set := callTo(from, "tolist", "sort"); set != nil {
-			list = quote(id.pass, set.Args[0])
+		if set := query.CallTo(from, "tolist", "sort"); set != nil {
+			list = hint.Quote(id.pass, set.Args[0])
 		}
 		k.forEach = "{ for item in " + list + " : " + keyText(parts) + " => item }"
 	default:
@@ -168,8 +170,8 @@ func keyedByElement(id identity) keyed {
 
 // unpadded returns x for concat(x, [""]), which only keeps element() from failing.
 func unpadded(pass *analyzer.Pass, list hclsyntax.Expression) hclsyntax.Expression {
-	if call := callTo(list, "concat", "coalescelist"); call != nil && len(call.Args) == 2 {
-		if padding := quote(pass, call.Args[1]); padding == `[""]` || padding == `list("")` {
+	if call := query.CallTo(list, "concat", "coalescelist"); call != nil && len(call.Args) == 2 {
+		if padding := hint.Quote(pass, call.Args[1]); padding == `[""]` || padding == `list("")` {
 			return call.Args[0]
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/hint"
+	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
 // forEachHint spells out the key that replaces a position.
@@ -20,9 +22,9 @@ func forEachHint(id identity) string {
 			parts[i] = fmt.Sprintf("pair[%d]", i)
 		}
 		return keyAdvice + ", then read each.value[0] and so on instead of indexing" +
-			codeLines(assignment{"for_each", "{ for pair in setproduct(" + strings.Join(lists, ", ") + ") : " + keyText(parts) + " => pair }"})
+			hint.Assignments(hint.Assignment{Name: "for_each", Value: "{ for pair in setproduct(" + strings.Join(lists, ", ") + ") : " + keyText(parts) + " => pair }"})
 	}
-	read := fieldsRead(id.block, func(e hclsyntax.Expression) bool { return startsWith(e, "each", "value") })
+	read := fieldsRead(id.block, func(e hclsyntax.Expression) bool { return query.StartsWith(e, "each", "value") })
 	loop, looped := id.survey.keyLoop(id.cause)
 	owner, owned := id.survey.numberingLoop(id.cause)
 
@@ -33,10 +35,10 @@ func forEachHint(id identity) string {
 	}
 	switch {
 	case !looped:
-	case owned && (field != nil || inside(loop.KeyExpr.Range(), owner.Range())):
+	case owned && (field != nil || query.Inside(loop.KeyExpr.Range(), owner.Range())):
 		symbol = owner.ValVar
-		if callTo(owner.CollExpr, "range") != nil {
-			symbol = operand(pass, list) + "[" + symbol + "]"
+		if query.CallTo(owner.CollExpr, "range") != nil {
+			symbol = hint.Operand(pass, list) + "[" + symbol + "]"
 		}
 	default:
 		// The position arrives inside the elements of the loop that makes the key.
@@ -48,43 +50,43 @@ func forEachHint(id identity) string {
 		read = nil // the block reads the object that holds the field, not the element
 	}
 	parts := keyParts(elem, symbol, read, product)
-	switch values := callTo(list, "values"); {
-	case values != nil && looped && loop.ForExpr == owner.ForExpr && !mentions(loop.ValExpr, loop.KeyVar) && !mentions(loop.CondExpr, loop.KeyVar):
+	switch values := query.CallTo(list, "values"); {
+	case values != nil && looped && loop.ForExpr == owner.ForExpr && !query.Mentions(loop.ValExpr, loop.KeyVar) && !query.Mentions(loop.CondExpr, loop.KeyVar):
 		overMap := *loop.ForExpr // the keys of a map are unique, as its values need not be
 		overMap.CollExpr, overMap.KeyVar = values.Args[0], "key"
-		return whereToEdit(id.pass, pass) + keyAdvice + rekeyedLoop(id, loop, loopText(pass, &overMap, "key"))
+		return hint.WhereToEdit(id.pass, pass) + keyAdvice + rekeyedLoop(id, loop, loopText(pass, &overMap, "key"))
 	case len(parts) == 0:
-		return namedAdvice + codeLines(assignment{"for_each", namedElements(id, pass, list)})
+		return namedAdvice + hint.Assignments(hint.Assignment{Name: "for_each", Value: namedElements(id, pass, list)})
 	case !looped:
-		return whereToEdit(id.pass, pass) + keyAdvice + ", then read each.value instead of indexing" +
-			codeLines(assignment{"for_each", "{ for item in " + quote(pass, list) + " : " + keyText(parts) + " => item }"})
+		return hint.WhereToEdit(id.pass, pass) + keyAdvice + ", then read each.value instead of indexing" +
+			hint.Assignments(hint.Assignment{Name: "for_each", Value: "{ for item in " + hint.Quote(pass, list) + " : " + keyText(parts) + " => item }"})
 	case field != nil:
-		return whereToEdit(id.pass, pass) + keyAdvice + ", with this field in " + owner.holder.Address() +
-			codeLines(assignment{quote(pass, field.KeyExpr), replacedKey(pass, field.ValueExpr, parts)})
+		return hint.WhereToEdit(id.pass, pass) + keyAdvice + ", with this field in " + owner.holder.Address() +
+			hint.Assignments(hint.Assignment{Name: hint.Quote(pass, field.KeyExpr), Value: replacedKey(pass, field.ValueExpr, parts)})
 	}
-	hint := whereToEdit(id.pass, pass) + keyAdvice + rekeyedLoop(id, loop, loopText(pass, loop.ForExpr, replacedKey(pass, loop.KeyExpr, parts)))
-	hint += subscriptsByKey(id, list, loop.ForExpr == owner.ForExpr && quote(pass, loop.ValExpr) == symbol && pass == id.pass)
+	text := hint.WhereToEdit(id.pass, pass) + keyAdvice + rekeyedLoop(id, loop, loopText(pass, loop.ForExpr, replacedKey(pass, loop.KeyExpr, parts)))
+	text += subscriptsByKey(id, list, loop.ForExpr == owner.ForExpr && hint.Quote(pass, loop.ValExpr) == symbol && pass == id.pass)
 	if id.order.Kind == analyzer.Input && parts[0] == symbol && pass.Prefix == "" && id.order.In == pass {
-		hint += "\nif callers pass values that are known only after apply, take a map of fixed names instead"
+		text += "\nif callers pass values that are known only after apply, take a map of fixed names instead"
 	}
-	return hint
+	return text
 }
 
 // subscriptsByKey rewrites the arguments that index a list with each.key, which a
 // name cannot do. Whole is set if each.value is an element of the numbered list.
 func subscriptsByKey(id identity, list hclsyntax.Expression, whole bool) string {
 	byKey := func(e hclsyntax.Expression) bool {
-		from, key := selection(e)
-		return holds(key, isEachKey) && id.pass.Flow(from).Shape() != analyzer.ShapeMap
+		from, key := query.Selection(e)
+		return query.Holds(key, isEachKey) && id.pass.Flow(from).Shape() != analyzer.ShapeMap
 	}
-	var lines []assignment
-	eachArgument(id.block, func(_ *analyzer.Block, attr *hclsyntax.Attribute) {
-		if holds(attr.Expr, byKey) && len(lines) < maxHintArguments {
-			lines = append(lines, assignment{attr.Name, rewrite(id.pass, attr.Expr, func(e hclsyntax.Expression) string {
+	var lines []hint.Assignment
+	query.EachArgument(id.block, func(_ *analyzer.Block, attr *hclsyntax.Attribute) {
+		if query.Holds(attr.Expr, byKey) && len(lines) < maxHintArguments {
+			lines = append(lines, hint.Assignment{Name: attr.Name, Value: hint.Rewrite(id.pass, attr.Expr, func(e hclsyntax.Expression) string {
 				if !isEachKey(e) {
 					return ""
 				}
-				return "index(" + quote(id.cause.In, list) + ", each.value)"
+				return "index(" + hint.Quote(id.cause.In, list) + ", each.value)"
 			})})
 		}
 	})
@@ -92,26 +94,26 @@ func subscriptsByKey(id identity, list hclsyntax.Expression, whole bool) string 
 	case len(lines) == 0:
 		return ""
 	case whole:
-		return "\neach.key is then no subscript, so look the position up" + codeLines(lines...)
+		return "\neach.key is then no subscript, so look the position up" + hint.Assignments(lines...)
 	default:
-		return "\neach.key is then no subscript: store what " + lines[0].name + " looks up with each element"
+		return "\neach.key is then no subscript: store what " + lines[0].Name + " looks up with each element"
 	}
 }
 
-func isEachKey(e hclsyntax.Expression) bool { return startsWith(e, "each", "key") }
+func isEachKey(e hclsyntax.Expression) bool { return query.StartsWith(e, "each", "key") }
 
 // rekeyedLoop places the new text of a loop, within the for_each if it stands there.
 func rekeyedLoop(id identity, l loop, text string) string {
 	pass := id.cause.In
-	if forEach := id.block.Attr("for_each").Expr; inside(l.Range(), forEach.Range()) {
-		whole := rewrite(pass, forEach, func(e hclsyntax.Expression) string {
+	if forEach := id.block.Attr("for_each").Expr; query.Inside(l.Range(), forEach.Range()) {
+		whole := hint.Rewrite(pass, forEach, func(e hclsyntax.Expression) string {
 			if e == hclsyntax.Expression(l.ForExpr) {
 				return text
 			}
 			return ""
 		})
 		if !strings.Contains(whole, "\n") {
-			return codeLines(assignment{"for_each", whole})
+			return hint.Assignments(hint.Assignment{Name: "for_each", Value: whole})
 		}
 	}
 	return ", with this loop in " + l.holder.Address() + "\n  " + text
@@ -130,7 +132,7 @@ func keyField(keying, numbering loop) *hclsyntax.ObjectConsItem {
 		for i := 0; object != nil && i < len(object.Items); i++ {
 			item := &object.Items[i]
 			_, template := item.ValueExpr.(*hclsyntax.TemplateExpr)
-			if name, _ := analyzer.KeyName(item.KeyExpr); name == attributeName(ref.Traversal[1]) && (template || callTo(item.ValueExpr, "format") != nil) {
+			if name, _ := analyzer.KeyName(item.KeyExpr); name == query.AttributeName(ref.Traversal[1]) && (template || query.CallTo(item.ValueExpr, "format") != nil) {
 				found = item
 			}
 		}
@@ -141,25 +143,25 @@ func keyField(keying, numbering loop) *hclsyntax.ObjectConsItem {
 
 // multipliedLists returns a and b for a position in range(length(a) * length(b)).
 func multipliedLists(id identity) []string {
-	numbers := callTo(id.order.Expr, "range")
+	numbers := query.CallTo(id.order.Expr, "range")
 	if numbers == nil || id.how != inProduct {
 		return nil
 	}
 	var lists []string
 	for _, length := range id.order.In.Flow(numbers.Args[min(1, len(numbers.Args)-1)]).Uses(analyzer.Length) {
-		lists = append(lists, quote(length.In, callTo(length.Expr, "length").Args[0]))
+		lists = append(lists, hint.Quote(length.In, query.CallTo(length.Expr, "length").Args[0]))
 	}
 	return lists
 }
 
 // numbered returns the expression of the list that a Position is in.
 func numbered(position analyzer.Source) hclsyntax.Expression {
-	if call := callTo(position.Expr, "index"); call != nil {
+	if call := query.CallTo(position.Expr, "index"); call != nil {
 		return call.Args[0]
 	}
-	if call := callTo(position.Expr, "range"); call != nil {
+	if call := query.CallTo(position.Expr, "range"); call != nil {
 		for _, length := range position.In.Flow(call.Args[min(1, len(call.Args)-1)]).Uses(analyzer.Length) {
-			if counted := callTo(length.Expr, "length"); counted != nil && length.In == position.In {
+			if counted := query.CallTo(length.Expr, "length"); counted != nil && length.In == position.In {
 				return counted.Args[0]
 			}
 		}
@@ -173,13 +175,13 @@ func replacedKey(pass *analyzer.Pass, key hclsyntax.Expression, parts []string) 
 	var pieces []hclsyntax.Expression
 	if template, ok := analyzer.Unwrap(key).(*hclsyntax.TemplateExpr); ok {
 		pieces = template.Parts
-	} else if format := callTo(key, "format"); format != nil {
+	} else if format := query.CallTo(key, "format"); format != nil {
 		pieces = format.Args[1:]
 	}
 	var kept []string
 	for _, piece := range pieces {
 		_, fixed := piece.(*hclsyntax.LiteralValueExpr)
-		if text := quote(pass, piece); !fixed && !slices.Contains(parts, text) && len(pass.Flow(piece).Uses(analyzer.Position)) == 0 {
+		if text := hint.Quote(pass, piece); !fixed && !slices.Contains(parts, text) && len(pass.Flow(piece).Uses(analyzer.Position)) == 0 {
 			kept = append(kept, text)
 		}
 	}
@@ -189,7 +191,7 @@ func replacedKey(pass *analyzer.Pass, key hclsyntax.Expression, parts []string) 
 // loopText writes a for expression again with another key.
 func loopText(pass *analyzer.Pass, loop *hclsyntax.ForExpr, key string) string {
 	short := func(e hclsyntax.Expression) string {
-		if text := quote(pass, e); !strings.Contains(text, "\n") && len(text) <= 100 {
+		if text := hint.Quote(pass, e); !strings.Contains(text, "\n") && len(text) <= 100 {
 			return text
 		}
 		return ""
@@ -197,7 +199,7 @@ func loopText(pass *analyzer.Pass, loop *hclsyntax.ForExpr, key string) string {
 	symbols := loop.ValVar
 	needsIndex := pass.Flow(loop.CollExpr).Shape() != analyzer.ShapeList
 	for _, part := range []hclsyntax.Expression{loop.ValExpr, loop.CondExpr} {
-		needsIndex = needsIndex || holds(part, func(e hclsyntax.Expression) bool { return startsWith(e, loop.KeyVar) })
+		needsIndex = needsIndex || query.Holds(part, func(e hclsyntax.Expression) bool { return query.StartsWith(e, loop.KeyVar) })
 	}
 	if loop.KeyVar != "" && needsIndex {
 		symbols = loop.KeyVar + ", " + symbols

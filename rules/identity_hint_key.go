@@ -10,6 +10,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/hint"
+	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
 // This file chooses the key that a hint proposes for an element.
@@ -145,11 +147,11 @@ func fieldsRead(b *analyzer.Block, isElement func(hclsyntax.Expression) bool) []
 		switch e := expr.(type) {
 		case *hclsyntax.RelativeTraversalExpr:
 			if isElement(e.Source) {
-				add(attributeName(e.Traversal[0]))
+				add(query.AttributeName(e.Traversal[0]))
 			}
 		case *hclsyntax.ScopeTraversalExpr:
-			if startsWith(e, "each", "value") && len(e.Traversal) > 2 {
-				add(attributeName(e.Traversal[2]))
+			if query.StartsWith(e, "each", "value") && len(e.Traversal) > 2 {
+				add(query.AttributeName(e.Traversal[2]))
 			}
 		case *hclsyntax.FunctionCallExpr:
 			if e.Name == "lookup" && len(e.Args) > 1 && isElement(e.Args[0]) {
@@ -165,11 +167,11 @@ func fieldsRead(b *analyzer.Block, isElement func(hclsyntax.Expression) bool) []
 // underMapKeys writes a list that is made from a map under the keys of that map,
 // which unlike its values are unique. It returns "" for any other list.
 func underMapKeys(pass *analyzer.Pass, list hclsyntax.Expression) string {
-	if sorted := callTo(list, "sort"); sorted != nil {
+	if sorted := query.CallTo(list, "sort"); sorted != nil {
 		list = sorted.Args[0]
 	}
-	if values := callTo(list, "values"); values != nil {
-		return quote(pass, values.Args[0])
+	if values := query.CallTo(list, "values"); values != nil {
+		return hint.Quote(pass, values.Args[0])
 	}
 	loop, ok := analyzer.Unwrap(list).(*hclsyntax.ForExpr)
 	if !ok || loop.KeyExpr != nil || pass.Flow(loop.CollExpr).Shape() != analyzer.ShapeMap {
@@ -188,13 +190,13 @@ func namedElements(id identity, pass *analyzer.Pass, list hclsyntax.Expression) 
 	}
 	order := id.order
 	if order.Kind == analyzer.Keys && order.In == id.pass {
-		if call := callTo(order.Expr, "keys", "values"); call != nil {
-			return quote(order.In, call.Args[0]) // it has names already
+		if call := query.CallTo(order.Expr, "keys", "values"); call != nil {
+			return hint.Quote(order.In, call.Args[0]) // it has names already
 		}
 	}
 	tuple, ok := order.Expr.(*hclsyntax.TupleConsExpr)
 	if !ok || len(tuple.Exprs) > 6 || order.In != id.pass {
-		return "{ NAME = ELEMENT, ... } # one entry for each element of " + brief(pass, list)
+		return "{ NAME = ELEMENT, ... } # one entry for each element of " + hint.Brief(pass, list)
 	}
 	var entries, names []string
 	for i, item := range tuple.Exprs {
@@ -202,7 +204,7 @@ func namedElements(id identity, pass *analyzer.Pass, list hclsyntax.Expression) 
 		if refs := order.In.Flow(item).Uses(analyzer.Ref); len(refs) > 0 && !slices.Contains(names, refs[0].Block.Labels[1]) {
 			name = refs[0].Block.Labels[1]
 		}
-		names, entries = append(names, name), append(entries, name+" = "+quote(order.In, item))
+		names, entries = append(names, name), append(entries, name+" = "+hint.Quote(order.In, item))
 	}
 	return "{ " + strings.Join(entries, ", ") + " }"
 }

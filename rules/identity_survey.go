@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
 // maxFollowers is the most followers that a trail lists.
@@ -98,5 +99,5 @@ func (s *survey) keyLoop(position analyzer.Source) (loop, bool) {
 
 // copiesKey reports whether a loop over a map only hands its keys on.
 func copiesKey(pass *analyzer.Pass, e *hclsyntax.ForExpr) bool {
-	return startsWith(analyzer.Unwrap(e.KeyExpr), e.KeyVar) && pass.Flow(e.CollExpr).Shape() == analyzer.ShapeMap
+	return query.StartsWith(analyzer.Unwrap(e.KeyExpr), e.KeyVar) && pass.Flow(e.CollExpr).Shape() == analyzer.ShapeMap
 }

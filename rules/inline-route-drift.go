@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/hint"
+	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
 //go:embed inline-route-drift.md
@@ -49,7 +51,7 @@ func checkInlineRoutes(pass *analyzer.Pass) {
 			pass.Report(instanceRouteFinding(toInstances, routes))
 		}
 		// Provider 5.0.0 ended the drift by dropping instance_id.
-		if len(toInterfaces) > 0 && pass.MayUse("aws", "< 5.0") && !awsVersionUnread(pass) && !ignoresChanges(table, "route") {
+		if len(toInterfaces) > 0 && pass.MayUse("aws", "< 5.0") && !query.AWSVersionUnread(pass) && !query.IgnoresChanges(table, "route") {
 			pass.Report(interfaceRouteFinding(toInterfaces, routes))
 		}
 	}
@@ -63,7 +65,7 @@ func (r route) surelySets(name string) (routeArgument, bool) {
 	if !ok {
 		return arg, false
 	}
-	arrives := slices.ContainsFunc(origins(arg.flow), func(src analyzer.Source) bool { return !src.Guarded })
+	arrives := slices.ContainsFunc(query.Origins(arg.flow), func(src analyzer.Source) bool { return !src.Guarded })
 	return arg, arrives || len(r.targets()) == 1
 }
 
@@ -77,7 +79,7 @@ func interfaceRouteFinding(drifting []driftingRoute, all []route) analyzer.Findi
 		if pass.Versions("aws") == "" {
 			f.Severity = analyzer.Warning
 		}
-		f.Hint = hintLines(f.Hint, "or require a provider that does not drift", requireAWS(pass, ">= 5.0"))
+		f.Hint = hint.Lines(f.Hint, "or require a provider that does not drift", hint.RequireAWS(pass, ">= 5.0"))
 	}
 	return f
 }
@@ -94,8 +96,8 @@ func instanceRouteFinding(drifting []driftingRoute, all []route) analyzer.Findin
 		f.Severity = analyzer.Warning
 	default:
 		lookup, value := interfaceOfInstance(drifting[0].route, drifting[0].arg)
-		f.Hint = hintLines("replace instance_id with the instance's network interface",
-			lookup, codeArguments(pass, "network_interface_id", value))
+		f.Hint = hint.Lines("replace instance_id with the instance's network interface",
+			lookup, hint.Arguments(pass, "network_interface_id", value))
 	}
 	return f
 }
@@ -104,12 +106,12 @@ func driftFinding(drifting []driftingRoute, all []route, target string) analyzer
 	first := drifting[0]
 	f := analyzer.Finding{
 		Block: first.owner(), Range: first.arg.at, Hint: standaloneRoutesHint(all),
-		Message: fmt.Sprintf("%s routes inline to %s%s", first.resource.Address(), target, awsVersionNote(first.pass)),
+		Message: fmt.Sprintf("%s routes inline to %s%s", first.resource.Address(), target, hint.AWSVersionNote(first.pass)),
 	}
-	if sources := origins(first.arg.flow); len(sources) > 0 {
+	if sources := query.Origins(first.arg.flow); len(sources) > 0 {
 		f.Trail = slices.Clone(sources[0].Trail)
 	}
-	for _, other := range drifting[1:min(len(drifting), maxHintBlocks)] {
+	for _, other := range drifting[1:min(len(drifting), hint.MaxBlocks)] {
 		f.Trail = append(f.Trail, analyzer.Step{Range: other.arg.at, Note: "another such route"})
 	}
 	return f

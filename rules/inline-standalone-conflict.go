@@ -9,6 +9,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/hint"
+	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
 //go:embed inline-standalone-conflict.md
@@ -57,7 +59,7 @@ func conflictsIn(pass *analyzer.Pass) []conflict {
 	index := &parentIndex{groups: map[parentKey]*parentGroup{}}
 	for at := pass; at != nil; at = at.Caller {
 		for _, child := range at.Module.Blocks {
-			for _, pair := range pairsOf(resourceType(child)) {
+			for _, pair := range pairsOf(query.ResourceType(child)) {
 				c := conflict{pair: pair, pass: at, child: child}
 				switch {
 				case at == pass && c.isChild():
@@ -76,12 +78,12 @@ func conflictsIn(pass *analyzer.Pass) []conflict {
 
 // isChild reports whether the standalone resource exists and is of the pair's kind.
 func (c conflict) isChild() bool {
-	if presenceOf(c.pass, c.child).never || len(c.pair.members) > 0 && c.pair.member(c.pass, c.child) == nil {
+	if c.pass.Presence(c.child).Never || len(c.pair.members) > 0 && c.pair.member(c.pass, c.child) == nil {
 		return false
 	}
 	some, all := c.pair.isOfKind(c.pass, c.child)
 	// If both the direction and the parent vary, which goes with which is not known.
-	link := argument(c.child, c.pair.link)
+	link := c.child.Argument(c.pair.link)
 	return some && (all || link != nil && len(c.pass.Flow(link).Is()) <= 1)
 }
 
@@ -92,17 +94,17 @@ func (p conflictPair) isOfKind(pass *analyzer.Pass, child *analyzer.Block) (some
 	if name == "" {
 		return true, true
 	}
-	expr := argument(child, name)
-	if blank(pass, expr) {
+	expr := child.Argument(name)
+	if query.Blank(pass, expr) {
 		return want == "false", true
 	}
-	if got, known := knownString(pass, expr); known {
+	if got, known := query.KnownString(pass, expr); known {
 		return got == want, true
 	}
 	flow := pass.Flow(expr)
 	all = flow.Complete()
-	for _, src := range origins(flow) {
-		got, _ := scalarText(src.Value)
+	for _, src := range query.Origins(flow) {
+		got, _ := query.ScalarText(src.Value)
 		some, all = some || got == want && !src.Guarded, all && got == want
 	}
 	return some, all
@@ -111,7 +113,7 @@ func (p conflictPair) isOfKind(pass *analyzer.Pass, child *analyzer.Block) (some
 // clashes reports whether the parent, once it exists, undoes the child.
 func (c conflict) clashes() bool {
 	_, manages := c.inlineRange()
-	return (manages || c.pair.always) && !ignoresChanges(c.parent, c.pair.inline) && !c.agree()
+	return (manages || c.pair.always) && !query.IgnoresChanges(c.parent, c.pair.inline) && !c.agree()
 }
 
 // inlineRange finds the inline form, if it is proven to be there together with
@@ -119,14 +121,14 @@ func (c conflict) clashes() bool {
 // alone: an empty list claims them all.
 func (c conflict) inlineRange() (hcl.Range, bool) {
 	if a := c.parent.Attr(c.pair.inline); a != nil {
-		return a.NameRange, !mayBeNull(c.in, a.Expr)
+		return a.NameRange, !c.in.MayBeNull(a.Expr)
 	}
 	for _, nested := range c.parent.Nested(c.pair.inline) {
-		inline, child := presenceOf(c.in, nested), presenceBeside(c.pass, c.child, c.in)
-		if len(child.tests) == 0 { // a test may be there to keep the two apart
-			inline.sizes = slices.DeleteFunc(inline.sizes, func(size switchTest) bool { return filled(size.pass, size.expr) })
+		inline, child := c.in.Presence(nested), query.PresenceBeside(c.pass, c.child, c.in)
+		if len(child.Tests) == 0 { // a test may be there to keep the two apart
+			inline.Sizes = slices.DeleteFunc(inline.Sizes, func(size analyzer.Condition) bool { return size.Filled })
 		}
-		if inline.covers(child) {
+		if inline.Covers(child) {
 			return nested.Header, true
 		}
 	}
@@ -146,7 +148,7 @@ func conflictFinding(all []conflict) analyzer.Finding {
 		claim += ", even when it is not written,"
 	}
 	trail := slices.Clone(c.trail)
-	for _, each := range all[:min(len(all), maxHintBlocks)] {
+	for _, each := range all[:min(len(all), hint.MaxBlocks)] {
 		trail = append(trail, analyzer.Step{Range: each.child.Header, Note: "managed separately by " + each.child.Address()})
 	}
 	effect := cmp.Or(c.pair.effect, "one apply removes the addition and the next puts it back")

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
 // agree reports whether the parent may want just what the child does, so that
@@ -26,7 +27,7 @@ func (c conflict) agree() bool {
 // member returns the argument that names a child, or nil.
 func (p conflictPair) member(pass *analyzer.Pass, child *analyzer.Block) hclsyntax.Expression {
 	for _, name := range p.members {
-		if expr := argument(child, name); !blank(pass, expr) {
+		if expr := child.Argument(name); !query.Blank(pass, expr) {
 			return expr
 		}
 	}
@@ -36,17 +37,17 @@ func (p conflictPair) member(pass *analyzer.Pass, child *analyzer.Block) hclsynt
 // mayBeListed reports whether the inline list holds the child too, or whether
 // too little is known about both to tell.
 func (c conflict) mayBeListed() bool {
-	member, list := c.pair.member(c.pass, c.child), argument(c.parent, c.pair.inline)
+	member, list := c.pair.member(c.pass, c.child), c.parent.Argument(c.pair.inline)
 	if list == nil {
 		return false
 	}
 	one, all := c.pass.Flow(member), c.in.Flow(list).Elem()
-	listed := origins(all)
-	unlisted := slices.ContainsFunc(origins(one), func(src analyzer.Source) bool {
+	listed := query.Origins(all)
+	unlisted := slices.ContainsFunc(query.Origins(one), func(src analyzer.Source) bool {
 		// A list from outside cannot be expected to hold a constant, but it may.
 		provable := src.Kind == analyzer.Ref || all.Complete() || writtenOut(list)
 		return provable && (!src.Guarded || one.Complete()) && !slices.ContainsFunc(listed, func(other analyzer.Source) bool {
-			return sameOrigin(src, other) || src.Kind == analyzer.Ref && src.In == other.In && src.Block == other.Block
+			return query.SameOrigin(src, other) || src.Kind == analyzer.Ref && src.In == other.In && src.Block == other.Block
 		})
 	})
 	items, _ := list.(*hclsyntax.TupleConsExpr)
@@ -58,7 +59,7 @@ func (c conflict) mayBeListed() bool {
 	case one.Complete():
 		return true
 	default: // an input or a computed string, which differs from each of a few known values
-		return !all.Complete() && (items == nil || c.in != c.pass || repetition(c.child) != nil)
+		return !all.Complete() && (items == nil || c.in != c.pass || query.Repeated(c.child))
 	}
 }
 
@@ -70,12 +71,12 @@ func writtenOut(list hclsyntax.Expression) bool {
 // tagIsLeftAlone reports whether the parent sets the tag too, or cannot see it:
 // providers can ignore tags, and each account has its own on a shared resource.
 func (c conflict) tagIsLeftAlone() bool {
-	if !c.sameProvider() || c.in.Module.Partial || ignoresChanges(c.parent, "tags_all") {
+	if !c.sameProvider() || c.in.Module.Partial || query.IgnoresChanges(c.parent, "tags_all") {
 		return true
 	}
-	key, known := knownString(c.pass, argument(c.child, "key"))
+	key, known := query.KnownString(c.pass, c.child.Argument("key"))
 	hasKey := func(pass *analyzer.Pass, b *analyzer.Block) bool {
-		tags := argument(b, "tags")
+		tags := b.Argument("tags")
 		return tags != nil && (!known || slices.Contains(pass.Flow(tags).Fields(), key))
 	}
 	for pass := c.in; pass != nil; pass = pass.Caller {
@@ -94,7 +95,7 @@ func (c conflict) versioningAgrees() bool {
 	if len(inline) == 0 || len(standalone) == 0 {
 		return true
 	}
-	enabled, known := knownString(c.in, argument(inline[0], "enabled"))
-	status, stated := knownString(c.pass, argument(standalone[0], "status"))
+	enabled, known := query.KnownString(c.in, inline[0].Argument("enabled"))
+	status, stated := query.KnownString(c.pass, standalone[0].Argument("status"))
 	return !stated || !known && inline[0].Attr("enabled") != nil || (enabled == "true") == (status == "Enabled")
 }

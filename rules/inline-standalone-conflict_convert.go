@@ -8,6 +8,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/hint"
+	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
 // converted writes the inline blocks as standalone resources.
@@ -17,18 +19,18 @@ func (c conflict) converted() string {
 		return ""
 	}
 	if len(blocks) == 1 && len(blocks[0].Attrs)+len(blocks[0].Blocks) == 0 {
-		return hintLines("delete the empty block", "  "+c.pair.inline+" {}")
+		return hint.Lines("delete the empty block", "  "+c.pair.inline+" {}")
 	}
 	var code []string
-	for i, b := range blocks[:min(len(blocks), maxHintBlocks)] {
+	for i, b := range blocks[:min(len(blocks), hint.MaxBlocks)] {
 		suffix := "_" + c.pair.inline
 		if len(blocks) > 1 {
 			suffix += fmt.Sprint("_", i+1)
 		}
 		code = append(code, to.write(c.in, b, suffix))
 	}
-	return hintLines(fmt.Sprintf("delete the %s blocks (do not leave %[1]s = []), and declare and import each as a resource", c.pair.inline),
-		hintLines(code...), andLikewise(len(blocks)))
+	return hint.Lines(fmt.Sprintf("delete the %s blocks (do not leave %[1]s = []), and declare and import each as a resource", c.pair.inline),
+		hint.Lines(code...), hint.AndLikewise(len(blocks)))
 }
 
 // ruleSources are the arguments of an inline security group rule that one
@@ -42,7 +44,7 @@ var ruleSources = map[string]string{
 func (to *conversion) write(pass *analyzer.Pass, b *analyzer.Block, suffix string) string {
 	attrs := slices.DeleteFunc(slices.Clone(b.Attrs), func(a *hclsyntax.Attribute) bool {
 		_, source := ruleSources[a.Name]
-		return blank(pass, a.Expr) || source && presenceBy(pass, a.Expr).never
+		return query.Blank(pass, a.Expr) || source && query.Empty(pass, a.Expr)
 	})
 	var kinds []string
 	for _, a := range attrs {
@@ -60,31 +62,33 @@ func (to *conversion) write(pass *analyzer.Pass, b *analyzer.Block, suffix strin
 			return source && other != kind
 		}), suffix+kind))
 	}
-	return hintLines(code...)
+	return hint.Lines(code...)
 }
 
 func (to *conversion) resource(pass *analyzer.Pass, b *analyzer.Block, attrs []*hclsyntax.Attribute, suffix string) string {
-	s := newStandalone(pass, b.Parent, to.typ, suffix)
-	s.repeatLike(b, nil)
-	s.set(to.link, s.instance+"."+to.via)
+	s := hint.NewStandalone(pass, b.Parent, to.typ, suffix)
+	s.RepeatLike(b, nil)
+	s.Set(to.link, s.Instance+"."+to.via)
 	for _, name := range to.inherit {
-		s.set(name, s.instance+"."+name)
+		s.Set(name, s.Instance+"."+name)
 	}
-	s.values = append(s.values, to.add...)
+	for pair := range slices.Chunk(to.add, 2) {
+		s.Set(pair[0], pair[1])
+	}
 	for _, a := range attrs {
-		value := s.text(a.Expr)
+		value := s.Text(a.Expr)
 		if a.Name == "security_groups" { // a rule has one source group
 			if list, ok := analyzer.Unwrap(a.Expr).(*hclsyntax.TupleConsExpr); ok && len(list.Exprs) == 1 {
-				value = s.text(list.Exprs[0])
+				value = s.Text(list.Exprs[0])
 			} else {
 				value = "tolist(" + value + ")[0]"
-				s.remark = "  # and one more rule for each further group"
+				s.Remark = "  # and one more rule for each further group"
 			}
 		}
-		s.set(cmp.Or(to.rename[a.Name], a.Name), value)
+		s.Set(cmp.Or(to.rename[a.Name], a.Name), value)
 	}
 	for _, nested := range b.Blocks {
-		s.remark = hintLines(s.remark, "  # move the "+nested.Type+" block here too")
+		s.Remark = hint.Lines(s.Remark, "  # move the "+nested.Type+" block here too")
 	}
-	return s.code()
+	return s.Code()
 }

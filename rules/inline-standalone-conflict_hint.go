@@ -6,6 +6,9 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsteady/tfsteady/rules/internal/hint"
+	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
 // hint gives the way to a single owner that fits the pair, and else ignore_changes,
@@ -16,7 +19,7 @@ func (c conflict) hint() string {
 		return repair
 	}
 	ignored := c.pair.inline
-	if key, known := knownString(c.pass, argument(c.child, "key")); known && ignored == "tags" {
+	if key, known := query.KnownString(c.pass, c.child.Argument("key")); known && ignored == "tags" {
 		ignored = fmt.Sprintf("tags[%q]", key)
 	}
 	if c.in.Module.Legacy {
@@ -26,26 +29,23 @@ func (c conflict) hint() string {
 	if repair != "" {
 		instruction = "or " + instruction
 	}
-	return hintLines(repair, instruction, codeBlock("lifecycle", "  ignore_changes = ["+strings.Join(append(ignoredTexts(c.in, c.parent), ignored), ", ")+"]"))
+	return hint.Lines(repair, instruction, hint.Block("lifecycle", "  ignore_changes = ["+strings.Join(append(hint.IgnoredTexts(c.in, c.parent), ignored), ", ")+"]"))
 }
 
 func (c conflict) repair() string {
 	inline, parent := c.pair.inline, c.parent.Address()
-	empty := presence{}
-	if list := argument(c.parent, inline); list != nil {
-		empty = presenceBy(c.in, list)
-	}
+	list := c.parent.Argument(inline)
 	switch {
 	case inline == "tags":
 		return ""
 	case inline == "policy_data":
-		return hintLines(fmt.Sprintf("move the grant into the google_iam_policy data source that %s reads, and take %s out of the state and the code", parent, c.child.Address()),
+		return hint.Lines(fmt.Sprintf("move the grant into the google_iam_policy data source that %s reads, and take %s out of the state and the code", parent, c.child.Address()),
 			c.binding())
 	case inline == "versioning":
-		return hintLines(fmt.Sprintf("delete this block from %s, and keep the setting in %s", parent, c.child.Address()),
-			indentCode(c.in.Text(c.parent.Nested(inline)[0].Header)+" { ... }"))
-	case empty.never && !c.pair.always:
-		return hintLines("delete the empty list, or make it null", codeArguments(c.in, inline, "null"))
+		return hint.Lines(fmt.Sprintf("delete this block from %s, and keep the setting in %s", parent, c.child.Address()),
+			hint.Indent(c.in.Text(c.parent.Nested(inline)[0].Header)+" { ... }"))
+	case list != nil && query.Empty(c.in, list) && !c.pair.always:
+		return hint.Lines("delete the empty list, or make it null", hint.Arguments(c.in, inline, "null"))
 	case inline == "route" && isRouteTable(c.parent):
 		if routes := routesOf(c.in, c.parent); len(routes) > 0 {
 			return standaloneRoutesHint(routes)
@@ -64,32 +64,32 @@ func (c conflict) binding() string {
 	for _, a := range c.child.Attrs {
 		switch a.Name {
 		case "role", "members":
-			args = append(args, a.Name, quote(c.pass, a.Expr))
+			args = append(args, a.Name, hint.Quote(c.pass, a.Expr))
 		case "member":
 			args = append(args, "members", "["+c.pass.Text(a.Expr.Range())+"]")
 		}
 	}
-	return codeBlock("binding", codeArguments(c.pass, args...))
+	return hint.Block("binding", hint.Arguments(c.pass, args...))
 }
 
 // extendedList writes the inline list with the child in it, where the child's
 // name for itself means the same in the parent.
 func (c conflict) extendedList() string {
 	member := c.pair.member(c.pass, c.child)
-	if c.in != c.pass || c.in.Module.Legacy || slices.ContainsFunc([]string{"each", "count"}, func(name string) bool { return mentions(member, name) }) {
+	if c.in != c.pass || c.in.Module.Legacy || slices.ContainsFunc([]string{"each", "count"}, func(name string) bool { return query.Mentions(member, name) }) {
 		return ""
 	}
-	items := []string{quote(c.pass, member)}
+	items := []string{hint.Quote(c.pass, member)}
 	value := "[" + items[0] + "]"
-	switch list := argument(c.parent, c.pair.inline).(type) {
+	switch list := c.parent.Argument(c.pair.inline).(type) {
 	case nil:
 	case *hclsyntax.TupleConsExpr:
 		for i, item := range list.Exprs {
-			items = slices.Insert(items, i, quote(c.in, item))
+			items = slices.Insert(items, i, hint.Quote(c.in, item))
 		}
 		value = "[" + strings.Join(items, ", ") + "]"
 	default:
-		value = fmt.Sprintf("setunion(%s, %s)", quote(c.in, list), value)
+		value = fmt.Sprintf("setunion(%s, %s)", hint.Quote(c.in, list), value)
 	}
-	return hintLines("list it in "+c.parent.Address()+" too, so that the two agree", codeArguments(c.in, c.pair.inline, value))
+	return hint.Lines("list it in "+c.parent.Address()+" too, so that the two agree", hint.Arguments(c.in, c.pair.inline, value))
 }

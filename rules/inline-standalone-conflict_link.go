@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
 // parents returns the conflicts with the parents that the child refers to, or else
@@ -21,12 +22,12 @@ func (c conflict) parents(index *parentIndex) []conflict {
 // referredParents returns the conflicts with parents that the child's link refers
 // to, in any module.
 func (c conflict) referredParents() []conflict {
-	link := argument(c.child, c.pair.link)
+	link := c.child.Argument(c.pair.link)
 	if link == nil {
 		return nil
 	}
 	flow := c.pass.Flow(link)
-	sources := origins(flow)
+	sources := query.Origins(flow)
 	var clashing, certain []conflict
 	for _, src := range sources {
 		c.in, c.parent, c.trail = src.In, src.Block, src.Trail
@@ -49,7 +50,7 @@ func (c conflict) referredParents() []conflict {
 }
 
 func (p conflictPair) isParent(b *analyzer.Block) bool {
-	return slices.Contains(p.parents, resourceType(b))
+	return slices.Contains(p.parents, query.ResourceType(b))
 }
 
 // coexist reports whether a parent that the child refers to is there with it. A
@@ -58,21 +59,21 @@ func (p conflictPair) isParent(b *analyzer.Block) bool {
 func (c conflict) coexist(only bool) bool {
 	parent, child := c.presences()
 	switch {
-	case parent.never || child.never:
+	case parent.Never || child.Never:
 		return false
-	case only || parent.covers(child):
+	case only || parent.Covers(child):
 		return true
-	case len(child.tests) > 0 && !follow(parent.tests, child.tests):
+	case len(child.Tests) > 0 && !child.Implies(parent.Tests...):
 		return false
 	default:
 		// Arithmetic can hide a switch, as in count = 1 - var.create.
-		return !slices.ContainsFunc(child.sizes, func(size switchTest) bool {
-			_, computed := size.expr.(*hclsyntax.BinaryOpExpr)
+		return !slices.ContainsFunc(child.Sizes, func(size analyzer.Condition) bool {
+			_, computed := size.Expr.(*hclsyntax.BinaryOpExpr)
 			return computed
 		})
 	}
 }
 
-func (c conflict) presences() (parent, child presence) {
-	return presenceBeside(c.in, c.parent, c.pass), presenceBeside(c.pass, c.child, c.in)
+func (c conflict) presences() (parent, child analyzer.Presence) {
+	return query.PresenceBeside(c.in, c.parent, c.pass), query.PresenceBeside(c.pass, c.child, c.in)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
 // This file matches a child that does not refer to its parent, but repeats the
@@ -46,12 +47,12 @@ func (index *parentIndex) group(pass *analyzer.Pass, pair conflictPair) *parentG
 		if !pair.isParent(b) || !pair.always && b.Attr(pair.inline) == nil && len(b.Nested(pair.inline)) == 0 {
 			continue
 		}
-		named := argument(b, pair.namedBy)
-		if named == nil && pair.link != "" && resourceType(b) != "aws_default_security_group" {
+		named := b.Argument(pair.namedBy)
+		if named == nil && pair.link != "" && query.ResourceType(b) != "aws_default_security_group" {
 			continue
 		}
 		g.all = append(g.all, b)
-		if name, known := knownString(pass, named); known {
+		if name, known := query.KnownString(pass, named); known {
 			g.named[name] = append(g.named[name], b)
 		} else {
 			g.unnamed = append(g.unnamed, b)
@@ -71,7 +72,7 @@ func (index *parentIndex) candidates(c conflict) []*analyzer.Block {
 		return nil
 	}
 	found := g.all
-	if name, known := knownString(c.pass, argument(c.child, c.pair.link)); known {
+	if name, known := query.KnownString(c.pass, c.child.Argument(c.pair.link)); known {
 		found = slices.Concat(g.named[name], g.unnamed)
 	}
 	index.comparisons += len(found)
@@ -87,7 +88,7 @@ func (c conflict) namedParents(in *analyzer.Pass, index *parentIndex) []conflict
 		if !c.sameName() || !c.sameScope() {
 			continue
 		}
-		if parent, child := c.presences(); !child.never && parent.covers(child) && c.clashes() {
+		if parent, child := c.presences(); !child.Never && parent.Covers(child) && c.clashes() {
 			found = append(found, c)
 		}
 	}
@@ -96,26 +97,26 @@ func (c conflict) namedParents(in *analyzer.Pass, index *parentIndex) []conflict
 
 // same compares an expression of the child with one of the parent.
 func (c conflict) same(childs, parents hclsyntax.Expression) bool {
-	return sameAcross(c.pass, childs, c.in, parents)
+	return analyzer.Same(c.pass, childs, c.in, parents)
 }
 
 func (c conflict) sameName() bool {
 	if c.pair.link == "" {
 		return true
 	}
-	link := argument(c.child, c.pair.link)
+	link := c.child.Argument(c.pair.link)
 	if link == nil {
 		return false
 	}
-	if resourceType(c.parent) == "aws_default_security_group" { // it is adopted by its VPC, not by its id
-		vpc := argument(c.parent, "vpc_id")
+	if query.ResourceType(c.parent) == "aws_default_security_group" { // it is adopted by its VPC, not by its id
+		vpc := c.parent.Argument("vpc_id")
 		return vpc != nil && slices.ContainsFunc(singleOrigins(c.pass, link), func(group analyzer.Source) bool {
 			return group.Attr == "default_security_group_id" && slices.ContainsFunc(singleOrigins(c.in, vpc), func(src analyzer.Source) bool {
 				return src.In == group.In && src.Block == group.Block
 			})
 		})
 	}
-	named := argument(c.parent, c.pair.namedBy)
+	named := c.parent.Argument(c.pair.namedBy)
 	return c.same(link, named) || c.shareOrigin(link, named)
 }
 
@@ -123,7 +124,7 @@ func (c conflict) sameName() bool {
 func (c conflict) shareOrigin(childs, parents hclsyntax.Expression) bool {
 	others := singleOrigins(c.in, parents)
 	return slices.ContainsFunc(singleOrigins(c.pass, childs), func(src analyzer.Source) bool {
-		return slices.ContainsFunc(others, func(other analyzer.Source) bool { return sameOrigin(src, other) })
+		return slices.ContainsFunc(others, func(other analyzer.Source) bool { return query.SameOrigin(src, other) })
 	})
 }
 
@@ -134,7 +135,7 @@ func singleOrigins(pass *analyzer.Pass, expr hclsyntax.Expression) []analyzer.So
 	if !flow.Complete() {
 		return nil
 	}
-	return slices.DeleteFunc(origins(flow), func(src analyzer.Source) bool { return src.Guarded || !isSingle(src) })
+	return slices.DeleteFunc(query.Origins(flow), func(src analyzer.Source) bool { return src.Guarded || !query.IsSingle(src) })
 }
 
 // notTarget lists the arguments of Google's IAM resources that do not name the target.
@@ -144,7 +145,7 @@ var notTarget = []string{"role", "member", "members", "policy_data", "count", "f
 // project, and for Google's IAM resources on one target under one condition.
 func (c conflict) sameScope() bool {
 	names := append([]string{"region"}, c.pair.scope...)
-	if strings.Contains(resourceType(c.child), "_iam_") && strings.HasPrefix(resourceType(c.child), "google_") {
+	if strings.Contains(query.ResourceType(c.child), "_iam_") && strings.HasPrefix(query.ResourceType(c.child), "google_") {
 		for _, a := range slices.Concat(c.child.Attrs, c.parent.Attrs) {
 			if !slices.Contains(notTarget, a.Name) {
 				names = append(names, a.Name)
@@ -155,14 +156,14 @@ func (c conflict) sameScope() bool {
 		}
 	}
 	return c.sameProvider() && !slices.ContainsFunc(names, func(name string) bool {
-		return !c.same(argument(c.child, name), argument(c.parent, name))
+		return !c.same(c.child.Argument(name), c.parent.Argument(name))
 	})
 }
 
 func (c conflict) sameCondition() bool {
 	return slices.EqualFunc(c.child.Nested("condition"), c.parent.Nested("condition"), func(a, b *analyzer.Block) bool {
 		return a.Repeat == nil && b.Repeat == nil && !slices.ContainsFunc([]string{"title", "description", "expression"}, func(name string) bool {
-			return !c.same(argument(a, name), argument(b, name))
+			return !c.same(a.Argument(name), b.Argument(name))
 		})
 	})
 }
@@ -170,13 +171,13 @@ func (c conflict) sameCondition() bool {
 // sameProvider reports whether both resources use one provider configuration. A
 // module that is handed providers, or configures its own, may use any.
 func (c conflict) sameProvider() bool {
-	for _, called := range slices.Concat(callsBetween(c.pass, c.in), callsBetween(c.in, c.pass)) {
+	for _, called := range slices.Concat(query.CallsBetween(c.pass, c.in), query.CallsBetween(c.in, c.pass)) {
 		if called.Call.Attr("providers") != nil || slices.ContainsFunc(called.Module.Blocks, func(b *analyzer.Block) bool { return b.Type == "provider" }) {
 			return false
 		}
 	}
 	name := func(pass *analyzer.Pass, b *analyzer.Block) string {
-		provider, _, _ := strings.Cut(resourceType(b), "_")
+		provider, _, _ := strings.Cut(query.ResourceType(b), "_")
 		if a := b.Attr("provider"); a != nil {
 			provider = strings.Trim(pass.Text(a.Expr.Range()), `"`)
 		}

@@ -1,8 +1,6 @@
 package rules
 
-import (
-	"strings"
-)
+import "strings"
 
 // A conflictPair is an argument that manages all the children of a parent, and a
 // resource type that manages one of them.

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
 //go:embed over-escaped-template.md
@@ -119,9 +120,9 @@ func quotesTerraform(t *analyzer.Template) bool {
 func searchedFor(expr hclsyntax.Expression) map[int]bool {
 	starts := map[int]bool{}
 	analyzer.Inspect(expr, func(e hclsyntax.Expression) bool {
-		if call := callTo(e, "replace", "strcontains", "startswith", "endswith", "trimprefix", "trimsuffix"); call != nil && len(call.Args) > 1 {
+		if call := query.CallTo(e, "replace", "strcontains", "startswith", "endswith", "trimprefix", "trimsuffix"); call != nil && len(call.Args) > 1 {
 			starts[call.Args[1].Range().Start.Byte+len(`"`)] = true
-		} else if call := callTo(e, "split"); call != nil {
+		} else if call := query.CallTo(e, "split"); call != nil {
 			starts[call.Args[0].Range().Start.Byte+len(`"`)] = true
 		}
 		return true

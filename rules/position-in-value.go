@@ -11,6 +11,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/hint"
+	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
 //go:embed position-in-value.md
@@ -34,11 +36,11 @@ func checkPositionInValue(pass *analyzer.Pass, b *analyzer.Block) {
 	// A position arrives in each.value, or is looked up by each.
 	inElements := len(pass.Flow(b.Attr("for_each").Expr).Uses(analyzer.Position)) > 0
 	reported := false
-	eachArgument(b, func(in *analyzer.Block, attr *hclsyntax.Attribute) {
+	query.EachArgument(b, func(in *analyzer.Block, attr *hclsyntax.Attribute) {
 		if reported || !numberMatters(in, attr) {
 			return
 		}
-		if !inElements && !holds(attr.Expr, looksUpByEach) {
+		if !inElements && !query.Holds(attr.Expr, looksUpByEach) {
 			return
 		}
 		uses := pass.Flow(attr.Expr).Uses(analyzer.Position)
@@ -52,7 +54,7 @@ func checkPositionInValue(pass *analyzer.Pass, b *analyzer.Block) {
 			Block: b,
 			Range: attr.Expr.Range(),
 			Message: fmt.Sprintf("%s has stable keys, but its %s comes from a position in %s, so an insertion changes the later instances",
-				b.Address(), attr.Name, brief(position.In, numbered(position))),
+				b.Address(), attr.Name, hint.Brief(position.In, numbered(position))),
 			Hint:  slotHint(pass, b, attr),
 			Trail: slices.Concat(position.Of.Order()[0].Trail, position.Trail),
 		})
@@ -61,16 +63,16 @@ func checkPositionInValue(pass *analyzer.Pass, b *analyzer.Block) {
 
 // numberMatters reports whether a changed number does more than relabel a resource.
 func numberMatters(in *analyzer.Block, attr *hclsyntax.Attribute) bool {
-	return planned(in) && !slices.Contains([]string{"for_each", "tags", "labels", "description"}, attr.Name) && !strings.HasSuffix(attr.Name, "_tags")
+	return query.Planned(in) && !slices.Contains([]string{"for_each", "tags", "labels", "description"}, attr.Name) && !strings.HasSuffix(attr.Name, "_tags")
 }
 
 // looksUpByEach matches index(list, each...), and a table that is read by each.
 func looksUpByEach(expr hclsyntax.Expression) bool {
-	if callTo(expr, "index") != nil {
-		return mentions(expr, "each")
+	if query.CallTo(expr, "index") != nil {
+		return query.Mentions(expr, "each")
 	}
-	table, key := selection(expr)
-	return mentions(key, "each") && (mentions(table, "local") || mentions(table, "var") || mentions(table, "module"))
+	table, key := query.Selection(expr)
+	return query.Mentions(key, "each") && (query.Mentions(table, "local") || query.Mentions(table, "var") || query.Mentions(table, "module"))
 }
 
 func shiftsPerInstance(s analyzer.Source) bool {
@@ -81,7 +83,7 @@ func shiftsPerInstance(s analyzer.Source) bool {
 func slotHint(pass *analyzer.Pass, b *analyzer.Block, attr *hclsyntax.Attribute) string {
 	table := b.Labels[len(b.Labels)-1] + "_slots"
 	exact := false
-	value := rewrite(pass, attr.Expr, func(e hclsyntax.Expression) string {
+	value := hint.Rewrite(pass, attr.Expr, func(e hclsyntax.Expression) string {
 		if !slices.ContainsFunc(pass.Flow(e).Is(), shiftsPerInstance) {
 			return ""
 		}
@@ -97,7 +99,7 @@ func slotHint(pass *analyzer.Pass, b *analyzer.Block, attr *hclsyntax.Attribute)
 		entries = known
 	}
 	return "write today's value down for each key, so that an insertion cannot change it" +
-		"\n  locals { " + table + " = { " + entries + " } }" + codeLines(assignment{attr.Name, value})
+		"\n  locals { " + table + " = { " + entries + " } }" + hint.Assignments(hint.Assignment{Name: attr.Name, Value: value})
 }
 
 // knownSlots spells out a short for_each whose values are the positions.

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
 //go:embed route-target-mismatch.md
@@ -61,7 +62,7 @@ func arrivalsIn(routes []route) map[arrival]bool {
 	found := map[arrival]bool{}
 	for _, r := range routes {
 		for _, arg := range r.targets() {
-			for _, src := range origins(arg.flow) {
+			for _, src := range query.Origins(arg.flow) {
 				found[arrival{src.Expr, arg.name}] = true
 			}
 		}
@@ -71,7 +72,7 @@ func arrivalsIn(routes []route) map[arrival]bool {
 
 func misplacedIn(r route, arg routeArgument) []misplacedTarget {
 	var found []misplacedTarget
-	sources := origins(arg.flow)
+	sources := query.Origins(arg.flow)
 	for _, src := range sources {
 		kind := kindOfTarget(src)
 		if kind == nil || kind.argument == arg.name || src.Guarded {
@@ -99,8 +100,8 @@ func (m misplacedTarget) tested() bool {
 		return true
 	}
 	exists := r.presence()
-	return len(exists.tests) > 0 || slices.ContainsFunc(exists.sizes, func(size switchTest) bool {
-		return holds(size.expr, func(e hclsyntax.Expression) bool {
+	return len(exists.Tests) > 0 || slices.ContainsFunc(exists.Sizes, func(size analyzer.Condition) bool {
+		return query.Holds(size.Expr, func(e hclsyntax.Expression) bool {
 			_, ok := e.(*hclsyntax.ConditionalExpr)
 			return ok
 		})
@@ -115,7 +116,7 @@ func (m misplacedTarget) harmless() bool {
 	if m.route.inline() {
 		ignored = "route"
 	}
-	return m.drifts() && ignoresChanges(m.route.resource, ignored)
+	return m.drifts() && query.IgnoresChanges(m.route.resource, ignored)
 }
 
 func (m misplacedTarget) drifts() bool { return m.kind.drifts && m.arg.name == "gateway_id" }

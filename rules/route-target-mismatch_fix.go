@@ -8,37 +8,39 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/hint"
+	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
 func (m misplacedTarget) hint() string {
 	pass, wrong, right := m.route.pass, m.arg.name, m.kind.argument
 	if right == "instance_id" {
 		lookup, value := interfaceOfInstance(m.route, m.arg)
-		return hintLines("route to the instance's network interface", lookup, codeArguments(pass, "network_interface_id", value))
+		return hint.Lines("route to the instance's network interface", lookup, hint.Arguments(pass, "network_interface_id", value))
 	}
 	if m.arg.attr == nil {
 		id := "THE-ID"
-		if m.src.Kind == analyzer.Ref && strings.HasSuffix(quote(m.src.In, m.src.Expr), m.src.Attr) {
-			id = quote(m.src.In, m.src.Expr)
+		if m.src.Kind == analyzer.Ref && strings.HasSuffix(hint.Quote(m.src.In, m.src.Expr), m.src.Attr) {
+			id = hint.Quote(m.src.In, m.src.Expr)
 		}
-		return hintLines("move the id to "+right+" where the route is built",
-			codeArguments(m.src.In, wrong, "null", right, id))
+		return hint.Lines("move the id to "+right+" where the route is built",
+			hint.Arguments(m.src.In, wrong, "null", right, id))
 	}
 	value := analyzer.Unwrap(m.arg.attr.Expr)
 	// A variable that this call sets to one kind may get another from the next call.
-	if m.only && (m.src.In == pass || !mentions(value, "var")) {
-		code := codeArguments(pass, right, quote(pass, value))
+	if m.only && (m.src.In == pass || !query.Mentions(value, "var")) {
+		code := hint.Arguments(pass, right, hint.Quote(pass, value))
 		if !m.kind.available(pass) {
-			return hintLines("rename the argument, and require a provider that has it", code, requireAWS(pass, ">= 3.15"))
+			return hint.Lines("rename the argument, and require a provider that has it", code, hint.RequireAWS(pass, ">= 3.15"))
 		}
-		return hintLines("rename the argument", code)
+		return hint.Lines("rename the argument", code)
 	}
-	if !m.arg.flow.Complete() && m.src.In == pass && startsWith(value, "var") && m.kind.available(pass) &&
-		!slices.ContainsFunc(origins(m.arg.flow), func(src analyzer.Source) bool { return !m.kind.matches(src) }) {
-		return hintLines("rename the argument, if the input is "+m.kind.noun+" in every environment", codeArguments(pass, right, quote(pass, value)))
+	if !m.arg.flow.Complete() && m.src.In == pass && query.StartsWith(value, "var") && m.kind.available(pass) &&
+		!slices.ContainsFunc(query.Origins(m.arg.flow), func(src analyzer.Source) bool { return !m.kind.matches(src) }) {
+		return hint.Lines("rename the argument, if the input is "+m.kind.noun+" in every environment", hint.Arguments(pass, right, hint.Quote(pass, value)))
 	}
 	kept, moved := m.split(value)
-	return hintLines("give each kind of target its own argument", codeArguments(pass, wrong, kept, right, moved))
+	return hint.Lines("give each kind of target its own argument", hint.Arguments(pass, wrong, kept, right, moved))
 }
 
 // split returns the values for the present argument and for the right one.
@@ -48,9 +50,9 @@ func (m misplacedTarget) split(value hclsyntax.Expression) (kept, moved string) 
 		none = `""`
 	}
 	if choice, ok := value.(*hclsyntax.ConditionalExpr); ok {
-		test := quote(pass, choice.Condition)
-		ifTrue := fmt.Sprintf("%s ? %s : %s", test, quote(pass, choice.TrueResult), none)
-		ifFalse := fmt.Sprintf("%s ? %s : %s", test, none, quote(pass, choice.FalseResult))
+		test := hint.Quote(pass, choice.Condition)
+		ifTrue := fmt.Sprintf("%s ? %s : %s", test, hint.Quote(pass, choice.TrueResult), none)
+		ifFalse := fmt.Sprintf("%s ? %s : %s", test, none, hint.Quote(pass, choice.FalseResult))
 		switch yes, no := m.shareOf(choice.TrueResult), m.shareOf(choice.FalseResult); {
 		case yes == allOfKind && no == noneOfKind:
 			return ifFalse, ifTrue
@@ -58,7 +60,7 @@ func (m misplacedTarget) split(value hclsyntax.Expression) (kept, moved string) 
 			return ifTrue, ifFalse
 		}
 	}
-	text := operand(pass, value)
+	text := hint.Operand(pass, value)
 	test := fmt.Sprintf("substr(%s, 0, %d) == %q", text, len(m.kind.prefix), m.kind.prefix)
 	return fmt.Sprintf("%s ? %s : %s", test, none, text), fmt.Sprintf("%s ? %s : %s", test, text, none)
 }
@@ -72,7 +74,7 @@ const (
 
 func (m misplacedTarget) shareOf(expr hclsyntax.Expression) int {
 	flow := m.route.pass.Flow(expr)
-	sources := origins(flow)
+	sources := query.Origins(flow)
 	switch {
 	case !slices.ContainsFunc(sources, m.kind.matches):
 		return noneOfKind
@@ -91,7 +93,7 @@ func (m misplacedTarget) fix() *analyzer.Fix {
 	if !m.only || m.arg.attr == nil || right == "instance_id" || !m.kind.available(pass) {
 		return nil
 	}
-	if ignoresChanges(m.route.resource, m.arg.name) {
+	if query.IgnoresChanges(m.route.resource, m.arg.name) {
 		return nil // under its new name the argument would take effect
 	}
 	if file := m.arg.at.Filename; strings.HasSuffix(file, ".json") || file != m.route.block.Range.Filename {
@@ -99,7 +101,7 @@ func (m misplacedTarget) fix() *analyzer.Fix {
 	}
 	edits := []analyzer.Edit{renameArgument(pass, m.arg.attr, right)}
 	if other := m.route.block.Attr(right); other != nil {
-		if len(other.Expr.Variables()) > 0 || !blank(pass, other.Expr) || other.NameRange.Filename != m.arg.at.Filename {
+		if len(other.Expr.Variables()) > 0 || !query.Blank(pass, other.Expr) || other.NameRange.Filename != m.arg.at.Filename {
 			return nil
 		}
 		edits = append(edits, renameArgument(pass, other, m.arg.name))

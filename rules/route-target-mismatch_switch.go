@@ -6,6 +6,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/hint"
+	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
 // switchedOff reports whether the route may be absent whenever its argument holds
@@ -16,49 +18,42 @@ func (m misplacedTarget) switchedOff() bool {
 	}
 	r := m.route
 	exists := r.presence()
-	switches := slices.Concat(exists.tests, exists.sizes)
+	switches := slices.Concat(exists.Tests, exists.Sizes)
 	if len(switches) == 0 {
 		return false
 	}
-	search, deciding := newLocalSearch(r.pass), map[string]bool{}
+	deciding := map[string]bool{}
 	for _, s := range switches {
-		search.holds(s.expr, func(e hclsyntax.Expression) bool {
+		query.Reaches(r.pass, s.Expr, func(e hclsyntax.Expression) bool {
 			if ref, ok := e.(*hclsyntax.ScopeTraversalExpr); ok {
-				deciding[quote(r.pass, ref)] = true
+				deciding[hint.Quote(r.pass, ref)] = true
 			}
 			return false
 		})
 	}
 	decides := func(e hclsyntax.Expression) bool {
 		ref, ok := e.(*hclsyntax.ScopeTraversalExpr)
-		return ok && deciding[quote(r.pass, ref)]
+		return ok && deciding[hint.Quote(r.pass, ref)]
 	}
-	choices, _ := search.choicesOf(m.src.Expr, m.arg.attr.Expr)
-	return slices.ContainsFunc(choices, func(t switchTest) bool {
-		return !follow([]switchTest{t}, exists.tests) && search.holds(t.expr, decides)
+	return slices.ContainsFunc(m.choices(), func(c analyzer.Condition) bool {
+		return !exists.Implies(c) && query.Reaches(r.pass, c.Expr, decides)
 	})
 }
 
-// choicesOf returns the conditions that hold on the first way from expr to part.
-func (s *localSearch) choicesOf(part, expr hclsyntax.Expression) (tests []switchTest, found bool) {
-	analyzer.Inspect(expr, func(e hclsyntax.Expression) bool {
-		choice, isChoice := e.(*hclsyntax.ConditionalExpr)
-		switch {
-		case found || e == part:
-			found = true
-		case isChoice:
-			tests, found = s.choicesOf(part, choice.TrueResult)
-			want := found
-			if !found {
-				tests, found = s.choicesOf(part, choice.FalseResult)
+// choices returns the conditions under which the argument takes the id.
+func (m misplacedTarget) choices() []analyzer.Condition {
+	pass := m.route.pass
+	leadsToID := func(branch hclsyntax.Expression) bool {
+		return query.Reaches(pass, branch, func(e hclsyntax.Expression) bool { return e == m.src.Expr })
+	}
+	var all []analyzer.Condition
+	query.Reaches(pass, m.arg.attr.Expr, func(e hclsyntax.Expression) bool {
+		if choice, ok := e.(*hclsyntax.ConditionalExpr); ok {
+			if want := leadsToID(choice.TrueResult); want || leadsToID(choice.FalseResult) {
+				all = append(all, analyzer.Condition{In: pass, Expr: choice.Condition, Want: want}.Parts()...)
 			}
-			if found {
-				tests = appendTests(s.pass, tests, choice.Condition, want)
-			}
-		default:
-			tests, found = s.choicesOf(part, s.definition(e))
 		}
-		return !found && !isChoice
+		return e == m.src.Expr
 	})
-	return tests, found
+	return all
 }

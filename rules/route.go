@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
 // A route is one route, or a family of them, however it is written.
@@ -33,24 +34,24 @@ type routeArgument struct {
 }
 
 func isRouteTable(b *analyzer.Block) bool {
-	return resourceType(b) == "aws_route_table" || resourceType(b) == "aws_default_route_table"
+	return query.ResourceType(b) == "aws_route_table" || query.ResourceType(b) == "aws_default_route_table"
 }
 
 // routesOf lists the routes of a route table or an aws_route that may exist.
 func routesOf(pass *analyzer.Pass, b *analyzer.Block) []route {
 	var routes []route
 	switch {
-	case resourceType(b) == "aws_route":
+	case query.ResourceType(b) == "aws_route":
 		routes = append(routes, route{pass: pass, resource: b, block: b})
 	case isRouteTable(b):
 		for _, nested := range b.Nested("route") {
-			if !presenceOf(pass, nested).never {
+			if !pass.Presence(nested).Never {
 				routes = append(routes, route{pass: pass, resource: b, block: nested})
 			}
 		}
 		routes = append(routes, computedRoutes(pass, b)...)
 	}
-	if len(routes) > 0 && presenceOf(pass, b).never {
+	if len(routes) > 0 && pass.Presence(b).Never {
 		return nil
 	}
 	return routes
@@ -58,7 +59,7 @@ func routesOf(pass *analyzer.Pass, b *analyzer.Block) []route {
 
 // computedRoutes lists the parts of route = ... that are not objects written in place.
 func computedRoutes(pass *analyzer.Pass, table *analyzer.Block) []route {
-	switch list := argument(table, "route").(type) {
+	switch list := table.Argument("route").(type) {
 	case nil, *hclsyntax.ObjectConsExpr:
 		return nil
 	case *hclsyntax.TupleConsExpr:
@@ -70,7 +71,7 @@ func computedRoutes(pass *analyzer.Pass, table *analyzer.Block) []route {
 		}
 		return routes
 	default:
-		if presenceBy(pass, list).never {
+		if query.Empty(pass, list) {
 			return nil
 		}
 		return []route{{pass: pass, resource: table, computed: list, object: pass.Flow(list).Elem()}}
@@ -87,11 +88,11 @@ func (r route) owner() *analyzer.Block {
 	return r.block
 }
 
-func (r route) presence() presence {
+func (r route) presence() analyzer.Presence {
 	if r.owner() == r.resource {
-		return presenceOf(r.pass, r.resource)
+		return r.pass.Presence(r.resource)
 	}
-	return presenceOf(r.pass, r.owner()).and(presenceOf(r.pass, r.resource))
+	return r.pass.Presence(r.owner()).And(r.pass.Presence(r.resource))
 }
 
 // argument returns the named argument, unless it is absent or always blank.
@@ -100,13 +101,13 @@ func (r route) argument(name string) (routeArgument, bool) {
 	switch {
 	case r.block == nil && slices.Contains(r.object.Fields(), name):
 		arg.flow, arg.at = r.object.Field(name), r.computed.Range()
-	case r.block != nil && !blank(r.pass, argument(r.block, name)):
+	case r.block != nil && !query.Blank(r.pass, r.block.Argument(name)):
 		arg.attr = r.block.Attr(name)
 		arg.flow, arg.at = r.pass.Flow(arg.attr.Expr), arg.attr.NameRange
 	default:
 		return arg, false
 	}
-	alwaysBlank := arg.flow.Shape() == analyzer.ShapeNull || arg.flow.Complete() && len(origins(arg.flow)) == 0
+	alwaysBlank := arg.flow.Shape() == analyzer.ShapeNull || arg.flow.Complete() && len(query.Origins(arg.flow)) == 0
 	return arg, !alwaysBlank
 }
 

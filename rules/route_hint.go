@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/hint"
+	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
 // routeDestinations maps the destinations of an inline route to aws_route's names.
@@ -20,7 +22,7 @@ var routeDestinations = [][2]string{
 // stayed inline would delete the converted ones.
 func standaloneRoutesHint(routes []route) string {
 	var code []string
-	for i, r := range routes[:min(len(routes), maxHintBlocks)] {
+	for i, r := range routes[:min(len(routes), hint.MaxBlocks)] {
 		suffix := ""
 		if len(routes) > 1 {
 			suffix = fmt.Sprint("_", i+1)
@@ -31,13 +33,13 @@ func standaloneRoutesHint(routes []route) string {
 	if routes[0].pass.Module.Legacy {
 		after = "run each import before the next apply"
 	}
-	return hintLines("delete the table's inline routes (do not leave route = []), and declare and import each as an aws_route",
-		hintLines(code...), andLikewise(len(routes)), after)
+	return hint.Lines("delete the table's inline routes (do not leave route = []), and declare and import each as an aws_route",
+		hint.Lines(code...), hint.AndLikewise(len(routes)), after)
 }
 
 // asStandalone writes the aws_route for an inline route, and its import.
 func (r route) asStandalone(suffix string) string {
-	s := newStandalone(r.pass, r.resource, "aws_route", suffix)
+	s := hint.NewStandalone(r.pass, r.resource, "aws_route", suffix)
 	destinations := slices.DeleteFunc(slices.Clone(routeDestinations), func(names [2]string) bool {
 		_, set := r.argument(names[0])
 		return !set
@@ -46,10 +48,10 @@ func (r route) asStandalone(suffix string) string {
 		destinations = routeDestinations[:1]
 	}
 	value := r.repeat(s, destinations[0][0])
-	s.set("route_table_id", s.instance+".id")
+	s.Set("route_table_id", s.Instance+".id")
 	var chosen []string
 	for _, names := range destinations {
-		s.set(names[1], value(names[0]))
+		s.Set(names[1], value(names[0]))
 		chosen = append(chosen, value(names[0]))
 	}
 	var lookup string
@@ -57,66 +59,66 @@ func (r route) asStandalone(suffix string) string {
 	for _, arg := range targets {
 		switch _, both := r.argument("network_interface_id"); {
 		case arg.name != "instance_id":
-			s.set(arg.name, value(arg.name))
+			s.Set(arg.name, value(arg.name))
 		case !both: // aws_route lost instance_id in 5.0 too
 			var eni string
-			lookup, eni = interfaceOf(r.pass, arg, value(arg.name), s.name, s.meta)
-			s.set("network_interface_id", eni)
+			lookup, eni = interfaceOf(r.pass, arg, value(arg.name), s.Name, s.Meta)
+			s.Set("network_interface_id", eni)
 		}
 	}
 	if len(targets) == 0 {
-		s.remark = hintLines(s.remark, "  # add the target argument")
+		s.Remark = hint.Lines(s.Remark, "  # add the target argument")
 	}
 	destination := chosen[0]
 	if len(chosen) > 1 {
 		destination = "coalesce(" + strings.Join(chosen, ", ") + ")"
 	}
-	return hintLines(lookup, s.code(), importRoute(s, destination))
+	return hint.Lines(lookup, s.Code(), importRoute(s, destination))
 }
 
 // repeat gives s an instance for each route of r, and returns how s reads an
 // argument of that route.
-func (r route) repeat(s *standalone, key string) func(name string) string {
+func (r route) repeat(s *hint.Standalone, key string) func(name string) string {
 	if r.block != nil {
-		s.repeatLike(r.block, argument(r.block, key))
+		s.RepeatLike(r.block, r.block.Argument(key))
 		return func(name string) string {
-			if expr := argument(r.block, name); expr != nil {
-				return s.text(expr)
+			if expr := r.block.Argument(name); expr != nil {
+				return s.Text(expr)
 			}
 			return `"DESTINATION"`
 		}
 	}
-	object := quote(r.pass, r.computed)
-	if r.computed == argument(r.resource, "route") {
-		s.repeatOver(r.computed, "route", false, func(map[string]string) string { return "item." + key })
-		object = s.renames["route.value"]
+	object := hint.Quote(r.pass, r.computed)
+	if r.computed == r.resource.Argument("route") {
+		s.RepeatOver(r.computed, "route", false, func(map[string]string) string { return "item." + key })
+		object = s.Renames["route.value"]
 	}
 	return func(name string) string { return object + "." + name }
 }
 
 // importRoute writes the import of a route, whose id is TABLE_DESTINATION.
-func importRoute(s *standalone, destination string) string {
+func importRoute(s *hint.Standalone, destination string) string {
 	constant := strings.HasPrefix(destination, `"`) && strings.HasSuffix(destination, `"`)
-	if s.pass.Module.Legacy {
+	if s.Pass.Module.Legacy {
 		if !constant || strings.Contains(destination, "$") {
 			destination = "DESTINATION"
 		}
-		return fmt.Sprintf("  # terraform import %s TABLE-ID_%s", s.address(), strings.Trim(destination, `"`))
+		return fmt.Sprintf("  # terraform import %s TABLE-ID_%s", s.Address(), strings.Trim(destination, `"`))
 	}
 	if constant {
 		destination = destination[1 : len(destination)-1]
 	} else {
 		destination = "${" + destination + "}"
 	}
-	id := `"${` + s.instance + ".id}_" + destination + `"`
+	id := `"${` + s.Instance + ".id}_" + destination + `"`
 	switch {
-	case s.meta == nil:
-		return codeBlock("import", codeArguments(s.pass, "to", s.address(), "id", id))
-	case s.meta[0] == "count": // import has no count, and takes a tuple but no list
+	case s.Meta == nil:
+		return hint.Block("import", hint.Arguments(s.Pass, "to", s.Address(), "id", id))
+	case s.Meta[0] == "count": // import has no count, and takes a tuple but no list
 		id = strings.ReplaceAll(id, "count.index", "each.key")
-		return codeBlock("import", codeArguments(s.pass, "for_each", "[for i in range("+s.meta[1]+") : i]", "to", s.address()+"[each.key]", "id", id))
+		return hint.Block("import", hint.Arguments(s.Pass, "for_each", "[for i in range("+s.Meta[1]+") : i]", "to", s.Address()+"[each.key]", "id", id))
 	default:
-		return codeBlock("import", codeArguments(s.pass, "for_each", s.meta[1], "to", s.address()+"[each.key]", "id", id))
+		return hint.Block("import", hint.Arguments(s.Pass, "for_each", s.Meta[1], "to", s.Address()+"[each.key]", "id", id))
 	}
 }
 
@@ -127,18 +129,18 @@ var idAttribute = regexp.MustCompile(`\.id\b`)
 func interfaceOfInstance(r route, arg routeArgument) (lookup, value string) {
 	instance := "INSTANCE-ID"
 	if arg.attr != nil {
-		instance = quote(r.pass, arg.attr.Expr)
-	} else if sources := origins(arg.flow); len(sources) > 0 {
-		instance = quote(sources[0].In, sources[0].Expr)
+		instance = hint.Quote(r.pass, arg.attr.Expr)
+	} else if sources := query.Origins(arg.flow); len(sources) > 0 {
+		instance = hint.Quote(sources[0].In, sources[0].Expr)
 	}
-	s := newStandalone(r.pass, r.resource, "aws_route", "")
-	return interfaceOf(r.pass, arg, instance, s.name, s.meta)
+	s := hint.NewStandalone(r.pass, r.resource, "aws_route", "")
+	return interfaceOf(r.pass, arg, instance, s.Name, s.Meta)
 }
 
 // interfaceOf does that for an instance given as text, in a resource with this
 // name and this count or for_each.
 func interfaceOf(pass *analyzer.Pass, arg routeArgument, instance, name string, meta []string) (lookup, value string) {
-	if sources := origins(arg.flow); len(sources) == 1 && sources[0].Kind == analyzer.Ref && sources[0].Block.Labels[0] == "aws_instance" {
+	if sources := query.Origins(arg.flow); len(sources) == 1 && sources[0].Kind == analyzer.Ref && sources[0].Block.Labels[0] == "aws_instance" {
 		attr := ".primary_network_interface_id"
 		if sources[0].Block.Type == "data" {
 			attr = ".network_interface_id"
@@ -155,6 +157,6 @@ func interfaceOf(pass *analyzer.Pass, arg routeArgument, instance, name string, 
 	default:
 		address += "[each.key]"
 	}
-	lookup = codeBlock(fmt.Sprintf(`data "aws_instance" %q`, name), codeArguments(pass, append(slices.Clone(meta), "instance_id", instance)...))
+	lookup = hint.Block(fmt.Sprintf(`data "aws_instance" %q`, name), hint.Arguments(pass, append(slices.Clone(meta), "instance_id", instance)...))
 	return lookup, address + ".network_interface_id"
 }

@@ -4,6 +4,7 @@ import (
 	_ "embed"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
 //go:embed setproduct-index.md
@@ -19,7 +20,7 @@ var setproductIndex = &analyzer.Rule{
 			switch {
 			case id.order.Expr == id.cause.Expr && id.cause.Kind == analyzer.Pick:
 				what = "a product made by division and modulo"
-			case callTo(id.order.Expr, "flatten") != nil:
+			case query.CallTo(id.order.Expr, "flatten") != nil:
 				what = "the nested lists of " + id.collection()
 			}
 			id.report("identifies its instances by position in " + what + ", so even appending to one list shifts the later ones")

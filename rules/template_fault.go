@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
 // A templateFault is what a template rule has to say about one sequence.
@@ -18,7 +19,7 @@ type templateFault struct {
 // finding places the fault. The verb starts the title of its fix.
 func (fault templateFault) finding(pass *analyzer.Pass, t *analyzer.Template, seq analyzer.Sequence, verb string) analyzer.Finding {
 	f := analyzer.Finding{Block: t.Block, Range: seq.Range, Message: fault.message, Hint: fault.hint}
-	if at := t.Expr.Range(); t.Argument == "" && !inside(seq.Range, at) {
+	if at := t.Expr.Range(); t.Argument == "" && !query.Inside(seq.Range, at) {
 		f.Trail = []analyzer.Step{{Range: at, Note: "rendered by " + t.Block.Address()}}
 	}
 	toggles := seq.Toggle.Text != "" && !fault.plain

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
 // A script answers questions about a template's text as its later reader sees it.
@@ -39,7 +40,7 @@ func (s *script) wrapsNumber(seq analyzer.Sequence) bool {
 		analyzer.Inspect(s.Expr, func(e hclsyntax.Expression) bool {
 			if wrap, ok := e.(*hclsyntax.TemplateWrapExpr); ok {
 				s.wrapped[wrap.SrcRange.Start.Byte+len(`"`)] = !replacements[e]
-			} else if call := callTo(e, "replace"); call != nil && len(call.Args) == 3 {
+			} else if call := query.CallTo(e, "replace"); call != nil && len(call.Args) == 3 {
 				pattern, _ := analyzer.KeyName(call.Args[1])
 				replacements[call.Args[2]] = strings.HasPrefix(pattern, "/") && strings.Contains(pattern, "(")
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
 //go:embed volatile-value.md
@@ -25,8 +26,8 @@ var volatileValue = &analyzer.Rule{
 		triggers := replacementTriggers(pass)
 		for _, b := range pass.Module.Blocks {
 			// A local call is checked in its frame, and a remote one may ignore the value.
-			mayTrigger := resourceType(b) == "terraform_data" && (triggers[b] || pass.Module.Partial || alwaysReplaced(pass, b))
-			if b.Type == "resource" && !mayTrigger && !presenceOf(pass, b).never || b.Type == "provider" {
+			mayTrigger := query.ResourceType(b) == "terraform_data" && (triggers[b] || pass.Module.Partial || alwaysReplaced(pass, b))
+			if b.Type == "resource" && !mayTrigger && !pass.Presence(b).Never || b.Type == "provider" {
 				checkVolatile(pass, b)
 			}
 		}
@@ -34,11 +35,11 @@ var volatileValue = &analyzer.Rule{
 }
 
 func checkVolatile(pass *analyzer.Pass, b *analyzer.Block) {
-	ignored := slices.Concat(ignoredChanges(b), ignoredDefaultTags(pass, b))
+	ignored := slices.Concat(query.IgnoredChanges(b), ignoredDefaultTags(pass, b))
 	reported := map[hclsyntax.Expression]bool{}
-	eachArgument(b, func(in *analyzer.Block, attr *hclsyntax.Attribute) {
-		path := argumentPath(in, attr.Name)
-		if !planned(in) || harmlessVolatile(b, path) {
+	query.EachArgument(b, func(in *analyzer.Block, attr *hclsyntax.Attribute) {
+		path := query.ArgumentPath(in, attr.Name)
+		if !query.Planned(in) || harmlessVolatile(b, path) {
 			return
 		}
 		for _, call := range unignored(pass.Flow(attr.Expr), path, ignored) {
@@ -47,7 +48,7 @@ func checkVolatile(pass *analyzer.Pass, b *analyzer.Block) {
 			}
 			reported[call.Expr] = true
 			f := analyzer.Finding{Block: b, Range: attr.Expr.Range(), Trail: call.Trail}
-			if inside(call.Expr.Range(), f.Range) {
+			if query.Inside(call.Expr.Range(), f.Range) {
 				f.Range, f.Label = call.Expr.Range(), "new on every run"
 			}
 			f.Message = fmt.Sprintf("%s() reaches %s of %s, so every plan shows a change", call.Attr, strings.Join(path, "."), b.Address())
@@ -59,15 +60,15 @@ func checkVolatile(pass *analyzer.Pass, b *analyzer.Block) {
 
 // ignoredDefaultTags returns the default tags that a provider's ignore_tags covers,
 // or all of them if that is not known.
-func ignoredDefaultTags(pass *analyzer.Pass, provider *analyzer.Block) ignoreList {
-	var list ignoreList
+func ignoredDefaultTags(pass *analyzer.Pass, provider *analyzer.Block) query.IgnoreList {
+	var list query.IgnoreList
 	for _, ignore := range provider.Nested("ignore_tags") {
-		keys := argument(ignore, "keys")
+		keys := ignore.Argument("keys")
 		if keys == nil || ignore.Attr("key_prefixes") != nil || !pass.Flow(keys).Elem().Complete() {
-			return ignoreList{{"default_tags"}}
+			return query.IgnoreList{{"default_tags"}}
 		}
-		for _, key := range origins(pass.Flow(keys).Elem()) {
-			name, _ := scalarText(key.Value)
+		for _, key := range query.Origins(pass.Flow(keys).Elem()) {
+			name, _ := query.ScalarText(key.Value)
 			list = append(list, []string{"default_tags", "tags", name})
 		}
 	}
@@ -94,7 +95,7 @@ func isTrigger(name string) bool {
 }
 
 func alwaysReplaced(pass *analyzer.Pass, b *analyzer.Block) bool {
-	by := argument(b, "triggers_replace")
+	by := b.Argument("triggers_replace")
 	return by != nil && len(pass.Flow(by).Uses(analyzer.Volatile)) > 0
 }
 
@@ -116,12 +117,12 @@ func replacementTriggers(pass *analyzer.Pass) map[*analyzer.Block]bool {
 
 // unignored returns the volatile calls that reach a part of the value at path
 // which ignore_changes does not cover.
-func unignored(value analyzer.Flow, path []string, ignored ignoreList) []analyzer.Source {
-	if ignored.covers(path) {
+func unignored(value analyzer.Flow, path []string, ignored query.IgnoreList) []analyzer.Source {
+	if ignored.Covers(path) {
 		return nil
 	}
 	calls := value.Uses(analyzer.Volatile)
-	if len(calls) == 0 || !ignored.coversPartOf(path) {
+	if len(calls) == 0 || !ignored.CoversPartOf(path) {
 		return calls
 	}
 	if value.Shape() == analyzer.ShapeList {

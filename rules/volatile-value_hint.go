@@ -9,6 +9,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/hint"
+	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
 func volatileHint(pass *analyzer.Pass, b, in *analyzer.Block, attr *hclsyntax.Attribute, call analyzer.Source) string {
@@ -20,10 +22,10 @@ func volatileHint(pass *analyzer.Pass, b, in *analyzer.Block, attr *hclsyntax.At
 	case "timestamp", "plantimestamp":
 		hints = append(hints, storedValueHint(pass, attr, call, "time_static", name, "rfc3339"))
 	default:
-		hints = append(hints, whereToEdit(pass, call.In)+"compute the hash once, outside Terraform, and pass it in as a variable")
+		hints = append(hints, hint.WhereToEdit(pass, call.In)+"compute the hash once, outside Terraform, and pass it in as a variable")
 	}
 	if b.Type == "resource" {
-		list := append(ignoredTexts(pass, b), ignoreEntry(pass, in, attr))
+		list := append(hint.IgnoredTexts(pass, b), ignoreEntry(pass, in, attr))
 		hints = append(hints, "have "+b.Address()+" keep the first value, and ignore every later change there\n"+
 			"  lifecycle { ignore_changes = ["+strings.Join(list, ", ")+"] }")
 	}
@@ -33,7 +35,7 @@ func volatileHint(pass *analyzer.Pass, b, in *analyzer.Block, attr *hclsyntax.At
 // ignoreEntry writes the entry of ignore_changes that covers an argument, or the
 // one key of it that is volatile.
 func ignoreEntry(pass *analyzer.Pass, in *analyzer.Block, attr *hclsyntax.Attribute) string {
-	path, key := argumentPath(in, attr.Name), ""
+	path, key := query.ArgumentPath(in, attr.Name), ""
 	if fields := volatileFields(pass.Flow(attr.Expr)); len(path) == 1 && len(fields) == 1 {
 		key = fields[0]
 	} else if len(path) == 2 && path[0] == "tags" { // a map that 0.11 writes as a block
@@ -59,14 +61,14 @@ func volatileFields(value analyzer.Flow) []string {
 func storedValueHint(pass *analyzer.Pass, attr *hclsyntax.Attribute, call analyzer.Source, typ, name, result string) string {
 	stored := typ + "." + name + "." + result
 	declare := fmt.Sprintf("\n  resource %q %q {}", typ, name)
-	value := rewrite(pass, attr.Expr, func(e hclsyntax.Expression) string {
+	value := hint.Rewrite(pass, attr.Expr, func(e hclsyntax.Expression) string {
 		if e == call.Expr {
 			return stored
 		}
 		return ""
 	})
 	if !strings.Contains(value, stored) || strings.Contains(value, "\n") {
-		return whereToEdit(pass, call.In) + "store the value once, and write " + stored + " in place of " + quote(call.In, call.Expr) + declare
+		return hint.WhereToEdit(pass, call.In) + "store the value once, and write " + stored + " in place of " + hint.Quote(call.In, call.Expr) + declare
 	}
-	return hintLines("store the value once"+declare, codeArguments(pass, attr.Name, value))
+	return hint.Lines("store the value once"+declare, hint.Arguments(pass, attr.Name, value))
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/flow"
 	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
+	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 	"github.com/tfsteady/tfsteady/analyzer/internal/template"
@@ -82,25 +83,28 @@ func (c *checker) pass(f *scope.Frame) *analyzer.Pass {
 		return p
 	}
 	p := &analyzer.Pass{
-		Module:    &f.Module.Module,
-		Prefix:    f.Prefix(),
-		Flow:      func(e hclsyntax.Expression) analyzer.Flow { return c.flow.Of(f, e) },
-		Picks:     func(b *analyzer.Block) []analyzer.Source { return c.flow.Picks(f, b) },
-		Eval:      func(e hclsyntax.Expression) cty.Value { return c.eval.Value(f, e) },
-		Same:      func(a, b hclsyntax.Expression) bool { return c.flow.Same(f, a, b) },
-		Text:      c.text,
-		Resource:  func(typ, name string) *analyzer.Block { return f.Module.Resource("resource", typ, name) },
-		Connected: func() []*analyzer.Module { return slices.Clone(c.connected) },
-		MayCall:   c.mayCall,
-		MayUse:    func(name, versions string) bool { return provider.Overlap(f.ProviderVersions(name), versions) },
-		Versions:  f.ProviderVersions,
-		Templates: func() []*analyzer.Template { return c.templatesOf(f).Templates },
-		ReadFile:  func(name string) ([]byte, error) { return c.readFile(f, name) },
+		Module:     &f.Module.Module,
+		Prefix:     f.Prefix(),
+		Flow:       func(e hclsyntax.Expression) analyzer.Flow { return c.flow.Of(f, e) },
+		Picks:      func(b *analyzer.Block) []analyzer.Source { return c.flow.Picks(f, b) },
+		Eval:       func(e hclsyntax.Expression) cty.Value { return c.eval.Value(f, e) },
+		Same:       func(a, b hclsyntax.Expression) bool { return c.flow.Same(f, a, b) },
+		Definition: f.Module.Definition,
+		MayBeNull:  func(e hclsyntax.Expression) bool { return c.flow.MayBeNull(f, e) },
+		Text:       c.text,
+		Resource:   func(typ, name string) *analyzer.Block { return f.Module.Resource("resource", typ, name) },
+		Connected:  func() []*analyzer.Module { return slices.Clone(c.connected) },
+		MayCall:    c.mayCall,
+		MayUse:     func(name, versions string) bool { return provider.Overlap(f.ProviderVersions(name), versions) },
+		Versions:   f.ProviderVersions,
+		Templates:  func() []*analyzer.Template { return c.templatesOf(f).Templates },
+		ReadFile:   func(name string) ([]byte, error) { return c.readFile(f, name) },
 		Notice: func(message string) {
 			c.notices = append(c.notices, scope.Notice{File: f.Module.Dir, Message: message})
 		},
 		Report: func(found analyzer.Finding) { c.reports = append(c.reports, report{found, c.running, f}) },
 	}
+	p.Presence = func(b *analyzer.Block) analyzer.Presence { return repeat.Presence(p, b) }
 	if f.Parent != nil {
 		p.Caller, p.Call = c.pass(f.Parent), f.Call
 	}

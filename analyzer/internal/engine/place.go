@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
@@ -23,7 +22,7 @@ func (r *run) place(c *checker, rule *analyzer.Rule, rep report) (Finding, bool)
 	}
 	f.HideSource = scope.IsValues(path.Base(rep.Range.Filename))
 	if rep.Block != nil {
-		f.Address, f.Header = rep.Block.Address(), top(rep.Block).Header
+		f.Address, f.Header = rep.Block.Address(), rep.Block.Top().Header
 	}
 	if rep.running.Parent != nil {
 		f.Fix = nil // other callers may need the code as it is
@@ -53,13 +52,6 @@ func (r *run) place(c *checker, rule *analyzer.Rule, rep report) (Finding, bool)
 	return f, true
 }
 
-func top(b *analyzer.Block) *analyzer.Block {
-	for b.Parent != nil {
-		b = b.Parent
-	}
-	return b
-}
-
 // blame returns the argument of the call that the trail passes through first, or
 // else the call's header.
 func blame(call *analyzer.Block, trail []analyzer.Step) hcl.Range {
@@ -76,17 +68,9 @@ func blame(call *analyzer.Block, trail []analyzer.Step) hcl.Range {
 // switchedOff reports whether the caller's arguments leave the block, or a call
 // on the way to it, without any instance.
 func (c *checker) switchedOff(rep report) bool {
-	for b, frame := top(rep.Block), rep.owner; frame != nil; b, frame = frame.Call, frame.Parent {
-		if count := b.Attr("count"); count != nil && c.eval.Value(frame, count.Expr).RawEquals(cty.Zero) {
+	for b, frame := rep.Block.Top(), rep.owner; frame != nil; b, frame = frame.Call, frame.Parent {
+		if c.pass(frame).Presence(b).Never {
 			return true
-		}
-		if enabled := scope.Enabled(b); enabled != nil && c.eval.Value(frame, enabled.Expr).RawEquals(cty.False) {
-			return true
-		}
-		if each := b.Attr("for_each"); each != nil {
-			if v := c.eval.Value(frame, each.Expr); v.IsWhollyKnown() && !v.IsNull() && v.CanIterateElements() && v.LengthInt() == 0 {
-				return true
-			}
 		}
 	}
 	return false

@@ -18,6 +18,9 @@ const maxSpelling = 500
 
 // Same implements [analyzer.Pass.Same].
 func (a *Analysis) Same(f *scope.Frame, x, y hclsyntax.Expression) bool {
+	if x == nil || y == nil {
+		return x == y
+	}
 	var left, right speller
 	fx, fy := frameOf(f, x), frameOf(f, y)
 	left.spell(fx, x, nil)

@@ -126,16 +126,9 @@ func (f *finder) addArgument(arg *argument, given map[hclsyntax.Expression]*give
 // literal reports whether an argument's strings are no templates, although they are
 // written like them.
 func (x *index) literal(arg *argument) bool {
-	top := topOf(arg.block)
+	top := arg.block.Top()
 	constant := top.Type == "terraform" || top.Type == "variable" && arg.block == top || top.Type == "output" && arg.name == "description"
 	return constant && strings.HasSuffix(arg.expr.Range().Filename, ".json")
-}
-
-func topOf(b *analyzer.Block) *analyzer.Block {
-	for b.Parent != nil {
-		b = b.Parent
-	}
-	return b
 }
 
 // appendSequences looks up the names of a string in the configuration's scope. The
@@ -199,7 +192,7 @@ func (f *finder) toggle(seq *analyzer.Sequence, m mark, g *givenString, given in
 
 // inScope reports whether a reference would name something in the block.
 func (x *index) inScope(b *analyzer.Block, ref hcl.Traversal) bool {
-	top, second := topOf(b), ""
+	top, second := b.Top(), ""
 	if len(ref) > 1 {
 		second = scope.StepName(ref[1])
 	}
@@ -223,6 +216,6 @@ func takesExpressions(arg *argument) bool {
 			return false
 		}
 	}
-	return slices.Contains([]string{"resource", "data", "ephemeral", "module", "locals", "output", "provider", "variable", "check", "import"}, topOf(arg.block).Type) &&
+	return slices.Contains([]string{"resource", "data", "ephemeral", "module", "locals", "output", "provider", "variable", "check", "import"}, arg.block.Top().Type) &&
 		!slices.Contains([]string{"provider", "providers", "ignore_changes", "depends_on"}, arg.name)
 }

@@ -148,7 +148,7 @@ func (x *index) findLeaves(s *site, followed map[hclsyntax.Expression]bool) {
 		l := todo[i]
 		next := func(expr hclsyntax.Expression) { todo = append(todo, leaf{expr, l.isPath, l.guarded, l.locals}) }
 		l.expr = analyzer.Unwrap(l.expr)
-		if name, value := x.local(l.expr); value != nil {
+		if name, value := x.module.Local(l.expr); value != nil {
 			followed[l.expr] = true
 			l.locals = append(slices.Clip(l.locals), name)
 			next(value)
@@ -190,12 +190,4 @@ func outermostString(expr hclsyntax.Expression) hclsyntax.Expression {
 	default:
 		return nil
 	}
-}
-
-// local returns the name and definition of the local value that expr is, or nil.
-func (x *index) local(expr hclsyntax.Expression) (string, hclsyntax.Expression) {
-	if bound := x.module.Bind(expr); bound.Target == scope.Local && len(bound.Rest) == 0 {
-		return bound.Name, x.module.Locals[bound.Name].Expr
-	}
-	return "", nil
 }

@@ -111,7 +111,7 @@ func (f *finder) otherReader(realName string) string {
 		}
 		// A block that hashes a file which it cannot render has never been planned.
 		isOwn := func(r *rendering) bool {
-			return f.onlyFeeds(p.expr, r.leaf.expr) || p.hashedIn == topOf(r.site.block) && !r.site.guarded && !r.leaf.guarded
+			return f.onlyFeeds(p.expr, r.leaf.expr) || p.hashedIn == r.site.block.Top() && !r.site.guarded && !r.leaf.guarded
 		}
 		if !slices.ContainsFunc(own, isOwn) {
 			return risk

@@ -66,7 +66,7 @@ func (f *finder) addKeys(v *variables, expr hclsyntax.Expression, steps *int) {
 		return
 	}
 	expr = analyzer.Unwrap(expr)
-	if name, value := f.local(expr); value != nil {
+	if name, value := f.module.Local(expr); value != nil {
 		own := len(v.names)
 		f.addKeys(v, value, steps)
 		for _, key := range v.names[own:] {

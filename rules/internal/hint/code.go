@@ -1,0 +1,175 @@
+// Package hint quotes and rewrites the user's code, and lays it out in hints.
+package hint
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/query"
+)
+
+// Quote returns the source of an expression.
+func Quote(pass *analyzer.Pass, expr hclsyntax.Expression) string {
+	return Rewrite(pass, expr, nil)
+}
+
+// Operand is like [Quote], for a place where a conditional needs parentheses.
+func Operand(pass *analyzer.Pass, expr hclsyntax.Expression) string {
+	if _, ok := analyzer.Unwrap(expr).(*hclsyntax.ConditionalExpr); ok {
+		return "(" + Quote(pass, expr) + ")"
+	}
+	return Quote(pass, expr)
+}
+
+// Rewrite returns the source of expr with each outermost part replaced for which
+// replace gives text. It is on one line unless that would change its meaning.
+func Rewrite(pass *analyzer.Pass, expr hclsyntax.Expression, replace func(hclsyntax.Expression) string) string {
+	expr = analyzer.Unwrap(expr)
+	rest := Extent(expr)
+	var edits []analyzer.Edit
+	multiline := false
+	analyzer.Inspect(expr, func(e hclsyntax.Expression) bool {
+		if replace != nil {
+			if text := replace(e); text != "" {
+				edits = append(edits, analyzer.Edit{Range: Extent(e), Text: text})
+				return false
+			}
+		}
+		_, object := e.(*hclsyntax.ObjectConsExpr)
+		multiline = multiline || object
+		return true
+	})
+	slices.SortFunc(edits, func(a, b analyzer.Edit) int { return cmp.Compare(a.Range.Start.Byte, b.Range.Start.Byte) })
+
+	var out strings.Builder
+	for _, edit := range edits {
+		if before := rest; query.Inside(edit.Range, rest) {
+			before.End, rest.Start = edit.Range.Start, edit.Range.End
+			out.WriteString(pass.Text(before) + edit.Text)
+		}
+	}
+	text := strings.ReplaceAll(out.String()+pass.Text(rest), "\r", "")
+	if multiline || strings.Contains(text, "#") || strings.Contains(text, "//") || strings.Contains(text, "<<") {
+		return text
+	}
+	return JoinLines(text)
+}
+
+// JoinLines puts code on one line.
+func JoinLines(text string) string {
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		if sofar := out.String(); sofar != "" && line != "" && !strings.ContainsAny(sofar[len(sofar)-1:], "([") && !strings.ContainsAny(line[:1], ")]") {
+			out.WriteByte(' ')
+		}
+		out.WriteString(line)
+	}
+	if !strings.Contains(text, "\n") {
+		return out.String()
+	}
+	return strings.NewReplacer(",)", ")", ",]", "]").Replace(out.String())
+}
+
+// Brief quotes an expression for a message, cutting a long one short.
+func Brief(pass *analyzer.Pass, expr hclsyntax.Expression) string {
+	const most = 80
+	text := []rune(JoinLines(Quote(pass, expr)))
+	if len(text) <= most {
+		return string(text)
+	}
+	if call, ok := analyzer.Unwrap(expr).(*hclsyntax.FunctionCallExpr); ok {
+		return call.Name + "(...)"
+	}
+	return string(text[:most-3]) + "..."
+}
+
+// An Assignment is one line of code in a hint.
+type Assignment struct{ Name, Value string }
+
+// Assignments lays assignments out as the code of a hint, with the signs aligned.
+func Assignments(lines ...Assignment) string {
+	width := 0
+	for _, line := range lines {
+		width = max(width, len(line.Name))
+	}
+	var out strings.Builder
+	for _, line := range lines {
+		out.WriteString("\n  " + line.Name + strings.Repeat(" ", width-len(line.Name)) + " = ")
+		out.WriteString(strings.ReplaceAll(line.Value, "\n", "\n  "))
+	}
+	return out.String()
+}
+
+// Arguments writes names and values, given in turn, with aligned equals signs.
+func Arguments(pass *analyzer.Pass, namesAndValues ...string) string {
+	var lines []Assignment
+	for pair := range slices.Chunk(namesAndValues, 2) {
+		value := pair[1]
+		if pass.Module.Legacy && !needsNoInterpolation.MatchString(value) {
+			value = `"${` + value + `}"`
+		}
+		lines = append(lines, Assignment{pair[0], value})
+	}
+	return strings.TrimPrefix(Assignments(lines...), "\n")
+}
+
+// needsNoInterpolation matches the values that 0.11 takes without "${...}".
+var needsNoInterpolation = regexp.MustCompile(`^(["[{<]|(-?[0-9]+|true|false)$)`)
+
+// Block wraps lines of code in a block.
+func Block(header string, body ...string) string {
+	return Indent(Lines(header+" {", Lines(body...), "}"))
+}
+
+// Indent makes lines into the code of a hint.
+func Indent(code string) string {
+	return "  " + strings.ReplaceAll(code, "\n", "\n  ")
+}
+
+// Lines joins instructions and code, leaving out the empty parts.
+func Lines(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), "\n")
+}
+
+// WhereToEdit starts a hint of pass that is about code of another module.
+func WhereToEdit(pass, other *analyzer.Pass) string {
+	switch {
+	case other == pass:
+		return ""
+	case other.Calls(pass):
+		return "in the caller: "
+	case pass.Caller != nil:
+		return "in the caller's " + strings.TrimSuffix(other.Prefix, ".") + ": "
+	default:
+		return "in " + strings.TrimSuffix(other.Prefix, ".") + ": "
+	}
+}
+
+// IgnoredTexts returns the entries as the user wrote them.
+func IgnoredTexts(pass *analyzer.Pass, b *analyzer.Block) []string {
+	var texts []string
+	for _, entry := range query.IgnoreEntries(b) {
+		texts = append(texts, Quote(pass, entry))
+	}
+	return texts
+}
+
+// Extent is the range of an expression. The parser's range for a splat leaves out
+// some of what follows the star, and for an index some of what precedes it.
+func Extent(expr hclsyntax.Expression) hcl.Range {
+	whole := expr.Range()
+	analyzer.Inspect(expr, func(e hclsyntax.Expression) bool {
+		if r := e.Range(); r.Filename == whole.Filename && !r.Empty() {
+			whole = hcl.RangeOver(whole, r)
+		}
+		return true
+	})
+	return whole
+}

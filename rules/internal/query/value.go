@@ -1,0 +1,90 @@
+package query
+
+import (
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+)
+
+// blankValue reports whether v is null or "", which providers take as not set.
+func blankValue(v cty.Value) bool {
+	return v.IsNull() || v.RawEquals(cty.StringVal(""))
+}
+
+// Blank reports whether an argument is absent or known to be null or "".
+func Blank(pass *analyzer.Pass, expr hclsyntax.Expression) bool {
+	return expr == nil || blankValue(pass.Eval(expr))
+}
+
+// KnownString returns the value of a known string, or of a bool as text.
+func KnownString(pass *analyzer.Pass, expr hclsyntax.Expression) (string, bool) {
+	if expr == nil {
+		return "", false
+	}
+	return ScalarText(pass.Eval(expr))
+}
+
+// ScalarText is [KnownString] for a value.
+func ScalarText(v cty.Value) (string, bool) {
+	switch {
+	case !v.IsKnown() || v.IsNull():
+		return "", false
+	case v.Type() == cty.String:
+		return v.AsString(), true
+	case v.Type() == cty.Bool && v.True():
+		return "true", true
+	case v.Type() == cty.Bool:
+		return "false", true
+	default:
+		return "", false
+	}
+}
+
+// Origins lists the references and the constants other than null and "" that a
+// value may be.
+func Origins(flow analyzer.Flow) []analyzer.Source {
+	var found []analyzer.Source
+	for _, src := range flow.Is() {
+		if src.Kind == analyzer.Ref || src.Kind == analyzer.Literal && !blankValue(src.Value) {
+			found = append(found, src)
+		}
+	}
+	return found
+}
+
+// SameOrigin reports whether two sources are one constant, or one attribute of
+// one block. Of a repeated block they may still be different instances.
+func SameOrigin(a, b analyzer.Source) bool {
+	if a.Kind == analyzer.Literal && b.Kind == analyzer.Literal {
+		return a.Value.RawEquals(b.Value)
+	}
+	return a.Kind == b.Kind && a.In == b.In && a.Block == b.Block && a.Attr == b.Attr
+}
+
+// IsSingle reports whether [SameOrigin] means the same value for this source: it is
+// a constant, or a name or id of a block that has one instance.
+func IsSingle(src analyzer.Source) bool {
+	if src.Kind == analyzer.Literal {
+		return true
+	}
+	last := src.Attr[strings.LastIndex(src.Attr, "_")+1:]
+	return !Repeated(src.Block) && !strings.Contains(src.Attr, ".") && (last == "id" || last == "arn" || last == "name")
+}
+
+// Length returns the number of elements in a collection, if it is known. Null has none.
+func Length(pass *analyzer.Pass, expr hclsyntax.Expression) (n int, known bool) {
+	v := pass.Eval(expr)
+	if !v.IsKnown() || v.IsNull() || !v.CanIterateElements() {
+		return 0, v.IsNull()
+	}
+	return v.LengthInt(), true
+}
+
+// Empty reports whether a collection is known to have no element.
+func Empty(pass *analyzer.Pass, expr hclsyntax.Expression) bool {
+	n, known := Length(pass, expr)
+	return known && n == 0
+}
