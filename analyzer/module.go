@@ -59,14 +59,6 @@ func (b *Block) Argument(name string) hclsyntax.Expression {
 	return nil
 }
 
-// Enabled returns the condition in OpenTofu's lifecycle { enabled = ... }, or nil.
-func (b *Block) Enabled() hclsyntax.Expression {
-	if lifecycle := b.Nested("lifecycle"); len(lifecycle) > 0 {
-		return lifecycle[0].Argument("enabled")
-	}
-	return nil
-}
-
 // Top returns the top-level block that is or holds b.
 func (b *Block) Top() *Block {
 	for b.Parent != nil {

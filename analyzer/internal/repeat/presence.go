@@ -1,4 +1,3 @@
-// Package repeat tells how a block repeats, and when it exists.
 package repeat
 
 import (
@@ -21,16 +20,17 @@ func Presence(pass *analyzer.Pass, b *analyzer.Block) analyzer.Presence {
 	if b.Parent == nil {
 		size = cmp.Or(b.Argument("count"), b.Argument("for_each"))
 	}
-	switch {
-	case size != nil:
+	if size != nil {
 		return (&switchReader{pass: pass}).size(size)
-	case b.Parent != nil || b.Enabled() == nil:
+	}
+	enabled := scope.Enabled(b)
+	if enabled == nil || b.Parent != nil {
 		return analyzer.Presence{}
 	}
-	if n, known := instanceCount(pass.Eval(b.Enabled())); known && n == 0 {
+	if n, known := instanceCount(pass.Eval(enabled.Expr)); known && n == 0 {
 		return analyzer.Presence{Never: true}
 	}
-	return analyzer.Presence{Tests: analyzer.Condition{In: pass, Expr: b.Enabled(), Want: true}.Parts()}
+	return analyzer.Presence{Tests: analyzer.Condition{In: pass, Expr: enabled.Expr, Want: true}.Parts()}
 }
 
 // A switchReader takes one count or for_each apart.
