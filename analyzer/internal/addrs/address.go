@@ -27,6 +27,8 @@ const (
 	noKey keyKind = iota
 	intKey
 	stringKey
+	anyIndex
+	anyName
 )
 
 // IntKey returns the key of an instance made by count.
@@ -34,6 +36,23 @@ func IntKey(index int) Key { return Key{kind: intKey, index: index} }
 
 // StringKey returns the key of an instance made by for_each.
 func StringKey(name string) Key { return Key{kind: stringKey, name: name} }
+
+// AnyIndex returns the key that stands for all those of a count that is not known.
+func AnyIndex() Key { return Key{kind: anyIndex} }
+
+// AnyName returns the key that stands for all those of a for_each that is not known.
+func AnyName() Key { return Key{kind: anyName} }
+
+// IsAny reports whether k is [AnyIndex] or [AnyName].
+func (k Key) IsAny() bool { return k.kind >= anyIndex }
+
+// Fits reports whether two keys may be one.
+func (k Key) Fits(other Key) bool {
+	covers := func(a, b Key) bool {
+		return (a.kind == anyIndex && b.kind == intKey) || (a.kind == anyName && b.kind == stringKey)
+	}
+	return k == other || covers(k, other) || covers(other, k)
+}
 
 // KeyOf returns the key that a known string or whole number stands for.
 func KeyOf(v cty.Value) (Key, bool) {
@@ -73,13 +92,15 @@ func (k Key) Value() cty.Value {
 	}
 }
 
-// String returns `[0]`, `["a"]` or "".
+// String returns `[0]`, `["a"]`, `[*]` or "".
 func (k Key) String() string {
 	switch k.kind {
 	case intKey:
 		return "[" + strconv.Itoa(k.index) + "]"
 	case stringKey:
 		return "[" + Quote(k.name) + "]"
+	case anyIndex, anyName:
+		return "[*]"
 	default:
 		return ""
 	}

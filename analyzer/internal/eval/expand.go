@@ -68,6 +68,9 @@ func Repeat(block *analyzer.Block) *hclsyntax.Attribute {
 	return block.Attr("count")
 }
 
+// Name returns the address of the block from the root, without keys.
+func (x *Expansion) Name() string { return x.Module.Frame.Prefix() + x.Block.Address() }
+
 // evaluate returns the value of Repeat, making the instances on the way.
 func (x *Expansion) evaluate() *value.Value {
 	return x.Module.run.use(&x.definition, func() *value.Value {
@@ -155,10 +158,14 @@ func (x *Expansion) newInstance(key addrs.Key) *Instance {
 	return &Instance{Expansion: x, Key: key, Address: x.Module.Address.Child(addrs.StepOf(x.Block, key))}
 }
 
-// Any returns an instance without a key that stands for all of the block's, known or
-// not. Its count.index and each are unknown.
+// Any returns an instance that stands for all of the block's, known or not. Its
+// count.index and each are unknown. It has no key, or in a plan one that fits any.
 func (x *Expansion) Any() *Instance {
-	if x.any == nil {
+	switch {
+	case x.any != nil:
+	case x.Module.run.planning != nil && Repeat(x.Block) != nil:
+		x.any = x.standIn()
+	default:
 		x.any = x.newInstance(addrs.Key{})
 	}
 	return x.any
@@ -208,7 +215,13 @@ func (x *Expansion) collect(repeat *value.Value) *value.Value {
 	if x.Known {
 		return all
 	}
-	unknown := value.Derive(opInstances, repeat, value.Str(x.Block.Address()))
+	which := value.Str(x.Block.Address())
+	if x.Module.run.planning != nil && len(x.Instances) > 0 {
+		which = x.Instances[0].handle()
+	} else if x.Module.run.planning != nil {
+		which = x.Any().handle()
+	}
+	unknown := value.Derive(OpInstances, repeat, which)
 	if x.Assumed {
 		return unknown.Guarded(all)
 	}
@@ -238,6 +251,9 @@ func (i *Instance) handle() *value.Value {
 			if attr := supply(i.Address, name); attr != nil {
 				return attr
 			}
+		}
+		if attr := i.written(name); attr != nil {
+			return attr
 		}
 		attr := value.Index(whole, value.Str(name))
 		if cause.Reason != value.Remote && (name == "id" || name == "arn") {

@@ -89,7 +89,7 @@ func (e *env) node(expr hclsyntax.Expression) *value.Value {
 	case *hclsyntax.AnonSymbolExpr:
 		return orUnbound(e.symbol(x), "the element of a splat")
 	case *hclsyntax.IndexExpr:
-		return value.Index(e.collection(x.Collection), e.eval(x.Key))
+		return e.index(e.collection(x.Collection), e.eval(x.Key))
 	case *hclsyntax.SplatExpr:
 		return e.splat(x, e.eval(x.Source))
 	case *hclsyntax.ForExpr:
@@ -247,7 +247,7 @@ func (e *env) try(args []hclsyntax.Expression) *value.Value {
 		if v.Failed() {
 			continue
 		}
-		sure := succeeds(arg, v)
+		sure := succeeds(arg, v) || e.isPresent(v)
 		if sure && len(candidates) == 0 {
 			return v
 		}

@@ -143,7 +143,7 @@ func (i *Instance) Picks(selections []Selection) []Pick {
 // An Argument is the value that an instance gives one of its arguments.
 type Argument struct {
 	// Path is the name, after the types and numbers of the blocks around it, as in
-	// ingress.0.port. Dynamic blocks are expanded.
+	// ingress.0.port. Dynamic blocks are expanded. In a plan, ingress.# is their number.
 	Path  string
 	Value *value.Value
 }
@@ -171,19 +171,26 @@ func isMeta(block *analyzer.Block, name string) bool {
 
 func (e *env) appendArguments(args []Argument, prefix string, block *analyzer.Block) []Argument {
 	for _, a := range block.Attrs {
-		if !isMeta(block, a.Name) {
+		switch {
+		case isMeta(block, a.Name):
+		case e.planning != nil && block.Parent == nil:
+			args = append(args, Argument{a.Name, e.instance.argument(a)})
+		default:
 			args = append(args, Argument{prefix + a.Name, e.eval(a.Expr).Settled()})
 		}
 	}
 	numbers := map[string]int{}
 	for _, nested := range block.Blocks {
-		if isMeta(block, nested.Type) {
+		if isMeta(block, nested.Type) || e.planning != nil && isProcedure(nested) {
 			continue
 		}
 		for _, inner := range e.repetitions(nested) {
 			args = inner.appendArguments(args, prefix+nested.Type+"."+strconv.Itoa(numbers[nested.Type])+".", nested)
 			numbers[nested.Type]++
 		}
+	}
+	if e.planning != nil {
+		args = e.appendCounts(args, prefix, block, numbers)
 	}
 	return args
 }
@@ -196,7 +203,12 @@ func (e *env) repetitions(nested *analyzer.Block) []*env {
 	}
 	collection := e.eval(nested.Repeat).Settled()
 	if collection.Kind() == value.Unknown {
-		return []*env{e.with(nested.Iterator, value.Derive("iterator", collection))}
+		if e.planning == nil {
+			return []*env{e.with(nested.Iterator, value.Derive("iterator", collection))}
+		}
+		if collection = collection.IfOn(); collection.Kind() == value.Unknown {
+			return []*env{e.with(nested.Iterator, pair(anyEntry(collection)))}
+		}
 	}
 	if !e.Charge(4 * collection.Len()) {
 		return nil

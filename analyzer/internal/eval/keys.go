@@ -11,9 +11,11 @@ const (
 	opConditional = "?"
 	opForList     = "for list"
 	opForObject   = "for object"
-	opInstances   = "instances"
 	opDefaults    = "defaults"
 )
+
+// OpInstances derives the instances of a block from a count or for_each that is not known.
+const OpInstances = "instances"
 
 // MayHavePositionalKeys reports whether for_each may have a key that is, or holds, a
 // position in a list, even if its value is unknown.
@@ -30,7 +32,7 @@ func (x *Expansion) MayHavePositionalKeys() bool {
 			return slices.ContainsFunc(v.Keys(), search)
 		case v.IsCollection():
 			return slices.ContainsFunc(v.Elems(), search)
-		case op == opForList || op == opForObject || op == opInstances || op == "zipmap":
+		case op == opForList || op == opForObject || op == OpInstances || op == "zipmap":
 			return search(args[0])
 		default:
 			return !keepsKeys(op) || slices.ContainsFunc(args, search)

@@ -16,7 +16,7 @@ func (e *env) splat(x *hclsyntax.SplatExpr, source *value.Value) *value.Value {
 	case source.Kind() == value.Null:
 		return value.NewTuple(nil)
 	case source.Kind() == value.Unknown && !source.IsHandle():
-		unknown := value.Derive("splat", source, e.with(x.Item, value.Derive("element", source)).eval(x.Each).Settled())
+		unknown := value.Derive("splat", source, e.with(x.Item, anyElement(source)).eval(x.Each).Settled())
 		if on := source.IfOn(); on != source {
 			return unknown.Guarded(e.splat(x, on))
 		}
@@ -76,7 +76,7 @@ func (e *env) unknownLoop(x *hclsyntax.ForExpr, collection *value.Value) *value.
 	if mayBeList(collection) {
 		key = value.Derive("key", collection, value.Position(0))
 	}
-	t := e.turn(x, key, value.Derive("element", collection))
+	t := e.turn(x, key, anyElement(collection))
 	unknown := unknownResult(x, []turn{t}, collection.Plain())
 	if on := collection.IfOn(); on != collection {
 		return unknown.Guarded(e.loop(x, on))

@@ -159,6 +159,8 @@ func (m *Module) given(v *scope.Variable) *value.Value {
 	broken := func(f *syntax.File) bool { return f != nil && f.Err != nil }
 	expr := scope.Given(m.Frame.Inputs, v)
 	switch {
+	case expr == nil && m.run.open && m.run.planning != nil && m.run.planning.Defaulted(v.Block.Labels[0]):
+		return nil
 	case expr == nil && m.run.open:
 		return unset(v)
 	case slices.ContainsFunc(m.Frame.Inputs, func(in scope.Input) bool { return broken(in.File) }),

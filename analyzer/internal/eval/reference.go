@@ -31,6 +31,7 @@ func (e *env) reference(x *hclsyntax.ScopeTraversalExpr) *value.Value {
 		return e.traverse(e.path(bound.Name), bound.Rest)
 	case scope.Terraform:
 		if workspace := m.Frame.Top().Workspace; workspace != "" && (bound.Name == "workspace" || bound.Name == "env") {
+			e.record(&e.workspace)
 			return value.Str(workspace)
 		}
 		return value.NewUnknown(value.Cause{Reason: value.Opaque, Name: root + "." + bound.Name})
@@ -100,9 +101,9 @@ func (e *env) traverse(v *value.Value, steps hcl.Traversal) *value.Value {
 			if e.legacy() && v.Kind() == value.Tuple && v.Len() == 1 && v.Elems()[0].IsHandle() {
 				v = v.Elems()[0]
 			}
-			v = value.Index(v, e.made(value.Str(s.Name)))
+			v = e.index(v, e.made(value.Str(s.Name)))
 		case hcl.TraverseIndex:
-			v = value.Index(v, e.made(value.FromCty(s.Key)))
+			v = e.index(v, e.made(value.FromCty(s.Key)))
 		}
 	}
 	return v

@@ -51,6 +51,9 @@ type run struct {
 	supply  Supply
 
 	override Override
+	planning *Planning
+	// workspace is recorded wherever terraform.workspace is read.
+	workspace definition
 }
 
 // A definition is a value that is computed once.

@@ -35,8 +35,8 @@ func (m *Module) Steps() int { return m.run.total }
 // Suppose returns a fresh instance of a root module, in which one list in the source
 // has other elements.
 func (m *Module) Suppose(list *hclsyntax.TupleConsExpr, elems []hclsyntax.Expression) *Module {
-	other := NewRoot(m.Frame)
-	other.run.open, other.run.supposed, other.run.instead = m.run.open, list, elems
+	other := m.fresh()
+	other.run.supposed, other.run.instead = list, elems
 	return other
 }
 

@@ -45,7 +45,7 @@ func (t *tree) load(loader *scope.Loader, dir string) error {
 		return err
 	}
 	t.frames = scope.NewFrames(root, nil, nil)
-	t.moves = moves.Read(t.frames)
+	t.moves = moves.Read(t.frames, true)
 	for _, f := range t.frames {
 		if len(f.Module.Errors) > 0 {
 			return f.Module.Errors[0]

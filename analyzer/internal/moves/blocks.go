@@ -35,10 +35,10 @@ func (s *Set) noteRename(m Move) {
 	}
 }
 
-// Into returns a move of one instance whose destination is addr.
+// Into returns a move whose destination is addr.
 func (s *Set) Into(addr addrs.Address) (Move, bool) {
 	for _, i := range s.byTarget[end{addr.Block().String(), addr.Last().Key}] {
-		if m := s.Moves[i]; !m.Whole() && addr[len(m.In):].Equal(m.To) {
+		if m := s.Moves[i]; addr[len(m.In):].Equal(m.To) {
 			return m, true
 		}
 	}

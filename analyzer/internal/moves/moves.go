@@ -52,6 +52,12 @@ type Set struct {
 	byTarget map[end][]int
 	named    map[string][]endpoint // by the block of either end
 	renames  []Move                // without keys
+	keyed    map[string]bool       // the blocks of the sources that have a key
+	removals []removal
+	imports  map[string]bool // by block
+	// tofu is set for OpenTofu. held is set by [Set.Among].
+	tofu bool
+	held map[string]bool
 }
 
 type end struct {
@@ -61,16 +67,28 @@ type end struct {
 
 type endpoint struct{ in, addr addrs.Address }
 
-// Read collects the moved blocks of the frames that [scope.NewFrames] returned.
-// It leaves out any that Terraform would reject as malformed.
-func Read(frames []*scope.Frame) *Set {
-	s := &Set{blocks: map[string]*analyzer.Block{}, bySource: map[end][]int{}, byTarget: map[end][]int{}, named: map[string][]endpoint{}}
+func newSet(tofu bool) *Set {
+	return &Set{
+		blocks: map[string]*analyzer.Block{}, bySource: map[end][]int{}, byTarget: map[end][]int{},
+		named: map[string][]endpoint{}, keyed: map[string]bool{}, imports: map[string]bool{}, tofu: tofu,
+	}
+}
+
+// Read collects the moved, removed and import blocks of the frames that
+// [scope.NewFrames] returned, for Terraform or else OpenTofu. It leaves out any that
+// they would reject as malformed.
+func Read(frames []*scope.Frame, tofu bool) *Set {
+	s := newSet(tofu)
 	for _, f := range frames {
 		in := Path(f)
 		for _, b := range f.Module.Blocks {
 			switch b.Type {
 			case "resource", "data", "module":
 				s.blocks[in.Child(addrs.StepOf(b, addrs.Key{})).String()] = b
+			case "removed":
+				s.addRemoved(in, b)
+			case "import":
+				s.addImport(in, b)
 			case "moved":
 				from, to := side(b, "from"), side(b, "to")
 				if from != nil && to != nil && (from.Last().Type == addrs.Module) == (to.Last().Type == addrs.Module) {
@@ -105,58 +123,124 @@ func (s *Set) add(m Move) {
 	s.byTarget[target] = append(s.byTarget[target], len(s.Moves))
 	s.Moves = append(s.Moves, m)
 	s.noteRename(m)
+	if slices.ContainsFunc(m.From, func(step addrs.Step) bool { return !step.Key.IsNone() }) {
+		s.keyed[source.block] = true
+	}
 	for _, addr := range []addrs.Address{m.From, m.To} {
 		block := slices.Concat(m.In, addr).Block().String()
 		s.named[block] = append(s.named[block], endpoint{m.In, addr})
 	}
 }
 
+// With returns a set that also has more moves.
+func (s *Set) With(more []Move) *Set {
+	all := newSet(s.tofu)
+	all.blocks, all.removals, all.imports = s.blocks, s.removals, s.imports
+	for _, m := range slices.Concat(s.Moves, more) {
+		all.add(m)
+	}
+	return all
+}
+
+// Among returns the set as it acts on a state that holds the given objects. A plan
+// refuses a move onto an address that is still in use, and leaves the object where it is.
+func (s *Set) Among(deployed []addrs.Address) *Set {
+	among := *s
+	if len(s.Moves) == 0 {
+		return &among
+	}
+	among.held = map[string]bool{}
+	for _, addr := range deployed {
+		to := s.Apply(addr)
+		for n := 0; n < len(addr) && n < len(to) && addr[n] == to[n]; n++ {
+			among.held[addr[:n+1].String()] = true
+			among.held[addr[:n+1].WithKey(addrs.Key{}).String()+anyKey] = true
+		}
+	}
+	return &among
+}
+
+// anyKey ends the name under which a block as a whole is held.
+const anyKey = "[]"
+
 // Apply returns the address that a plan gives the object which the state holds
-// at addr. It follows chains, and makes the implied move between x and x[0]. It
-// does not know what else the state holds: where two objects are given one
-// address, a plan leaves the one that is already there and destroys the other.
+// at addr. It follows chains, and makes the implied move between x and x[0].
 func (s *Set) Apply(addr addrs.Address) addrs.Address {
+	addr, _ = s.follow(addr)
+	return addr
+}
+
+// Last returns the written move that takes an object to where it ends up, or nil.
+func (s *Set) Last(addr addrs.Address) *Move {
+	_, last := s.follow(addr)
+	return last
+}
+
+func (s *Set) follow(addr addrs.Address) (to addrs.Address, last *Move) {
 	addr = s.implied(addr)
 	used := map[int]bool{} // which also ends a cycle
-	for {
-		next, ok := s.step(addr, used)
-		if !ok {
-			return addr
+	for len(s.Moves) > 0 {
+		next, m := s.step(addr, used)
+		if m == nil {
+			break
 		}
-		addr = next
+		addr, last = next, m
 	}
+	return addr, last
 }
 
 // step makes the narrowest move that selects addr, since Terraform moves what
 // lies inside a module or resource before it moves the whole.
-func (s *Set) step(addr addrs.Address, used map[int]bool) (addrs.Address, bool) {
+func (s *Set) step(addr addrs.Address, used map[int]bool) (addrs.Address, *Move) {
 	for n := len(addr); n > 0; n-- {
 		block := addr[:n].Block().String()
 		for _, i := range slices.Concat(s.bySource[end{block, addr[n-1].Key}], s.bySource[end{block: block}]) {
-			if next, ok := s.Moves[i].apply(addr); ok && !used[i] {
+			if next, ok := s.Moves[i].apply(addr); ok && !used[i] && !s.isHeld(s.Moves[i], next) {
 				used[i] = true
-				return next, true
+				return next, &s.Moves[i]
 			}
 		}
 	}
-	return nil, false
+	return nil, nil
+}
+
+// isHeld reports whether the destination of a move, on the way to addr, is in use.
+func (s *Set) isHeld(m Move, addr addrs.Address) bool {
+	to := addr[:len(m.In)+len(m.To)]
+	if m.Whole() {
+		return s.held[to.WithKey(addrs.Key{}).String()+anyKey]
+	}
+	return s.held[to.String()]
+}
+
+// MaySelect reports whether a move by key may take some of the objects for which an
+// address with unknown keys stands.
+func (s *Set) MaySelect(addr addrs.Address) bool {
+	unknown := false
+	for n, step := range addr {
+		unknown = unknown || step.Key.IsAny()
+		if unknown && s.keyed[addr[:n+1].Block().String()] {
+			return true
+		}
+	}
+	return false
 }
 
 // implied makes the moves that adding or removing count brings about by itself,
-// except for a block that a moved block names. OpenTofu makes them for module
-// calls as well as resources.
+// except for a block that a moved block names. Only OpenTofu makes them for
+// module calls.
 func (s *Set) implied(addr addrs.Address) addrs.Address {
 	moved := slices.Clone(addr)
 	for i, step := range addr {
 		b := s.blocks[addr[:i+1].Block().String()]
-		if b == nil || b.Attr("for_each") != nil {
+		if b == nil || b.Attr("for_each") != nil || (step.Type == addrs.Module && !s.tofu) {
 			continue
 		}
 		from, to := addrs.IntKey(0), addrs.Key{}
 		if b.Attr("count") != nil {
 			from, to = to, from
 		}
-		if step.Key == from && !s.names(addr[:i+1]) {
+		if step.Key.Fits(from) && !s.names(addr[:i+1]) {
 			moved[i].Key = to
 		}
 	}

@@ -71,5 +71,5 @@ func read(t *testing.T, root, child string) *Set {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Read(scope.NewFrames(m, nil, nil))
+	return Read(scope.NewFrames(m, nil, nil), true)
 }

@@ -59,7 +59,7 @@ func (c *Checker) check(env environment, steps *int) *engine.Result {
 	if len(before[0].Module.Notices)+len(after[0].Module.Notices) > 0 {
 		enter = eval.NewLibrary // a tfvars file that cannot be read may set any variable
 	}
-	both := compare(enter(before[0]), enter(after[0]), moves.Read(after))
+	both := compare(enter(before[0]), enter(after[0]), moves.Read(after, true))
 	for _, g := range both.groups() {
 		r := reporter{c, env, both, g, g.leaders[0]}
 		c.reported.Store(r.lead.now.Block.Header, true)
@@ -94,7 +94,7 @@ func (c *Checker) checkLibrary(dir string) *engine.Result {
 	if before == nil {
 		return result
 	}
-	both := compare(eval.NewLibrary(before[0]), eval.NewLibrary(after[0]), moves.Read(after))
+	both := compare(eval.NewLibrary(before[0]), eval.NewLibrary(after[0]), moves.Read(after, true))
 	d := newDoubter(both, c)
 	for _, m := range both.visited {
 		if m.now == nil || m.now.Module.Call != nil || m.now.Repeat == nil {
