@@ -26,6 +26,8 @@ const Never = analyzer.Error + 1
 type Config struct {
 	// FailOn is the least severity that fails a run, or zero if it is not set.
 	FailOn analyzer.Severity
+	// Deployments are in the order of their blocks.
+	Deployments []Deployment
 
 	dir           string
 	exclude       []string

@@ -35,10 +35,12 @@ type parser struct {
 	src   []byte
 	known []*analyzer.Rule
 	err   *Error
+	// deployments holds the names so far.
+	deployments map[string]bool
 }
 
 func parse(name string, src []byte, known []*analyzer.Rule) (*Config, error) {
-	p := parser{src: src, known: known}
+	p := parser{src: src, known: known, deployments: map[string]bool{}}
 	c := &Config{dir: path.Dir(name), rules: map[string]ruleConfig{}}
 	file := syntax.Parse(name, src)
 	if file.Err != nil {
@@ -57,7 +59,14 @@ func parse(name string, src []byte, known []*analyzer.Rule) (*Config, error) {
 		}
 	}
 	for _, b := range file.Blocks {
-		p.rule(c, b)
+		switch {
+		case b.Type == "rule" && len(b.Labels) == 1:
+			p.rule(c, b)
+		case b.Type == "deployment" && len(b.Labels) == 1:
+			c.Deployments = append(c.Deployments, p.deployment(file, b))
+		default:
+			p.check(b.Header, fmt.Errorf(`unknown block %q; the blocks are rule "NAME" { ... } and deployment "NAME" { ... }`, b.Type))
+		}
 	}
 	if p.err != nil {
 		return nil, p.err
@@ -73,10 +82,6 @@ func (p *parser) check(at hcl.Range, err error) {
 }
 
 func (p *parser) rule(c *Config, b *analyzer.Block) {
-	if b.Type != "rule" || len(b.Labels) != 1 {
-		p.check(b.Header, fmt.Errorf(`unknown block %q; the only block is rule "NAME" { ... }`, b.Type))
-		return
-	}
 	name := b.Labels[0]
 	_, err := Rule(p.known, name)
 	p.check(b.Header, err)

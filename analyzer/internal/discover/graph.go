@@ -7,49 +7,157 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
+	"sync"
 
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
 // A Graph holds the text of a repository's modules, to answer many searches from one
 // reading. Like the other searches, it may name a module too many.
 type Graph struct {
-	// ValueFiles are the tfvars files, even ignored ones, in directories that are not ignored.
-	ValueFiles []string
+	// Modules are the directories that hold configuration, in order.
+	Modules []string
+	// ValueFiles are the tfvars files, even ignored ones. HCLFiles are the files of
+	// Terragrunt and of other tools that end in .hcl. Both are in order.
+	ValueFiles, HCLFiles []string
 
-	dirs    []string
-	files   []configFile
-	callers map[string][]string
+	fsys      vfs.FS
+	files     []configFile // in the order of Modules
+	callers   map[string][]string
+	declaring func() map[string][]string
 }
 
 type configFile struct {
 	dir, realName string
 	src           []byte
+	calls         []string
 }
 
 // ReadGraph reads the modules at or below root.
 func ReadGraph(ctx context.Context, fsys vfs.FS, root string) *Graph {
-	found := search(ctx, fsys, root)
-	g := &Graph{ValueFiles: found.values, dirs: found.modules, callers: map[string][]string{}}
-	eachConfigFileIn(fsys, found.modules, func(dir, realName string, src []byte) {
-		g.files = append(g.files, configFile{dir, realName, src})
-		addCalls(g.callers, fsys, dir, src)
+	found := walker{fsys: fsys, ignoredValues: true}
+	found.search(ctx, root)
+	return newGraph(fsys, readModules(fsys, found.modules), found.others)
+}
+
+// At returns the graph of another file system, which differs only in the changed files.
+func (g *Graph) At(fsys vfs.FS, changed []string) *Graph {
+	edited, others := map[string]bool{}, map[string]bool{}
+	for _, name := range slices.Concat(g.ValueFiles, g.HCLFiles) {
+		others[name] = true
+	}
+	files := map[string]bool{}
+	for _, name := range changed {
+		files[name] = true
+		switch base := path.Base(name); {
+		case scope.IsConfig(base):
+			edited[path.Dir(name)] = true
+		case scope.IsValues(base) || isHCL(base):
+			_, err := fsys.Stat(name)
+			others[name] = err == nil
+		}
+	}
+	for _, dir := range g.Holders(files) {
+		edited[dir] = true
+	}
+	maps.DeleteFunc(others, func(_ string, exists bool) bool { return !exists })
+	texts := slices.DeleteFunc(slices.Clone(g.files), func(f configFile) bool { return edited[f.dir] })
+	texts = append(texts, readModules(fsys, slices.Sorted(maps.Keys(edited)))...)
+	slices.SortStableFunc(texts, func(a, b configFile) int { return strings.Compare(a.dir, b.dir) })
+	return newGraph(fsys, texts, slices.Sorted(maps.Keys(others)))
+}
+
+func readModules(fsys vfs.FS, dirs []string) []configFile {
+	var files []configFile
+	eachConfigFileIn(fsys, dirs, func(dir, realName string, src []byte) {
+		files = append(files, configFile{dir, realName, src, localCalls(fsys, dir, src)})
 	})
+	return files
+}
+
+func newGraph(fsys vfs.FS, files []configFile, others []string) *Graph {
+	g := &Graph{fsys: fsys, files: files, callers: map[string][]string{}}
+	g.Modules = g.modules(func(configFile) bool { return true })
+	for _, name := range others {
+		if scope.IsValues(path.Base(name)) {
+			g.ValueFiles = append(g.ValueFiles, name)
+		} else {
+			g.HCLFiles = append(g.HCLFiles, name)
+		}
+	}
+	for _, f := range files {
+		for _, callee := range f.calls {
+			if callee != f.dir {
+				g.callers[callee] = appendNew(g.callers[callee], f.dir)
+			}
+		}
+	}
+	g.declaring = sync.OnceValue(g.indexVariables)
 	return g
 }
 
-// IsCalled reports whether another module calls the one in dir.
-func (g *Graph) IsCalled(dir string) bool {
-	return slices.ContainsFunc(g.callers[dir], func(caller string) bool { return caller != dir })
+// appendNew appends a directory to a list in which its repeats would be adjacent.
+func appendNew(dirs []string, dir string) []string {
+	if len(dirs) > 0 && dirs[len(dirs)-1] == dir {
+		return dirs
+	}
+	return append(dirs, dir)
 }
 
+// IsCalled reports whether another module calls the one in dir.
+func (g *Graph) IsCalled(dir string) bool { return len(g.callers[dir]) > 0 }
+
+// DirectCallers returns, in order, the other modules that call the one in dir.
+func (g *Graph) DirectCallers(dir string) []string { return slices.Clip(g.callers[dir]) }
+
 // Callers is like the function of that name.
-func (g *Graph) Callers(dirs ...string) []string { return allCallers(maps.Clone(g.callers), dirs) }
+func (g *Graph) Callers(dirs ...string) []string { return allCallers(g.callers, dirs) }
+
+var computedSource = regexp.MustCompile(`source[ \t]*=[ \t]*([^"\s]|"[^"\n]*\$\{)`)
+
+// ComputedCallers returns the modules with a call whose source is an expression, which
+// only OpenTofu accepts. Where such a call leads, the graph does not know.
+func (g *Graph) ComputedCallers() []string {
+	return g.modules(func(f configFile) bool {
+		inCall, from := false, 0
+		for _, at := range computedSource.FindAllIndex(f.src, -1) {
+			text := f.src[from:at[0]]
+			if start, end := bytes.LastIndex(text, []byte("module \"")), bytes.LastIndex(text, []byte("\n}")); start != end {
+				inCall = start > end
+			}
+			if inCall {
+				return true
+			}
+			from = at[0]
+		}
+		return false
+	})
+}
+
+// Mentions reports whether the text of the module in dir holds some text.
+func (g *Graph) Mentions(dir, text string) bool {
+	i, _ := slices.BinarySearchFunc(g.files, dir, func(f configFile, dir string) int { return strings.Compare(f.dir, dir) })
+	for ; i < len(g.files) && g.files[i].dir == dir; i++ {
+		if bytes.Contains(g.files[i].src, []byte(text)) {
+			return true
+		}
+	}
+	return false
+}
+
+// IsModule reports whether dir is one of Modules.
+func (g *Graph) IsModule(dir string) bool {
+	_, found := slices.BinarySearch(g.Modules, dir)
+	return found
+}
 
 // ModuleAbove returns the nearest module at or above a file's directory, or "".
 func (g *Graph) ModuleAbove(name string) string {
 	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-		if _, found := slices.BinarySearch(g.dirs, dir); found {
+		if g.IsModule(dir) {
 			return dir
 		}
 	}
@@ -63,66 +171,34 @@ func (g *Graph) Holders(files map[string]bool) []string {
 
 // Declaring returns the modules that declare every one of the variables.
 func (g *Graph) Declaring(variables []string) []string {
-	found := g.modules(func(configFile) bool { return true })
+	found := slices.Clone(g.Modules)
 	for _, name := range variables {
-		declaration := regexp.MustCompile(`variable\s+"?` + regexp.QuoteMeta(name) + `["\s]`)
-		found = g.modules(func(f configFile) bool {
-			_, candidate := slices.BinarySearch(found, f.dir)
-			return candidate && declaration.Match(f.src)
-		})
+		found = slices.DeleteFunc(found, func(dir string) bool { return !slices.Contains(g.Declarers(name), dir) })
 	}
 	return found
 }
 
-// Readers returns the modules that may read one of the data files: those that name
-// it, and those that read files and either lie above it or name its directory.
-func (g *Graph) Readers(files []string) []string {
-	above, names, dirNames := map[string]bool{}, map[string]bool{}, map[string]bool{}
-	for _, file := range files {
-		names[path.Base(file)], dirNames[path.Base(path.Dir(file))] = true, true
-		for dir := path.Dir(file); dir != "." && !above[dir]; dir = path.Dir(dir) {
-			above[dir] = true
-		}
-	}
-	reads, near := map[string]bool{}, map[string]bool{}
+// Declarers returns, in order, the modules that declare a variable.
+func (g *Graph) Declarers(variable string) []string { return slices.Clip(g.declaring()[variable]) }
+
+var declaration = regexp.MustCompile(`variable[ \t]+"?([\w-]+)"?\s*\{`)
+
+func (g *Graph) indexVariables() map[string][]string {
+	declaring := map[string][]string{}
 	for _, f := range g.files {
-		reads[f.dir] = reads[f.dir] || readsFiles(f.src)
-		for _, word := range pathWords(f.src) {
-			near[f.dir] = near[f.dir] || dirNames[string(word)]
-			if names[string(word)] {
-				reads[f.dir], near[f.dir] = true, true
+		if path.Ext(f.realName) == ".json" {
+			for _, b := range syntax.Parse(f.realName, f.src).Blocks {
+				if b.Type == "variable" && len(b.Labels) == 1 {
+					declaring[b.Labels[0]] = appendNew(declaring[b.Labels[0]], f.dir)
+				}
 			}
+			continue
+		}
+		for _, match := range declaration.FindAllSubmatch(f.src, -1) {
+			declaring[string(match[1])] = appendNew(declaring[string(match[1])], f.dir)
 		}
 	}
-	// A module may be handed the path by its caller.
-	var readers []string
-	for dir, reading := range reads {
-		if reading {
-			readers = append(readers, dir)
-		}
-	}
-	for _, dir := range g.Callers(readers...) {
-		reads[dir] = true
-	}
-	return g.modules(func(f configFile) bool { return reads[f.dir] && (above[f.dir] || near[f.dir]) })
-}
-
-// readsFiles reports whether the text may call a function that reads files.
-func readsFiles(src []byte) bool {
-	return slices.ContainsFunc([]string{"file(", "fileset(", "fileexists("}, func(call string) bool {
-		return bytes.Contains(src, []byte(call))
-	})
-}
-
-// pathWords returns the parts of the quoted text that may be paths.
-func pathWords(src []byte) [][]byte {
-	var words [][]byte
-	for text := range bytes.SplitSeq(localSource.ReplaceAll(src, nil), []byte(`"`)) {
-		if len(text) <= maxPathText && !bytes.ContainsAny(text, "\n=") && bytes.ContainsAny(text, "./") {
-			words = append(words, bytes.Split(bytes.TrimSuffix(text, []byte(`\`)), []byte("/"))...)
-		}
-	}
-	return words
+	return declaring
 }
 
 func (g *Graph) modules(test func(configFile) bool) []string {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"io/fs"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -84,29 +85,34 @@ var localSource = regexp.MustCompile(`source"?\s*[=:]\s*"(\.[^"\n]*)"`)
 // dirs, directly or through other modules. Their files are read from fsys.
 func Callers(ctx context.Context, fsys vfs.FS, roots, dirs []string) []string {
 	callers := map[string][]string{}
-	eachConfigFile(ctx, fsys, roots, func(dir, _ string, src []byte) { addCalls(callers, fsys, dir, src) })
+	eachConfigFile(ctx, fsys, roots, func(dir, _ string, src []byte) {
+		for _, callee := range localCalls(fsys, dir, src) {
+			callers[callee] = append(callers[callee], dir)
+		}
+	})
 	return allCallers(callers, dirs)
 }
 
-// addCalls records the module in dir as a caller of each local source in src.
-func addCalls(callers map[string][]string, fsys vfs.FS, dir string, src []byte) {
+// localCalls returns the directory of each local source in src, a file of the module in dir.
+func localCalls(fsys vfs.FS, dir string, src []byte) []string {
+	var callees []string
 	for _, match := range localSource.FindAllSubmatch(src, -1) {
-		if callee, err := fsys.RealPath(path.Join(dir, strings.ReplaceAll(string(match[1]), `\`, "/"))); err == nil {
-			callers[callee] = append(callers[callee], dir)
-		}
+		callees = append(callees, vfs.Resolve(fsys, path.Join(dir, strings.ReplaceAll(string(match[1]), `\`, "/"))))
 	}
+	return callees
 }
 
-// allCallers uses up callers.
 func allCallers(callers map[string][]string, dirs []string) []string {
-	var found []string
+	found := map[string]bool{}
 	for queue := slices.Clone(dirs); len(queue) > 0; queue = queue[1:] {
-		found = append(found, callers[queue[0]]...)
-		queue = append(queue, callers[queue[0]]...)
-		delete(callers, queue[0])
+		for _, caller := range callers[queue[0]] {
+			if !found[caller] {
+				found[caller] = true
+				queue = append(queue, caller)
+			}
+		}
 	}
-	slices.Sort(found)
-	return slices.Compact(found)
+	return slices.Sorted(maps.Keys(found))
 }
 
 func eachConfigFile(ctx context.Context, fsys vfs.FS, roots []string, visit func(dir, realName string, src []byte)) {

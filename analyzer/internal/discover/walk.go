@@ -23,21 +23,24 @@ import (
 // directory that could not be listed. It does not follow links to directories.
 // Being asked for, dir is searched even if it is ignored itself.
 func Modules(ctx context.Context, fsys vfs.FS, dir string) ([]string, []scope.Notice) {
-	w := search(ctx, fsys, dir)
+	w := walker{fsys: fsys}
+	w.search(ctx, dir)
 	return w.modules, w.notices
 }
 
-func search(ctx context.Context, fsys vfs.FS, dir string) walker {
-	w := walker{fsys: fsys}
-	w.walk(ctx, dir, filterAt(ctx, fsys, dir))
+func (w *walker) search(ctx context.Context, dir string) {
+	w.walk(ctx, dir, filterAt(ctx, w.fsys, dir))
 	slices.Sort(w.modules)
-	return w
+	slices.Sort(w.others)
 }
 
 type walker struct {
-	fsys    vfs.FS
-	modules []string
-	values  []string // the tfvars files, ignored or not
+	fsys vfs.FS
+	// ignoredValues asks for the tfvars files in ignored directories too.
+	ignoredValues bool
+	modules       []string
+	// others are the tfvars files, ignored or not, and the .hcl files.
+	others  []string
 	notices []scope.Notice
 }
 
@@ -56,16 +59,42 @@ func (w *walker) walk(ctx context.Context, dir string, f filter) {
 	for _, entry := range entries {
 		switch name := path.Join(dir, entry.Name()); {
 		case !entry.IsDir() && scope.IsValues(entry.Name()):
-			w.values = append(w.values, name)
+			w.others = append(w.others, name)
+		case !entry.IsDir() && isHCL(entry.Name()) && !f.ignores(name, false):
+			w.others = append(w.others, name)
 		case !entry.IsDir():
 			isModule = isModule || scope.IsConfig(entry.Name()) && !f.skips(name, false)
 		case !f.skips(name, true) && ctx.Err() == nil:
 			w.walk(ctx, name, f)
+		case w.ignoredValues && !f.hides(name):
+			w.addIgnoredValues(name, 1)
 		}
 	}
 	if isModule {
 		w.modules = append(w.modules, dir)
 	}
+}
+
+// addIgnoredValues looks into an ignored directory, as one that holds nothing but ignored
+// tfvars files is. It keeps out of what looks like a cache or a copy of some code.
+func (w *walker) addIgnoredValues(dir string, depth int) {
+	const maxEntries = 100
+	entries, _ := w.fsys.ReadDir(dir) // Terraform could not read them either
+	if len(entries) > maxEntries || slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return scope.IsConfig(e.Name()) }) {
+		return
+	}
+	for _, entry := range entries {
+		switch name := path.Join(dir, entry.Name()); {
+		case !entry.IsDir() && scope.IsValues(entry.Name()):
+			w.others = append(w.others, name)
+		case entry.IsDir() && depth > 0:
+			w.addIgnoredValues(name, depth-1)
+		}
+	}
+}
+
+func isHCL(base string) bool {
+	return path.Ext(strings.TrimSuffix(base, ".json")) == ".hcl" && base != scope.LockFile
 }
 
 func has(entries []fs.DirEntry, base string) bool {
@@ -105,16 +134,25 @@ func filterAt(ctx context.Context, fsys vfs.FS, dir string) filter {
 	return f
 }
 
-func (f filter) skips(name string, isDir bool) bool {
+func (f filter) skips(name string, isDir bool) bool { return f.hides(name) || f.ignores(name, isDir) }
+
+// hides reports whether a name is a tool's own. Outside git, nothing but a leading dot
+// tells a cache from source.
+func (f filter) hides(name string) bool {
 	base := path.Base(name)
-	switch {
-	case base == ".git" || base == ".terraform" || base == ".terragrunt-cache":
-		return true
-	case f.repo == "" && strings.HasPrefix(base, "."):
-		return true // nothing else tells a tool's cache from source
-	default:
-		return f.ignored[name] || f.patterns.ignore(name, isDir)
-	}
+	return isCache(base) || (f.repo == "" && strings.HasPrefix(base, "."))
+}
+
+func isCache(base string) bool {
+	return base == ".git" || base == ".terraform" || base == ".terragrunt-cache"
+}
+
+// InCache reports whether a name lies in a directory that git, Terraform or Terragrunt
+// keeps for itself.
+func InCache(name string) bool { return slices.ContainsFunc(strings.Split(name, "/"), isCache) }
+
+func (f filter) ignores(name string, isDir bool) bool {
+	return f.ignored[name] || f.patterns.ignore(name, isDir)
 }
 
 // isModule reports whether dir holds a configuration file.

@@ -1,0 +1,129 @@
+package deploy
+
+import (
+	"path"
+	"slices"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
+)
+
+// maxCombinations bounds the deployments that are made by trying each var file of a root
+// with each workspace. Past it the workspace is left unknown.
+const maxCombinations = 1000
+
+// inferred returns the deployments of a root that nothing declares: the one that its flags
+// make, and one for each stack of var files, each in its workspaces.
+func (s *Snapshot) inferred(root *scope.Module) []*Deployment {
+	flags := s.Inputs[root.Dir]
+	vars := slices.DeleteFunc(slices.Clone(flags), isVarFile)
+	stacks := slices.DeleteFunc(stacksOf(root, s.varFilesOf(root)), func(st stack) bool { return s.gives(flags, st.main) })
+
+	var all []*Deployment
+	switch {
+	case len(vars) < len(flags):
+		all = append(all, s.ofFlags(root))
+	case !slices.ContainsFunc(stacks, func(st stack) bool { return needs(root, vars, st.files) }):
+		all = append(all, s.ofRoot(root, Root, "", vars))
+	}
+	for _, st := range stacks {
+		all = append(all, s.ofRoot(root, VarFiles, st.main, append(st.inputs(), vars...)))
+	}
+	return s.inWorkspaces(root, all, s.Workspace)
+}
+
+func (s *Snapshot) varFilesOf(root *scope.Module) []*syntax.File {
+	return slices.DeleteFunc(slices.Clone(s.varFiles().of[root.Dir]), func(f *syntax.File) bool { return s.excludes(root.Dir, f.Name) })
+}
+
+// needs reports whether a root cannot be applied with some inputs, for want of one of the files.
+func needs(root *scope.Module, inputs []scope.Input, files []*syntax.File) bool {
+	return slices.ContainsFunc(files, func(f *syntax.File) bool { return setsRequired(root, inputs, f) })
+}
+
+// gives reports whether the flags name a file, and no later one takes its place. Several
+// files that set the same variable were probably meant as several deployments.
+func (s *Snapshot) gives(flags []scope.Input, name string) bool {
+	at := slices.IndexFunc(flags, func(in scope.Input) bool { return in.File != nil && s.realName(in.File.Name) == s.realName(name) })
+	return at >= 0 && !slices.ContainsFunc(flags[at+1:], func(later scope.Input) bool {
+		return later.File != nil && !namedAsLayer(later.File.Name) && !namedAsLayer(name) && !disjoint([]*syntax.File{flags[at].File, later.File})
+	})
+}
+
+func (s *Snapshot) ofFlags(root *scope.Module) *Deployment {
+	main := ""
+	for _, in := range s.Inputs[root.Dir] {
+		if in.File != nil && (main == "" || !namedAsLayer(in.File.Name)) {
+			main = in.File.Name
+		}
+	}
+	return s.ofRoot(root, Flags, main, s.Inputs[root.Dir])
+}
+
+func (s *Snapshot) ofRoot(root *scope.Module, source Source, main string, inputs []scope.Input) *Deployment {
+	return &Deployment{
+		Name: s.name(root.Dir, main, ""), Dir: root.Dir, Module: root.Dir, Inputs: inputs, Source: source, Tool: toolOf(root),
+		Sample: s.isSample(root.Dir) || s.isPublished(root), snapshot: s, main: main,
+	}
+}
+
+// inWorkspaces gives each deployment the workspace that its var file is named after, or
+// else each one that no var file is named after.
+func (s *Snapshot) inWorkspaces(root *scope.Module, deployments []*Deployment, named string) []*Deployment {
+	used, folders := s.usesWorkspace(root), s.localWorkspaces(root)
+	shown, taken := make([][]string, len(deployments)), map[string]bool{}
+	for i, d := range deployments {
+		shown[i] = folders
+		if used {
+			shown[i] = sorted(folders, shownWorkspaces(root, d.Inputs))
+		}
+		if named != "" {
+			shown[i] = sorted(shown[i], []string{named})
+		}
+		taken[d.namesake(shown[i])] = true
+	}
+	var all []*Deployment
+	for i, d := range deployments {
+		own := d.namesake(shown[i])
+		free := slices.DeleteFunc(slices.Clone(shown[i]), func(name string) bool { return taken[name] })
+		switch {
+		case named != "" && (own == "" || own == named || d.Source == Flags):
+			if d.Source != Root || !taken[named] {
+				all = append(all, d.in(named, own != named))
+			}
+		case named != "": // it is for another workspace
+		case own != "":
+			all = append(all, d.in(own, false))
+		case len(free) > 0 && (len(deployments) == 1 || len(free)*len(deployments) <= maxCombinations):
+			for _, name := range free {
+				all = append(all, d.in(name, true))
+			}
+		case d.Source == Root && len(free) == 0 && len(shown[i]) > 0: // each workspace has its var file
+		default:
+			if used {
+				d.Unresolved = append(d.Unresolved, "terraform.workspace needs --workspace or a deployment block")
+			}
+			all = append(all, d)
+		}
+	}
+	return all
+}
+
+// namesake returns the workspace that the var file or its directory is named after, or "".
+func (d *Deployment) namesake(workspaces []string) string {
+	for _, name := range []string{stem(d.main), path.Base(path.Dir(d.main))} {
+		if d.main != "" && has(workspaces, name) {
+			return name
+		}
+	}
+	return ""
+}
+
+func (d *Deployment) in(workspace string, inName bool) *Deployment {
+	other := *d
+	other.Workspace = workspace
+	if inName {
+		other.Name = d.snapshot.name(d.Dir, d.main, workspace)
+	}
+	return &other
+}

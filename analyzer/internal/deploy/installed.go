@@ -1,0 +1,88 @@
+package deploy
+
+import (
+	"encoding/json"
+	"errors"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
+)
+
+// The reasons for which a registry or git module is not followed.
+var (
+	ErrNotInstalled = errors.New("its source is not in .terraform/modules; terraform get installs it")
+	ErrOutdated     = errors.New("the copy in .terraform/modules is of another source or version; terraform get updates it")
+	ErrUpgraded     = errors.New("its source or version has changed, and the copy in .terraform/modules does not hold the old one")
+)
+
+// A manifest is .terraform/modules/modules.json, by key.
+type manifest map[string]installedModule
+
+type installedModule struct {
+	Key, Source, Version string
+	// Dir is a vfs name once the manifest is read.
+	Dir string
+}
+
+func (d *Deployment) installed() manifest {
+	var doc struct{ Modules []installedModule }
+	s, name := d.snapshot, path.Join(d.Dir, ".terraform", "modules", "modules.json")
+	src, err := vfs.ReadFile(s.Loader.FS, name)
+	if err != nil || !s.Loader.Fence.Allows(s.realName(name)) || json.Unmarshal(src, &doc) != nil {
+		return nil
+	}
+	installed := make(manifest, len(doc.Modules))
+	for _, entry := range doc.Modules {
+		if filepath.IsAbs(entry.Dir) {
+			entry.Dir = vfs.Name(entry.Dir)
+		} else {
+			entry.Dir = path.Join(d.Dir, filepath.ToSlash(entry.Dir))
+		}
+		installed[entry.Key] = entry
+	}
+	return installed
+}
+
+// Locator finds the copies that init left of the deployment's remote modules.
+func (d *Deployment) Locator() scope.Locator { return d.installed().locate }
+
+func (m manifest) locate(caller *scope.Frame, call *analyzer.Block) (string, error) {
+	switch entry, ok := m[keyOf(caller, call)]; {
+	case !ok:
+		return "", ErrNotInstalled
+	case !entry.serves(requestOf(caller, call)):
+		return "", ErrOutdated
+	default:
+		return entry.Dir, nil
+	}
+}
+
+// keyOf returns the manifest's key for a call: the names of the calls, joined with dots.
+func keyOf(caller *scope.Frame, call *analyzer.Block) string {
+	key := call.Labels[0]
+	for f := caller; f.Parent != nil; f = f.Parent {
+		key = f.Call.Labels[0] + "." + key
+	}
+	return key
+}
+
+// A request is the source and the version that a call asks for.
+type request struct {
+	source  scope.Source
+	version string
+}
+
+func requestOf(_ *scope.Frame, call *analyzer.Block) request {
+	source, _ := scope.String(call, "source")
+	version, _ := scope.String(call, "version")
+	return request{scope.ParseSource(source), strings.TrimSpace(version)}
+}
+
+func (m installedModule) serves(r request) bool {
+	return scope.ParseSource(m.Source) == r.source && (r.version == "" || m.Version == "" || provider.Overlap(r.version, "= "+m.Version))
+}

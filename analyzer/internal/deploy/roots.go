@@ -1,0 +1,172 @@
+package deploy
+
+import (
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
+)
+
+// isRoot reports whether a module is applied by itself.
+func (s *Snapshot) isRoot(m *scope.Module) bool {
+	switch {
+	case len(s.Inputs[m.Dir]) > 0:
+		return true
+	case len(s.unitsUsing()[m.Dir]) > 0:
+		return false // its backend block is there for Terragrunt to fill in
+	case backend(m) != nil || len(m.ValueFiles) > 0 || s.hasLocalState(m):
+		return true
+	case s.isPublished(m) || slices.ContainsFunc(s.directCallers(m.Dir), func(caller string) bool { return !s.isSample(caller) }):
+		return false
+	default:
+		return s.isSample(m.Dir) || !slices.Contains(strings.Split(vfs.Rel(s.Top, m.Dir), "/"), "modules") || len(s.varFiles().of[m.Dir]) > 0
+	}
+}
+
+// backend returns a module's backend or cloud block, or nil.
+func backend(m *scope.Module) *analyzer.Block {
+	for _, b := range m.Blocks {
+		if b.Type != "terraform" {
+			continue
+		}
+		if found := slices.Concat(b.Nested("backend"), b.Nested("cloud")); len(found) > 0 {
+			return found[len(found)-1]
+		}
+	}
+	return nil
+}
+
+var (
+	// registryName is how a registry wants the repository of a module named.
+	registryName = regexp.MustCompile(`^terraform-[a-z0-9]+-.`)
+	usageExample = regexp.MustCompile(`\bsource\s*=\s*"`)
+)
+
+// isPublished reports whether a module is there for others to call: it leaves backend and
+// providers to them, and its name, its README or its examples say so.
+func (s *Snapshot) isPublished(m *scope.Module) bool {
+	if backend(m) != nil || slices.ContainsFunc(m.Blocks, func(b *analyzer.Block) bool { return b.Type == "provider" }) {
+		return false
+	}
+	if registryName.MatchString(path.Base(m.Dir)) || slices.ContainsFunc(s.directCallers(m.Dir), s.isSample) {
+		return true
+	}
+	entries, _ := s.Loader.FS.ReadDir(m.Dir) // the module was read from it
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		if !strings.HasPrefix(strings.ToLower(entry.Name()), "readme") {
+			return false
+		}
+		src, _ := m.ReadFile(path.Join(m.Dir, entry.Name())) // unread, it says nothing
+		return usageExample.Match(src)
+	})
+}
+
+var (
+	// sampleName leaves out a domain such as example.com.
+	sampleName = regexp.MustCompile(`(?i)(^|[._-])(examples?|samples?|templates?|fixtures?|testdata|tests|wrappers)($|[_-]|\.auto$)`)
+	// trialName may also be that of a stage.
+	trialName = regexp.MustCompile(`(?i)^[._]?(test|testing|demos?|e2e|integration|docs?)$`)
+	stageName = regexp.MustCompile(`(?i)(^|[._-])(prod|production|prd|live|stage|staging|stg|dev|development|test|qa|uat|sandbox|preprod)($|[._-])`)
+)
+
+// isSample reports whether the module in dir is an example or a test.
+func (s *Snapshot) isSample(dir string) bool {
+	for at := dir; at != s.Top && vfs.Within(at, s.Top); at = path.Dir(at) {
+		base := path.Base(at)
+		if sampleName.MatchString(base) || (trialName.MatchString(base) && !s.besideStage(at)) {
+			m := s.module(dir)
+			return m == nil || backend(m) == nil || strings.Contains(strings.ToLower(base), "example")
+		}
+	}
+	return false
+}
+
+func (s *Snapshot) besideStage(dir string) bool {
+	entries, _ := s.Loader.FS.ReadDir(path.Dir(dir)) // dir was found in it
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		return entry.IsDir() && stageName.MatchString(entry.Name()) && !trialName.MatchString(entry.Name())
+	})
+}
+
+// directCallers returns the other modules that call the one in dir. The graph goes by text,
+// so the first few are parsed, to drop those whose call is in a comment.
+func (s *Snapshot) directCallers(dir string) []string {
+	const enough = 3
+	var callers []string
+	for _, caller := range s.Graph().DirectCallers(dir) {
+		if len(callers) >= enough || s.calls(caller, dir) {
+			callers = append(callers, caller)
+		}
+	}
+	return append(callers, s.computed()[dir]...)
+}
+
+func (s *Snapshot) calls(caller, dir string) bool {
+	m := s.module(caller)
+	if m == nil || m.Partial {
+		return true
+	}
+	for _, call := range m.Calls {
+		source, _ := scope.String(call, "source")
+		if scope.IsLocalSource(source) && s.realName(path.Join(caller, strings.ReplaceAll(source, `\`, "/"))) == dir {
+			return true
+		}
+	}
+	return false
+}
+
+// callers returns the modules that call the one in dir, directly or not.
+func (s *Snapshot) callers(dir string) []string {
+	var found []string
+	seen := map[string]bool{dir: true}
+	for queue := []string{dir}; len(queue) > 0; queue = queue[1:] {
+		for _, caller := range s.directCallers(queue[0]) {
+			if !seen[caller] {
+				seen[caller] = true
+				found, queue = append(found, caller), append(queue, caller)
+			}
+		}
+	}
+	return found
+}
+
+// computedCallers returns, for a module, those that reach it by a source that OpenTofu computes.
+func (s *Snapshot) computedCallers() map[string][]string {
+	callers := map[string][]string{}
+	computing := s.Graph().ComputedCallers()
+	for _, dir := range sorted(computing, s.Graph().Callers(computing...)) {
+		m := s.module(dir)
+		if m == nil {
+			continue
+		}
+		for _, f := range scope.NewFrames(m, s.Inputs[dir], nil)[1:] {
+			if _, literal := scope.String(f.Call, "source"); !literal && !slices.Contains(callers[f.Module.Dir], f.Parent.Module.Dir) {
+				callers[f.Module.Dir] = append(callers[f.Module.Dir], f.Parent.Module.Dir)
+			}
+		}
+	}
+	return callers
+}
+
+// library returns the deployment that stands for a module's unseen callers, or nil.
+func (s *Snapshot) library(dir string) *Deployment {
+	m := s.module(dir)
+	if m == nil {
+		return nil
+	}
+	nested := slices.ContainsFunc(s.directCallers(dir), func(caller string) bool { return !s.isSample(caller) })
+	return &Deployment{Name: s.name(dir, "", ""), Dir: dir, Module: dir, Source: Library, Tool: toolOf(m), Nested: nested, snapshot: s}
+}
+
+// IsLibrary reports whether a module is no example or test, and nothing else deploys it.
+func (s *Snapshot) IsLibrary(dir string) bool {
+	deployed := func(root string) bool {
+		return len(s.unitsUsing()[root]) > 0 || slices.ContainsFunc(s.Of(root), func(d *Deployment) bool { return !d.Sample })
+	}
+	return s.module(dir) != nil && !deployed(dir) && !s.isSample(dir) && !slices.ContainsFunc(s.callers(dir), deployed)
+}

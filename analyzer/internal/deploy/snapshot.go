@@ -1,0 +1,136 @@
+package deploy
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/config"
+	"github.com/tfsteady/tfsteady/analyzer/internal/discover"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
+)
+
+// Options say which files make a snapshot, and what the user has said about them.
+type Options struct {
+	Loader *scope.Loader
+	// Config reads the same file system as Loader. It may be nil.
+	Config *config.Set
+	// Top is the real name of the repository, or outside git of the directory to search.
+	Top string
+	// Inputs holds the --var-file and --var flags, by the root module that they are for.
+	Inputs map[string][]scope.Input
+	// Workspace is that of --workspace or TF_WORKSPACE, or "".
+	Workspace string
+}
+
+// A Snapshot is the work tree, a revision or an editor's buffers. It works out only what
+// is asked for, and is safe for concurrent use.
+type Snapshot struct {
+	Options
+	// Graph reads the text of every module the first time that it is called.
+	Graph func() *discover.Graph
+
+	// later is set in an earlier snapshot, as are the files that differ, in order, and the
+	// names that later's files have here.
+	later   *Snapshot
+	changed []string
+	renames map[string]string
+
+	declarations func() map[string][]*config.Deployment
+	varFiles     func() *varFileIndex
+	computed     func() map[string][]string
+	unitsUsing   func() map[string][]string
+	lists        sync.Map // of func() []*Deployment, by directory
+	clones       *clones
+}
+
+// NewSnapshot returns the snapshot of the loader's file system. It reads nothing yet.
+func NewSnapshot(ctx context.Context, opts Options) *Snapshot {
+	return newSnapshot(opts, func() *discover.Graph { return discover.ReadGraph(ctx, opts.Loader.FS, opts.Top) })
+}
+
+func newSnapshot(opts Options, graph func() *discover.Graph) *Snapshot {
+	s := &Snapshot{Options: opts, Graph: sync.OnceValue(graph)}
+	s.declarations = sync.OnceValue(s.readDeclarations)
+	s.varFiles = sync.OnceValue(s.indexVarFiles)
+	s.computed = sync.OnceValue(s.computedCallers)
+	s.unitsUsing = sync.OnceValue(s.indexUnits)
+	return s
+}
+
+// Of returns the deployments that are applied in a real directory.
+func (s *Snapshot) Of(dir string) []*Deployment {
+	once, _ := s.lists.LoadOrStore(dir, sync.OnceValue(func() []*Deployment {
+		if blocks := s.declarations()[dir]; len(blocks) > 0 {
+			return s.declaredIn(dir, blocks)
+		}
+		if unit := s.unitIn(dir, nil); unit != nil {
+			return []*Deployment{unit}
+		}
+		if root := s.module(dir); root != nil && s.isRoot(root) {
+			return s.inferred(root)
+		}
+		return nil
+	}))
+	list, _ := once.(func() []*Deployment)
+	return slices.Clip(list())
+}
+
+// Under returns, in order, the deployments at or below some real directories, but for
+// those that the config excludes.
+func (s *Snapshot) Under(trees ...string) []*Deployment {
+	var all []*Deployment
+	for _, dir := range sorted(s.Graph().Modules, s.unitDirs(), slices.Collect(maps.Keys(s.declarations()))) {
+		if slices.ContainsFunc(trees, func(tree string) bool { return vfs.Within(dir, tree) }) && !s.excludes(dir, dir) {
+			all = append(all, s.Of(dir)...)
+		}
+	}
+	return all
+}
+
+// Using returns, in order, the deployments whose root is the module in dir or calls it.
+func (s *Snapshot) Using(dir string) []*Deployment {
+	var dirs []string
+	for _, root := range append(s.callers(dir), dir) {
+		dirs = append(append(dirs, root), s.unitsUsing()[root]...)
+	}
+	var all []*Deployment
+	for _, dir := range sorted(dirs) {
+		all = append(all, s.Of(dir)...)
+	}
+	return all
+}
+
+// module returns the module in dir, or nil if there is none.
+func (s *Snapshot) module(dir string) *scope.Module {
+	m, err := s.Loader.Load(dir)
+	if err != nil || len(m.Files)+len(m.Errors) == 0 {
+		return nil
+	}
+	return m
+}
+
+// excludes reports whether the config of the module in dir leaves out a file or directory.
+func (s *Snapshot) excludes(dir, name string) bool {
+	settings, err := s.Config.For(dir)
+	return err == nil && settings.Excludes(name)
+}
+
+func (s *Snapshot) realName(name string) string { return vfs.Resolve(s.Loader.FS, name) }
+
+func (s *Snapshot) exists(name string) bool {
+	_, err := s.Loader.FS.Stat(name)
+	return err == nil
+}
+
+// sorted returns what the lists hold, in order and each once.
+func sorted(lists ...[]string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
+}
+
+func has(sorted []string, item string) bool {
+	_, found := slices.BinarySearch(sorted, item)
+	return found
+}

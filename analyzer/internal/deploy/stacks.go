@@ -1,0 +1,178 @@
+package deploy
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
+)
+
+// A stack is var files that are applied together, lowest precedence first.
+type stack struct {
+	files []*syntax.File
+	// main is the file that no other stack has, or "".
+	main string
+}
+
+func (st stack) inputs() []scope.Input {
+	inputs := make([]scope.Input, len(st.files))
+	for i, file := range st.files {
+		inputs[i].File = file
+	}
+	return inputs
+}
+
+var (
+	baseLayer   = regexp.MustCompile(`(?i)(^|[._-])(common|globals?|shared|defaults?|base|all)($|[._-])`)
+	topLayer    = regexp.MustCompile(`(?i)override`)
+	secretLayer = regexp.MustCompile(`(?i)secret|credential`)
+)
+
+// namedAsLayer reports whether a file's name says that it is used along with another.
+func namedAsLayer(name string) bool {
+	return goesOnTop(name) || baseLayer.MatchString(stem(name)) || baseLayer.MatchString(path.Base(path.Dir(name)))
+}
+
+func goesOnTop(name string) bool {
+	return topLayer.MatchString(stem(name)) || secretLayer.MatchString(stem(name))
+}
+
+// stacksOf returns the likeliest way in which a root's var files are combined.
+func stacksOf(root *scope.Module, files []*syntax.File) []stack {
+	layers, mains := splitLayers(root, files)
+	if len(mains) == 0 {
+		if len(layers) > 1 && disjoint(slices.DeleteFunc(slices.Clone(layers), func(f *syntax.File) bool { return goesOnTop(f.Name) })) {
+			return []stack{{files: layered(layers, nil), main: layers[0].Name}}
+		}
+		layers, mains = nil, layers
+	}
+	stacks := groupByDirectory(root, mains)
+	own := make([][]*syntax.File, len(stacks))
+	for _, layer := range layers {
+		for _, i := range stacksUnder(layer, stacks) {
+			own[i] = append(own[i], layer)
+		}
+	}
+	for i := range stacks {
+		stacks[i].files = layered(own[i], stacks[i].files)
+	}
+	return stacks
+}
+
+// splitLayers tells the files that others are used with from those that make a deployment.
+func splitLayers(root *scope.Module, files []*syntax.File) (layers, mains []*syntax.File) {
+	// setters counts the files that set each variable, of those that are not named as layers.
+	setters, unnamed := map[string]int{}, 0
+	for _, file := range files {
+		if !namedAsLayer(file.Name) {
+			unnamed++
+			for _, name := range variablesOf(file) {
+				setters[name]++
+			}
+		}
+	}
+	for _, file := range files {
+		names := variablesOf(file)
+		var isLayer bool
+		if namedAsLayer(file.Name) {
+			// One that every other file overrides entirely would be of no use below them.
+			isLayer = goesOnTop(file.Name) || unnamed == 0 || slices.ContainsFunc(names, func(name string) bool { return setters[name] < unnamed })
+		} else {
+			// No other file can be applied without it.
+			isLayer = unnamed > 1 && !stageName.MatchString(stem(file.Name)) &&
+				!slices.ContainsFunc(names, func(name string) bool { return setters[name] > 1 }) && setsRequired(root, nil, file)
+		}
+		if isLayer {
+			layers = append(layers, file)
+		} else {
+			mains = append(mains, file)
+		}
+	}
+	return layers, mains
+}
+
+// groupByDirectory makes one stack of the files in a directory of their own, if they set
+// different variables, and otherwise one of each file.
+func groupByDirectory(root *scope.Module, files []*syntax.File) []stack {
+	byDir := map[string][]*syntax.File{}
+	var dirs []string
+	for _, file := range files {
+		dirs = append(dirs, path.Dir(file.Name))
+		byDir[path.Dir(file.Name)] = append(byDir[path.Dir(file.Name)], file)
+	}
+	var stacks []stack
+	for _, dir := range sorted(dirs) {
+		staged := slices.ContainsFunc(byDir[dir], func(f *syntax.File) bool { return f.Err != nil || stageName.MatchString(stem(f.Name)) })
+		if dir != root.Dir && !staged && disjoint(byDir[dir]) {
+			stacks = append(stacks, stack{byDir[dir], byDir[dir][0].Name})
+			continue
+		}
+		for _, file := range byDir[dir] {
+			stacks = append(stacks, stack{[]*syntax.File{file}, file.Name})
+		}
+	}
+	return stacks
+}
+
+// stacksUnder returns which stacks a layer is for: those that its name names, as
+// prod.secrets.tfvars does, or else those at or below its directory, or else all.
+func stacksUnder(layer *syntax.File, stacks []stack) []int {
+	var named, below, all []int
+	words := "-" + separators.Replace(stem(layer.Name)) + "-"
+	for i, st := range stacks {
+		if all = append(all, i); strings.Contains(words, "-"+separators.Replace(stem(st.main))+"-") {
+			named = append(named, i)
+		}
+		if vfs.Within(st.main, path.Dir(layer.Name)) {
+			below = append(below, i)
+		}
+	}
+	switch {
+	case len(named) > 0:
+		return named
+	case len(below) > 0:
+		return below
+	default:
+		return all
+	}
+}
+
+var separators = strings.NewReplacer(".", "-", "_", "-")
+
+// layered puts layers around files: the outermost first, and overrides and secrets last.
+func layered(layers, files []*syntax.File) []*syntax.File {
+	var below, above []*syntax.File
+	for _, layer := range layers {
+		if goesOnTop(layer.Name) {
+			above = append(above, layer)
+		} else {
+			below = append(below, layer)
+		}
+	}
+	slices.SortStableFunc(below, func(a, b *syntax.File) int {
+		return cmp.Compare(strings.Count(a.Name, "/"), strings.Count(b.Name, "/"))
+	})
+	return slices.Concat(below, files, above)
+}
+
+// disjoint reports whether no two files set the same variable.
+func disjoint(files []*syntax.File) bool {
+	var names []string
+	for _, file := range files {
+		names = append(names, variablesOf(file)...)
+	}
+	return len(sorted(names)) == len(names)
+}
+
+// setsRequired reports whether a file sets a variable that has no value without it.
+func setsRequired(root *scope.Module, others []scope.Input, file *syntax.File) bool {
+	return slices.ContainsFunc(variablesOf(file), func(name string) bool {
+		v := root.Variables[name]
+		return v != nil && v.Default == nil && root.AutoValue(v) == nil && scope.Given(others, v) == nil
+	})
+}

@@ -1,0 +1,71 @@
+package deploy
+
+import (
+	"errors"
+	"io/fs"
+	"slices"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
+)
+
+// A Tree is the code of a deployment: its root module and all that it calls. Like a frame,
+// it belongs to one worker.
+type Tree struct {
+	*Deployment
+	// Frames start with the root's.
+	Frames []*scope.Frame
+}
+
+// ErrElsewhere is why a unit whose code is not in the repository cannot be loaded.
+var ErrElsewhere = errors.New("its code is not in the repository")
+
+// Load returns the deployment's code, with remote calls followed into the copies that init
+// left. It fails if a file of the code or of the inputs cannot be read or parsed, since a
+// value may be in any of them. Such an error is an [*fs.PathError].
+func (d *Deployment) Load() (*Tree, error) {
+	return d.load(d.snapshot.Loader, d.installed().locate)
+}
+
+func (d *Deployment) load(loader *scope.Loader, locate scope.Locator) (*Tree, error) {
+	switch {
+	case d.err != nil:
+		return nil, d.err
+	case d.Module == "":
+		return nil, ErrElsewhere
+	}
+	root, err := loader.Load(d.Module)
+	if err != nil {
+		return nil, err
+	}
+	t := &Tree{d, scope.NewFrames(root, d.Inputs, locate)}
+	t.Frames[0].Workspace = d.Workspace
+	files := slices.Clone(root.ValueFiles)
+	for _, in := range d.Inputs {
+		files = append(files, in.File)
+	}
+	for _, f := range t.Frames {
+		if len(f.Module.Errors) > 0 {
+			return nil, f.Module.Errors[0]
+		}
+		files = append(files, f.Module.Files...)
+	}
+	if i := slices.IndexFunc(files, func(f *syntax.File) bool { return f != nil && f.Err != nil }); i >= 0 {
+		return nil, &fs.PathError{Op: "read", Path: files[i].Name, Err: errors.New(files[i].Err.Message)}
+	}
+	return t, nil
+}
+
+// Root returns a fresh instance of the root module.
+func (t *Tree) Root() *eval.Module {
+	top := t.Frames[0]
+	switch {
+	case t.Source == Library, len(top.Module.Notices) > 0: // a tfvars file that was not read may set anything
+		return eval.NewLibrary(top)
+	case t.Partial:
+		return eval.NewRoot(top).WithoutDefaults()
+	default:
+		return eval.NewRoot(top)
+	}
+}
