@@ -43,8 +43,8 @@ func (m *Module) Suppose(list *hclsyntax.TupleConsExpr, elems []hclsyntax.Expres
 // WithoutDefaults returns a fresh instance of a root module, in which a variable that
 // no input sets is unknown even if it has a default.
 func (m *Module) WithoutDefaults() *Module {
-	other := NewSuppliedRoot(m.Frame, m.run.supply)
-	other.run.open, other.run.noDefaults = m.run.open, true
+	other := m.fresh()
+	other.run.noDefaults = true
 	return other
 }
 

@@ -18,6 +18,8 @@ type deployment interface {
 	// place returns the new address of each deployed instance of the job's members
 	// in one of its worlds.
 	place(j *job, w *world) ([]placement, error)
+	// blocks returns the addresses, without keys, of the deployed resources and calls.
+	blocks() []addrs.Address
 	// explain rewords an error whose advice does not fit this kind of deployment.
 	explain(err error) error
 }
@@ -29,6 +31,9 @@ type placement struct {
 	deployed, from, to addrs.Address
 	// facts are the instance's arguments as deployed.
 	facts facts
+	// off is set if the inputs show that the instance does not exist where it was
+	// placed. Its move serves only a deployment that we do not know.
+	off bool
 }
 
 // facts are the known, public and primitive parts of an instance's arguments, as

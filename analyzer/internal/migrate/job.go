@@ -34,6 +34,9 @@ type job struct {
 	// manual is why the moves cannot be written, if they cannot.
 	manual string
 	roots  []*eval.Module
+	// switches are those of the trees in switched.
+	switches repeat.Switches
+	switched []*tree
 }
 
 func (r *run) newJob(t target) *job {
@@ -55,11 +58,7 @@ func (j *job) blocks() []*analyzer.Block {
 	if j.group == nil {
 		return []*analyzer.Block{j.block}
 	}
-	blocks := make([]*analyzer.Block, len(j.group))
-	for i, rep := range j.group {
-		blocks[i] = rep.Block
-	}
-	return blocks
+	return j.group.Members()
 }
 
 // paths returns a block's address, without keys, through each chain of calls.
@@ -111,7 +110,10 @@ func inTurn(steps ...func() error) error {
 
 // evaluate returns the instances of the job's module in a tree.
 func (j *job) evaluate(t *tree, inputs []scope.Input, supply eval.Supply) ([]*eval.Module, error) {
-	root := j.root(t, inputs, supply)
+	return j.instancesBelow(j.root(t, inputs, supply))
+}
+
+func (j *job) instancesBelow(root *eval.Module) ([]*eval.Module, error) {
 	var all []*eval.Module
 	for _, calls := range j.calls {
 		instances, err := instancesAt(root, calls)
@@ -123,9 +125,17 @@ func (j *job) evaluate(t *tree, inputs []scope.Input, supply eval.Supply) ([]*ev
 	return all, nil
 }
 
-// root evaluates a tree at the run's expense.
+// root evaluates a tree at the run's expense, with the job's switches on.
 func (j *job) root(t *tree, inputs []scope.Input, supply eval.Supply) *eval.Module {
-	root := t.evaluate(inputs, supply)
+	return j.charged(j.switchOn(t, t.evaluate(inputs, supply)))
+}
+
+// actual evaluates a tree with the switches as a world has them.
+func (j *job) actual(t *tree, w *world) *eval.Module {
+	return j.charged(t.evaluate(w.inputs, j.deployment.data(j, t, w.environment)))
+}
+
+func (j *job) charged(root *eval.Module) *eval.Module {
 	j.roots = append(j.roots, root)
 	return root
 }

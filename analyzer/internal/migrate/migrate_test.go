@@ -92,7 +92,7 @@ func TestWhatGitCannotKnow(t *testing.T) {
 			"old.tfvars": "on = true\n",
 		})
 		p.git("mv", "old.tfvars", "prod.tfvars")
-		p.wantUntouched(1, "prod.tfvars, which main does not hold", "--base", "main")
+		p.wantUntouched(0, `to   = aws_x.y["api"]`, "--base", "main", "--diff")
 	})
 	t.Run("a file outside the repository", func(t *testing.T) {
 		p, outside := newProject(t, files{"main.tf": variable + counted}), &project{t, t.TempDir()}
@@ -117,7 +117,7 @@ func TestWhatGitCannotKnow(t *testing.T) {
 	switched := variable + "variable \"on\" { default = false }\n" + strings.Replace(counted, "length(var.names)", "var.on ? length(var.names) : 0", 1)
 	t.Run("a switch that is off in an ignored file", func(t *testing.T) {
 		p := newProject(t, files{"main.tf": switched, ".gitignore": "*.tfvars", "terraform.tfvars": "on = false\n"})
-		p.wantUntouched(1, "use --state", "--base", "main")
+		p.wantUntouched(0, `to   = aws_x.y["api"]`, "--base", "main", "--diff")
 	})
 	t.Run("which files are used together", func(t *testing.T) {
 		p := newProject(t, files{

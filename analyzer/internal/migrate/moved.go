@@ -44,6 +44,9 @@ func (j *job) place() error {
 		if w.placements, err = j.deployment.place(j, w); err != nil {
 			return w.blame(err)
 		}
+		if err := cmp.Or(j.checkRenamed(w), j.placeSwitchedOff(w)); err != nil {
+			return w.blame(err)
+		}
 		taken := map[string]addrs.Address{}
 		for _, p := range w.placements {
 			if first, twice := taken[p.to.String()]; twice {
@@ -62,20 +65,31 @@ func (j *job) agreed() (all []placement, disagreement string) {
 		world *world
 	}
 	byFrom, byTo := map[string]claim{}, map[string]claim{}
+	var claims, yielding []claim
 	for _, w := range j.worlds {
 		for _, p := range w.placements {
-			other, known := byFrom[p.from.String()]
-			if known && !other.to.Equal(p.to) {
-				return nil, fmt.Sprintf("%s is %s with %s and %s with %s", p.from, rekey.Quote(other.to.Last().Key), other.world.name, rekey.Quote(p.to.Last().Key), w.name)
-			}
-			if other, taken := byTo[p.to.String()]; taken && !other.from.Equal(p.from) {
-				return nil, fmt.Sprintf("%s is at %s with %s and at %s with %s", p.to, other.from.Last().Key, other.world.name, p.from.Last().Key, w.name)
-			}
-			if !known || p.implied() && !other.implied() {
-				all = append(all, p)
-				byFrom[p.from.String()], byTo[p.to.String()] = claim{p, w}, claim{p, w}
+			if p.off {
+				yielding = append(yielding, claim{p, w})
+			} else {
+				claims = append(claims, claim{p, w})
 			}
 		}
+	}
+	for _, c := range append(claims, yielding...) {
+		same, known := byFrom[c.from.String()]
+		other, taken := byTo[c.to.String()]
+		switch {
+		case c.off && (known || taken):
+		case known && !same.to.Equal(c.to):
+			return nil, fmt.Sprintf("%s is %s with %s and %s with %s", c.from, rekey.Quote(same.to.Last().Key), same.world.name, rekey.Quote(c.to.Last().Key), c.world.name)
+		case taken && !other.from.Equal(c.from):
+			return nil, fmt.Sprintf("%s is at %s with %s and at %s with %s", c.to, other.from.Last().Key, other.world.name, c.from.Last().Key, c.world.name)
+		case !known, c.implied() && !same.implied():
+			all = append(all, c.placement)
+			byFrom[c.from.String()], byTo[c.to.String()] = c, c
+		}
+	}
+	for _, w := range j.worlds {
 		if w.unseen {
 			return nil, fmt.Sprintf("%s has instances that this state says nothing about", w.name)
 		}
@@ -176,7 +190,7 @@ func (j *job) commands() []string {
 	for _, w := range j.worlds {
 		var own []string
 		for _, p := range w.placements {
-			if !p.deployed.Equal(p.to) {
+			if !p.deployed.Equal(p.to) && !p.off {
 				own = append(own, j.program()+" state mv "+shell.Quote(p.deployed.String())+" "+shell.Quote(p.to.String()))
 			}
 		}

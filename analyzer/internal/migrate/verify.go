@@ -1,34 +1,28 @@
 package migrate
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/rekey"
+	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 )
 
 // verify is the safety net. It evaluates the rewritten tree from its text and
 // confirms, in every world, that each value is as it was and that each deployed
 // object stays with its element.
 func (j *job) verify() error {
+	if err := j.keying.CheckCycles(j.before.frames, j.after.frames); err != nil {
+		return err
+	}
 	for _, w := range slices.Backward(j.worlds) {
 		if j.spent() {
 			return errSpent
 		}
-		before, err := j.evaluate(j.before, w.inputs, j.deployment.data(j, j.before, w.environment))
-		if err != nil {
-			return w.blame(err)
-		}
-		after, err := j.evaluate(j.after, w.inputs, j.deployment.data(j, j.after, w.environment))
-		if err == nil {
-			err = j.keying.Verify(before, after)
-		}
-		if err == nil {
-			err = j.verifyObjects(w, after)
-		}
-		if err != nil {
+		if err := j.verifyIn(w); err != nil {
 			return w.blame(err)
 		}
 	}
@@ -36,59 +30,62 @@ func (j *job) verify() error {
 	return nil
 }
 
-// verifyObjects follows each deployed object through the moved blocks as written.
-func (j *job) verifyObjects(w *world, after []*eval.Module) error {
-	byBlock := map[string][]placement{}
-	for _, p := range w.placements {
-		if j.manual == "" && !j.after.moves.Apply(p.deployed).Equal(p.to) {
-			return obstacle.New(obstacle.MoveChains, p.deployed, p.to)
-		}
-		block := p.to.WithKey(addrs.Key{}).String()
-		byBlock[block] = append(byBlock[block], p)
-	}
-	j.outcome.Creates, j.outcome.Destroys = nil, nil
-	if err := j.checkEdited(w); err != nil {
+// verifyIn compares the trees with the switches on, and as the world has them if that
+// is known.
+func (j *job) verifyIn(w *world) error {
+	old, now := j.actual(j.before, w), j.actual(j.after, w)
+	on := j.switches.On(old)
+	before, errBefore := j.instancesBelow(j.charged(old.With(on)))
+	after, errAfter := j.instancesBelow(j.charged(now.With(on)))
+	if err := cmp.Or(errBefore, errAfter); err != nil {
 		return err
 	}
+	if err := j.keying.Verify(before, after); err != nil {
+		return err
+	}
+	if before, err := j.instancesBelow(old); err == nil && j.switches.Any() && j.group.Known(before) {
+		after, err := j.instancesBelow(now)
+		if err = cmp.Or(err, j.keying.Verify(before, after)); err != nil {
+			return err
+		}
+	}
+	return j.verifyObjects(w, after, now)
+}
+
+// verifyObjects follows each deployed object through the moved blocks as written.
+func (j *job) verifyObjects(w *world, after []*eval.Module, actual *eval.Module) error {
+	for _, p := range w.placements {
+		if j.manual == "" && !p.off && !j.after.moves.Apply(p.deployed).Equal(p.to) {
+			return obstacle.New(obstacle.MoveChains, p.deployed, p.to)
+		}
+	}
+	j.outcome.Creates, j.outcome.Destroys = nil, nil
+	written, err := j.asWritten(w)
+	if err != nil {
+		return err
+	}
+	placements, stated := byBlock(w.placements), byBlock(written)
 	for _, m := range after {
 		for _, rep := range j.group {
-			x := rep.Expand(m)
-			placed := byBlock[m.Address.Child(addrs.StepOf(rep.Block, addrs.Key{})).String()]
-			if err := j.checkVacated(x, placed); err != nil {
+			x, block := rep.Expand(m), m.Address.Child(addrs.StepOf(rep.Block, addrs.Key{})).String()
+			if err := j.checkVacated(x, placements[block]); err != nil {
 				return err
 			}
-			if len(j.standIns) > 0 {
-				continue // the elements are made up
+			if on, known := repeat.Exists(x.Block, m, actual); len(j.standIns) > 0 || (known && !on) {
+				continue // the elements are made up, or have no objects here
 			}
-			if err := j.checkKept(x, placed); err != nil {
+			r := newRoster(x)
+			if err := j.checkKept(r, x, placements[block]); err != nil {
 				return err
+			}
+			if rep.Reads {
+				if err := checkEdited(r, x, placements[block], stated[block]); err != nil {
+					return err
+				}
 			}
 		}
 	}
 	return nil
-}
-
-// checkEdited declines where a field that we chose for the key seems to have been
-// edited: its position would have updated the object, and the key would destroy it.
-func (j *job) checkEdited(w *world) error {
-	if !j.keying.Guessed {
-		return nil
-	}
-	written, err := j.asWritten(w)
-	now, wanted, deployed := map[string]addrs.Address{}, map[string]bool{}, map[string]bool{}
-	for _, p := range written {
-		now[p.from.String()], wanted[p.to.String()] = p.to, true
-	}
-	for _, p := range w.placements {
-		deployed[p.to.String()] = true
-	}
-	for _, p := range w.placements {
-		if next := now[p.from.String()]; next != nil && !wanted[p.to.String()] && !deployed[next.String()] {
-			return obstacle.New(obstacle.KeyEdited,
-				p.deployed, rekey.Quote(p.to.Last().Key), rekey.Quote(next.Last().Key))
-		}
-	}
-	return err
 }
 
 // checkVacated declines a move that starts at an address which is still in use.
@@ -110,8 +107,7 @@ func (j *job) checkVacated(x *eval.Expansion, placed []placement) error {
 
 // checkKept declines if a deployed object is exactly what one instance needs and is
 // given to another, or destroyed. It goes by arguments alone, never by keys.
-func (j *job) checkKept(x *eval.Expansion, placed []placement) error {
-	r := newRoster(x)
+func (j *job) checkKept(r *roster, x *eval.Expansion, placed []placement) error {
 	fits := func(p placement) bool { return slices.Contains(r.like(p.facts, r.telling), p.to.Last().Key) }
 	filled, satisfied := map[addrs.Key]bool{}, map[addrs.Key]bool{}
 	for _, p := range placed {

@@ -39,6 +39,8 @@ const (
 	KeyNull             Code = "%s is null, which cannot be a key"
 	KeyCollection       Code = "%s is a collection, which cannot be a key"
 	KeyPositional       Code = "%s is itself made from a position"
+	KeyVaries           Code = "the keys of %s would hold %s, which differs between deployments or machines, and all of them share the moves: give the elements fixed names in a map, or name other fields with --key"
+	KeyOptional         Code = "the keys of %s would hold an optional field, which an element may leave out: name the fields with --key"
 	KeyRepeats          Code = "the elements at %s and %s would both have the key %s"
 	KeySensitive        Code = "%s is sensitive, and a key would show it in plans and in the code"
 	SensitiveCollection Code = "%s is sensitive, and keys would show it in plans and in the code"
@@ -56,7 +58,7 @@ const (
 	EachHidden            Code = "a loop in %s names its symbol each, which would hide each.value: rename it"
 	OldKeysNeeded         Code = "a reference needs the old keys"
 	TriggerByPosition     Code = "replace_triggered_by in %s names an instance of %s by position, and allows no expression there"
-	Cycle                 Code = "%s and %s feed each other, which works only while the instance is named by a literal"
+	Cycle                 Code = "%s and %s feed each other, which works only while the instance is named by a literal: break that loop first"
 	ModuleInstancesDiffer Code = "the rewrite would change the instances of its module"
 	BlocksDiffer          Code = "the rewrite would add or remove a block"
 	Differs               Code = "the rewrite cannot be shown to keep %s as it is: %v"
@@ -65,7 +67,10 @@ const (
 
 // A deployed object would not be kept.
 const (
-	KeyEdited       Code = "%s was %s and is now %s, and a new key would destroy it: apply that edit first, or name the fields with --key"
+	KeyEdited       Code = "%s was %s and is now %s, and a new key would destroy it: apply that edit first, or undo it until you have migrated"
+	Renamed         Code = "%s is deployed and gone from the code, and %s is new: if it is the same block, add a moved block from the one to the other first; if not, delete it in a change of its own"
+	NeverOn         Code = "its on/off condition cannot be taken to hold, so the moves for a deployment that has it on cannot be checked"
+	SwitchSelects   Code = "%s changes with an on/off condition of the group, so the moves would not serve a deployment that has it on"
 	Ambiguous       Code = "the deployed %s has the arguments of %s and the key %s, so it is not clear which element it is"
 	Twins           Code = "the deployed %s and %s both stand for %s, so one would be destroyed"
 	MoveChains      Code = "its moves would collide: %s would move to %s, and another move leads on from there"

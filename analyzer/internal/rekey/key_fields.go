@@ -120,7 +120,7 @@ func (s samples) ranked(at field, names []*value.Value) Key {
 }
 
 // identityNames are the attributes that tend to name an element, best first.
-var identityNames = []string{"key", "name", "id", "label", "domain_name", "email", "username", "hostname", "cidr_block", "cidr"}
+var identityNames = []string{"name", "key", "id", "label", "domain_name", "email", "username", "hostname", "cidr_block", "cidr"}
 
 // The ranks of the other attributes. Those from shared on are no key by themselves,
 // since the next element may well have the same.

@@ -39,8 +39,9 @@ func Choose(g repeat.Group, instances []*eval.Module, fields []string) (*Keying,
 	if k.Example = seen.first(); k.Example == nil {
 		return nil, obstacle.New(obstacle.Empty, g.Reader().Name())
 	}
-	if k.Key = k.choose(seen, fields); k.Key == nil {
-		return nil, obstacle.New(obstacle.NoKey, g.Reader().Name())
+	var err error
+	if k.Key, err = k.stableKey(seen, fields); err != nil {
+		return nil, err
 	}
 	for _, rep := range g {
 		if err := k.check(rep); err != nil {
@@ -105,7 +106,6 @@ func (k *Keying) choose(seen samples, fields []string) Key {
 	}
 	natural := seen.natural(nil)
 	if seen.first().IsMapping() {
-		k.Guessed = len(natural) > 1
 		// Values keep no order of attributes, so take the one in which the block reads them.
 		text := reader.Text(reader.Block.Range)
 		place := func(f field) uint { // -1 sorts last

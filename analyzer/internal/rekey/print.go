@@ -19,8 +19,6 @@ import (
 type Keying struct {
 	repeat.Group
 	Key Key
-	// Guessed is set if the key is several fields of an object that has no name.
-	Guessed bool
 	// Example is one of the elements.
 	Example *value.Value
 	// values holds each member's collection in every instance of the module.

@@ -86,8 +86,6 @@ func (r *rewriter) reference(rep *repeat.Repetition, at site) error {
 		r.replace(at.ref.Range(), rep.Block.Address()) // Terraform waits for all instances anyway
 	case at.argument == "replace_triggered_by":
 		return obstacle.New(obstacle.TriggerByPosition, at.block.Address(), rep.Block.Address())
-	case len(rest) > 0 && rep.Block.Type == "module" && r.reaches(rep.Block, at.block):
-		return obstacle.New(obstacle.Cycle, at.block.Address(), rep.Block.Address())
 	case len(rest) > 0 && r.indexable(rep):
 		step := rest[0].SourceRange()
 		r.replace(step, "["+r.Key.text(r.list(rep)+"["+strings.Trim(r.Text(step), `.[]"`)+"]")+"]")
@@ -119,30 +117,6 @@ func (r *rewriter) indexable(rep *repeat.Repetition) bool {
 // loopable reports whether x[*].id can become [for v in l : x[v].id].
 func (r *rewriter) loopable(rep *repeat.Repetition) bool {
 	return rep.Counted() && r.inline(rep) && len(rep.Guards) == 0
-}
-
-// reaches reports whether the arguments of one block depend on another.
-func (s *rewriter) reaches(from, to *analyzer.Block) bool {
-	locals := map[string]*analyzer.Block{}
-	for _, b := range s.Blocks {
-		if b.Type == "locals" {
-			locals[b.Labels[0]] = b
-		}
-	}
-	seen := map[*analyzer.Block]bool{from: true}
-	for queue := []*analyzer.Block{from}; len(queue) > 0; queue = queue[1:] {
-		queue[0].Inspect(func(expr hclsyntax.Expression) bool {
-			bound := s.Bind(expr)
-			if bound.Target == scope.Local {
-				bound.Block = locals[bound.Name]
-			}
-			if bound.Block != nil && bound.Block.Parent == nil && !seen[bound.Block] {
-				seen[bound.Block], queue = true, append(queue, bound.Block)
-			}
-			return true
-		})
-	}
-	return seen[to]
 }
 
 // localFor returns the name of the local value that stands for a member as it was.

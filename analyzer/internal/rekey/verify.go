@@ -7,6 +7,8 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/equiv"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
+	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
@@ -72,4 +74,13 @@ func withoutPositions(v *value.Value) *value.Value {
 	default:
 		return MapElements(v, func(_ string, elem *value.Value) *value.Value { return withoutPositions(elem) })
 	}
+}
+
+// CheckCycles fails if the rewrite closes a dependency cycle. Only a call can: Terraform
+// waits for one output where a literal names the instance, and else for the whole module.
+func (k *Keying) CheckCycles(before, after []*scope.Frame) error {
+	if !slices.ContainsFunc(k.Group, func(rep *repeat.Repetition) bool { return rep.Block.Type == "module" }) {
+		return nil
+	}
+	return equiv.Acyclic(before, after)
 }

@@ -52,6 +52,11 @@ func (rep *Repetition) Elements(m *eval.Module) ([]Element, error) {
 	case all.IsMapping() != (rep.Form == Map || rep.Form == Loop || rep.Form == Keyed):
 		return nil, obstacle.New(obstacle.WrongKind, rep.Name())
 	}
+	return rep.ElementsOf(all), nil
+}
+
+// ElementsOf takes apart a value of the series.
+func (rep *Repetition) ElementsOf(all *value.Value) []Element {
 	elements := make([]Element, 0, all.Len())
 	for key, elem := range all.All() {
 		e := Element{addrs.IntKey(len(elements)), elem}
@@ -65,7 +70,7 @@ func (rep *Repetition) Elements(m *eval.Module) ([]Element, error) {
 		}
 		elements = append(elements, e)
 	}
-	return elements, nil
+	return elements
 }
 
 // Name names the series in a message.

@@ -140,3 +140,22 @@ func (g Group) Blame(rep *Repetition, err error) error {
 	}
 	return fmt.Errorf("%s: %w", rep.Block.Address(), err)
 }
+
+// Members returns the blocks.
+func (g Group) Members() []*analyzer.Block {
+	blocks := make([]*analyzer.Block, len(g))
+	for i, rep := range g {
+		blocks[i] = rep.Block
+	}
+	return blocks
+}
+
+// Known reports whether the members' instances are known in each of the module's.
+func (g Group) Known(instances []*eval.Module) bool {
+	for _, m := range instances {
+		if slices.ContainsFunc(g, func(rep *Repetition) bool { return !rep.Expand(m).Known }) {
+			return false
+		}
+	}
+	return true
+}

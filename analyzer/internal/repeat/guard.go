@@ -16,6 +16,8 @@ type Guard struct {
 	Negated bool
 	// Expr is the condition as it is written. It is nil for one that we made up.
 	Expr hclsyntax.Expression
+	// factor is set for a condition that was made up from a factor of 0 or 1.
+	factor hclsyntax.Expression
 }
 
 // SwitchedOn splits cond ? on : OFF, either way round, where isOff tells what OFF is.

@@ -153,7 +153,7 @@ func (s Source) factors(count hclsyntax.Expression, depth int) (lengths []hclsyn
 		return args, guards, true
 	}
 	if s.isSwitch(count) {
-		return nil, append(guards, Guard{Text: s.Code(count) + " == 1"}), true
+		return nil, append(guards, Guard{Text: s.Code(count) + " == 1", factor: count}), true
 	}
 	lhs, rhs, ok := operands(count, hclsyntax.OpMultiply)
 	if !ok || depth == maxDepth {

@@ -26,7 +26,7 @@ const MaxHops = 50
 // named functions with n of them.
 func Arguments(expr hclsyntax.Expression, n int, names ...string) []hclsyntax.Expression {
 	call, ok := analyzer.Unwrap(expr).(*hclsyntax.FunctionCallExpr)
-	if !ok || call.ExpandFinal || len(call.Args) != n || !slices.Contains(names, strings.TrimPrefix(call.Name, "core::")) {
+	if !ok || call.ExpandFinal || len(call.Args) != n || !slices.Contains(names, call.Name) {
 		return nil
 	}
 	return call.Args

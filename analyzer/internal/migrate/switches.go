@@ -1,0 +1,118 @@
+package migrate
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
+	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+)
+
+// Another deployment may have a switch on that these have off, so a job evaluates its
+// module with every switch on, and writes the moves of that.
+
+// switchOn returns a fresh instance of a tree's root with the job's switches on.
+func (j *job) switchOn(t *tree, root *eval.Module) *eval.Module {
+	if !slices.Contains(j.switched, t) {
+		j.switched = append(j.switched, t)
+		j.addSwitches(t)
+	}
+	if !j.switches.Any() {
+		return root
+	}
+	return root.With(j.switches.On(root))
+}
+
+// addSwitches takes in the switches of the blocks in a tree that are, or become, members.
+func (j *job) addSwitches(t *tree) {
+	members := []*analyzer.Block{j.block}
+	if g, err := repeat.NewReader(j.module, nil).GroupOf(j.block); err == nil {
+		members = g.Members()
+	}
+	isMember := func(addr addrs.Address) bool {
+		_, b := j.before.find(addr)
+		return slices.Contains(members, b)
+	}
+	for _, frame := range t.frames {
+		for _, b := range frame.Module.Blocks {
+			if repeat.Repeated(b) && slices.ContainsFunc(j.before.moves.Destinations(blockAddress(frame, b)), isMember) {
+				j.switches.Add(frame, b)
+			}
+		}
+	}
+}
+
+func blockAddress(frame *scope.Frame, b *analyzer.Block) addrs.Address {
+	return moves.Path(frame).Child(addrs.StepOf(b, addrs.Key{}))
+}
+
+// placeSwitchedOff marks the placements of the members that are off in a world. A state
+// says nothing of one that is or may be off, so that gets those of its code.
+func (j *job) placeSwitchedOff(w *world) error {
+	if !j.switches.Any() {
+		return nil
+	}
+	actual := j.actual(j.before, w)
+	evident := actual.WithoutDefaults()
+	written, err := j.asWritten(w)
+	if err != nil {
+		return err
+	}
+	placed, stated := byBlock(w.placements), byBlock(written)
+	off := map[string]bool{}
+	for _, m := range w.instances {
+		for _, rep := range j.group {
+			block := m.Address.Child(addrs.StepOf(rep.Block, addrs.Key{})).String()
+			on, _ := repeat.Exists(rep.Block, m, actual)
+			if err := j.checkSwitchedOn(rep, m, m.Counterpart(actual), on); err != nil {
+				return j.group.Blame(rep, err)
+			}
+			if !on && j.Base == "" && len(placed[block]) == 0 && len(j.standIns) == 0 {
+				w.placements = append(w.placements, stated[block]...)
+			}
+			on, known := repeat.Exists(rep.Block, m, evident)
+			off[block] = known && !on
+		}
+	}
+	w.placements = slices.Clone(w.placements) // another world may share them
+	for i, p := range w.placements {
+		w.placements[i].off = off[p.to.WithKey(addrs.Key{}).String()]
+	}
+	return nil
+}
+
+// checkSwitchedOn declines where turning the switches on leaves a member off, or gives
+// one that is on anyway other elements.
+func (j *job) checkSwitchedOn(rep *repeat.Repetition, switched, actual *eval.Module, on bool) error {
+	if actual != nil && actual.Expand(rep.Block).Value.WhollySensitive() {
+		return obstacle.New(obstacle.SensitiveSwitch, rep.Argument.Name)
+	}
+	keys, err := j.keying.KeysIn(rep, switched)
+	if err != nil {
+		return err
+	}
+	if len(keys) > 0 && len(switched.Expand(rep.Block).Instances) == 0 {
+		return obstacle.New(obstacle.NeverOn)
+	}
+	if on {
+		if own, err := j.keying.KeysIn(rep, actual); err != nil || !maps.Equal(own, keys) {
+			return obstacle.New(obstacle.SwitchSelects, rep.Name())
+		}
+	}
+	return nil
+}
+
+// byBlock sorts placements by their new address without its last key.
+func byBlock(all []placement) map[string][]placement {
+	sorted := map[string][]placement{}
+	for _, p := range all {
+		block := p.to.WithKey(addrs.Key{}).String()
+		sorted[block] = append(sorted[block], p)
+	}
+	return sorted
+}
