@@ -31,8 +31,8 @@ type entry struct {
 }
 
 // Read returns the fingerprints that a baseline file records.
-func Read(name string) (map[string]bool, error) {
-	src, err := vfs.ReadFileUpTo(vfs.Disk{}, name, maxFileSize)
+func Read(fsys vfs.FS, name string) (map[string]bool, error) {
+	src, err := vfs.ReadFileUpTo(fsys, name, maxFileSize)
 	if err != nil {
 		return nil, vfs.Reason(err)
 	}

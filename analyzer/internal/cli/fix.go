@@ -14,13 +14,9 @@ import (
 
 func (c *checkRun) planFixes(ctx context.Context, rep report.Report) ([]autofix.Batch, []scope.Notice) {
 	planner := autofix.Planner{
-		Options: c.options(vfs.Disk{}, c.given),
+		Options: c.job.Options(vfs.Disk{}),
 		WorkDir: c.workDir,
-		Recheck: func(fsys vfs.FS, dirs []string) *engine.Result {
-			result := engine.Check(ctx, c.options(fsys, c.given), dirs)
-			c.narrow(ctx, result)
-			return result
-		},
+		Recheck: func(fsys vfs.FS, dirs []string) *engine.Result { return c.job.Within(dirs).Run(ctx, fsys).Result },
 	}
 	return planner.Plan(ctx, &rep.Result)
 }
@@ -30,7 +26,7 @@ func (c *checkRun) fix(ctx context.Context, rep report.Report) report.Report {
 	batches, notices := c.planFixes(ctx, rep)
 	trouble, fixed := &engine.Result{Notices: notices}, 0
 	for _, batch := range batches {
-		err := edit.Write(c.selection.Fence, batch.Changes)
+		err := edit.Write(c.job.Selection.Fence, batch.Changes)
 		if err == nil {
 			fixed += batch.Fixed
 			continue
@@ -39,15 +35,10 @@ func (c *checkRun) fix(ctx context.Context, rep report.Report) report.Report {
 			break
 		}
 	}
-	if fixed > 0 && c.base != nil {
-		if base, err := c.openBase(ctx); err != nil {
-			trouble.Errors = append(trouble.Errors, err)
-		} else {
-			c.base.tree.Close()
-			c.base = base
-		}
-	}
 	if fixed > 0 {
+		if err := c.openBase(ctx); err != nil {
+			trouble.Errors = append(trouble.Errors, err)
+		}
 		rep = c.examine(ctx)
 	}
 	rep.Add(trouble)

@@ -14,7 +14,7 @@ import (
 // fails reports whether a finding reaches the threshold of its own module.
 func (c *checkRun) fails(f engine.Finding) bool {
 	threshold := c.flags.failOn
-	if settings, err := c.config.For(f.Module); err == nil {
+	if settings, err := c.job.Config.For(f.Module); err == nil {
 		threshold = cmp.Or(threshold, settings.FailOn)
 	}
 	return f.Severity >= cmp.Or(threshold, analyzer.Warning)
@@ -62,7 +62,8 @@ func (c *checkRun) verdict(rep report.Report) int {
 	case slices.ContainsFunc(rep.Findings, c.fails):
 		return exitFindings
 	case len(rep.Findings) > 0:
-	case rep.Modules == 0 && len(c.selection.Dirs) > 0:
+	case rep.Compared && (len(c.job.Selection.Dirs) > 0 || c.flags.asFiles): // the change reaches none of them
+	case rep.Modules == 0 && len(c.job.Selection.Dirs) > 0:
 		c.say("tfsteady: no Terraform files to check outside what the config excludes")
 	case rep.Modules == 0:
 		c.say("tfsteady: no Terraform files found")
@@ -78,7 +79,7 @@ func (c *checkRun) writeBaseline(rep report.Report) int {
 		return c.fail(rep.Errors...)
 	}
 	name := c.name(c.flags.writeBaseline)
-	if err := c.identity.Write(name, rep.Findings); err != nil {
+	if err := c.job.Identity(c.job.Baseline).Write(name, rep.Findings); err != nil {
 		return c.fail(&fs.PathError{Op: "write", Path: name, Err: err})
 	}
 	if !c.flags.quiet {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/config"
+	"github.com/tfsteady/tfsteady/analyzer/internal/ignore"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
 
@@ -30,9 +31,9 @@ type Options struct {
 	Inputs func(dir string) []scope.Input
 	// Progress, if set, is called after each module, from any goroutine.
 	Progress func(done, total int)
-	// Checked, if set, is called by the worker that has just checked the module in dir,
-	// while Loader still holds it.
-	Checked func(dir string)
+	// Spent, if set, reports whether an earlier change added a comment, which then no longer
+	// counts for the rules of a change. It may be called from any goroutine.
+	Spent func(*ignore.Comment) bool
 	// Jobs is the number of workers. Zero means one for each processor.
 	Jobs int
 }
@@ -45,10 +46,16 @@ type run struct {
 	ignores *ignores
 }
 
+func newRun(opts Options) *run {
+	r := &run{Options: opts}
+	r.ignores = &ignores{lapsed: r.lapsed}
+	return r
+}
+
 // Check checks the modules in dirs, which are vfs names. If ctx ends first, the
 // result is partial and its errors say so.
 func Check(ctx context.Context, opts Options, dirs []string) *Result {
-	r := &run{Options: opts, ignores: &ignores{}}
+	r := newRun(opts)
 	result := r.check(ctx, dirs)
 	r.dropUsedByCallers(ctx, result)
 	return result
@@ -59,12 +66,7 @@ func (r *run) check(ctx context.Context, dirs []string) *Result {
 	for _, dir := range dirs {
 		r.checked[dir] = true
 	}
-	return Each(ctx, r.Options, dirs, func(dir string) *Result {
-		if r.Checked != nil {
-			defer r.Checked(dir)
-		}
-		return r.module(dir)
-	})
+	return Each(ctx, r.Options, dirs, r.module)
 }
 
 // Each runs a job for each item on the workers that opts allow, and joins the results.

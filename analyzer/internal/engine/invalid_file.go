@@ -20,7 +20,7 @@ var InvalidFile = &analyzer.Rule{Name: "invalid-file", Doc: invalidFileDoc, Seve
 // CheckValues checks the syntax of tfvars files that no module loads unasked.
 func CheckValues(ctx context.Context, opts Options, names []string) *Result {
 	opts.Progress = nil
-	r := &run{Options: opts, ignores: &ignores{}}
+	r := newRun(opts)
 	return Each(ctx, opts, names, func(name string) *Result {
 		result := &Result{Sources: map[string][]byte{}}
 		settings, ok := r.settings(path.Dir(name), result)

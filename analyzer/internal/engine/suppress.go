@@ -17,7 +17,7 @@ import (
 // Admit applies the config and the ignore comments to findings that Check did not
 // make. Their rules must be among opts.Rules, and Sources must hold their files.
 func Admit(opts Options, result *Result) {
-	r := &run{Options: opts, ignores: &ignores{}}
+	r := newRun(opts)
 	all := result.Findings
 	result.Findings = nil
 	for _, f := range all {
@@ -75,7 +75,7 @@ func (f Finding) Unchecked() scope.Notice {
 
 // admit reports whether a finding is to be shown, and sets its severity.
 func (r *run) admit(f *Finding, result *Result, settings *config.Config) bool {
-	ignored := r.ignores.hide(*f, result.Sources)
+	ignored := r.ignores.hide(*f, r.ofChange(f.Rule), result.Sources)
 	if !settings.Enabled(f.Rule) || settings.ExcludesFor(f.Rule, f.Module) || settings.ExcludesFor(f.Rule, f.Range.Filename) {
 		return false
 	}
@@ -96,9 +96,21 @@ func (r *run) rule(name string) *analyzer.Rule {
 	return nil
 }
 
+func (r *run) ofChange(name string) bool {
+	rule := r.rule(name)
+	return rule != nil && rule.OfChange
+}
+
+// lapsed reports whether a comment no longer counts for a rule: it accepted what one
+// change did, and must not accept what every later one does.
+func (r *run) lapsed(c *ignore.Comment, rule string) bool {
+	return r.ofChange(rule) && r.Spent != nil && r.Spent(c)
+}
+
 // ignores holds the ignore comments that a run has met.
 type ignores struct {
 	byFile sync.Map // file name to *ignore.Set
+	lapsed func(c *ignore.Comment, rule string) bool
 }
 
 // in returns the comments of a loaded file. Most have none, and are not remembered.
@@ -113,29 +125,40 @@ func (s *ignores) in(file *syntax.File) []*ignore.Comment {
 func (s *ignores) of(name string, src []byte, parsed *syntax.File) *ignore.Set {
 	known, ok := s.byFile.Load(name)
 	if !ok {
-		known, _ = s.byFile.LoadOrStore(name, readIgnores(name, src, parsed))
+		known, _ = s.byFile.LoadOrStore(name, s.read(name, src, parsed))
 	}
 	set, _ := known.(*ignore.Set)
 	return set
 }
 
-func readIgnores(name string, src []byte, parsed *syntax.File) *ignore.Set {
-	switch base := path.Base(name); {
+func (s *ignores) read(name string, src []byte, parsed *syntax.File) *ignore.Set {
+	switch parse := CommentParser(name); {
 	case !ignore.Present(src):
 	case parsed != nil:
-		return ignore.Read(parsed)
-	case scope.IsConfig(base):
-		return ignore.Read(syntax.Parse(name, src))
-	case scope.IsValues(base):
-		return ignore.Read(syntax.ParseValues(name, src))
+		return ignore.Read(parsed, s.lapsed)
+	case parse != nil:
+		return ignore.Read(parse(name, src), s.lapsed)
 	}
 	return &ignore.Set{}
 }
 
+// CommentParser returns the parser for a file in which ignore comments count: configuration,
+// tfvars and Terragrunt's .hcl files. For any other it returns nil.
+func CommentParser(name string) func(name string, src []byte) *syntax.File {
+	switch base := path.Base(name); {
+	case scope.IsValues(base):
+		return syntax.ParseValues
+	case scope.IsConfig(base) || path.Ext(base) == ".hcl":
+		return syntax.Parse
+	default:
+		return nil
+	}
+}
+
 // hide reports whether a comment covers the finding, and marks each that does.
-func (s *ignores) hide(f Finding, sources map[string][]byte) bool {
+func (s *ignores) hide(f Finding, ofChange bool, sources map[string][]byte) bool {
 	hidden := false
-	for _, at := range anchors(f) {
+	for _, at := range anchors(f, ofChange) {
 		if src := sources[at.Filename]; src != nil && s.of(at.Filename, src, nil).Hide(f.Rule, at.Start.Byte) {
 			hidden = true
 		}
@@ -146,9 +169,9 @@ func (s *ignores) hide(f Finding, sources map[string][]byte) bool {
 // anchors returns the places at which a comment applies to a finding. The trail
 // counts only where the finding is far from the code at fault, as in a template
 // file: otherwise a comment on one block would hide those that it merely feeds.
-func anchors(f Finding) []hcl.Range {
+func anchors(f Finding, ofChange bool) []hcl.Range {
 	places := append([]hcl.Range{f.Range, f.Header}, f.Below...)
-	if len(f.Shifts) > 0 || slices.ContainsFunc(places, func(at hcl.Range) bool { return !scope.IsConfig(path.Base(at.Filename)) }) {
+	if ofChange || slices.ContainsFunc(places, func(at hcl.Range) bool { return !scope.IsConfig(path.Base(at.Filename)) }) {
 		for _, step := range f.Trail {
 			places = append(places, step.Range)
 		}
@@ -160,7 +183,7 @@ func anchors(f Finding) []hcl.Range {
 // sources are those of its result. It reports false where no comment can be written.
 func IgnoreEdit(f Finding, sources map[string][]byte) (analyzer.Edit, bool) {
 	at := f.Header
-	if base := path.Base(at.Filename); !scope.IsConfig(base) && !scope.IsValues(base) || sources[at.Filename] == nil {
+	if CommentParser(at.Filename) == nil || sources[at.Filename] == nil {
 		return analyzer.Edit{}, false
 	}
 	if f.Address == "" || f.Rule == UnusedIgnore.Name {

@@ -5,14 +5,12 @@ import (
 	_ "embed"
 	"fmt"
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/config"
 	"github.com/tfsteady/tfsteady/analyzer/internal/discover"
 	"github.com/tfsteady/tfsteady/analyzer/internal/ignore"
-	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
@@ -40,9 +38,14 @@ func (r *run) reportUnused(c *checker, result *Result, settings *config.Config) 
 		shared := vfs.Resolve(m.FS(), file.Name) != file.Name // another module may need the comment
 		for _, comment := range comments {
 			f := Finding{Rule: UnusedIgnore.Name, Severity: UnusedIgnore.Severity, Module: m.Dir, Range: comment.Range, Header: comment.Range}
-			f.Address = addressNear(file, comment)
+			f.Address = comment.Address(file)
 			f.Message, f.Hint = r.misspelt(comment)
-			if f.Message == "" && complete && !shared && r.idle(comment) {
+			switch {
+			case f.Message != "":
+			case r.served(comment):
+				f.Message = fmt.Sprintf("this comment accepted the %s of an earlier change, and hides nothing now", strings.Join(comment.Rules, " or "))
+				f.Hint = "delete it once that change is merged; to accept this change too, give it a new reason"
+			case complete && !shared && r.idle(comment):
 				f.Message = fmt.Sprintf("this comment hides no %s finding", strings.Join(comment.Rules, " or "))
 				f.Hint = "delete it, or move it to the line above the block or argument that it is meant for"
 				if len(m.Variables) > 0 {
@@ -71,20 +74,16 @@ func (r *run) misspelt(comment *ignore.Comment) (message, hint string) {
 }
 
 // idle reports whether a comment hid nothing although each of its rules had its
-// turn, which one that runs only against a base revision has not.
+// turn. A rule of a change has had it once that change is over.
 func (r *run) idle(comment *ignore.Comment) bool {
 	return !comment.Used() && !slices.ContainsFunc(comment.Rules, func(name string) bool {
-		return r.rule(name).Run == nil && name != InvalidFile.Name
+		return r.ofChange(name) && !r.lapsed(comment, name)
 	})
 }
 
-// addressNear returns the address of the block that holds or follows a comment.
-func addressNear(file *syntax.File, comment *ignore.Comment) string {
-	i := sort.Search(len(file.Blocks), func(i int) bool { return file.Blocks[i].Range.End.Byte > comment.Target() })
-	if i == len(file.Blocks) || comment.WholeFile {
-		return ""
-	}
-	return file.Blocks[i].Address()
+// served reports whether a comment has lapsed for all its rules.
+func (r *run) served(comment *ignore.Comment) bool {
+	return !slices.ContainsFunc(comment.Rules, func(name string) bool { return !r.lapsed(comment, name) })
 }
 
 // dropUsedByCallers withdraws the findings about comments that hide what a caller

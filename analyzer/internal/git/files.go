@@ -16,6 +16,11 @@ func (r *Repo) Files(ctx context.Context) ([]string, error) {
 	return r.names(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
 }
 
+// Untracked returns, in order, the files that are neither tracked nor ignored.
+func (r *Repo) Untracked(ctx context.Context) ([]string, error) {
+	return r.names(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+}
+
 // Links returns the symbolic links in the index, which takes no walk of the disk.
 func (r *Repo) Links(ctx context.Context) ([]string, error) {
 	records, err := r.records(ctx, "ls-files", "-z", "--stage")
@@ -66,7 +71,7 @@ func (r *Repo) Changed(ctx context.Context, since Commit) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	untracked, err := r.names(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+	untracked, err := r.Untracked(ctx)
 	return slices.Compact(slices.Sorted(slices.Values(append(tracked, untracked...)))), err
 }
 

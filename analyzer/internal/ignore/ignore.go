@@ -35,9 +35,6 @@ func (c *Comment) Used() bool {
 	return slices.ContainsFunc(c.covers, func(cv *cover) bool { return cv.used.Load() })
 }
 
-// Target returns the offset of the first line that the comment applies to.
-func (c *Comment) Target() int { return c.covered.start }
-
 // Present reports whether src may hold an ignore comment, without parsing it.
 func Present(src []byte) bool { return bytes.Contains(src, []byte(keyword)) }
 

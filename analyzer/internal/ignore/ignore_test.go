@@ -68,7 +68,7 @@ func TestCoverage(t *testing.T) {
 			if file.Err != nil {
 				t.Fatalf("%q: %s", src, file.Err.Message)
 			}
-			set := Read(file)
+			set := Read(file, nil)
 			for i := range src {
 				hit, miss := strings.HasPrefix(src[i:], "HIT"), strings.HasPrefix(src[i:], "MISS")
 				hidden := set.Hide("r", i)
@@ -99,7 +99,7 @@ func FuzzComments(f *testing.F) {
 	f.Add([]byte("/* tfsteady:ignore-file a"))
 	f.Fuzz(func(t *testing.T, src []byte) {
 		end := 0
-		for _, c := range Read(syntax.Parse("main.tf", src)).Comments {
+		for _, c := range Read(syntax.Parse("main.tf", src), nil).Comments {
 			if c.Range.Start.Byte < end || c.Range.End.Byte > len(src) || !Present(c.Range.SliceBytes(src)) {
 				t.Errorf("comment at %v after offset %d", c.Range, end)
 			}

@@ -25,15 +25,18 @@ type cover struct {
 	used  atomic.Bool
 }
 
-// Read returns the comments of a configuration or tfvars file.
-func Read(f *syntax.File) *Set {
+// Read returns the comments of a configuration or tfvars file. If lapsed is set, it says
+// for which of its rules a comment no longer counts.
+func Read(f *syntax.File, lapsed func(c *Comment, rule string) bool) *Set {
 	s := &Set{Comments: comments(f), byRule: map[string][]*cover{}}
 	ordered := slices.SortedFunc(slices.Values(s.Comments), func(a, b *Comment) int {
 		return cmp.Or(cmp.Compare(a.covered.start, b.covered.start), cmp.Compare(b.covered.end, a.covered.end))
 	})
 	for _, c := range ordered {
 		for _, rule := range c.Rules {
-			c.covers = append(c.covers, s.add(rule, c.covered))
+			if lapsed == nil || !lapsed(c, rule) {
+				c.covers = append(c.covers, s.add(rule, c.covered))
+			}
 		}
 	}
 	return s

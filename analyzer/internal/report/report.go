@@ -34,6 +34,8 @@ type Report struct {
 	Known, Fixed int
 	// FixTried is set if --fix ran, so that the fixes that remain are not offered.
 	FixTried bool
+	// Compared is set with a base, where only the modules that the change reaches are counted.
+	Compared bool
 	// Quiet leaves out the summary.
 	Color, Quiet bool
 

@@ -208,7 +208,11 @@ func (r *Report) tally() string {
 	if len(r.Errors) > 0 {
 		asides += "; the check is incomplete"
 	}
-	return fmt.Sprintf("%s in %s (%s)", strings.Join(counts, ", "), Count(r.Modules, "module"), asides)
+	modules := Count(r.Modules, "module")
+	if r.Compared {
+		modules += " that the change reaches"
+	}
+	return fmt.Sprintf("%s in %s (%s)", strings.Join(counts, ", "), modules, asides)
 }
 
 func writeCompact(out *bytes.Buffer, r *Report) error {

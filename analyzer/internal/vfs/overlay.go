@@ -1,6 +1,7 @@
 package vfs
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"maps"
@@ -56,6 +57,21 @@ func (o *Overlay) add(name string, src []byte) {
 		}
 		info = memoryInfo{name: path.Base(dir), mode: fs.ModeDir | 0o755}
 	}
+}
+
+// Edited returns the real names of the files whose content is not the disk's, or
+// whatever lies below all overlays.
+func (o *Overlay) Edited() []string {
+	var names []string
+	if below, ok := o.base.(*Overlay); ok {
+		names = below.Edited()
+	}
+	for name, content := range o.files {
+		if saved, err := ReadFile(o.base, name); err != nil || !bytes.Equal(saved, content) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // Resolve returns the real name that a file has, or would have if it were created.

@@ -1,0 +1,99 @@
+package check
+
+import (
+	"context"
+	"errors"
+	"path"
+	"slices"
+	"sync"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/discover"
+	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
+	"github.com/tfsteady/tfsteady/analyzer/internal/git"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/shift"
+)
+
+var errSparse = errors.New("it has changed, and this sparse checkout leaves it out; add its folder with git sparse-checkout add")
+
+// change runs the rules of a change. Against several revisions, only what holds
+// against each is the change's doing.
+func (j *Job) change(ctx context.Context, opts engine.Options) Outcome {
+	result := j.against(ctx, opts, j.Base.revisions[0])
+	for _, rev := range j.Base.revisions[1:] {
+		keepCommon(result, j.against(ctx, opts, rev))
+	}
+	drop(result, j.unasked(ctx))
+	engine.Admit(opts, result)
+	recorded := j.stamp(opts.Loader.FS, result)
+	known := drop(result, func(f engine.Finding) bool { return recorded[f.Fingerprint] })
+	for _, rev := range j.Base.revisions {
+		result.Uncompared = append(result.Uncompared, j.withheld(rev)...)
+	}
+	result.Sort()
+	return Outcome{result, known}
+}
+
+// against compares the work tree with one revision.
+func (j *Job) against(ctx context.Context, opts engine.Options, rev *revision) *engine.Result {
+	changed := rev.changed(opts.Loader.FS)
+	if rev.commit == git.Unborn || len(changed) == 0 { // nothing is deployed, or nothing happens to it
+		return &engine.Result{Sources: map[string][]byte{}}
+	}
+	selected := j.Selection.Dirs
+	if j.AsFiles {
+		// A file may feed a module that does not name it, as through fileset().
+		selected, _ = discover.Modules(ctx, opts.Loader.FS, j.Base.repo.Root)
+	}
+	return shift.NewChecker(ctx, shift.Change{
+		Options: opts, Selected: selected,
+		Repo: j.Base.repo.Root, Ref: j.Base.Ref, WorkDir: j.WorkDir,
+		Base: rev.tree, Files: changed, Renames: rev.renames,
+	}).Finish(ctx)
+}
+
+// keepCommon keeps the findings and notices that another result has too, and adds what
+// that could not do.
+func keepCommon(result, other *engine.Result) {
+	type key struct{ rule, module, address string }
+	found := map[key]bool{}
+	for _, f := range other.Findings {
+		found[key{f.Rule, f.Module, f.Address}] = true
+	}
+	drop(result, func(f engine.Finding) bool { return !found[key{f.Rule, f.Module, f.Address}] })
+	result.Notices = slices.DeleteFunc(result.Notices, func(n scope.Notice) bool { return !slices.Contains(other.Notices, n) })
+	result.Add(&engine.Result{Uncompared: other.Uncompared, Errors: other.Errors})
+}
+
+// unasked returns the test for the findings that the user did not ask for. A hook is not
+// told of deleted and binary files, of submodules, or of most files of a merge, so it gets
+// all findings but those of an untracked file, which is no part of the commit.
+func (j *Job) unasked(ctx context.Context) func(engine.Finding) bool {
+	untracked := sync.OnceValue(func() []string {
+		names, _ := j.Base.repo.Untracked(ctx) // without them, all is shown
+		return names
+	})
+	isUntracked := func(name string) bool {
+		_, found := slices.BinarySearch(untracked(), name)
+		return found
+	}
+	return func(f engine.Finding) bool {
+		return !j.shows(f) && (!j.AsFiles || slices.ContainsFunc(touched(f), isUntracked))
+	}
+}
+
+// withheld returns what git has kept from being compared with a revision.
+func (j *Job) withheld(rev *revision) []engine.Uncompared {
+	var list []engine.Uncompared
+	for _, failure := range rev.tree.Failures() {
+		list = append(list, engine.Uncompared{File: failure.Path, Cause: failure.Err})
+	}
+	for _, name := range rev.tree.Absent() {
+		settings, err := j.Config.For(path.Dir(name))
+		isCode := scope.IsConfig(path.Base(name)) || engine.CommentParser(name) != nil
+		if isCode && j.Shows != nil && j.Shows(path.Dir(name), nil) && err == nil && !settings.Excludes(name) {
+			list = append(list, engine.Uncompared{File: name, Cause: errSparse})
+		}
+	}
+	return list
+}

@@ -1,0 +1,102 @@
+package check
+
+import (
+	"context"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/baseline"
+	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
+)
+
+// hideEarlier gives findings their fingerprints, and keeps those that the user asked for
+// and that neither a baseline nor the base has. It returns how many of them those hid.
+func (j *Job) hideEarlier(ctx context.Context, fsys vfs.FS, result *engine.Result, dirs, values []string) int {
+	known := j.stamp(fsys, result)
+	old := map[scope.Notice]bool{}
+	if j.Base != nil {
+		for _, rev := range j.Base.revisions {
+			j.recheck(ctx, rev, result, dirs, values, known, old)
+		}
+	}
+	drop(result, func(f engine.Finding) bool { return !j.shows(f) })
+	hidden := drop(result, func(f engine.Finding) bool { return known[f.Fingerprint] })
+	result.Notices = slices.DeleteFunc(result.Notices, func(n scope.Notice) bool { return old[n] && !j.Base.edits(n.File) })
+	return hidden
+}
+
+// recheck checks a revision as far as that could hide something of a result. It adds to
+// known the fingerprints that the revision had too, and to old its notices.
+func (j *Job) recheck(ctx context.Context, rev *revision, result *engine.Result, dirs, values []string, known map[string]bool, old map[scope.Notice]bool) {
+	if !slices.ContainsFunc(result.Notices, func(n scope.Notice) bool { return !j.Base.edits(n.File) }) {
+		dirs = nil // no notice could go, so only the modules with findings matter
+	}
+	if len(dirs) == 0 && !slices.ContainsFunc(result.Findings, j.shows) {
+		return
+	}
+	opts := j.options(rev.tree, rev.inputs)
+	maps.Copy(known, j.Identity("").Earlier(result, rev.renames, func(withFindings []string) *engine.Result {
+		before := engine.Check(ctx, opts, slices.Compact(slices.Sorted(slices.Values(slices.Concat(dirs, withFindings)))))
+		before.Add(engine.CheckValues(ctx, opts, values))
+		for _, n := range before.Notices {
+			old[n] = true
+		}
+		for _, f := range before.Findings {
+			old[f.Unchecked()] = true
+		}
+		return before
+	}))
+}
+
+// drop removes findings and counts them. A notice stands in for an invalid file.
+func drop(result *engine.Result, unwanted func(engine.Finding) bool) int {
+	before := len(result.Findings)
+	result.Findings = slices.DeleteFunc(result.Findings, func(f engine.Finding) bool {
+		gone := unwanted(f)
+		if gone && f.Rule == engine.InvalidFile.Name {
+			result.Notices = append(result.Notices, f.Unchecked())
+		}
+		return gone
+	})
+	return before - len(result.Findings)
+}
+
+// Identity returns how to fingerprint findings for a baseline file, or for none.
+func (j *Job) Identity(file string) baseline.Identity {
+	id := baseline.Identity{Root: j.Selection.Root, Rules: j.Rules}
+	// Outside git, a baseline above the modules marks the project's top.
+	if dir := path.Dir(file); file != "" && j.Selection.Fence.Calls {
+		if !slices.ContainsFunc(j.Selection.Dirs, func(module string) bool { return !vfs.Within(module, dir) }) {
+			id.Root = dir
+		}
+	}
+	return id
+}
+
+// stamp gives findings their fingerprints, and returns those that a baseline records.
+func (j *Job) stamp(fsys vfs.FS, result *engine.Result) map[string]bool {
+	recorded := map[string]bool{}
+	byFile := map[string][]engine.Finding{}
+	for _, f := range result.Findings {
+		byFile[j.Baseline] = append(byFile[j.Baseline], f)
+	}
+	result.Findings = nil
+	for _, file := range slices.Sorted(maps.Keys(byFile)) {
+		part := &engine.Result{Findings: byFile[file], Sources: result.Sources}
+		j.Identity(file).Stamp(part)
+		result.Findings = append(result.Findings, part.Findings...)
+		if file == "" || j.Recording {
+			continue
+		}
+		fingerprints, err := baseline.Read(fsys, file)
+		if err != nil {
+			result.Errors = append(result.Errors, &fs.PathError{Op: "read", Path: file, Err: err})
+		}
+		maps.Copy(recorded, fingerprints)
+	}
+	return recorded
+}
