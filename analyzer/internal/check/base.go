@@ -103,17 +103,10 @@ func (b *Base) edits(name string) bool {
 	return name == "" || slices.ContainsFunc(b.revisions, func(rev *revision) bool { return rev.edited[name] })
 }
 
-// noteBorrowed says which input files and submodules stood on both sides of the comparison,
-// unless a notice speaks of them already.
+// noteBorrowed says which input files stood on both sides of the comparison, unless a
+// notice speaks of them already.
 func (b *Base) noteBorrowed(result *engine.Result) {
-	tree := b.revisions[0].tree
-	for _, name := range tree.Borrowed() {
-		if root, _ := vfs.Repository(path.Dir(name)); tree.IsSubmodule(root) {
-			result.Notices = append(result.Notices, scope.Notice{
-				File: root, Message: "this submodule applies to both sides as it is today, so what is not committed in it cannot be seen",
-			})
-			continue
-		}
+	for _, name := range b.revisions[0].tree.Borrowed() {
 		if scope.IsValues(path.Base(name)) && !slices.ContainsFunc(result.Notices, func(n scope.Notice) bool { return n.File == name }) {
 			result.Notices = append(result.Notices, scope.Notice{
 				File: name, Message: "git does not hold this file, so it applies to both sides and its own edits cannot be seen",

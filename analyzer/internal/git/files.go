@@ -116,5 +116,5 @@ func (r *Repo) Renames(ctx context.Context, since Commit) (map[string]string, er
 }
 
 func diff(since Commit, options ...string) []string {
-	return slices.Concat([]string{"diff", "-z", "--no-ext-diff", "--no-color", "--ignore-submodules=dirty"}, options, []string{string(since), "--"})
+	return slices.Concat([]string{"diff", "-z", "--no-ext-diff", "--no-color", "--ignore-submodules=none"}, options, []string{string(since), "--"})
 }

@@ -23,14 +23,14 @@ var errLinkLoop = errors.New("too many levels of symbolic links")
 
 // A Tree is the machine's file system as it would be with a commit checked out,
 // so a file has the same name here as on the disk. What git does not hold comes
-// from the disk: ignored files, submodules that have not moved, and everything outside
+// from the disk: ignored files, submodules that have not changed, and everything outside
 // the repository. So do the files that have not changed, which means that a Tree must
 // be opened anew once the disk has been written to.
 type Tree struct {
 	root    string
 	entries map[string]*entry
 	ignored Ignored
-	// objects has a reader for the repository, and one for each submodule that has moved.
+	// objects has a reader for the repository, and one for each submodule that has changed.
 	objects []*objects
 	// changed and absent are sorted.
 	changed, absent []string
@@ -133,7 +133,7 @@ func (t *Tree) Close() {
 	}
 }
 
-// Changed is like [Repo.Changed], and looks into the submodules that have moved. It
+// Changed is like [Repo.Changed], and looks into the submodules that have changed. It
 // leaves out the [Tree.Absent] files.
 func (t *Tree) Changed() []string { return t.changed }
 
@@ -182,7 +182,9 @@ func (t *Tree) read(e *entry) (blob, error) {
 func (t *Tree) borrow(name string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.borrowed[name] = true
+	if !vfs.Within(name, t.root) || t.ignored.Has(name) {
+		t.borrowed[name] = true
+	}
 	for dir := name; vfs.Within(dir, t.root) && dir != t.root; dir = path.Dir(dir) {
 		if e := t.entries[dir]; e != nil && e.lost != nil {
 			t.failed[dir] = fmt.Errorf("git cannot supply commit %s of this submodule, so fetch its full history: %w", e.id, e.lost)
@@ -197,14 +199,8 @@ func (t *Tree) FromDisk(name string) bool {
 	return err == nil && t.onDisk(resolved)
 }
 
-// IsSubmodule reports whether the commit has a submodule of this real name, for which the
-// disk stands in.
-func (t *Tree) IsSubmodule(name string) bool {
-	return t.entries[name] != nil && t.entries[name].submodule
-}
-
-// Borrowed returns, in order, the real names of the files opened so far for which
-// FromDisk is true.
+// Borrowed returns, in order, the real names of the files opened so far that git does
+// not hold: those that are ignored or outside the repository.
 func (t *Tree) Borrowed() []string {
 	t.mu.Lock()
 	defer t.mu.Unlock()

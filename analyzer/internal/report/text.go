@@ -65,7 +65,7 @@ func writeText(out *bytes.Buffer, r *Report) error {
 	for _, n := range r.Notices {
 		fmt.Fprintln(out, textLine(Notice(r.WorkDir, n)))
 	}
-	if !r.Quiet && r.Modules > 0 {
+	if !r.Quiet && (r.Modules > 0 || r.Compared) {
 		w.paragraph()
 		w.summary()
 	}

@@ -79,7 +79,7 @@ func (m *Module) RealPath(name string) (string, error) {
 	}
 	// Whether a file beyond the fence exists is not for the configuration to learn.
 	if err == nil || !m.fence.Allows(path.Clean(name)) {
-		err = vfs.ErrOutside
+		err = m.fence.Refusal()
 	}
 	return "", &fs.PathError{Op: "read", Path: name, Err: vfs.Reason(err)}
 }

@@ -80,7 +80,7 @@ func TestText(t *testing.T) {
 			[]string{"end of the list"},
 		},
 		"ignored on the block": {
-			files{"main.tf": strings.Replace(overVariable, "resource", "# tfsteady:ignore instance-shift  cattle\nresource", 1), "terraform.tfvars": inserted},
+			files{"main.tf": strings.Replace(overVariable, "resource", "«¦# tfsteady:ignore instance-shift  cattle\n»resource", 1), "terraform.tfvars": inserted},
 			[]string{"no findings", "1 finding ignored"},
 			nil,
 		},

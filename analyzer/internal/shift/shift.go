@@ -77,8 +77,16 @@ func NewChecker(ctx context.Context, change Change) *Checker {
 	return c
 }
 
-// Finish compares the roots, and returns all the findings and notices. The config and
-// the ignore comments are still to be applied.
+// Visit compares the module in dir, if it is a root that the change reaches. Calling
+// it while the loader still holds the module spares parsing that again.
+func (c *Checker) Visit(dir string) {
+	if compare := c.roots[dir]; compare != nil {
+		compare()
+	}
+}
+
+// Finish compares the roots that were not visited, and returns all the findings and
+// notices. The config and the ignore comments are still to be applied.
 func (c *Checker) Finish(ctx context.Context) *engine.Result {
 	result := engine.Each(ctx, c.Options, slices.Sorted(maps.Keys(c.roots)), func(dir string) *engine.Result { return c.roots[dir]() })
 	result.Add(engine.Each(ctx, c.Options, c.work.libraries, func(dir string) *engine.Result {

@@ -1,6 +1,7 @@
 package vfs
 
 import (
+	"fmt"
 	"os"
 	"path"
 	"slices"
@@ -24,6 +25,14 @@ func (f Fence) Allows(realName string) bool {
 	return slices.ContainsFunc(f.Roots, func(root string) bool {
 		return Within(realName, root) && !strings.Contains(strings.ToLower("/"+strings.TrimPrefix(realName, root)+"/"), "/.git/")
 	})
+}
+
+// Refusal returns the [ErrOutside] for a name that the fence does not allow.
+func (f Fence) Refusal() error {
+	if f.Calls {
+		return fmt.Errorf("%w; outside git, run tfsteady in a parent folder that holds it too", ErrOutside)
+	}
+	return ErrOutside
 }
 
 // Around returns the fence for the module in the real directory dir. One in a
