@@ -68,7 +68,7 @@ func (id Identity) subject(f engine.Finding, src []byte) string {
 	switch {
 	case len(f.Shifts) > 0:
 		return fmt.Sprint(f.Shifts)
-	case f.HideSource || f.InCaller() || !isError && f.Address != "":
+	case scope.IsValues(path.Base(f.Range.Filename)), f.InCaller(), !isError && f.Address != "":
 		return ""
 	}
 	text := f.Range.SliceBytes(src)

@@ -72,7 +72,7 @@ func (j *Job) options(fsys vfs.FS, inputs []scope.Input) engine.Options {
 // runs the rules of a change too.
 func (j *Job) Run(ctx context.Context, fsys vfs.FS) Outcome {
 	opts := j.Options(fsys)
-	opts.Spent = j.spent(fsys)
+	opts.Spent, opts.Loader.Ignored = j.spent(fsys), discover.Ignored(ctx, fsys)
 	dirs, values := j.Selection.Dirs, j.Selection.Values
 	if j.Base != nil {
 		dirs, values = j.reached(ctx, fsys)
@@ -98,7 +98,7 @@ func (j *Job) Run(ctx context.Context, fsys vfs.FS) Outcome {
 // Change runs only the rules of a change. The job must have a base.
 func (j *Job) Change(ctx context.Context, fsys vfs.FS) Outcome {
 	opts := j.Options(fsys)
-	opts.Spent = j.spent(fsys)
+	opts.Spent, opts.Loader.Ignored = j.spent(fsys), discover.Ignored(ctx, fsys)
 	return j.change(ctx, opts)
 }
 

@@ -23,7 +23,7 @@ func (s *Snapshot) At(revision vfs.FS, changed []string, renames map[string]stri
 	fsys := withCaches{revision, s.Loader.FS}
 	changed = slices.DeleteFunc(sorted(changed), func(name string) bool { return discover.InCache(vfs.Rel(s.Top, name)) })
 	opts := s.Options
-	opts.Loader = &scope.Loader{FS: fsys, Fence: s.Loader.Fence, Parsed: s.parsed}
+	opts.Loader = &scope.Loader{FS: fsys, Fence: s.Loader.Fence, Ignored: s.Loader.Ignored, Parsed: s.parsed}
 	if slices.ContainsFunc(changed, s.isConfigFile) {
 		opts.Config = &config.Set{FS: fsys, Fence: s.Config.Fence, Rules: s.Config.Rules, File: s.Config.File}
 	}

@@ -45,7 +45,7 @@ func (p Pair) Load(ctx context.Context) (old, now *Tree, err error) {
 		if len(u.mounts) == mounted {
 			break
 		}
-		loader = &scope.Loader{FS: mounts{s.Loader.FS, u.mounts}, Fence: s.Loader.Fence, Parsed: s.Loader.Parsed}
+		loader = &scope.Loader{FS: mounts{s.Loader.FS, u.mounts}, Fence: s.Loader.Fence, Ignored: s.Loader.Ignored, Parsed: s.Loader.Parsed}
 	}
 	if err == nil && len(u.lost) > 0 {
 		now, err = p.New.load(p.New.snapshot.Loader, u.today)

@@ -35,6 +35,7 @@ func CheckValues(ctx context.Context, opts Options, names []string) *Result {
 		}
 		result.Notices = m.Notices
 		c.keepSources(result)
+		c.conceal(result)
 		r.suppress(result, settings)
 		return result
 	})

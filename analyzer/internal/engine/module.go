@@ -54,6 +54,7 @@ func (r *run) module(dir string) *Result {
 	result.Notices = append(result.Notices, c.allNotices()...)
 	result.Notices = append(result.Notices, r.callNotices(c)...)
 	c.keepSources(result)
+	c.conceal(result)
 	r.suppress(result, settings)
 	r.reportUnused(c, result, settings)
 	for _, f := range slices.Concat(m.Files, m.ValueFiles) {

@@ -69,6 +69,8 @@ type Finding struct {
 	Below []hcl.Range
 	// HideSource keeps the lines of Range out of reports: they may hold a secret.
 	HideSource bool
+	// HideFix keeps the edits of Fix out of reports, for the same reason.
+	HideFix bool
 
 	// unlessCalled is the comment of an unused-ignore finding, if a caller may yet use it.
 	unlessCalled *ignore.Comment

@@ -55,6 +55,7 @@ func (e *Evaluator) Value(frame *scope.Frame, expr hclsyntax.Expression) cty.Val
 		e.note(expr, e.run.aborted)
 		return cty.DynamicVal
 	}
+	m.Secrets().Add(v)
 	return v.Public()
 }
 

@@ -140,7 +140,7 @@ func TestRoot(t *testing.T) {
 		`sort(["a", var.secret[0]])`:                       `["a", (sensitive)]`,
 		`jsondecode(jsonencode({a = var.secret}))`:         `(sensitive)`,
 		`lookup({hunter2 = "yes"}, var.secret[0], "no")`:   `(sensitive)`,
-		`nonsensitive(var.secret)`:                         `["hunter2"]`,
+		`nonsensitive(var.secret)[0] == "hunter2"`:         `true`,
 	} {
 		if got := root.Value(parse(t, expr)).Value.String(); got != want {
 			t.Errorf("%s = %s, want %s", expr, got, want)

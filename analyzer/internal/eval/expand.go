@@ -138,6 +138,7 @@ func (x *Expansion) forEach(v *value.Value) (fault *value.Value) {
 		}
 		instance := x.newInstance(addrs.StringKey(key.Text()))
 		instance.EachKey, instance.EachValue = key, elem
+		x.Module.Secrets().Add(key)
 		x.Instances = append(x.Instances, instance)
 	}
 	return nil

@@ -53,7 +53,7 @@ func (e *env) eval(expr hclsyntax.Expression) *value.Value {
 		return e.stopped()
 	}
 	e.depth++
-	v := e.overridden(expr)
+	v := e.marked(expr)
 	e.depth--
 	return v
 }

@@ -33,6 +33,7 @@ func (e *env) consult(name string) string {
 		name = resolved
 	}
 	e.Charge(100)
+	e.readPrivate = e.readPrivate || e.module.Secrets().Private(name)
 	e.record(&definition{source: Source{Range: hcl.Range{Filename: name}}})
 	return name
 }

@@ -134,7 +134,7 @@ func (m *Module) variable(name string) *value.Value {
 			m.run.record(&definition{source: m.source("the type of "+v.Block.Address(), ty.Expr)})
 			result = funcs.Convert(m.env(), m.env().withDefaults(result, ty.Expr), variableType(m, v))
 		}
-		return result.SensitiveIf(v.Flag("sensitive", false) || v.Flag("ephemeral", false))
+		return m.markedInput(v, result).SensitiveIf(v.Flag("sensitive", false) || v.Flag("ephemeral", false))
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tfsteady/tfsteady/analyzer/internal/secret"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
@@ -54,6 +55,10 @@ type run struct {
 	planning *Planning
 	// workspace is recorded wherever terraform.workspace is read.
 	workspace definition
+
+	secrets *secret.Set
+	// readPrivate is set once the function being called has read a file that git ignores.
+	readPrivate bool
 }
 
 // A definition is a value that is computed once.

@@ -16,6 +16,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/rekey"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/secret"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 )
 
@@ -155,15 +156,13 @@ func (j *job) missingInput(env environment) string {
 	root := j.before.root()
 	for _, name := range slices.Sorted(maps.Keys(root.Variables)) {
 		v := root.Variables[name]
-		secret := v.Flag("sensitive", false) || v.Flag("ephemeral", false) || secretName.MatchString(name)
-		if v.Default == nil && !secret && root.AutoValue(v) == nil && scope.Given(env.inputs, v) == nil && !slices.Contains(j.FromEnvironment, name) {
+		isSecret := v.Flag("sensitive", false) || v.Flag("ephemeral", false) || secret.Name(name)
+		if v.Default == nil && !isSecret && root.AutoValue(v) == nil && scope.Given(env.inputs, v) == nil && !slices.Contains(j.FromEnvironment, name) {
 			return v.Block.Address()
 		}
 	}
 	return ""
 }
-
-var secretName = regexp.MustCompile(`(?i)secret|password|token|(api|access|private)_key`)
 
 // missingInputsError says that a deployment has inputs which migrate was not given.
 type missingInputsError struct{ missing, defaulted string }

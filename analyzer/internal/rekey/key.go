@@ -80,7 +80,7 @@ func (k Key) Parts(elem *value.Value) ([]string, error) {
 		switch v := f.Of(elem); {
 		case v.Failed():
 			return nil, obstacle.New(obstacle.KeyMissing, what)
-		case v.Sensitive():
+		case v.Secret():
 			return nil, obstacle.New(obstacle.KeySensitive, what)
 		case v.Kind() == value.Unknown:
 			return nil, obstacle.Unknown(what, v)

@@ -94,7 +94,7 @@ func writeJSON(out *bytes.Buffer, r *Report) error {
 // fix returns only a safe fix: whoever reads a report applies its fixes unseen.
 func (r *Report) fix(f engine.Finding) *jsonFix {
 	fix := f.SafeFix()
-	if fix == nil {
+	if fix == nil || f.HideFix {
 		return nil
 	}
 	item := &jsonFix{Title: fix.Title}

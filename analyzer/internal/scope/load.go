@@ -22,8 +22,15 @@ type Loader struct {
 	// Parsed, if set, returns an earlier parse of exactly these bytes, or nil. It
 	// lets a long-lived process parse only what changed.
 	Parsed func(name string, src []byte) *syntax.File
+	// Ignored, if set, reports whether git ignores a file or directory.
+	Ignored func(name string) bool
 
 	cache moduleCache
+}
+
+// IsIgnored reports whether the module's loader knows that git ignores a file.
+func (m *Module) IsIgnored(name string) bool {
+	return m.loader.Ignored != nil && m.loader.Ignored(name)
 }
 
 // Load returns the module in dir. It fails only if the directory cannot be listed

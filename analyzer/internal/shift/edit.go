@@ -62,7 +62,7 @@ func (t *table) novel(other *table, unpaired func(*eval.Instance) bool) []*value
 func (e edit) phrase(m *match) string {
 	some := func(verb string, names []*value.Value) string {
 		text := verb + " " + show(names[0])
-		if names[0].Sensitive() || !names[0].Known() && strings.Contains(text, "(unknown)") {
+		if !names[0].Printable() || !names[0].Known() && strings.Contains(text, "(unknown)") {
 			text = verb + " an element"
 		}
 		if len(names) > 1 {

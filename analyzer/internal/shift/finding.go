@@ -1,11 +1,14 @@
 package shift
 
 import (
+	"path"
+
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
@@ -45,7 +48,8 @@ func (r reporter) finding(sources map[string][]byte) engine.Finding {
 	for _, at := range places {
 		sources[at.Filename] = r.read(at.Filename)
 	}
-	f.HideSource = r.mayShowSecret(f.Range, sources[f.Range.Filename])
+	f.HideSource = !scope.IsConfig(path.Base(f.Range.Filename))
+	f.Conceal(sources, r.lead.old.Module.Secrets(), r.lead.now.Module.Secrets())
 	return f
 }
 

@@ -30,7 +30,7 @@ func (t *table) distinguishing(row int, among func(*column) bool) []*value.Value
 	if t.ranked == nil {
 		for _, c := range t.columns {
 			c.unique, c.constant = allDiffer(c.cells), len(c.cells) > 1 && !c.varies()
-			c.secret = t.isSecret(c)
+			c.secret = slices.ContainsFunc(c.values, func(v *value.Value) bool { return v != nil && !v.Printable() })
 			c.merit = c.rank()
 		}
 		t.ranked = slices.SortedFunc(maps.Values(t.columns), func(a, b *column) int {

@@ -69,7 +69,7 @@ type Checker struct {
 func NewChecker(ctx context.Context, change Change) *Checker {
 	c := &Checker{Change: change, roots: map[string]func() *engine.Result{}}
 	c.Files = slices.DeleteFunc(slices.Clone(c.Files), isInstalled)
-	c.base = &scope.Loader{FS: baseFS{change.Base, c.changed}, Fence: change.Loader.Fence, Parsed: c.parsedToday}
+	c.base = &scope.Loader{FS: baseFS{change.Base, c.changed}, Fence: change.Loader.Fence, Ignored: change.Loader.Ignored, Parsed: c.parsedToday}
 	c.work = c.plan(ctx)
 	for dir, environments := range c.work.environments {
 		c.roots[dir] = sync.OnceValue(func() *engine.Result { return c.checkRoot(environments) })

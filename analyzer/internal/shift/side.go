@@ -20,7 +20,6 @@ type side struct {
 	expanded   map[place]*eval.Expansion
 	arguments  map[*eval.Instance][]eval.Argument
 	selections map[*analyzer.Block][]eval.Selection
-	passed     map[string]bool // see secrets
 	// placed identifies values. To unplaced, all positions are alike.
 	placed, unplaced value.Identifier
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/tfsteady/tfsteady/analyzer/internal/secret"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
@@ -54,7 +55,7 @@ func (inst pulledInstance) attrs() *value.Value {
 		steps, _ := path.([]any)
 		tree = hideAt(tree, steps)
 	}
-	return toValue(tree)
+	return secret.MarkFields(toValue(tree))
 }
 
 // unwrap returns the value of an untyped argument, which is stored with its type.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"sync"
 
+	"github.com/tfsteady/tfsteady/analyzer/internal/secret"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
@@ -35,7 +36,7 @@ func (m shownModule) appendTo(all []Instance) ([]Instance, error) {
 		}
 		all = append(all, Instance{Address: addr, attrs: sync.OnceValue(func() *value.Value {
 			attrs, _ := decode(r.Values).(map[string]any)
-			return toValue(hideMasked(attrs, decode(r.Sensitive)))
+			return secret.MarkFields(toValue(hideMasked(attrs, decode(r.Sensitive))))
 		})})
 	}
 	for _, child := range m.Children {

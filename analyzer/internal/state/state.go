@@ -25,7 +25,7 @@ type Instance struct {
 }
 
 // Attrs returns the instance's attributes as an object, in which a sensitive value
-// is unknown. JSON has no sets or maps, so they come as tuples and objects.
+// is unknown and a password-like field is marked. JSON has no sets or maps, so they come as tuples and objects.
 func (i Instance) Attrs() *value.Value { return i.attrs() }
 
 // Read returns the instances of a state, ordered by address.

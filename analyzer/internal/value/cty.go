@@ -103,12 +103,12 @@ func (v *Value) exportMapping(elems []cty.Value) cty.Value {
 	}
 }
 
-// String returns the value on one line, for a message. It hides what is sensitive
+// String returns the value on one line, for a message. It hides what is not printable,
 // and quotes control characters.
 func (v *Value) String() string {
 	switch {
-	case v.WhollySensitive():
-		return "(sensitive)"
+	case v.WhollySensitive(), v.IsPrimitive() && !v.Printable():
+		return Hidden
 	case v.kind == Unknown:
 		return v.term.String()
 	case v.kind == Null:
@@ -124,7 +124,7 @@ func (v *Value) String() string {
 	}
 	for i, key := range v.keys {
 		name := key.Text()
-		if !hclsyntax.ValidIdentifier(name) {
+		if !hclsyntax.ValidIdentifier(name) || !key.Printable() {
 			name = key.String()
 		}
 		parts[i] = name + " = " + parts[i]
@@ -139,7 +139,7 @@ func (t *term) String() string {
 		return t.cause.Name
 	case t.op != "index" || t.args[0].kind != Unknown || !t.args[1].IsPrimitive():
 		return "(unknown)"
-	case hclsyntax.ValidIdentifier(t.args[1].Text()):
+	case hclsyntax.ValidIdentifier(t.args[1].Text()) && t.args[1].Printable():
 		return t.args[0].String() + "." + t.args[1].Text()
 	default:
 		return t.args[0].String() + "[" + t.args[1].String() + "]"

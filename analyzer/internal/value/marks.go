@@ -33,6 +33,55 @@ func (v *Value) remark(set, unset flags) *Value {
 	return &marked
 }
 
+// Hidden is what stands in output for a value that is not [Value.Printable].
+const Hidden = "(sensitive)"
+
+// Secret reports whether any part of the value is sensitive or [Value.Concealed].
+// Such a value must not become a key.
+func (v *Value) Secret() bool { return v.flags&(holdsSecret|holdsConcealed) != 0 }
+
+// Printable reports whether no part of the value is secret or [Value.Private].
+func (v *Value) Printable() bool { return v.flags&(holdsSecret|unprinted) == 0 }
+
+// Concealed marks the strings and numbers in a value as secret, keys included. Unlike
+// a sensitive value, the result may still be given to for_each.
+func (v *Value) Concealed() *Value { return v.withhold(holdsConcealed) }
+
+// Private marks the strings and numbers in a value as not to be printed, keys included.
+func (v *Value) Private() *Value { return v.withhold(holdsPrivate) }
+
+func (v *Value) withhold(marks flags) *Value {
+	if marks == 0 {
+		return v
+	}
+	if v.kind == String || v.kind == Number {
+		marked := *v
+		marked.flags |= marks
+		return &marked
+	}
+	return v.Map(func(key, elem *Value) (*Value, *Value) { return key.withhold(marks), elem.withhold(marks) })
+}
+
+// Map returns a collection whose keys and elements went through mark, which may
+// change nothing but their marks. Any other value is returned as it is.
+func (v *Value) Map(mark func(key, elem *Value) (*Value, *Value)) *Value {
+	if len(v.elems) == 0 {
+		return v
+	}
+	marked := *v
+	marked.keys, marked.elems = slices.Clone(v.keys), make([]*Value, 0, len(v.elems))
+	for key, elem := range v.All() {
+		key, elem = mark(key, elem)
+		if v.IsMapping() {
+			marked.keys[len(marked.elems)] = key
+			marked.flags |= key.flags & unprinted
+		}
+		marked.elems = append(marked.elems, elem)
+		marked.flags |= elem.flags & unprinted
+	}
+	return &marked
+}
+
 // Position returns a number that is an index into a list, or a list's length.
 func Position(i int) *Value {
 	v := Int(i)
@@ -44,8 +93,8 @@ func Position(i int) *Value {
 // An element that a position merely selects is not. For an unknown it means "may be".
 func (v *Value) Positional() bool { return v.flags&holdsPosition != 0 }
 
-// From records that v is the result of applying op to args, so that it is
-// sensitive or positional if one of them is.
+// From records that v is the result of applying op to args, so that it has
+// the marks of each.
 func (v *Value) From(op string, args ...*Value) *Value {
 	var all flags
 	for _, arg := range args {
@@ -54,7 +103,7 @@ func (v *Value) From(op string, args ...*Value) *Value {
 	if all&holdsPosition != 0 {
 		v = v.positioned(op, slices.Clone(args))
 	}
-	return v.SensitiveIf(all&holdsSecret != 0)
+	return v.withhold(all & unprinted).SensitiveIf(all&holdsSecret != 0)
 }
 
 func (v *Value) positioned(op string, args []*Value) *Value {

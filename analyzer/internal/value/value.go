@@ -7,7 +7,8 @@
 //     identity that can be compared between two revisions.
 //   - A value computed from a list position remembers the same, so an element is
 //     recognised after it has moved.
-//   - Sensitivity survives every operation.
+//   - Sensitivity survives every operation. So do the marks on what Terraform would
+//     show but we do not, which never change a result.
 //
 // Values are immutable, and no operation panics on a null or an unknown.
 package value
@@ -62,8 +63,12 @@ const (
 	holdsTrouble
 	secret // the value as a whole is sensitive, and so is each part
 	failed // Terraform itself rejects the computation
+	// Only strings and numbers, and the collections around them, have these two.
+	holdsConcealed
+	holdsPrivate
 
 	inherited = holdsUnknown | holdsSecret | holdsPosition | holdsTrouble
+	unprinted = holdsConcealed | holdsPrivate
 )
 
 // A Value is a Terraform value that may be partly or wholly unknown.
@@ -144,14 +149,14 @@ func collection(kind Kind, ty cty.Type, keys, elems []*Value) *Value {
 	v := &Value{kind: kind, scalar: cty.NullVal(ty), keys: keys, elems: elems}
 	weight := 1
 	for _, key := range keys {
-		v.flags |= key.flags & inherited
+		v.flags |= key.flags & (inherited | unprinted)
 		weight += key.Weight() - 1
 	}
 	for _, elem := range elems {
 		if elem.Failed() {
 			return elem
 		}
-		v.flags |= elem.flags & inherited
+		v.flags |= elem.flags & (inherited | unprinted)
 		v.depth = max(v.depth, elem.depth+1)
 		weight += elem.Weight()
 	}
