@@ -7,47 +7,85 @@ import (
 	"encoding/json"
 	"errors"
 	"flag"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 )
 
-var record = flag.Bool("record", false, "rewrite the recorded answers of OpenTofu")
+var (
+	record       = flag.Bool("record", false, "rewrite the recorded answers of OpenTofu")
+	consoleSeed  = flag.Uint64("console-seed", 1, "the seed of the expressions that are compared with the console")
+	consoleCount = flag.Int("console-count", 8000, "how many expressions to compare with the console")
+	consoleTool  = flag.String("console-tool", "tofu", "the program whose console answers")
+)
+
+func consoleDir(t *testing.T) string {
+	t.Helper()
+	return filepath.Join(checkout(t), "analyzer", "internal", "eval", "testdata", "console")
+}
+
+// askConsole returns a line for each expression: itself, a tab, and the answer.
+func askConsole(t *testing.T, exprs []string) []string {
+	t.Helper()
+	w := newWorkspace(t, nil)
+	if err := os.CopyFS(w.dir, os.DirFS(consoleDir(t))); err != nil {
+		t.Fatal(err)
+	}
+	// From a pipe, the console prints only its last answer, so one value holds them all.
+	var questions strings.Builder
+	for _, expr := range exprs {
+		questions.WriteString("try(jsonencode([" + expr + "]), jsonencode(\"error\")),\n")
+	}
+	w.write(files{"main.tf": "locals {\n answers = base64encode(jsonencode([\n" + questions.String() + "]))\n}\n"})
+	w.stdin = "local.answers\n"
+	out := strings.TrimSpace(w.must(*consoleTool, "console"))
+	printed, err := base64.StdEncoding.DecodeString(strings.Trim(out[strings.LastIndex(out, "\n")+1:], `"`))
+	var lines []string
+	if err = errors.Join(err, json.Unmarshal(printed, &lines)); err != nil {
+		t.Fatalf("%v in %.500s", err, out)
+	}
+	for i, expr := range exprs {
+		lines[i] = expr + "\t" + lines[i] + "\n"
+	}
+	return lines
+}
 
 // The evaluator's own tests compare it with this recording.
 func TestRecordedConsoleAnswers(t *testing.T) {
-	dir := filepath.Join(checkout(t), "analyzer", "internal", "eval", "testdata", "console")
-	w := newWorkspace(t, nil)
-	if err := os.CopyFS(w.dir, os.DirFS(dir)); err != nil {
+	name := filepath.Join(consoleDir(t), "answers.tsv")
+	recorded, err := os.ReadFile(name)
+	if err != nil {
 		t.Fatal(err)
 	}
 	var exprs []string
-	// From a pipe, the console prints only its last answer, so one question holds them all.
-	w.stdin = "base64encode(jsonencode([\n"
-	for line := range strings.Lines(w.read("answers.tsv")) {
+	for line := range strings.Lines(string(recorded)) {
 		expr, _, _ := strings.Cut(strings.TrimSpace(line), "\t")
 		exprs = append(exprs, expr)
-		w.stdin += "jsonencode(try([" + expr + "], \"error\")),\n"
 	}
-	w.stdin += "]))\n"
-	printed, err := base64.StdEncoding.DecodeString(strings.Trim(w.must("tofu", "console"), "\"\r\n"))
-	var answers []string
-	if err = errors.Join(err, json.Unmarshal(printed, &answers)); err != nil {
-		t.Fatal(err)
+	fresh := askConsole(t, exprs)
+	if *record {
+		if err := os.WriteFile(name, []byte(strings.Join(fresh, "")), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		return
 	}
-
-	var fresh strings.Builder
-	for i, expr := range exprs {
-		line := expr + "\t" + answers[i] + "\n"
-		fresh.WriteString(line)
-		if !*record && !strings.Contains(w.read("answers.tsv"), line) {
+	for _, line := range fresh {
+		if !strings.Contains(string(recorded), line) {
 			t.Errorf("OpenTofu now answers %s", line)
 		}
 	}
-	if *record {
-		if err := os.WriteFile(filepath.Join(dir, "answers.tsv"), []byte(fresh.String()), 0o644); err != nil {
-			t.Fatal(err)
-		}
+}
+
+// The evaluator is internal to package analyzer, so a test of its own does the comparing.
+func TestGeneratedConsoleAnswers(t *testing.T) {
+	random := rand.New(rand.NewPCG(*consoleSeed, 0))
+	exprs := make([]string, *consoleCount)
+	for i := range exprs {
+		exprs[i] = generateExpression(random, anyKind(random), 1+random.IntN(3))
 	}
+	w := newWorkspace(t, files{"answers.tsv": strings.Join(askConsole(t, exprs), "")})
+	t.Log(w.must("go", "test", "-C", checkout(t), "./analyzer/internal/eval", "-v", "-count=1",
+		"-run=TestAgreesOnGeneratedExpressions", "-answers="+w.path("answers.tsv")))
 }

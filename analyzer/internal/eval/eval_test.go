@@ -246,3 +246,46 @@ module "either" {
 		t.Errorf("a check sees %s", got)
 	}
 }
+
+func TestFileset(t *testing.T) {
+	top := frames(t, files{"main.tf": "", "p/a.json": "", "p/b.json": "", "real/deep/c.json": "", "broken/a.json": "", "out/a.json": "", "loop/a.json": ""})[0]
+	for link, target := range map[string]string{
+		"p/link": "../real", "p/d.json": "a.json", "broken/b.json": "nowhere", "out/link": t.TempDir(), "loop/again": ".",
+	} {
+		if err := os.Symlink(target, filepath.Join(vfs.OSPath(top.Module.Dir), link)); err != nil {
+			t.Skip(err)
+		}
+	}
+	for args, want := range map[string]string{
+		`".", "/p/*.json"`:       `["p/a.json", "p/b.json", "p/d.json"]`,
+		`"p", "**"`:              `["a.json", "b.json", "d.json", "link/deep/c.json"]`,
+		`"p", "*/*/*"`:           `["link/deep/c.json"]`,
+		`"p/link", "**/c.json"`:  `["deep/c.json"]`,
+		`"p", "[^a].json"`:       `["b.json", "d.json"]`,
+		`"p", "[!a].txt"`:        `[]`,
+		`"p", "[!a].json"`:       `(unknown)`, // a.json to Terraform, and the others to OpenTofu
+		`"p", "{a,{b,d}}.json"`:  `(unknown)`,
+		`"p", "{a.json,link/*}"`: `(unknown)`,
+		`"broken", "a*"`:         `["a.json"]`,
+		`"broken", "*"`:          `(unknown)`,
+		`"out", "*.json"`:        `["a.json"]`,
+		`"out", "**/*.json"`:     `(unknown)`,
+		`"loop", "**"`:           `(unknown)`,
+	} {
+		if got := eval.NewRoot(top).Value(parse(t, `try(fileset(`+args+`), "caught")`)).Value.String(); got != want {
+			t.Errorf("fileset(%s) = %s, want %s", args, got, want)
+		}
+	}
+}
+
+func TestWhatCannotBeEvaluatedIsNotCaught(t *testing.T) {
+	root := eval.NewRoot(frames(t, project)[0])
+	for _, expr := range []string{
+		`provider::aws::arn_parse("a")`, `textencodebase64("a", "UTF-16LE")`, `filemd5("absent.zip")`, `cidrsubnets("2001:db8::/32", 48)`,
+		`alltrue(var.open)`, `sum(["1e9999"])`, `signum("1e9999")`, `cidrhost("10.0.0.0/8", "1e9999")`,
+	} {
+		if v := root.Value(parse(t, "can("+expr+")")).Value; v.Known() {
+			t.Errorf("can(%s) = %s", expr, v)
+		}
+	}
+}

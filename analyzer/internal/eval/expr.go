@@ -19,6 +19,9 @@ type env struct {
 	symbols  *symbol
 	// vars, if set, are the only names in scope, as in a template file.
 	vars *value.Value
+	// catching is set within try and can. Elsewhere an error fails the plan, so it
+	// does no harm to overlook one.
+	catching bool
 }
 
 // A symbol is one of the names that loops bind, innermost first. The name is a
@@ -209,9 +212,9 @@ func keyOf(v *value.Value) *value.Value {
 func (e *env) call(x *hclsyntax.FunctionCallExpr) *value.Value {
 	switch x.Name {
 	case "try":
-		return e.try(x.Args)
+		return e.catch().try(x.Args)
 	case "can":
-		return e.can(x.Args)
+		return e.catch().can(x.Args)
 	case "yamldecode", "jsondecode", "csvdecode":
 		if e.decoded != nil && !x.ExpandFinal {
 			return e.decoded(funcs.Call(e, x.Name, e.evalAll(x.Args)))
@@ -238,6 +241,15 @@ func (e *env) call(x *hclsyntax.FunctionCallExpr) *value.Value {
 		return funcs.Call(e, x.Name, args).SensitiveIf(last.WhollySensitive())
 	}
 	return funcs.Call(e, x.Name, args)
+}
+
+// Catching implements [funcs.Host].
+func (e *env) Catching() bool { return e.catching }
+
+func (e *env) catch() *env {
+	inner := *e
+	inner.catching = true
+	return &inner
 }
 
 func (e *env) try(args []hclsyntax.Expression) *value.Value {

@@ -48,43 +48,27 @@ func (e *env) ReadFile(name string) ([]byte, error) {
 	return src, err
 }
 
-// ListFiles implements [funcs.Host]. It does not descend into linked directories.
-func (e *env) ListFiles(dir string, depth int) ([]string, error) {
-	dir, err := e.module.Frame.Module.RealPath(e.consult(dir))
+// ReadDir implements [funcs.Host].
+func (e *env) ReadDir(dir string) ([]fs.DirEntry, error) {
+	m := e.module.Frame.Module
+	dir, err := m.RealPath(e.nameOf(dir))
+	if err != nil || !e.Charge(100) {
+		return nil, err
+	}
+	entries, err := m.FS().ReadDir(dir)
+	e.Charge(4 * len(entries))
+	return entries, err
+}
+
+// Stat implements [funcs.Host].
+func (e *env) Stat(name string) (fs.FileInfo, error) {
+	m := e.module.Frame.Module
+	name, err := m.RealPath(e.nameOf(name))
 	if err != nil {
 		return nil, err
 	}
-	return e.appendFiles(nil, dir, "", depth)
-}
-
-func (e *env) appendFiles(names []string, root, dir string, depth int) ([]string, error) {
-	m := e.module.Frame.Module
-	entries, err := m.FS().ReadDir(path.Join(root, dir))
-	if err != nil || !e.Charge(100+4*len(entries)) {
-		return names, err
-	}
-	for _, entry := range entries {
-		name := path.Join(dir, entry.Name())
-		switch mode := entry.Type(); {
-		case mode.IsRegular() || mode&fs.ModeSymlink != 0 && e.isFile(path.Join(root, name)):
-			names = append(names, name)
-		case mode.IsDir() && depth > 1 && entry.Name() != ".git":
-			if names, err = e.appendFiles(names, root, name, depth-1); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return names, nil
-}
-
-func (e *env) isFile(name string) bool {
-	m := e.module.Frame.Module
-	resolved, err := m.RealPath(name)
-	if err != nil {
-		return false
-	}
-	info, err := m.FS().Stat(resolved)
-	return err == nil && info.Mode().IsRegular()
+	e.Charge(100)
+	return m.FS().Stat(name)
 }
 
 // Render implements [funcs.Host].
@@ -96,5 +80,5 @@ func (e *env) Render(src []byte, vars *value.Value) *value.Value {
 	if err != nil {
 		return value.Fail("a template that does not parse").Settled()
 	}
-	return (&env{run: e.run, module: e.module, vars: vars}).eval(template)
+	return (&env{run: e.run, module: e.module, vars: vars, catching: e.catching}).eval(template)
 }

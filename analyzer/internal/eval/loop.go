@@ -13,6 +13,8 @@ import (
 func (e *env) splat(x *hclsyntax.SplatExpr, source *value.Value) *value.Value {
 	elems := source.Elems()
 	switch {
+	case source.Kind() == value.Null && (source.Type().IsListType() || source.Type().IsSetType() || source.Type().IsTupleType()):
+		return value.Fail("a splat of a null list")
 	case source.Kind() == value.Null:
 		return value.NewTuple(nil)
 	case source.Kind() == value.Unknown && !source.IsHandle():
@@ -24,6 +26,9 @@ func (e *env) splat(x *hclsyntax.SplatExpr, source *value.Value) *value.Value {
 	case !source.IsCollection() || source.IsMapping():
 		elems = []*value.Value{source}
 	}
+	if e.catching && len(elems) == 0 && x.Each != x.Item && source.Kind() != value.Tuple && lacksAttributes(source.Type().ElementType()) {
+		return value.Fail("a splat reads what no element could have").Settled()
+	}
 	if !e.Charge(len(elems)) {
 		return e.stopped()
 	}
@@ -32,10 +37,18 @@ func (e *env) splat(x *hclsyntax.SplatExpr, source *value.Value) *value.Value {
 		results[i] = e.with(x.Item, elem).eval(x.Each)
 	}
 	result := value.NewTuple(results).SensitiveIf(source.WhollySensitive())
-	if source.Kind() == value.List || source.Kind() == value.Set {
+	switch {
+	case source.Kind() != value.List && source.Kind() != value.Set:
+		return result
+	case x.Each == x.Item:
+		return funcs.Convert(e, result, cty.List(source.Type().ElementType()))
+	default:
 		return funcs.Convert(e, result, cty.List(cty.DynamicPseudoType))
 	}
-	return result
+}
+
+func lacksAttributes(ty cty.Type) bool {
+	return ty != cty.DynamicPseudoType && !ty.IsObjectType() && !ty.IsMapType()
 }
 
 // A turn is what one pass through a for expression yields. A list has no key.
@@ -47,6 +60,13 @@ func (e *env) loop(x *hclsyntax.ForExpr, collection *value.Value) *value.Value {
 		return e.unknownLoop(x, collection)
 	case !collection.IsCollection():
 		return value.Fail("a for expression has no collection")
+	}
+	if e.catching && collection.Len() == 0 && x.CondExpr != nil {
+		// HCL tries the condition once, with unknown symbols, whatever the collection holds.
+		unknown := value.Derive("element", collection)
+		if t := e.turn(x, unknown, unknown); t.cond.Failed() {
+			return t.cond.Settled()
+		}
 	}
 	var turns []turn
 	secret := collection.WhollySensitive()

@@ -43,7 +43,7 @@ func (e *env) conditional(x *hclsyntax.ConditionalExpr) *value.Value {
 		taken, other = other, taken
 	}
 	v := e.eval(taken)
-	if v.Kind() != value.Unknown && v.Kind() != value.String && v.Kind() != value.Null {
+	if v.Kind() != value.Unknown && (e.catching || (v.Kind() != value.String && v.Kind() != value.Null)) {
 		v = e.unify(v, other)
 	}
 	return v.SensitiveIf(cond.Sensitive())
@@ -59,12 +59,32 @@ func (e *env) unify(v *value.Value, other hclsyntax.Expression) *value.Value {
 		return e.stopped()
 	}
 	own := v.Type()
-	if ty, ok := value.Unify([]cty.Type{own, w.Type()}); ok && !ty.Equals(own) {
+	ty, ok := value.Unify([]cty.Type{own, w.Type()})
+	ok = ok && (!e.catching || unifiesInHCL(v, w))
+	if ok && ty.Equals(own) {
+		return v
+	}
+	if ok {
 		if converted := funcs.Convert(e, v, ty); !converted.Failed() {
 			return converted
 		}
 	}
+	if e.catching {
+		return value.Fail("the results of a condition differ in type").Settled()
+	}
 	return v
+}
+
+// unifiesInHCL asks HCL, which refuses some nested types that [value.Unify] accepts.
+// It takes quadratic time, so large values get the benefit of the doubt.
+func unifiesInHCL(v, w *value.Value) bool {
+	const small = 30
+	if (!v.IsCollection() && !w.IsCollection()) || v.Weight()+w.Weight() > small {
+		return true
+	}
+	literal := func(v cty.Value) hclsyntax.Expression { return &hclsyntax.LiteralValueExpr{Val: v} }
+	_, diags := (&hclsyntax.ConditionalExpr{Condition: literal(cty.True), TrueResult: literal(v.Cty()), FalseResult: literal(w.Cty())}).Value(nil)
+	return !diags.HasErrors()
 }
 
 func (e *env) undecided(x *hclsyntax.ConditionalExpr, cond *value.Value) *value.Value {
@@ -87,7 +107,7 @@ func isOff(v *value.Value) bool { return v.IsCollection() && v.Len() == 0 || v.T
 
 func (e *env) unary(x *hclsyntax.UnaryOpExpr) *value.Value {
 	if x.Op == hclsyntax.OpNegate {
-		return e.arithmetic(hclsyntax.OpSubtract, value.Int(0), e.number(e.eval(x.Val)))
+		return e.arithmetic(hclsyntax.OpMultiply, value.Int(-1), e.number(e.eval(x.Val)))
 	}
 	v := e.truth(e.eval(x.Val))
 	if v.Kind() == value.Unknown {
@@ -121,18 +141,35 @@ func (e *env) logical(x *hclsyntax.BinaryOpExpr) *value.Value {
 	decides := func(v *value.Value) bool {
 		return v.Kind() == value.Bool && v.True() == (x.Op == hclsyntax.OpLogicalOr)
 	}
-	a := e.truth(e.eval(x.LHS))
-	if decides(a) {
+	a, odd := e.operand(x.LHS)
+	if odd {
+		return a.Settled()
+	}
+	if decides(a) && !e.catching {
 		return a
 	}
-	switch b := e.truth(e.eval(x.RHS)); {
-	case a.Known() || decides(b) && !a.Failed():
+	switch b, odd := e.operand(x.RHS); {
+	case decides(a) && !odd:
+		return a
+	case odd:
+		return b.Settled()
+	case a.Failed() && decides(b):
+		return a.Settled()
+	case a.Known() || decides(b):
 		return b.SensitiveIf(a.Sensitive())
 	case b.Known():
 		return a.SensitiveIf(b.Sensitive())
 	default:
 		return value.Derive(symbols[x.Op], a, b.Settled()).Typed(cty.Bool)
 	}
+}
+
+// operand evaluates a side of && or ||, and reports whether it is a value other than
+// a bool. Versions of HCL differ on what that gives.
+func (e *env) operand(expr hclsyntax.Expression) (truth *value.Value, odd bool) {
+	v := e.eval(expr)
+	truth = e.truth(v)
+	return truth, truth.Failed() && !v.Failed()
 }
 
 func (e *env) equality(op *hclsyntax.Operation, a, b *value.Value) *value.Value {
@@ -160,7 +197,7 @@ func (e *env) arithmetic(op *hclsyntax.Operation, a, b *value.Value) *value.Valu
 		}
 		return unknown
 	}
-	if (op == hclsyntax.OpDivide || op == hclsyntax.OpModulo) && b.Text() == "0" {
+	if (op == hclsyntax.OpDivide || op == hclsyntax.OpModulo) && b.Cty().AsBigFloat().Sign() == 0 {
 		return value.Fail("a division by zero").Settled()
 	}
 	result := e.wholeArithmetic(op, a, b)
@@ -180,7 +217,7 @@ func (e *env) wholeArithmetic(op *hclsyntax.Operation, a, b *value.Value) *value
 	const small = 1 << 15 // a product fits any int
 	x, okX := a.Whole()
 	y, okY := b.Whole()
-	if !okX || !okY || min(x, y) < 0 || max(x, y) >= small {
+	if !okX || !okY || a.Cty().AsBigFloat().Signbit() || b.Cty().AsBigFloat().Signbit() || max(x, y) >= small {
 		return nil
 	}
 	switch symbols[op] {

@@ -61,6 +61,9 @@ func TestPartialAnswersHold(t *testing.T) {
 		}
 		evaluate(secret)
 		partial, full := evaluate(open), evaluate(given[random.IntN(len(given))])
+		if partial.Failed() && full.Known() {
+			t.Errorf("%s is an error that try would catch, but may be %s", text, full)
+		}
 		if partial.Known() && full.Known() && strings.Contains(text, "var.v") {
 			var ids value.Identifier
 			if compared++; ids.ID(partial) != ids.ID(full) {

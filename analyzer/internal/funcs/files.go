@@ -4,11 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
@@ -58,33 +54,6 @@ func pathexpand(_ Host, s []string) *value.Value {
 		return unavailable("pathexpand", values{value.Str(s[0])})
 	}
 	return value.Str(s[0])
-}
-
-func fileset(host Host, args values) *value.Value {
-	if args[0].Kind() != value.String || args[1].Kind() != value.String || !doublestar.ValidatePattern(args[1].Text()) {
-		return invalid()
-	}
-	base, pattern := doublestar.SplitPattern(path.Clean(args[1].Text()))
-	depth := 1 + strings.Count(pattern, "/")
-	if strings.Contains(pattern, "**") {
-		depth = value.MaxDepth
-	}
-	names, err := host.ListFiles(path.Join(args[0].Text(), base), depth)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return unreadable(args[0], err)
-	}
-	// The matcher tries each combination of alternatives.
-	if !host.Charge(product(len(names), 1<<min(28, strings.Count(pattern, ",")+strings.Count(pattern, "**")), 4)) {
-		return nil
-	}
-	var found values
-	for _, name := range names {
-		if doublestar.MatchUnvalidated(pattern, name) {
-			host.Consult(path.Join(args[0].Text(), base, name))
-			found = append(found, value.Str(path.Join(base, name)))
-		}
-	}
-	return value.Convert(value.NewTuple(found), cty.Set(cty.String))
 }
 
 func templatefile(host Host, args values) *value.Value {

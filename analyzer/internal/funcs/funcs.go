@@ -7,6 +7,8 @@
 package funcs
 
 import (
+	"errors"
+	"io/fs"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -19,12 +21,14 @@ import (
 type Host interface {
 	// Charge spends steps, and reports false if there were not enough.
 	Charge(steps int) bool
+	// Catching reports whether try or can would catch an error.
+	Catching() bool
 	// ReadFile reads a file named as the configuration names it.
 	ReadFile(name string) ([]byte, error)
-	// ListFiles returns the files below a directory, relative to it, at most depth
-	// levels down.
-	ListFiles(dir string, depth int) ([]string, error)
-	// Consult records that the result depends on a file that was listed.
+	// ReadDir lists a directory, and Stat describes what a name leads to.
+	ReadDir(dir string) ([]fs.DirEntry, error)
+	Stat(name string) (fs.FileInfo, error)
+	// Consult records that the result depends on a directory, or a file in its list.
 	Consult(name string)
 	// Render evaluates a template with the attributes of vars in scope.
 	Render(src []byte, vars *value.Value) *value.Value
@@ -143,6 +147,9 @@ func library(f function.Function, cost func(args values) int) entry {
 
 func callLibrary(f function.Function, args values) *value.Value {
 	result, err := f.Call(mapped(args, (*value.Value).Cty))
+	if _, panicked := errors.AsType[function.PanicError](err); panicked {
+		return unsure("a function whose arguments go-cty does not expect")
+	}
 	if err != nil {
 		return invalid() // the error's text may quote a sensitive argument
 	}
@@ -169,7 +176,29 @@ func stringTest(f func(s, part string) bool) entry {
 
 func invalid() *value.Value { return value.Fail("a function rejects its arguments") }
 
+// rejected is the result of a call whose converted argument is not what it needs. That
+// is no error if the argument is only unknown, as it is past a limit.
+func rejected(arg *value.Value) *value.Value {
+	if isUnknown(arg) {
+		return arg
+	}
+	return invalid()
+}
+
+// unsure stands for a call that may well succeed, with a result that we cannot tell.
+func unsure(what string) *value.Value {
+	return value.NewUnknown(value.Cause{Reason: value.Unreadable, Name: what})
+}
+
+// isSuspect reports whether an argument is unknown because it may be an error.
+func isSuspect(v *value.Value) bool {
+	op, _ := v.Derivation()
+	return isUnknown(v) && op == "" && v.Causes()[0].Reason >= value.Unreadable
+}
+
 func isUnknown(v *value.Value) bool { return v.Kind() == value.Unknown }
+
+func isNull(v *value.Value) bool { return v.Kind() == value.Null }
 
 // isOrdered reports whether v is a tuple, a list or a set.
 func isOrdered(v *value.Value) bool { return v.IsSequence() || v.Kind() == value.Set }

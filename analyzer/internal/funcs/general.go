@@ -1,6 +1,9 @@
 package funcs
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
@@ -8,6 +11,9 @@ import (
 )
 
 func coalesce(host Host, args values) *value.Value {
+	if host.Catching() && slices.ContainsFunc(args, isSuspect) {
+		return nil
+	}
 	ty, ok := value.Unify(mapped(args, (*value.Value).Type))
 	if !ok {
 		return invalid()
@@ -17,7 +23,7 @@ func coalesce(host Host, args values) *value.Value {
 		case isUnknown(arg):
 			return nil
 		case arg.Kind() != value.Null && (arg.Kind() != value.String || arg.Text() != ""):
-			return Convert(host, arg, ty)
+			return Convert(host, arg, ty).Settled() // Terraform may pass over one that does not convert
 		}
 	}
 	return invalid()
@@ -47,7 +53,7 @@ func issensitive(_ Host, args values) *value.Value  { return value.Truth(args[0]
 func sum(host Host, args values) *value.Value {
 	numbers := value.Convert(args[0], cty.List(cty.Number))
 	if numbers.Len() == 0 {
-		return invalid()
+		return rejected(numbers)
 	}
 	if !numbers.Known() || !host.Charge(numbers.Weight()) {
 		return nil
@@ -60,4 +66,13 @@ func sum(host Host, args values) *value.Value {
 		total = total.Add(n.Cty())
 	}
 	return value.FromCty(total)
+}
+
+// signum takes only whole numbers, unlike go-cty's.
+func signum(_ Host, args values) *value.Value {
+	n, ok := whole(args[0])
+	if !ok {
+		return rejected(value.Convert(args[0], cty.Number))
+	}
+	return value.Int(cmp.Compare(n, 0))
 }

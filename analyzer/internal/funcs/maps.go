@@ -26,7 +26,7 @@ func mapValues(_ Host, args values) *value.Value {
 	return like(args[0], args[0].Elems())
 }
 
-func lookup(_ Host, args values) *value.Value {
+func lookup(host Host, args values) *value.Value {
 	m, key := args[0], args[1]
 	switch {
 	case m.IsHandle() && key.IsPrimitive():
@@ -36,12 +36,16 @@ func lookup(_ Host, args values) *value.Value {
 		return invalid()
 	}
 	found := value.Index(m, key)
-	if !found.Failed() || len(args) < 3 {
+	if len(args) < 3 {
 		return found
 	}
+	// A map's default takes the type of its elements, and must fit it even if unused.
 	fallback := args[2]
-	if m.Kind() == value.Map && fallback.Weight() == 1 {
-		fallback = value.Convert(fallback, m.Type().ElementType())
+	if m.Kind() == value.Map {
+		fallback = Convert(host, fallback, m.Type().ElementType())
+	}
+	if !found.Failed() && !fallback.Failed() {
+		return found
 	}
 	return fallback.SensitiveIf(m.WhollySensitive() || key.Sensitive())
 }
@@ -50,10 +54,16 @@ func merge(host Host, args values) *value.Value {
 	var entries []value.Entry
 	alike := len(args) > 0
 	for _, arg := range args {
-		if !arg.IsMapping() && arg.Kind() != value.Null {
+		ty := cty.DynamicPseudoType
+		if arg.Kind() == value.Null {
+			ty = arg.Type()
+		} else if !arg.IsMapping() {
 			return invalid()
 		}
-		alike = alike && arg.Kind() == value.Map && arg.Type().Equals(args[0].Type())
+		if ty != cty.DynamicPseudoType && !ty.IsMapType() && !ty.IsObjectType() {
+			return unsure("merge() of a null that is no map")
+		}
+		alike = alike && (arg.Kind() == value.Map || ty.IsMapType()) && arg.Type().Equals(args[0].Type())
 		for key, elem := range arg.All() {
 			entries = append(entries, value.Entry{Key: key, Value: elem})
 		}
@@ -105,10 +115,13 @@ func transpose(_ Host, args values) *value.Value {
 	ty := cty.Map(cty.List(cty.String))
 	m := value.Convert(args[0], ty)
 	if m.Kind() != value.Map {
-		return invalid()
+		return rejected(m)
 	}
 	owners := map[string]values{}
 	for key, list := range m.All() {
+		if isNull(list) || slices.ContainsFunc(list.Elems(), isNull) {
+			return invalid()
+		}
 		for _, elem := range list.Elems() {
 			owners[elem.Text()] = append(owners[elem.Text()], key)
 		}

@@ -39,7 +39,15 @@ func chunklist(_ Host, args values) *value.Value {
 	return value.NewList(list.Type(), chunks)
 }
 
-func coalescelist(_ Host, args values) *value.Value {
+func coalescelist(host Host, args values) *value.Value {
+	for _, arg := range args {
+		if host.Catching() && (isNull(arg) || isSuspect(arg)) {
+			return unsure("coalescelist() of a null or an error")
+		}
+		if !arg.IsSequence() && !isUnknown(arg) && !isNull(arg) {
+			return invalid()
+		}
+	}
 	for _, arg := range args {
 		if isUnknown(arg) {
 			return nil
@@ -77,7 +85,7 @@ func distinct(host Host, args values) *value.Value {
 }
 
 func sortStrings(_ Host, args values) *value.Value {
-	if slices.ContainsFunc(args[0].Elems(), func(v *value.Value) bool { return v.Kind() == value.Null }) {
+	if slices.ContainsFunc(args[0].Elems(), isNull) {
 		return invalid()
 	}
 	return rework(args[0], cty.String, func(elems values) values {
@@ -154,8 +162,10 @@ func one(_ Host, args values) *value.Value {
 	switch list := args[0]; {
 	case !isOrdered(list) || list.Len() > 1:
 		return invalid()
-	case list.Len() == 0:
+	case list.Len() == 0 && list.Kind() == value.Tuple:
 		return value.NullOf(cty.DynamicPseudoType)
+	case list.Len() == 0:
+		return value.NullOf(list.Type().ElementType())
 	default:
 		return list.Elems()[0]
 	}

@@ -48,7 +48,7 @@ func quantifier(decisive bool) body {
 	return func(_ Host, args values) *value.Value {
 		list := value.Convert(args[0], cty.List(cty.Bool))
 		if list.Kind() != value.List {
-			return invalid()
+			return rejected(list)
 		}
 		if slices.ContainsFunc(list.Elems(), func(v *value.Value) bool { return v.Known() && v.True() == decisive }) {
 			return value.Truth(decisive).SensitiveIf(list.Sensitive())
@@ -74,7 +74,10 @@ func search(list, v *value.Value) (at int, sure bool) {
 	return -1, sure
 }
 
-func contains(_ Host, args values) *value.Value {
+func contains(host Host, args values) *value.Value {
+	if host.Catching() && isNull(args[1]) {
+		return unsure("contains() of a null") // an error in some versions
+	}
 	if !isOrdered(args[0]) {
 		return invalid()
 	}
@@ -99,8 +102,12 @@ func matchkeys(host Host, args values) *value.Value {
 	if !allKnown(args[1:]) || !host.Charge(weight(args)) {
 		return nil
 	}
-	list := toList(args[0])
-	if list.Kind() != value.List || !isOrdered(args[1]) || !isOrdered(args[2]) || list.Len() != args[1].Len() {
+	lists := mapped(args, toList)
+	if i := slices.IndexFunc(lists, isNoList); i >= 0 {
+		return rejected(lists[i])
+	}
+	list := lists[0]
+	if _, ok := value.Unify(mapped(lists[1:], (*value.Value).Type)); !ok || list.Len() != args[1].Len() {
 		return invalid()
 	}
 	wanted := membership(args[2])
@@ -112,6 +119,8 @@ func matchkeys(host Host, args values) *value.Value {
 	}
 	return like(list, found)
 }
+
+func isNoList(v *value.Value) bool { return v.Kind() != value.List }
 
 func membership(set *value.Value) func(*value.Value) bool {
 	var ids value.Identifier
@@ -127,8 +136,12 @@ func setOperation(host Host, sets values, elems func() values) *value.Value {
 	if !allKnown(sets) || !host.Charge(weight(sets)) {
 		return nil
 	}
-	ty, ok := value.Unify(mapped(sets, func(set *value.Value) cty.Type { return toList(set).Type() }))
-	if !ok || !ty.IsListType() || slices.ContainsFunc(sets, func(set *value.Value) bool { return !isOrdered(set) }) {
+	lists := mapped(sets, toList)
+	if i := slices.IndexFunc(lists, isNoList); i >= 0 {
+		return rejected(lists[i])
+	}
+	ty, ok := value.Unify(mapped(lists, (*value.Value).Type))
+	if !ok {
 		return invalid()
 	}
 	return Convert(host, value.NewTuple(elems()), cty.Set(ty.ElementType()))

@@ -1,12 +1,10 @@
 package funcs
 
 import (
-	"encoding/base64"
-	"hash"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
+	"time"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
@@ -16,6 +14,9 @@ import (
 
 // formatlist formats row by row, so that one unknown element spoils only its row.
 func formatlist(host Host, args values) *value.Value {
+	if !args[0].IsPrimitive() {
+		return invalid()
+	}
 	rows := -1
 	for _, arg := range args[1:] {
 		if isOrdered(arg) {
@@ -67,27 +68,11 @@ func replace(host Host, s []string) *value.Value {
 	return value.Str(re.ReplaceAllString(text, with))
 }
 
-func base64decode(_ Host, s []string) *value.Value {
-	decoded, err := base64.StdEncoding.DecodeString(s[0])
-	if err != nil {
+func timecmp(_ Host, s []string) *value.Value {
+	a, errA := time.Parse(time.RFC3339, s[0])
+	b, errB := time.Parse(time.RFC3339, s[1])
+	if errA != nil || errB != nil {
 		return invalid()
 	}
-	return utf8Text(decoded)
-}
-
-func utf8Text(src []byte) *value.Value {
-	if !utf8.Valid(src) {
-		return value.Fail("text that is not UTF-8")
-	}
-	return value.Str(string(src))
-}
-
-func base64Text(src []byte) *value.Value { return value.Str(base64.StdEncoding.EncodeToString(src)) }
-
-func digest(start func() hash.Hash, encode func([]byte) string) entry {
-	return stringFunc(func(s string) string {
-		h := start()
-		h.Write([]byte(s))
-		return encode(h.Sum(nil))
-	})
+	return value.Int(a.Compare(b))
 }

@@ -8,12 +8,11 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"maps"
+	"net/url"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/go-cty-funcs/cidr"
-	"github.com/hashicorp/go-cty-funcs/encoding"
 	yaml "github.com/zclconf/go-cty-yaml"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
@@ -80,7 +79,7 @@ var table = map[string]entry{
 	"min":      library(stdlib.MinFunc, nil),
 	"parseint": library(stdlib.ParseIntFunc, quadraticCost),
 	"pow":      library(stdlib.PowFunc, nil),
-	"signum":   library(stdlib.SignumFunc, nil),
+	"signum":   {1, 1, signum, computed},
 	"sum":      {1, 1, sum, computed},
 
 	// Strings.
@@ -103,6 +102,7 @@ var table = map[string]entry{
 	"strrev":      library(stdlib.ReverseFunc, nil),
 	"substr":      library(stdlib.SubstrFunc, nil),
 	"timeadd":     library(stdlib.TimeAddFunc, nil),
+	"timecmp":     textual(2, timecmp),
 	"title":       library(stdlib.TitleFunc, nil),
 	"trim":        library(stdlib.TrimFunc, trimCost),
 	"trimprefix":  library(stdlib.TrimPrefixFunc, nil),
@@ -112,7 +112,8 @@ var table = map[string]entry{
 
 	// Encodings and hashes.
 	"base64decode": textual(1, base64decode),
-	"base64encode": library(encoding.Base64EncodeFunc, nil),
+	"base64encode": stringFunc(base64encode),
+	"base64gzip":   textual(1, base64gzip),
 	"base64sha256": digest(sha256.New, base64.StdEncoding.EncodeToString),
 	"base64sha512": digest(sha512.New, base64.StdEncoding.EncodeToString),
 	"csvdecode":    library(stdlib.CSVDecodeFunc, csvCost),
@@ -122,22 +123,31 @@ var table = map[string]entry{
 	"sha1":         digest(sha1.New, hex.EncodeToString),
 	"sha256":       digest(sha256.New, hex.EncodeToString),
 	"sha512":       digest(sha512.New, hex.EncodeToString),
-	"urlencode":    library(encoding.URLEncodeFunc, nil),
+	"urldecode":    textual(1, urldecode),
+	"urlencode":    stringFunc(url.QueryEscape),
+	"uuidv5":       textual(2, uuidv5),
 	"yamldecode":   textual(1, yamldecode),
 	"yamlencode":   library(yaml.YAMLEncodeFunc, nil),
 
 	// Networks.
-	"cidrhost":    library(cidr.HostFunc, nil),
-	"cidrnetmask": library(cidr.NetmaskFunc, nil),
-	"cidrsubnet":  library(cidr.SubnetFunc, nil),
-	"cidrsubnets": library(cidr.SubnetsFunc, nil),
+	"cidrcontains": {2, 2, cidrcontains, computed},
+	"cidrhost":     networkFunc(2, 2, cidrhost),
+	"cidrnetmask":  networkFunc(1, 1, cidrnetmask),
+	"cidrsubnet":   networkFunc(3, 3, cidrsubnet),
+	"cidrsubnets":  networkFunc(1, -1, cidrsubnets),
 
 	// Files.
-	"file":           fileFunc(utf8Text),
-	"filebase64":     fileFunc(base64Text),
-	"fileexists":     {1, 1, fileexists, computed},
-	"fileset":        {2, 2, fileset, computed},
-	"pathexpand":     textual(1, pathexpand),
-	"templatefile":   {2, 2, templatefile, 0},
-	"templatestring": {2, 2, templatestring, 0},
+	"file":             fileFunc(utf8Text),
+	"filebase64":       fileFunc(base64Text),
+	"filebase64sha256": fileDigest("filebase64sha256", sha256.New, base64.StdEncoding.EncodeToString),
+	"filebase64sha512": fileDigest("filebase64sha512", sha512.New, base64.StdEncoding.EncodeToString),
+	"fileexists":       {1, 1, fileexists, computed},
+	"filemd5":          fileDigest("filemd5", md5.New, hex.EncodeToString),
+	"fileset":          {2, 2, fileset, computed},
+	"filesha1":         fileDigest("filesha1", sha1.New, hex.EncodeToString),
+	"filesha256":       fileDigest("filesha256", sha256.New, hex.EncodeToString),
+	"filesha512":       fileDigest("filesha512", sha512.New, hex.EncodeToString),
+	"pathexpand":       textual(1, pathexpand),
+	"templatefile":     {2, 2, templatefile, 0},
+	"templatestring":   {2, 2, templatestring, 0},
 }

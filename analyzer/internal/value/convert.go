@@ -23,6 +23,8 @@ func Convert(v *Value, ty cty.Type) *Value {
 		return v.Typed(ty).Guarded(Convert(v.IfOn(), ty))
 	case v.kind == Unknown:
 		return v.Typed(ty)
+	case !v.IsPrimitive() && len(v.elems) == 0 && !convertible(v.Type(), ty):
+		return mismatch() // a null, or an empty collection, of another type
 	case v.kind == Null:
 		return NullOf(ty.WithoutOptionalAttributesDeep())
 	default:

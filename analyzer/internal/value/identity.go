@@ -94,6 +94,8 @@ func Equal(a, b *Value) (equal, known bool) {
 		return false, true
 	case a.kind == Number && (a.weight > 1 || b.weight > 1):
 		return a.scalar.RawEquals(b.scalar), true
+	case a.kind == Number:
+		return a.scalar.AsBigFloat().Cmp(b.scalar.AsBigFloat()) == 0, true
 	case a.IsPrimitive():
 		return a.Text() == b.Text(), true
 	case a.IsCollection() && len(a.elems) == 0:

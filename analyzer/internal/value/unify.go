@@ -29,10 +29,50 @@ func Unify(types []cty.Type) (cty.Type, bool) {
 		return unifyElements(types, cty.Map)
 	case !all(func(ty cty.Type) bool { return ty.IsTupleType() || ty.IsListType() || ty.IsSetType() }):
 		return cty.DynamicPseudoType, false
-	case slices.ContainsFunc(types, cty.Type.IsSetType) && !slices.ContainsFunc(types, cty.Type.IsListType):
-		return unifyElements(types, cty.Set)
-	default:
+	case !slices.ContainsFunc(types, cty.Type.IsSetType):
 		return unifyElements(types, cty.List)
+	case slices.ContainsFunc(types, cty.Type.IsListType):
+		return unifyAround(types, cty.Type.IsListType, cty.List)
+	default:
+		return unifyAround(types, cty.Type.IsSetType, cty.Set)
+	}
+}
+
+// unifyAround unifies sets with other kinds of sequence. One kind prevails, and so
+// does the type of its elements: beside a set of numbers, ["1"] becomes one too.
+func unifyAround(types []cty.Type, prevails func(cty.Type) bool, of func(cty.Type) cty.Type) (cty.Type, bool) {
+	ty, ok := unifyElements(slices.DeleteFunc(slices.Clone(types), func(ty cty.Type) bool { return !prevails(ty) }), of)
+	if ty.HasDynamicTypes() {
+		return unifyElements(types, of)
+	}
+	return ty, ok && !slices.ContainsFunc(types, func(from cty.Type) bool { return !convertible(from, ty) })
+}
+
+// convertible reports false if no value of one type converts to another.
+func convertible(from, to cty.Type) bool {
+	isMapping := func(ty cty.Type) bool { return ty.IsObjectType() || ty.IsMapType() }
+	switch {
+	case from == cty.DynamicPseudoType || to == cty.DynamicPseudoType:
+		return true
+	case from.IsPrimitiveType() && to.IsPrimitiveType():
+		return from == to || from == cty.String || to == cty.String
+	case from.IsPrimitiveType() || to.IsPrimitiveType() || isMapping(from) != isMapping(to):
+		return false
+	case to.IsCollectionType():
+		return !slices.ContainsFunc(elementTypes(from), func(elem cty.Type) bool { return !convertible(elem, to.ElementType()) })
+	default:
+		return true
+	}
+}
+
+func elementTypes(ty cty.Type) []cty.Type {
+	switch {
+	case ty.IsTupleType():
+		return ty.TupleElementTypes()
+	case ty.IsObjectType():
+		return slices.Collect(maps.Values(ty.AttributeTypes()))
+	default:
+		return []cty.Type{ty.ElementType()}
 	}
 }
 
@@ -73,14 +113,7 @@ func unifyParts(types []cty.Type, part func(cty.Type) cty.Type) (cty.Type, bool)
 func unifyElements(types []cty.Type, of func(cty.Type) cty.Type) (cty.Type, bool) {
 	var elems []cty.Type
 	for _, ty := range types {
-		switch {
-		case ty.IsTupleType():
-			elems = append(elems, ty.TupleElementTypes()...)
-		case ty.IsObjectType():
-			elems = slices.AppendSeq(elems, maps.Values(ty.AttributeTypes()))
-		default:
-			elems = append(elems, ty.ElementType())
-		}
+		elems = append(elems, elementTypes(ty)...)
 	}
 	elem, ok := Unify(elems)
 	return of(elem), ok

@@ -235,7 +235,7 @@ func (v *Value) Text() string {
 	case Bool:
 		return strconv.FormatBool(v.scalar.True())
 	case Number:
-		if n, whole := v.Whole(); whole {
+		if n, whole := v.Whole(); whole && n != 0 { // zero may have a sign
 			return strconv.Itoa(n)
 		}
 		return v.scalar.AsBigFloat().Text('f', -1)
