@@ -42,9 +42,14 @@ func lookup(host Host, args values) *value.Value {
 	// A map's default takes the type of its elements, and must fit it even if unused.
 	fallback := args[2]
 	if m.Kind() == value.Map {
-		fallback = Convert(host, fallback, m.Type().ElementType())
+		converted := Convert(host, fallback, m.Type().ElementType())
+		if !converted.Failed() {
+			fallback = converted
+		} else if host.Catching() {
+			return converted.Settled()
+		}
 	}
-	if !found.Failed() && !fallback.Failed() {
+	if !found.Failed() {
 		return found
 	}
 	return fallback.SensitiveIf(m.WhollySensitive() || key.Sensitive())
