@@ -139,6 +139,14 @@ func TestGitLabJobInTheManual(t *testing.T) {
 	if got := w.read(job.Artifacts.Reports.CodeQuality); strings.Count(got, `"check_name"`) != 2 {
 		t.Errorf("want both findings in the report; got %s", got)
 	}
+
+	// A merged results pipeline of another request, after main has taken this one.
+	w.git("switch", "--quiet", "--create", "other", "main")
+	w.commit("nothing")
+	w.git("switch", "--quiet", "--detach", "topic")
+	w.git("merge", "--quiet", "--no-edit", "other")
+	w.env = append(w.env, "CI_MERGE_REQUEST_TARGET_BRANCH_SHA="+w.git("rev-parse", "topic"))
+	wantRun(t, w.run("sh", "-ec", script), 0)
 }
 
 func TestReleaseConfiguration(t *testing.T) {

@@ -16,7 +16,7 @@ type hooks struct {
 
 func (h hooks) repo(t *testing.T, id string, history files) *workspace {
 	t.Helper()
-	local := strings.NewReplacer("https://github.com/tfsteady/tfsteady", h.url, "id: tfsteady", "id: "+id)
+	local := strings.NewReplacer("https://github.com/tfsteady/tfsteady", h.url, "id: tfsteady-changes", "id: "+id)
 	w := newRepo(t, history)
 	w.env = append(w.env, h.env...)
 	w.write(files{".pre-commit-config.yaml": local.Replace(snippets(t, "pre-commit.md", "yaml")[0])})
@@ -104,6 +104,22 @@ func TestPreCommit(t *testing.T) {
 		w := h.repo(t, "tfsteady-changes", nil)
 		wantRun(t, w.tryCommit(files{"main.tf": churningModule}), 1, "count-over-keys")
 		wantRun(t, w.tryCommit(files{"main.tf": steadyModule}), 0, "Passed")
+	})
+
+	t.Run("changes, in a commit that only deletes", func(t *testing.T) {
+		t.Parallel()
+		w := h.repo(t, "tfsteady-changes", files{"users/a": "", "users/b": "", "main.tf": `
+locals {
+  users = sort(fileset("${path.module}/users", "*"))
+}
+resource "terraform_data" "user" {
+  count = length(local.users)
+  input = local.users[count.index]
+}
+`})
+		w.commit("the config")
+		w.git("rm", "--quiet", "users/a")
+		wantRun(t, w.tryCommit(nil), 1, "instance-shift")
 	})
 
 	t.Run("changes, among old findings", func(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
@@ -259,7 +260,7 @@ func (t *Tree) readLink(name string) (string, error) {
 		}
 		return os.Readlink(vfs.OSPath(name))
 	case e == nil:
-		return "", fs.ErrNotExist
+		return "", syscall.ENOENT // in the words of the disk, so that the notices of both sides are equal
 	case e.mode == fs.ModeSymlink:
 		if _, same := t.unchanged(e); same {
 			return os.Readlink(vfs.OSPath(name))
