@@ -78,7 +78,8 @@ const (
 	Ref
 	// Literal is the constant Value. Only Is returns it.
 	Literal
-	// Volatile is a call that returns something new on each run.
+	// Volatile is a call that returns something new on each run. One is left out if,
+	// with the module's defaults and tfvars, another value is chosen in its place.
 	Volatile
 )
 

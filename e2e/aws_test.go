@@ -331,3 +331,112 @@ resource "aws_iam_role_policy_attachment" "etl" {
 	w.awsHints()
 	w.wantChanges()
 }
+
+// The adopted defaults claim lists that a table or an ACL of one's own leaves alone.
+func TestHintsEndConflictsWithAdoptedDefaults(t *testing.T) {
+	t.Parallel()
+	const module = awsNetwork + `
+resource "aws_vpn_gateway" "office" {
+  vpc_id = aws_vpc.main.id
+}
+
+resource "aws_default_route_table" "main" {
+  default_route_table_id = aws_vpc.main.default_route_table_id
+  # table hint
+}
+
+resource "aws_route_table" "unwritten" {
+  vpc_id = aws_vpc.main.id
+}
+
+resource "aws_route_table" "written" {
+  vpc_id           = aws_vpc.main.id
+  propagating_vgws = []
+}
+
+resource "aws_vpn_gateway_route_propagation" "office" {
+  for_each       = { a = aws_default_route_table.main.id, b = aws_route_table.unwritten.id, c = aws_route_table.written.id }
+  route_table_id = each.value
+  vpn_gateway_id = aws_vpn_gateway.office.id
+}
+
+resource "aws_default_network_acl" "main" {
+  default_network_acl_id = aws_vpc.main.default_network_acl_id
+  # ACL hint
+}
+
+resource "aws_network_acl_association" "a" {
+  network_acl_id = aws_default_network_acl.main.id
+  subnet_id      = aws_subnet.a.id
+}
+
+resource "aws_subnet" "b" {
+  vpc_id     = aws_vpc.main.id
+  cidr_block = "10.0.2.0/24"
+}
+
+resource "aws_network_acl" "written" {
+  vpc_id     = aws_vpc.main.id
+  subnet_ids = []
+}
+
+resource "aws_network_acl_association" "b" {
+  network_acl_id = aws_network_acl.written.id
+  subnet_id      = aws_subnet.b.id
+}
+`
+	w := newAWSWorkspace(t, newAWS, files{"main.tf": module})
+	hints := w.awsHints(slices.Repeat([]string{"inline-standalone-conflict"}, 4)...)
+	w.apply()
+	w.wantChanges("update aws_default_route_table.main", "update aws_route_table.written",
+		"update aws_default_network_acl.main", "update aws_network_acl.written")
+
+	paste := strings.NewReplacer("  # table hint\n", firstCode(hints[0]), "  propagating_vgws = []\n", firstCode(hints[1]),
+		"  # ACL hint\n", firstCode(hints[2]), "  subnet_ids = []\n", firstCode(hints[3]))
+	w.write(files{"main.tf": paste.Replace(module)})
+	w.awsHints()
+	w.wantChanges()
+}
+
+const awsScalingGroup = awsNetwork + `
+resource "aws_launch_template" "web" {
+  image_id      = "ami-12c6146b"
+  instance_type = "t3.micro"
+}
+
+resource "aws_autoscaling_group" "web" {
+  name                      = "web"
+  vpc_zone_identifier       = [aws_subnet.a.id]
+  min_size                  = 0
+  max_size                  = 3
+  wait_for_capacity_timeout = "0"
+  launch_template {
+    id = aws_launch_template.web.id
+  }
+  # group
+}
+`
+
+func TestGroupUndoesAttachmentBelowProvider5(t *testing.T) {
+	t.Parallel()
+	const module = awsScalingGroup + `
+resource "aws_lb_target_group" "web" {
+  vpc_id   = aws_vpc.main.id
+  port     = 80
+  protocol = "HTTP"
+}
+
+resource "aws_autoscaling_attachment" "web" {
+  autoscaling_group_name = aws_autoscaling_group.web.name
+  lb_target_group_arn    = aws_lb_target_group.web.arn
+}
+`
+	w := newAWSWorkspace(t, oldAWS, files{"main.tf": module})
+	hint := w.awsHints("inline-standalone-conflict")[0]
+	w.apply()
+	w.wantChanges("update aws_autoscaling_group.web")
+
+	w.write(files{"main.tf": strings.Replace(module, "  # group\n", firstCode(hint), 1)})
+	w.awsHints()
+	w.wantChanges()
+}

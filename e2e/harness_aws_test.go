@@ -65,7 +65,9 @@ func newAWSWorkspace(t *testing.T, version string, content files) *workspace {
   skip_requesting_account_id  = true
   skip_region_validation      = true
   endpoints {
+    autoscaling     = %[1]q
     ec2             = %[1]q
+    elbv2           = %[1]q
     iam             = %[1]q
     route53resolver = %[1]q
     sts             = %[1]q

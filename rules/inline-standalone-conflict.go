@@ -113,7 +113,7 @@ func (p conflictPair) isOfKind(pass *analyzer.Pass, child *analyzer.Block) (some
 // clashes reports whether the parent, once it exists, undoes the child.
 func (c conflict) clashes() bool {
 	_, manages := c.inlineRange()
-	return (manages || c.pair.always) && !query.IgnoresChanges(c.parent, c.pair.inline) && !c.agree()
+	return (manages || c.pair.claimsAlways(c.in)) && !query.IgnoresChanges(c.parent, c.pair.inline) && !c.agree()
 }
 
 // inlineRange finds the inline form, if it is proven to be there together with
@@ -145,7 +145,11 @@ func conflictFinding(all []conflict) analyzer.Finding {
 	at, written := c.inlineRange()
 	claim := "sets " + c.pair.inline + " as a whole"
 	if !written {
-		claim += ", even when it is not written,"
+		claim += ", even when it is not written"
+		if c.pair.until != "" {
+			claim += " on AWS provider below " + c.pair.until + hint.AWSVersionNote(c.in)
+		}
+		claim += ","
 	}
 	trail := slices.Clone(c.trail)
 	for _, each := range all[:min(len(all), hint.MaxBlocks)] {

@@ -44,7 +44,7 @@ func (c conflict) repair() string {
 	case inline == "versioning":
 		return hint.Lines(fmt.Sprintf("delete this block from %s, and keep the setting in %s", parent, c.child.Address()),
 			hint.Indent(c.in.Text(c.parent.Nested(inline)[0].Header)+" { ... }"))
-	case list != nil && query.Empty(c.in, list) && !c.pair.always:
+	case list != nil && query.Empty(c.in, list) && !c.pair.claimsAlways(c.in):
 		return hint.Lines("delete the empty list, or make it null", hint.Arguments(c.in, inline, "null"))
 	case inline == "route" && isRouteTable(c.parent):
 		if routes := routesOf(c.in, c.parent); len(routes) > 0 {

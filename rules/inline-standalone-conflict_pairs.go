@@ -1,6 +1,10 @@
 package rules
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+)
 
 // A conflictPair is an argument that manages all the children of a parent, and a
 // resource type that manages one of them.
@@ -26,6 +30,8 @@ type conflictPair struct {
 	members []string
 	// always is set where the parent manages the children even without the argument.
 	always bool
+	// since and until, if set, limit always to those versions of the AWS provider.
+	since, until string
 	// effect replaces the usual one: the parent deletes the child.
 	effect string
 	// convert says how an inline block is written as a resource, where it can be.
@@ -72,9 +78,20 @@ var conflictPairs = map[string][]conflictPair{
 		parents: routeTables, inline: "route", link: "route_table_id",
 		via: []string{"default_route_table_id"}, namedBy: "default_route_table_id",
 	}},
-	"aws_vpn_gateway_route_propagation": {{ // docs
-		parents: routeTables, inline: "propagating_vgws", link: "route_table_id", members: []string{"vpn_gateway_id"},
-	}},
+	"aws_vpn_gateway_route_propagation": {
+		{parents: []string{"aws_route_table"}, inline: "propagating_vgws", link: "route_table_id", members: []string{"vpn_gateway_id"}},
+		{
+			parents: []string{"aws_default_route_table"}, inline: "propagating_vgws", link: "route_table_id",
+			via: []string{"default_route_table_id"}, namedBy: "default_route_table_id", members: []string{"vpn_gateway_id"}, always: true,
+		},
+	},
+	"aws_network_acl_association": {
+		{parents: []string{"aws_network_acl"}, inline: "subnet_ids", link: "network_acl_id", members: []string{"subnet_id"}},
+		{
+			parents: []string{"aws_default_network_acl"}, inline: "subnet_ids", link: "network_acl_id",
+			via: []string{"default_network_acl_id"}, namedBy: "default_network_acl_id", members: []string{"subnet_id"}, always: true,
+		},
+	},
 	"aws_iam_role_policy": {{
 		parents: []string{"aws_iam_role"}, inline: "inline_policy", link: "role", via: nameOnly, namedBy: "name",
 		convert: &conversion{typ: "aws_iam_role_policy", link: "role", via: "name"},
@@ -110,11 +127,20 @@ var conflictPairs = map[string][]conflictPair{
 	"aws_vpc_endpoint_subnet_association": {{ // docs
 		parents: []string{"aws_vpc_endpoint"}, inline: "subnet_ids", link: "vpc_endpoint_id", members: []string{"subnet_id"},
 	}},
+	"aws_vpc_endpoint_security_group_association": {{ // docs
+		parents: []string{"aws_vpc_endpoint"}, inline: "security_group_ids", link: "vpc_endpoint_id", members: []string{"security_group_id"},
+	}},
+	"aws_vpc_endpoint_service_allowed_principal": {{ // docs
+		parents: []string{"aws_vpc_endpoint_service"}, inline: "allowed_principals", link: "vpc_endpoint_service_id", members: []string{"principal_arn"},
+	}},
+	"aws_dynamodb_table_replica": {{ // docs
+		parents: []string{"aws_dynamodb_table"}, inline: "replica", link: "global_table_arn", via: []string{"arn"}, always: true,
+	}},
 	"aws_s3_bucket_versioning": {{
 		parents: []string{"aws_s3_bucket"}, inline: "versioning", link: "bucket", via: []string{"bucket"}, namedBy: "bucket",
 		effect: "each apply switches versioning to the other's setting",
 	}},
-	"aws_autoscaling_attachment": { // docs
+	"aws_autoscaling_attachment": { // on 4.67; the versions are from the changelog
 		groupTargets("load_balancers", "elb"), groupTargets("target_group_arns", "lb_target_group_arn", "alb_target_group_arn"),
 	},
 	"aws_elb_attachment": {{ // docs
@@ -138,6 +164,12 @@ var conflictPairs = map[string][]conflictPair{
 		parents: []string{"google_compute_instance"}, inline: "attached_disk", link: "instance",
 		via: []string{"name", "self_link"}, namedBy: "name", scope: []string{"project", "zone"}, always: true,
 	}},
+}
+
+// claimsAlways reports whether the parent manages the children even without the
+// argument, in the newest provider version that its module allows.
+func (p conflictPair) claimsAlways(pass *analyzer.Pass) bool {
+	return p.always && (p.until == "" || (pass.MayUse("aws", ">= "+p.since) && !pass.MayUse("aws", ">= "+p.until)))
 }
 
 // pairsOf returns the pairs in which a resource type is the standalone side.
@@ -201,7 +233,7 @@ func instanceGroups(inline string) conflictPair {
 func groupTargets(inline string, members ...string) conflictPair {
 	return conflictPair{
 		parents: []string{"aws_autoscaling_group"}, inline: inline, link: "autoscaling_group_name",
-		via: nameOnly, namedBy: "name", members: members,
+		via: nameOnly, namedBy: "name", members: members, always: true, since: "3.0", until: "5.1",
 	}
 }
 

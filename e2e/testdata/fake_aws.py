@@ -6,6 +6,7 @@ Plain moto returns a route as it was given, which hides the drift under test. He
    in. A network interface given as GatewayId is refused instead.
 2. A route to an instance, or to an interface attached to one, reports both ids.
 3. A second route for a destination is refused.
+4. A route table remembers the VPN gateways that propagate to it, which moto lacks.
 
 It prints its URL, and ends when its standard input closes, so it cannot outlive a test.
 """
@@ -13,7 +14,9 @@ It prints its URL, and ends when its standard input closes, so it cannot outlive
 import logging
 import sys
 import threading
+from collections.abc import Callable
 
+from moto.core.responses import EmptyResult
 from moto.ec2.exceptions import EC2ClientError, RouteAlreadyExistsError
 from moto.ec2.responses import route_tables
 from moto.server import DomainDispatcherApplication, create_backend_app
@@ -84,8 +87,32 @@ def correct_routes():
     )
 
 
+def propagation(
+    change: Callable[[set[str], str], None],
+) -> Callable[[route_tables.RouteTables], EmptyResult]:
+    def handler(self: route_tables.RouteTables) -> EmptyResult:
+        table = self.ec2_backend.get_route_table(self._get_param("RouteTableId"))
+        change(vars(table).setdefault("vgws", set()), self._get_param("GatewayId"))
+        return EmptyResult()
+
+    return handler
+
+
+def add_propagation() -> None:
+    route_tables.RouteTables.enable_vgw_route_propagation = propagation(set.add)
+    route_tables.RouteTables.disable_vgw_route_propagation = propagation(set.discard)
+    route_tables.DESCRIBE_ROUTE_TABLES_RESPONSE = (
+        route_tables.DESCRIBE_ROUTE_TABLES_RESPONSE.replace(
+            "</routeSet>",
+            "</routeSet><propagatingVgwSet>{% for id in route_table.vgws %}"
+            "<item><gatewayId>{{ id }}</gatewayId></item>{% endfor %}</propagatingVgwSet>",
+        )
+    )
+
+
 def main():
     correct_routes()
+    add_propagation()
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
     app = DomainDispatcherApplication(create_backend_app)
     server = make_server("127.0.0.1", 0, app, threaded=True)

@@ -56,7 +56,7 @@ func newChecker(m *scope.Module, inputs []scope.Input) *checker {
 			c.connected = append(c.connected, &f.Module.Module)
 		}
 	}
-	c.flow = flow.New(c.eval.Value, c.pass)
+	c.flow = flow.New(c.eval.Value, eval.NewWithDefaults().Value, c.pass)
 	return c
 }
 

@@ -9,10 +9,11 @@ import (
 func (c *checker) templatesOf(f *scope.Frame) *template.Set {
 	if c.templates[f] == nil {
 		set := template.Find(template.Env{
-			Frame:  f,
-			Listed: &c.sequences,
-			Eval:   c.eval.Value,
-			Read:   func(name string) ([]byte, error) { return c.readNamed(f, name) },
+			Frame:    f,
+			Listed:   &c.sequences,
+			Presence: c.pass(f).Presence,
+			Eval:     c.eval.Value,
+			Read:     func(name string) ([]byte, error) { return c.readNamed(f, name) },
 		})
 		c.templates[f], c.notices = set, append(c.notices, set.Notices...)
 	}

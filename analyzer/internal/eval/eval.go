@@ -37,6 +37,12 @@ func New() *Evaluator {
 	return &Evaluator{run: run{checking: true, open: true, maxTotal: MaxModuleSteps}}
 }
 
+// NewWithDefaults is like [New], but a variable that the Inputs do not set has the
+// value of the auto-loaded tfvars files, or its default.
+func NewWithDefaults() *Evaluator {
+	return &Evaluator{run: run{checking: true, maxTotal: MaxModuleSteps}}
+}
+
 // Value returns the value of any node of the frame's module. It never fails, and
 // the result carries no marks: what is sensitive is unknown. Paths are relative to
 // the frame's module, so path.module is ".".

@@ -36,6 +36,7 @@ func (a *Analysis) call(f *scope.Frame, e *hclsyntax.FunctionCallExpr) value {
 	}
 	switch c.name {
 	case "timestamp", "plantimestamp", "uuid", "bcrypt":
+		a.metVolatile = true
 		is := start(origin{kind: analyzer.Volatile, frame: f, expr: e, attr: c.name}, "new on every run")
 		return a.make(node{shape: analyzer.ShapeScalar, is: is, uses: usesOf(c.args...)})
 	case "list":
@@ -66,7 +67,11 @@ func (c call) choiceFunction() (value, bool) {
 	first, plain := c.args[0], len(c.args) == len(c.e.Args) && !c.e.ExpandFinal
 	switch {
 	case c.name == "try" || c.name == "coalesce" || c.name == "coalescelist":
-		return c.join(c.args...), true
+		choices := make([]value, len(c.args))
+		for i := range choices {
+			choices[i] = c.fallback(i, c.args[:i]...)
+		}
+		return c.join(choices...), true
 	case c.name == "sensitive" || c.name == "nonsensitive" || c.name == "tostring" || c.name == "tonumber":
 		return first, true
 	case c.name == "one":
@@ -78,7 +83,10 @@ func (c call) choiceFunction() (value, bool) {
 		return c.index(c.frame, c.e, first, c.e.Args[1], c.args[1]), true
 	case c.name == "lookup" && plain && len(c.args) >= 2:
 		found := c.entry(c.frame, c.e, first, c.e.Args[1], c.args[1])
-		return c.join(append([]value{found}, c.args[2:]...)...), true
+		if len(c.args) > 2 {
+			found = c.join(found, c.fallback(2, found))
+		}
+		return c.join(found), true
 	case c.name == "jsondecode" || c.name == "yamldecode":
 		if decoded := c.eval(c.frame, c.e); decoded.IsKnown() {
 			return c.constant(c.frame, c.e, decoded), true

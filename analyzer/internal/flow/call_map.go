@@ -34,6 +34,9 @@ func (c call) mapFunction() (value, bool) {
 }
 
 func (c call) merge() value {
+	for i, arg := range c.args {
+		c.args[i] = arg.unless(func() bool { return c.showsThrough(i) })
+	}
 	names := namesOfAll(c.args)
 	return c.make(node{
 		shape: analyzer.ShapeMap, parts: c.args, partial: true, names: names,

@@ -31,8 +31,8 @@ const (
 // An Analysis answers questions about the frames below one top module. It belongs
 // to one goroutine.
 type Analysis struct {
-	eval func(*scope.Frame, hclsyntax.Expression) cty.Value
-	pass func(*scope.Frame) *analyzer.Pass
+	eval, usual Evaluate
+	pass        func(*scope.Frame) *analyzer.Pass
 
 	unknown, absent node // shared, since so many values are one or the other
 
@@ -40,12 +40,17 @@ type Analysis struct {
 	current      *definition
 	steps, depth int
 	spent        error
+	// metVolatile spares the search for volatile calls in most modules.
+	metVolatile bool
 }
 
+// An Evaluate gives the value of an expression in a frame.
+type Evaluate func(*scope.Frame, hclsyntax.Expression) cty.Value
+
 // New returns an analysis that decides conditions with eval, and names the frame
-// of each source with pass.
-func New(eval func(*scope.Frame, hclsyntax.Expression) cty.Value, pass func(*scope.Frame) *analyzer.Pass) *Analysis {
-	a := &Analysis{eval: eval, pass: pass, definitions: map[definitionKey]*definition{}}
+// of each source with pass. Usual is like eval, with the top module's defaults in place.
+func New(eval, usual Evaluate, pass func(*scope.Frame) *analyzer.Pass) *Analysis {
+	a := &Analysis{eval: eval, usual: usual, pass: pass, definitions: map[definitionKey]*definition{}}
 	a.unknown, a.absent = node{a: a, partial: true}, node{a: a, shape: analyzer.ShapeNull}
 	return a
 }

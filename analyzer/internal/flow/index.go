@@ -57,7 +57,7 @@ func (a *Analysis) index(f *scope.Frame, expr hclsyntax.Expression, coll value, 
 	if coll.shape == analyzer.ShapeMap || key.text {
 		return a.entry(f, expr, coll, keyExpr, key)
 	}
-	return a.selected(coll, key).tainted(a.picks(f, expr, coll, key))
+	return a.chosen(f, coll, keyExpr, key).tainted(a.picks(f, expr, coll, key))
 }
 
 // entry is the value of a map at key. Reading it by count.index is no pick, since
@@ -69,7 +69,7 @@ func (a *Analysis) entry(f *scope.Frame, expr hclsyntax.Expression, coll value, 
 			return coll.elem().marked(passed | perInstance) // each.value, spelled the long way
 		}
 	}
-	elem := a.selected(coll, key)
+	elem := a.chosen(f, coll, keyExpr, key)
 	if mentions(f.Module, keyExpr, isEach) {
 		elem = elem.marked(perInstance)
 	}
@@ -91,6 +91,11 @@ func (a *Analysis) repeatsOver(f *scope.Frame, b *analyzer.Block, coll value) bo
 }
 
 func isEach(b scope.Binding) bool { return b.Target == scope.EachKey || b.Target == scope.EachValue }
+
+// chosen is like selected, for a key that is written in f.
+func (a *Analysis) chosen(f *scope.Frame, coll value, keyExpr hclsyntax.Expression, key value) value {
+	return a.selected(coll, key).unless(func() bool { return a.usuallyChosen(f, coll, keyExpr) })
+}
 
 // selected is the element of coll at key. It is no position even if key is one:
 // the element at a position is whatever the list holds there.

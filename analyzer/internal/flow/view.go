@@ -32,7 +32,7 @@ func (w view) Uses(kinds ...analyzer.Kind) []analyzer.Source {
 func (a *Analysis) export(sources []source) []analyzer.Source {
 	var all []analyzer.Source
 	for _, s := range sources {
-		if s.kind == sized {
+		if s.kind == sized || (s.kind == analyzer.Volatile && s.marks&dormant != 0) {
 			continue
 		}
 		out := analyzer.Source{

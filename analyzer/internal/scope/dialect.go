@@ -56,6 +56,9 @@ func legacyBlock(b *analyzer.Block) bool {
 	if strings.HasSuffix(b.Range.Filename, ".json") {
 		return false
 	}
+	if n := len(b.Labels); n > 0 && strings.IndexAny(b.Labels[n-1], "0123456789") == 0 {
+		return true // 0.12 refuses a name that starts with a digit
+	}
 	if b.Type == "variable" {
 		_, quoted := String(b, "type")
 		return quoted

@@ -2,6 +2,7 @@ package template
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,9 +16,10 @@ import (
 
 // A givenString is a string of the configuration that a renderer reads again.
 type givenString struct {
-	site *site
-	leaf leaf
-	vars variables
+	site  *site
+	leaf  leaf
+	vars  variables
+	reach reach
 }
 
 // A scannedString is a string of the configuration, as the configuration reads it.
@@ -116,7 +118,9 @@ func (f *finder) addArgument(arg *argument, given map[hclsyntax.Expression]*give
 			Block: arg.block, Expr: s.expr, Argument: arg.name, Renderer: g.site.renderer, Vars: g.vars.names,
 			Text: inner.content, Sequences: f.appendSequences(nil, arg, scanned, s, g, 0),
 		})
-		f.rendered(g.site, g.leaf, g.vars, inner, 1)
+		if g.reach != never {
+			f.rendered(g.site, g.leaf, g.vars, inner, 1)
+		}
 	}
 	if plain.Text = joined.String(); len(plain.Sequences) > 0 {
 		f.Templates = append(f.Templates, plain)
@@ -131,12 +135,19 @@ func (x *index) literal(arg *argument) bool {
 	return constant && strings.HasSuffix(arg.expr.Range().Filename, ".json")
 }
 
+// digitName matches a reference to a name that starts with a digit, as 0.11 allows.
+// Today's parser takes the digits for an index, and the rest for another operand.
+var digitName = regexp.MustCompile(`(^|[^\w.])((var|local|module)\.\d|(data\.\w+|[a-z\d]+_\w+)\.\d[\w-]*\.)`)
+
 // appendSequences looks up the names of a string in the configuration's scope. The
 // string starts at the offset base of its template's text.
 func (f *finder) appendSequences(all []analyzer.Sequence, arg *argument, scanned *scannedArgument, s scannedString, g *givenString, base int) []analyzer.Sequence {
 	for _, m := range f.afford(s.value.file, s.marks) {
 		if g != nil && (m.kind == analyzer.Doubled || m.kind == analyzer.Escaped && m.signs > 2) {
 			continue // the renderer's template has it
+		}
+		if f.module.Legacy && digitName.MatchString(m.text) {
+			continue
 		}
 		seq := m.sequence()
 		seq.Offset = base + s.value.index(m.at.Start.Byte)

@@ -25,6 +25,8 @@ type search struct {
 	steps int
 	// open is set once a variable is met, which a caller may set to anything.
 	open bool
+	// guessed is set once values are listed of which perhaps only one is used.
+	guessed bool
 }
 
 // choices returns values that expr takes. It reports false if the module itself
@@ -96,7 +98,7 @@ func (c chooser) called(call *hclsyntax.FunctionCallExpr) (values []cty.Value, o
 	case (call.Name == "element" || call.Name == "lookup") && len(call.Args) >= 2:
 		return c.picked(call.Args[0], call.Args[1])
 	case call.Name == "coalesce":
-		ok = true
+		ok, c.guessed = true, true
 		for _, arg := range call.Args {
 			more, all := c.choices(arg)
 			values, ok = append(values, more...), ok && all
@@ -117,6 +119,7 @@ func (c chooser) picked(collection, key hclsyntax.Expression) ([]cty.Value, bool
 		values, ok := c.choices(collection)
 		return traverse(values, hcl.Traversal{hcl.TraverseIndex{Key: k}}), ok
 	}
+	c.guessed = true
 	return c.members(collection, false)
 }
 

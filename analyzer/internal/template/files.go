@@ -37,10 +37,13 @@ func (f *finder) addFiles(s *site, l leaf, vars variables) {
 	values, all := []cty.Value{f.eval(l.expr)}, true
 	switch {
 	case values[0].IsKnown():
-	case !s.guarded && !l.guarded:
+	case !guarded(s, l):
 		values, all = c.choices(l.expr)
 	case f.module.Bind(l.expr).Target == scope.Var:
 		return // the caller's file
+	}
+	if c.guessed {
+		vars = vars.at(maybe)
 	}
 	var names []string
 	for _, v := range values {
@@ -137,7 +140,7 @@ func (f *finder) addNested(outer *site, given variables, seq analyzer.Sequence) 
 		return
 	}
 	for _, s := range findCalls(site{block: outer.block, caught: outer.caught}, expr) {
-		if s.renderer == "templatefile" {
+		if s.renderer == "templatefile" && f.passes(f.Frame, s.guards) != never {
 			l := leaf{expr: s.text, isPath: true}
 			s.text, s.given = outer.text, given.exprs
 			f.addFiles(s, l, f.vars(s))
@@ -146,8 +149,8 @@ func (f *finder) addNested(outer *site, given variables, seq analyzer.Sequence) 
 }
 
 // addPassed adds the text that the caller passes for a variable that a site renders.
-func (f *finder) addPassed(s *site, variable string, vars variables) {
-	arg := f.Frame.Argument(variable)
+func (f *finder) addPassed(s *site, input leaf, vars variables, runs reach) {
+	arg := f.Frame.Argument(f.module.Bind(input.expr).Name)
 	if arg == nil {
 		return
 	}
@@ -155,12 +158,16 @@ func (f *finder) addPassed(s *site, variable string, vars variables) {
 	x, passed := indexOf(caller.Module), &site{text: arg}
 	x.findLeaves(passed, map[hclsyntax.Expression]bool{})
 	for _, l := range passed.leaves {
+		r := min(runs, f.passes(caller, l.guards))
+		if r == never {
+			continue
+		}
 		if l.isPath {
 			if relative, ok := asString(f.Eval(caller, l.expr)); ok && relative != "" {
-				f.addFile(s, leaf{expr: l.expr, isPath: true}, vars, locate(caller, relative))
+				f.addFile(s, leaf{expr: l.expr, isPath: true}, vars.at(r), locate(caller, relative))
 			}
 		} else if given, ok := x.scanString(caller.Module.File(l.expr.Range().Filename), l.expr); ok && x.legacy == f.legacy {
-			f.rendered(s, leaf{}, vars, f.scanTemplate(given.value, given.holes, f.pairsSigns(s)), 1)
+			f.rendered(s, leaf{}, vars.at(r), f.scanTemplate(given.value, given.holes, f.pairsSigns(s)), 1)
 		}
 	}
 }

@@ -20,7 +20,8 @@ func find(t *testing.T, dir string, files map[string][]byte) *Set {
 		t.Fatal(err)
 	}
 	frame, evaluator := scope.NewFrames(m, nil, nil)[0], eval.New()
-	return Find(Env{Frame: frame, Listed: new(int), Read: m.ReadFile, Eval: evaluator.Value})
+	always := func(*analyzer.Block) analyzer.Presence { return analyzer.Presence{} }
+	return Find(Env{Frame: frame, Presence: always, Listed: new(int), Read: m.ReadFile, Eval: evaluator.Value})
 }
 
 // FuzzFind puts a text in each place and dialect that a template can have. Every

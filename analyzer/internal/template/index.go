@@ -30,14 +30,13 @@ type site struct {
 	text, vars hclsyntax.Expression
 	// caught is set inside try or can.
 	caught bool
-	// guarded is set if a condition decides whether it runs, so that not every path
-	// that it could be given need be a template.
-	guarded bool
+	// guards are those of the expressions around a call.
+	guards []guard
 	// given holds the variables of the template file that the call stands in, if any.
 	given  map[string]hclsyntax.Expression
 	leaves []leaf
 	// inputs are the variables whose text it renders.
-	inputs []string
+	inputs []leaf
 	// cut is set if the search for leaves ended at maxSteps.
 	cut bool
 }
@@ -46,8 +45,8 @@ type site struct {
 type leaf struct {
 	expr   hclsyntax.Expression
 	isPath bool
-	// guarded is set in a branch of a conditional.
-	guarded bool
+	// guards are the conditions on the way from the site to it.
+	guards []guard
 	// locals are the names of the local values on the way to it.
 	locals []string
 }
@@ -70,9 +69,8 @@ func newIndex(m *scope.Module) *index {
 	x := &index{module: m, legacy: countsAsLegacy(m), followed: map[hclsyntax.Expression]bool{}}
 	calls := slices.ContainsFunc([]string{"templatefile", "templatestring"}, m.UsesFunction)
 	for _, b := range m.Blocks {
-		guarded := isSwitched(b)
 		if (b.Type == "data" || b.Type == "resource") && b.Attr(textArguments[b.Labels[0]]) != nil {
-			s := &site{block: b, renderer: b.Labels[0], text: b.Attr(textArguments[b.Labels[0]]).Expr, guarded: guarded}
+			s := &site{block: b, renderer: b.Labels[0], text: b.Attr(textArguments[b.Labels[0]]).Expr}
 			if vars := b.Attr("vars"); vars != nil {
 				s.vars = vars.Expr
 			}
@@ -80,7 +78,7 @@ func newIndex(m *scope.Module) *index {
 		}
 		if calls {
 			eachArgument(b, func(arg argument) {
-				x.sites = append(x.sites, findCalls(site{block: arg.block, guarded: guarded}, arg.expr)...)
+				x.sites = append(x.sites, findCalls(site{block: arg.block}, arg.expr)...)
 			})
 		}
 	}
@@ -89,15 +87,6 @@ func newIndex(m *scope.Module) *index {
 	}
 	x.findArguments()
 	return x
-}
-
-func isSwitched(b *analyzer.Block) bool {
-	count := b.Attr("count")
-	if count == nil {
-		return scope.Enabled(b) != nil
-	}
-	_, switched := analyzer.Unwrap(count.Expr).(*hclsyntax.ConditionalExpr)
-	return switched
 }
 
 func eachArgument(b *analyzer.Block, visit func(argument)) {
@@ -115,28 +104,44 @@ func eachArgument(b *analyzer.Block, visit func(argument)) {
 // findCalls returns a site like around for each call of a renderer in expr.
 func findCalls(around site, expr hclsyntax.Expression) []*site {
 	var sites []*site
+	under := func(guards []guard, caught bool, inner ...hclsyntax.Expression) {
+		s := around
+		s.guards, s.caught = guards, s.caught || caught
+		for _, e := range inner {
+			sites = append(sites, findCalls(s, e)...)
+		}
+	}
 	analyzer.Inspect(expr, func(e hclsyntax.Expression) bool {
-		inner := around
+		guards := around.guards
 		switch e := e.(type) {
 		case *hclsyntax.ConditionalExpr:
-			inner.guarded = true
+			under(guards, false, e.Condition)
+			under(with(guards, e.Condition, isTrue), false, e.TrueResult)
+			under(with(guards, e.Condition, isFalse), false, e.FalseResult)
+			return false
 		case *hclsyntax.ForExpr:
-			inner.guarded = around.guarded || e.CondExpr != nil
+			under(guards, false, e.CollExpr, e.CondExpr)
+			guards = with(guards, e.CollExpr, hasElements)
+			if e.CondExpr != nil {
+				guards = with(guards, e.CondExpr, isTrue)
+			}
+			under(guards, false, e.KeyExpr, e.ValExpr)
+			return false
 		case *hclsyntax.FunctionCallExpr:
-			name := e.Name
-			inner.caught = around.caught || name == "try" || name == "can"
-			inner.guarded = around.guarded || inner.caught
-			if (name == "templatefile" || name == "templatestring") && len(e.Args) == 2 && !e.ExpandFinal {
+			if e.Name == "try" || e.Name == "can" {
+				for _, arg := range e.Args {
+					under(guards, true, arg)
+					guards = with(guards, arg, fails)
+				}
+				return false
+			}
+			if (e.Name == "templatefile" || e.Name == "templatestring") && len(e.Args) == 2 && !e.ExpandFinal {
 				s := around
-				s.renderer, s.text, s.vars = name, e.Args[0], e.Args[1]
+				s.renderer, s.text, s.vars = e.Name, e.Args[0], e.Args[1]
 				sites = append(sites, &s)
 			}
 		}
-		if inner.guarded == around.guarded && inner.caught == around.caught {
-			return true
-		}
-		sites = append(sites, findCalls(inner, e)...)
-		return false
+		return true
 	})
 	return sites
 }
@@ -146,7 +151,7 @@ func (x *index) findLeaves(s *site, followed map[hclsyntax.Expression]bool) {
 	todo := []leaf{{expr: s.text, isPath: s.renderer == "templatefile" || s.renderer == "template_dir"}}
 	for i := 0; i < len(todo) && i < maxSteps; i++ {
 		l := todo[i]
-		next := func(expr hclsyntax.Expression) { todo = append(todo, leaf{expr, l.isPath, l.guarded, l.locals}) }
+		next := func(expr hclsyntax.Expression) { todo = append(todo, leaf{expr, l.isPath, l.guards, l.locals}) }
 		l.expr = analyzer.Unwrap(l.expr)
 		if name, value := x.module.Local(l.expr); value != nil {
 			followed[l.expr] = true
@@ -156,9 +161,9 @@ func (x *index) findLeaves(s *site, followed map[hclsyntax.Expression]bool) {
 		}
 		switch e := l.expr.(type) {
 		case *hclsyntax.ConditionalExpr:
-			l.guarded = true
-			next(e.TrueResult)
-			next(e.FalseResult)
+			todo = append(todo,
+				leaf{e.TrueResult, l.isPath, with(l.guards, e.Condition, isTrue), l.locals},
+				leaf{e.FalseResult, l.isPath, with(l.guards, e.Condition, isFalse), l.locals})
 			continue
 		case *hclsyntax.FunctionCallExpr:
 			if !l.isPath && len(e.Args) == 1 && slices.Contains([]string{"file", "chomp", "trimspace"}, e.Name) {
@@ -169,7 +174,7 @@ func (x *index) findLeaves(s *site, followed map[hclsyntax.Expression]bool) {
 		}
 		if !l.isPath {
 			if bound := x.module.Bind(l.expr); bound.Target == scope.Var && len(bound.Rest) == 0 {
-				s.inputs = append(s.inputs, bound.Name)
+				s.inputs = append(s.inputs, l)
 			}
 			l.expr = outermostString(todo[i].expr)
 		}

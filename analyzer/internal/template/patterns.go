@@ -36,6 +36,9 @@ func (f *finder) paths() []pathPattern {
 	if f.patterns != nil {
 		return f.patterns
 	}
+	for _, expr := range f.unrendered {
+		f.addPaths(expr, true, false)
+	}
 	for _, b := range f.module.Blocks {
 		eachArgument(b, func(arg argument) {
 			// A bare word is a path only where one is expected.

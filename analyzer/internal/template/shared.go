@@ -111,7 +111,7 @@ func (f *finder) otherReader(realName string) string {
 		}
 		// A block that hashes a file which it cannot render has never been planned.
 		isOwn := func(r *rendering) bool {
-			return f.onlyFeeds(p.expr, r.leaf.expr) || p.hashedIn == r.site.block.Top() && !r.site.guarded && !r.leaf.guarded
+			return f.onlyFeeds(p.expr, r.leaf.expr) || (p.hashedIn == r.site.block.Top() && !guarded(r.site, r.leaf))
 		}
 		if !slices.ContainsFunc(own, isOwn) {
 			return risk
@@ -123,17 +123,14 @@ func (f *finder) otherReader(realName string) string {
 // onlyFeeds reports whether an expression is part of a path, or of a local value or
 // a default that nothing but the path uses.
 func (x *index) onlyFeeds(expr, leaf hclsyntax.Expression) bool {
-	within := func(whole hclsyntax.Expression) bool {
-		return whole != nil && whole.Range().Filename == expr.Range().Filename && whole.Range().ContainsOffset(analyzer.Unwrap(expr).Range().Start.Byte)
-	}
-	found := within(leaf)
+	found := within(expr, leaf)
 	analyzer.Inspect(leaf, func(e hclsyntax.Expression) bool {
 		switch bound := x.module.Bind(e); {
 		case found || len(x.references(bound.Target, bound.Name)) != 1:
 		case bound.Target == scope.Local:
-			found = within(x.module.Locals[bound.Name].Expr)
+			found = within(expr, x.module.Locals[bound.Name].Expr)
 		default:
-			found = within(x.module.Variables[bound.Name].Default)
+			found = within(expr, x.module.Variables[bound.Name].Default)
 		}
 		return !found
 	})

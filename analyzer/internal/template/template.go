@@ -2,7 +2,8 @@
 // what each sequence in them refers to.
 //
 // What depends only on the module, the search for renderers and the scan of each
-// text, is cached on it. A frame adds the paths and the names of the variables.
+// text, is cached on it. A frame adds the paths, the names of the variables
+// and the branches that are taken.
 package template
 
 import (
@@ -19,6 +20,8 @@ import (
 type Env struct {
 	Frame *scope.Frame
 	Eval  func(*scope.Frame, hclsyntax.Expression) cty.Value
+	// Presence tells when a block of the frame exists.
+	Presence func(*analyzer.Block) analyzer.Presence
 	// Read reads a file by its vfs name, and itself tells the user of a failure.
 	Read func(name string) ([]byte, error)
 	// Listed counts the sequences of all the frames below one top module.
@@ -50,6 +53,8 @@ type finder struct {
 	nested map[hcl.Range]bool
 	// listed holds the paths all of whose values are known.
 	listed map[hclsyntax.Expression]bool
+	// unrendered holds the paths in branches that this frame does not take.
+	unrendered []hclsyntax.Expression
 	// patterns caches the result of paths.
 	patterns []pathPattern
 }
@@ -65,16 +70,19 @@ func Find(env Env) *Set {
 		if s.cut {
 			f.tooManySteps(s)
 		}
-		vars := f.vars(s)
+		vars, runs := f.vars(s), f.reach(s)
 		for _, l := range s.leaves {
-			if l.isPath {
-				f.addFiles(s, l, vars)
-			} else if given[l.expr] == nil {
-				given[l.expr] = &givenString{s, l, vars}
+			switch r := min(runs, f.passes(f.Frame, l.guards)); {
+			case l.isPath && r == never:
+				f.unrendered = append(f.unrendered, l.expr)
+			case l.isPath:
+				f.addFiles(s, l, vars.at(r))
+			case given[l.expr] == nil || given[l.expr].reach == never:
+				given[l.expr] = &givenString{s, l, vars.at(r), r}
 			}
 		}
-		for _, variable := range s.inputs {
-			f.addPassed(s, variable, vars)
+		for _, input := range s.inputs {
+			f.addPassed(s, input, vars, min(runs, f.passes(f.Frame, input.guards)))
 		}
 	}
 	for _, arg := range f.arguments {

@@ -16,10 +16,21 @@ type variables struct {
 	names []string // sorted
 	// complete is set if there are no others.
 	complete bool
+	// supplied is set if a caller or an input has a say in them.
+	supplied bool
 	// exprs holds the values that are written out, and shared the names that come
 	// from a local value with other uses.
 	exprs  map[string]hclsyntax.Expression
 	shared map[string]bool
+}
+
+// at returns the variables to judge a text by. Whoever supplies them also chooses the
+// text, so they say nothing of one that may not be chosen.
+func (v variables) at(r reach) variables {
+	if v.supplied && r != surely {
+		return variables{}
+	}
+	return v
 }
 
 // has reports whether a reference is to one of the variables. In 0.11 a variable's
@@ -98,6 +109,7 @@ func (f *finder) addKeys(v *variables, expr hclsyntax.Expression, steps *int) {
 			return
 		}
 	}
+	v.supplied = v.supplied || f.Frame.Parent != nil || len(f.Frame.Inputs) > 0
 	switch value := f.eval(expr); {
 	case value.IsNull():
 	case value.Type().IsObjectType():

@@ -1,0 +1,3 @@
+output "dash" {
+  value = "${aws_security_group.443-inbound.id}"
+}

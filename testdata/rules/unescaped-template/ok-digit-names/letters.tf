@@ -1,0 +1,3 @@
+output "letters" {
+  value = "${aws_security_group.2fa.id}"
+}

@@ -1,0 +1,3 @@
+output "module" {
+  value = "${module.1st-zone.id}"
+}

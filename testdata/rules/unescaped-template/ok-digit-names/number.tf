@@ -1,0 +1,3 @@
+output "number" {
+  value = "${aws_security_group.443.id}"
+}

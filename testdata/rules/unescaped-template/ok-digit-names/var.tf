@@ -1,0 +1,3 @@
+output "var" {
+  value = "${var.3-tier}"
+}

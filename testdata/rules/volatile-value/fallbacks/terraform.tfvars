@@ -1,0 +1,1 @@
+from_tfvars = "1.0"
