@@ -1,0 +1,88 @@
+package provider
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+)
+
+// A Type is a resource type, as it is in the provider versions that a module allows.
+// The nil Type is one that the table lacks: every edit of it may replace.
+type Type struct {
+	name string
+	// majors holds a digit for each allowed major version.
+	majors string
+	root   *member
+}
+
+// Of returns the provider that a resource type belongs to by its name, such as "aws".
+func Of(typ string) string {
+	name, _, _ := strings.Cut(typ, "_")
+	return name
+}
+
+// ResourceType looks a type up, for a version of its provider or a constraint on it.
+// It returns nil for an unknown type. It takes microseconds and keeps nothing, so a
+// caller with many instances of a type should keep the result.
+func ResourceType(typ, versions string) *Type {
+	line, found := findLine(typ)
+	if !found {
+		return nil
+	}
+	seen, fields, _ := strings.Cut(line, " ")
+	majors := allowedMajors(seen, versions)
+	return &Type{typ, majors, parseMembers(fields, majors)}
+}
+
+// knownInPlan lists the attributes that providers compute from the arguments at once.
+var knownInPlan = []string{"tags_all", "effective_labels", "effective_annotations", "terraform_labels"}
+
+// Computed reports whether a top-level attribute that the configuration does not set
+// is known only after apply when the object is created or replaced.
+func (t *Type) Computed(attr string) bool {
+	if t == nil {
+		return true
+	}
+	if m := t.root.members[attr]; m != nil {
+		return m.has(computed)
+	}
+	return !slices.Contains(knownInPlan, attr)
+}
+
+// Default returns the value of a top-level argument that is left out, or nil if it
+// has no fixed default.
+func (t *Type) Default(attr string) *value.Value {
+	if t == nil || t.root.members[attr] == nil || t.root.members[attr].preset == nil {
+		return nil
+	}
+	m := t.root.members[attr]
+	return typed(m.kind, m.preset)
+}
+
+// Renewed returns, sorted, the attributes that are known only after apply when an
+// object is updated in place with these differences and arguments.
+func (t *Type) Renewed(diffs []Difference, after Arguments) []string {
+	if t == nil {
+		return nil
+	}
+	var edited []string
+	for _, d := range diffs {
+		if top, _, _ := strings.Cut(d.Path, "."); d.Doubt != UnknownValue {
+			edited = append(edited, top)
+		}
+	}
+	names := renewedByCondition(t.name, edited, after)
+	for key, m := range t.root.members {
+		name, renews := strings.CutPrefix(key, ">")
+		if !renews || !isAbsent(after[name]) {
+			continue
+		}
+		causes := strings.Split(m.preset.Text(), ",")
+		if slices.ContainsFunc(edited, func(top string) bool { return causes[0] == "*" || slices.Contains(causes, top) }) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

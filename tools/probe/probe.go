@@ -1,0 +1,465 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+)
+
+const (
+	// maxDepth is how many levels of blocks are probed. A schema with more than
+	// hugeSchema attributes takes seconds to plan, and gets one level.
+	maxDepth   = 5
+	hugeSchema = 1500
+	// maxValues is how many of an argument's allowed values are tried.
+	maxValues = 10
+	// maxCrashes is how often one type may crash the provider before it is left. One
+	// with seeds is in wide use, and worth more starts.
+	maxCrashes       = 3
+	maxSeededCrashes = 60
+)
+
+// The outcomes of an update, as [answer.Outcomes] records them.
+const (
+	unchanged = "="
+	updated   = "u"
+	replaced  = "R"
+	// sideEffect is a replacement that the Framework puts down to another attribute.
+	sideEffect = "r"
+)
+
+// A report is all that was seen of one resource type in one release.
+type report struct {
+	Type    string
+	SDK     bool
+	Members []*answer
+	// Error is why the smallest configuration could not be planned.
+	Error string `json:",omitempty"`
+	// Crashes counts the plans that killed the provider.
+	Crashes int `json:",omitzero"`
+}
+
+// An answer is all that was seen of one attribute or nested block.
+type answer struct {
+	Path string
+	// Kind is the table's letter for the member's type.
+	Kind               string
+	Required, Computed bool `json:",omitzero"`
+	// Default is the value that a create gives an argument that is left out.
+	Default *string `json:",omitempty"`
+	// Listed tells whether the SDK declares that it forces replacement, if that was seen.
+	Listed *bool `json:",omitempty"`
+	// Outcomes has, for each kind of edit, a letter for every plan that succeeded.
+	Outcomes map[string]string `json:",omitempty"`
+	// Renews lists the attributes that become unknown when it is updated in place.
+	Renews []string `json:",omitempty"`
+}
+
+// A prober asks about one resource type. It edits many arguments in one plan, since
+// the answer names those that force replacement, and halves a group whose plan fails
+// or cannot be put down to its members.
+type prober struct {
+	sampler
+	plugin  *plugin
+	schema  *block
+	seed    settings
+	answers map[string]*answer
+	created map[string]func() (plan, error)
+	sdk     bool
+	// invent is set if the provider accepts made-up values of computed attributes.
+	invent bool
+	// restless holds the attributes that are unknown even in a plan without edits.
+	restless []string
+	crashes  int
+}
+
+func probeType(plugin *plugin, typ string) report {
+	p := &prober{
+		sampler: sampler{typ, map[string][]string{}, map[string][2]string{}},
+		plugin:  plugin, schema: plugin.types[typ], seed: seeds[typ], answers: map[string]*answer{},
+		created: map[string]func() (plan, error){},
+	}
+	depth := maxDepth
+	if p.schema.size > hugeSchema {
+		depth = 1
+	}
+	r := report{Type: typ}
+	var arguments, blocks []member
+	for _, m := range p.schema.members("", depth) {
+		a := &answer{Path: m.path, Kind: kindOf(m), Required: m.required, Computed: m.computed, Outcomes: map[string]string{}}
+		p.answers[m.path], r.Members = a, append(r.Members, a)
+		if m.block != nil {
+			blocks = append(blocks, m)
+		} else if m.settable() {
+			arguments = append(arguments, m)
+		}
+	}
+	for known := -1; known < len(p.allowed); { // one error may hide others
+		known = len(p.allowed)
+		p.learn(plugin.validate(typ, p.config(p.each(arguments, p.nth(0)))))
+	}
+	err := p.findBase(arguments)
+	if p.sdk || err != nil {
+		p.list(arguments, blocks, err == nil)
+	}
+	if err == nil {
+		p.editArguments(arguments)
+		p.editBlocks(blocks)
+	} else {
+		r.Error = err.Error()
+	}
+	r.SDK, r.Crashes = p.sdk, p.crashes
+	return r
+}
+
+func kindOf(m member) string {
+	switch {
+	case m.block != nil && m.block.nesting == nestingSet:
+		return "E"
+	case m.block != nil:
+		return "L"
+	case m.writeOnly:
+		return "w"
+	case !m.settable():
+		return "-"
+	case m.typ == cty.String:
+		return "s"
+	case m.typ == cty.Number:
+		return "n"
+	case m.typ == cty.Bool:
+		return "b"
+	case m.typ.IsListType():
+		return "l"
+	case m.typ.IsSetType():
+		return "e"
+	case m.typ.IsMapType():
+		return "m"
+	default:
+		return "o"
+	}
+}
+
+// A source gives each member a value.
+type source func(member) cty.Value
+
+func absent(member) cty.Value    { return cty.NullVal(cty.DynamicPseudoType) }
+func present(member) cty.Value   { return cty.True }
+func unknown(m member) cty.Value { return cty.UnknownVal(m.typ) }
+
+// deferred is an unknown as references usually give it: in a collection, an element.
+func deferred(m member) cty.Value {
+	switch {
+	case m.typ.IsListType():
+		return cty.ListVal([]cty.Value{cty.UnknownVal(m.typ.ElementType())})
+	case m.typ.IsSetType():
+		return cty.SetVal([]cty.Value{cty.UnknownVal(m.typ.ElementType())})
+	case m.typ.IsMapType():
+		return cty.MapVal(map[string]cty.Value{"key": cty.UnknownVal(m.typ.ElementType())})
+	default:
+		return unknown(m)
+	}
+}
+
+func (p *prober) nth(i int) source {
+	return func(m member) cty.Value { return p.sample(m.path, m.typ, i) }
+}
+
+func (p *prober) each(group []member, value source) settings {
+	set := settings{}
+	for _, m := range group {
+		set[m.path] = value(m)
+	}
+	return set
+}
+
+func (p *prober) config(set settings) cty.Value {
+	all := settings{}
+	maps.Copy(all, p.seed)
+	maps.Copy(all, set)
+	return p.schema.configuration(all, func(path string, ty cty.Type) cty.Value { return p.sample(path, ty, 0) })
+}
+
+func (p *prober) plan(prior cty.Value, set settings) (plan, error) {
+	if p.crashes >= maxSeededCrashes || (p.crashes >= maxCrashes && seeds[p.typ] == nil) {
+		return plan{}, errCrash
+	}
+	result, err := p.plugin.plan(p.typ, prior, p.config(set))
+	if errors.Is(err, errCrash) {
+		p.crashes++
+	}
+	p.sdk = p.sdk || result.sdk
+	return result, err
+}
+
+// create plans a create, or recalls it: many edits start from the same settings.
+func (p *prober) create(set settings) (plan, error) {
+	key := fmt.Sprintf("%#v %#v", p.seed, set)
+	if p.created[key] == nil {
+		p.created[key] = sync.OnceValues(func() (plan, error) { return p.plan(cty.NullVal(p.schema.typ), set) })
+	}
+	return p.created[key]()
+}
+
+// state returns what applying a create would store.
+func (p *prober) state(planned cty.Value) cty.Value {
+	state, _ := cty.Transform(planned, func(path cty.Path, v cty.Value) (cty.Value, error) {
+		if v.IsKnown() {
+			return v, nil
+		}
+		step, _ := path[0].(cty.GetAttrStep)
+		switch {
+		case len(path) == 1 && step.Name == "id" && v.Type() == cty.String:
+			return p.sample("id", cty.String, 1), nil
+		case p.sdk:
+			return zero(v.Type()), nil
+		case p.invent && len(path) == 1 && v.Type().IsPrimitiveType():
+			return p.sample(step.Name, v.Type(), 1), nil
+		default:
+			return cty.NullVal(v.Type()), nil
+		}
+	})
+	return state
+}
+
+// findBase finds settings that the provider plans to create and then to keep. If the
+// required arguments do not suffice it tries each other value with them.
+func (p *prober) findBase(arguments []member) error {
+	err := p.tryBase()
+	if p.seed != nil {
+		return err
+	}
+	if err == nil {
+		p.chooseAlternatives(arguments)
+		return nil
+	}
+	for _, m := range arguments {
+		for i := range max(2, min(len(p.allowed[m.path]), maxValues)) {
+			if strings.Count(m.path, ".") > 1 || p.crashes > 1 {
+				break
+			}
+			p.seed = settings{m.path: p.nth(i)(m)}
+			if p.tryBase() == nil {
+				return nil
+			}
+		}
+	}
+	p.seed = nil
+	return err
+}
+
+// oneIsRequired matches the Framework's errors for a choice of arguments with none set.
+var oneIsRequired = regexp.MustCompile(`(?:one of these attributes must be configured:|\(and only one\) of) \[(\w+)[,\]]`)
+
+// chooseAlternatives sets the first of each such choice, as plans rely on there being one.
+func (p *prober) chooseAlternatives(arguments []member) {
+	if p.sdk {
+		return
+	}
+	for _, problem := range p.plugin.validate(p.typ, p.config(nil)) {
+		if match := oneIsRequired.FindStringSubmatch(problem.text); match != nil && p.seed == nil {
+			p.seed = p.each(filter(arguments, func(m member) bool { return m.path == match[1] }), p.nth(0))
+		}
+	}
+	if p.seed != nil && p.tryBase() != nil {
+		p.seed = nil
+	}
+}
+
+func (p *prober) tryBase() error {
+	created, err := p.create(nil)
+	if err != nil {
+		return err
+	}
+	for _, p.invent = range []bool{true, false} {
+		var kept plan
+		if kept, err = p.plan(p.state(created.state), nil); err == nil {
+			p.restless = unknownAttributes(kept.state)
+			break
+		}
+	}
+	return err
+}
+
+func unknownAttributes(state cty.Value) []string {
+	var names []string
+	for name, v := range state.AsValueMap() {
+		if !v.IsKnown() {
+			names = append(names, name)
+		}
+	}
+	return sortedOnce(names)
+}
+
+// halving calls try with a group, and with the halves of each group that it fails for.
+func halving(group []member, try func([]member) bool) {
+	if len(group) > 0 && !try(group) && len(group) > 1 {
+		halving(group[:len(group)/2], try)
+		halving(group[len(group)/2:], try)
+	}
+}
+
+// list plans a create with unknown arguments, for which the SDK names all that are
+// declared to force replacement. Of one in a set, it names the set.
+func (p *prober) list(arguments, blocks []member, sound bool) {
+	halving(arguments, func(group []member) bool {
+		created, err := p.create(p.each(group, unknown))
+		if err != nil || !created.sdk {
+			return err == nil || (!sound && len(group) < len(arguments)/8)
+		}
+		for _, m := range slices.Concat(group, blocks) {
+			within := func(inner member) bool { return strings.HasPrefix(inner.path, m.path+".") }
+			if a := p.answers[m.path]; m.block == nil || slices.ContainsFunc(group, within) {
+				a.Listed = new(created.forces[m.path] || (a.Listed != nil && *a.Listed))
+			}
+		}
+		return true
+	})
+}
+
+func (p *prober) editArguments(arguments []member) {
+	listed := func(m member) bool { return p.answers[m.path].Listed != nil && *p.answers[m.path].Listed }
+	free := func(m member) bool { return !listed(m) }
+	optional := func(m member) bool { return !m.required }
+	for _, group := range [][]member{filter(arguments, listed), filter(arguments, free)} {
+		for i := 1; i < maxValues; i++ {
+			varied := filter(group, func(m member) bool { return i == 1 || (i < len(p.allowed[m.path]) && (i == 2 || free(m))) })
+			p.edit("change", varied, p.nth(0), p.nth(i))
+			p.edit("change", varied, p.nth(i), p.nth(0))
+		}
+		p.edit("defer", group, p.nth(0), deferred)
+		p.edit("add", filter(group, optional), absent, p.unusual)
+		p.edit("remove", filter(group, optional), p.unusual, absent)
+	}
+	forcing := filter(arguments, func(m member) bool {
+		return m.typ == cty.String && !p.inSet(m) && strings.Contains(p.answers[m.path].Outcomes["change"], replaced)
+	})
+	for _, r := range filter(respellings, func(r respelling) bool { return strings.HasPrefix(p.typ, r.prefix) }) {
+		from := func(m member) cty.Value { s, _ := r.pair(p.text(m.path, 0)); return cty.StringVal(s) }
+		to := func(m member) cty.Value { _, s := r.pair(p.text(m.path, 0)); return cty.StringVal(s) }
+		p.edit(r.letter, filter(forcing, func(m member) bool { return !from(m).RawEquals(to(m)) }), from, to)
+	}
+}
+
+func (p *prober) inSet(m member) bool {
+	for i, c := range m.path {
+		if c == '.' && p.answers[m.path[:i]].Kind == "E" {
+			return true
+		}
+	}
+	return false
+}
+
+// unusual gives an argument a value other than its default.
+func (p *prober) unusual(m member) cty.Value {
+	first := p.nth(0)(m)
+	if text, usual := primitiveText(first), p.answers[m.path].Default; text != nil && usual != nil && *text == *usual {
+		return p.nth(1)(m)
+	}
+	return first
+}
+
+func primitiveText(v cty.Value) *string {
+	if !v.IsKnown() || v.IsNull() || !v.Type().IsPrimitiveType() {
+		return nil
+	}
+	text, _ := convert.Convert(v, cty.String)
+	return new(text.AsString())
+}
+
+// editBlocks adds and removes blocks, level by level so that those around them stay.
+func (p *prober) editBlocks(blocks []member) {
+	for depth := range maxDepth + 1 {
+		group := filter(blocks, func(m member) bool { return !m.required && strings.Count(m.path, ".") == depth })
+		p.edit("add", group, absent, present)
+		p.edit("remove", group, present, absent)
+	}
+}
+
+// edit plans the update of each member from one value to another, and records the outcome.
+func (p *prober) edit(kind string, members []member, from, to source) {
+	halving(members, func(group []member) bool {
+		created, err := p.create(p.each(group, from))
+		if err != nil {
+			return false
+		}
+		if kind == "add" {
+			p.noteDefaults(group, created.state)
+		}
+		prior := p.state(created.state)
+		planned, err := p.plan(prior, p.each(group, to))
+		if err != nil {
+			return false
+		}
+		if p.sdk {
+			delete(planned.forces, "id") // it is named with every other
+		}
+		// Terraform disregards a forcing path whose value stays.
+		maps.DeleteFunc(planned.forces, func(path string, _ bool) bool {
+			return p.answers[path] != nil && at(planned.state, path).RawEquals(at(prior, path))
+		})
+		others := maps.Clone(planned.forces)
+		for _, m := range group {
+			delete(others, m.path)
+		}
+		var renewed []string
+		if kind == "change" && p.invent {
+			renewed = filter(unknownAttributes(planned.state), func(name string) bool { return name != "id" || len(planned.forces) == 0 })
+			renewed = filter(renewed, func(name string) bool { return !slices.Contains(p.restless, name) })
+		}
+		if len(group) > 1 && len(others)+len(renewed) > 0 {
+			return false
+		}
+		for _, m := range group {
+			a := p.answers[m.path]
+			a.Outcomes[kind] += p.outcome(m, prior, planned, others)
+			if len(planned.forces) == 0 {
+				a.Renews = sortedOnce(append(a.Renews, renewed...))
+			}
+		}
+		return true
+	})
+}
+
+func (p *prober) noteDefaults(group []member, created cty.Value) {
+	for _, m := range group {
+		v, a := at(created, m.path), p.answers[m.path]
+		a.Default = primitiveText(v)
+		a.Computed = a.Computed || !v.IsKnown() // the schema does not tell it of a block
+	}
+}
+
+// outcome tells what a plan did with one member. If the plan is forced by others
+// than those edited, the member is the only one edited.
+func (p *prober) outcome(m member, prior cty.Value, planned plan, others map[string]bool) string {
+	if planned.forces[m.path] {
+		return replaced
+	}
+	for other := range others {
+		if p.sdk || strings.HasPrefix(m.path, other+".") || strings.HasPrefix(other, m.path+".") {
+			return replaced
+		}
+	}
+	switch {
+	case len(others) > 0:
+		return sideEffect
+	case at(planned.state, m.path).RawEquals(at(prior, m.path)):
+		return unchanged
+	default:
+		return updated
+	}
+}
+
+func filter[T any](all []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(v T) bool { return !keep(v) })
+}
+
+func sortedOnce(names []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
