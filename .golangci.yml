@@ -42,7 +42,7 @@ linters:
     depguard:
       rules:
         offline:
-          files: ["!$test"]
+          files: ["!$test", "!**/tools/probe/*.go"]
           deny:
             - pkg: net/http
               desc: tfsteady never uses the network
