@@ -41,6 +41,7 @@ type Planner struct {
 	realNames    map[string]string
 	applied      []*analyzer.Fix
 	notices      []scope.Notice
+	survey       *survey // made when a fix first edits a data file
 }
 
 // Plan returns the batches that repair a result, in order of their first file,

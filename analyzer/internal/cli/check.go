@@ -94,6 +94,11 @@ func (c *checkRun) prepare(ctx context.Context, paths []string) (err error) {
 			return &fs.PathError{Op: "read", Path: c.name(c.flags.baseline), Err: err}
 		}
 	}
+	if c.job.Recording {
+		if err = baseline.CheckReplaceable(c.job.Baseline); err != nil {
+			return &fs.PathError{Op: "write", Path: c.name(c.flags.writeBaseline), Err: err}
+		}
+	}
 	return c.openBase(ctx)
 }
 

@@ -3,8 +3,10 @@ package cli
 import (
 	"context"
 	"errors"
+	"path"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/autofix"
+	"github.com/tfsteady/tfsteady/analyzer/internal/discover"
 	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
 	"github.com/tfsteady/tfsteady/analyzer/internal/report"
@@ -69,9 +71,20 @@ func (c *checkRun) diff(ctx context.Context, rep report.Report) int {
 
 // printPatch is like print, for a unified diff of untrusted files.
 func (a *app) printPatch(changes []edit.Change, code int) int {
-	patch := report.NewPatch(a.workDir, changes)
+	patch := a.patch(changes)
 	for _, remark := range patch.Remarks {
 		a.say("tfsteady: %s", remark)
 	}
 	return a.print(patch.Text, code)
+}
+
+// patch returns the diff of files that are still unchanged on the disk.
+func (a *app) patch(changes []edit.Change) report.Patch {
+	loader := &scope.Loader{FS: vfs.Disk{}, Fence: discover.Fence(a.workDir), Ignored: discover.Ignored(context.Background(), vfs.Disk{})}
+	for _, c := range changes {
+		if !loader.Fence.Allows(c.Name) {
+			loader.Fence = loader.Fence.With(path.Dir(c.Name))
+		}
+	}
+	return report.NewPatch(a.workDir, changes, loader)
 }

@@ -75,7 +75,7 @@ func (r migrationReport) byHand(reason error) string {
 	if !ok {
 		return ""
 	}
-	patch := report.NewPatch(r.workDir, manual.Changes)
+	patch := r.patch(manual.Changes)
 	return "  To migrate by hand, apply the patch below and move the objects in each state. Let nobody\n" +
 		"  apply in between: either half alone plans to destroy every instance.\n\n" +
 		report.Lines(strings.Join(manual.Commands, "\n")) + "\n\n" + patch.Text + "\n" + strings.Join(append(patch.Remarks, ""), "\n")

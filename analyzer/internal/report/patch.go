@@ -7,8 +7,13 @@ import (
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
+	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
+	"github.com/tfsteady/tfsteady/analyzer/internal/position"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/secret"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
@@ -21,7 +26,8 @@ type Patch struct {
 
 // NewPatch returns the diff of some changes. Its paths start at workDir, or as far
 // above it as keeps ".." out of them, which neither tool accepts.
-func NewPatch(workDir string, changes []edit.Change) Patch {
+// The loader reads the files as they are before the changes, to tell what is secret.
+func NewPatch(workDir string, changes []edit.Change, loader *scope.Loader) Patch {
 	var p Patch
 	from := workDir
 	for from != "." && slices.ContainsFunc(changes, func(c edit.Change) bool { return !vfs.Within(c.Name, from) }) {
@@ -32,26 +38,71 @@ func NewPatch(workDir string, changes []edit.Change) Patch {
 	}
 	var text strings.Builder
 	for _, c := range changes {
-		diff, applies := fileDiff(vfs.Rel(from, c.Name), c)
-		if text.WriteString(diff); !applies {
-			p.Remarks = append(p.Remarks, Line("control characters or CI commands in the diff of "+vfs.Rel(workDir, c.Name)+
-				" are escaped, so it will not apply; let tfsteady write the change instead"))
+		name, secrets := vfs.Rel(workDir, c.Name), secret.InFile(loader, c.Name)
+		if secrets.Private(c.Name) {
+			p.Remarks = append(p.Remarks, Line("the diff of "+name+" is left out, since git ignores the file; let tfsteady write the change instead"))
+			continue
+		}
+		diff, altered := fileDiff(vfs.Rel(from, c.Name), c, secrets)
+		text.WriteString(diff)
+		if altered != "" {
+			p.Remarks = append(p.Remarks, Line(fmt.Sprintf(altered, name)+", so it will not apply; let tfsteady write the change instead"))
 		}
 	}
 	p.Text = text.String()
 	return p
 }
 
-// fileDiff gives up lines of context if that leaves nothing to escape. One line
+// How a diff was altered, as formats for the file's name.
+const (
+	escaped   = "control characters or CI commands in the diff of %s are escaped"
+	concealed = "lines that hold a secret are hidden in the diff of %s"
+)
+
+// fileDiff gives up lines of context if that leaves nothing to escape or hide. One line
 // stays, since git apply refuses a diff with none.
-func fileDiff(name string, c edit.Change) (diff string, applies bool) {
+func fileDiff(name string, c edit.Change, secrets *secret.Set) (diff, altered string) {
 	edits := udiff.Lines(string(c.Old), string(c.New))
-	for context := udiff.DefaultContextLines; context > 0 && !applies; context-- {
-		raw, err := udiff.ToUnified(label("a/"+name), label("b/"+name), string(c.Old), edits, context)
-		diff = escapeDiff(raw)
-		applies = err == nil && diff == raw
+	for context := udiff.DefaultContextLines; context > 0; context-- {
+		raw, _ := udiff.ToUnified(label("a/"+name), label("b/"+name), string(c.Old), edits, context) // the edits are its own
+		public := hideSecrets(raw, c, secrets)
+		switch diff = escapeDiff(public); {
+		case public != raw:
+			altered = concealed
+		case diff != raw:
+			altered = escaped
+		default:
+			return diff, ""
+		}
 	}
-	return diff, applies
+	return diff, altered
+}
+
+// hideSecrets replaces each line of a diff that may show a secret. An added line that
+// follows a hidden one that is removed is its new form, so it is hidden too.
+func hideSecrets(diff string, c edit.Change, secrets *secret.Set) string {
+	var out strings.Builder
+	index, oldLine, removedSecret := position.New(c.Old), 0, false
+	for line := range strings.Lines(diff) {
+		hide := false
+		switch {
+		case line[0] == '@':
+			_, _ = fmt.Sscanf(line, "@@ -%d", &oldLine) // udiff wrote it
+		case oldLine == 0 || line[0] == '\\':
+		case line[0] == '+':
+			hide = removedSecret || secrets.Redact(line) != line
+		default:
+			start, end := index.Line(oldLine)
+			oldLine++
+			hide = secrets.InLines(hcl.Range{Filename: c.Name, Start: hcl.Pos{Byte: start}, End: hcl.Pos{Byte: end}}, c.Old)
+			removedSecret = line[0] == '-' && (hide || removedSecret)
+		}
+		if hide {
+			line = line[:1] + value.Hidden + "\n"
+		}
+		out.WriteString(line)
+	}
+	return out.String()
 }
 
 // label spells a file's name as git does: in quotes if it must be escaped, and with

@@ -61,8 +61,12 @@ func sarifRule(rule *analyzer.Rule) object {
 	}
 }
 
-// In a SARIF message, [text](target) is a link.
-var sarifBrackets = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`)
+// In a SARIF message, [text](target) is a link and {0} is a placeholder. A rule's page
+// is no message object, and viewers show it as it is.
+var (
+	sarifBrackets = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`)
+	sarifBraces   = strings.NewReplacer("{", "{{", "}", "}}")
+)
 
 // sarifMessage escapes brackets only where they could make a link, because
 // viewers that know no links show the backslashes.
@@ -70,7 +74,7 @@ func sarifMessage(text string, links ...string) object {
 	if strings.Contains(text, "](") {
 		text = sarifBrackets.Replace(text)
 	}
-	return object{"text": text + strings.Join(links, "")}
+	return object{"text": sarifBraces.Replace(text + strings.Join(links, ""))}
 }
 
 func (r *Report) sarifResult(f engine.Finding) object {

@@ -49,11 +49,17 @@ func (l *Loader) load(dir string, from vfs.Fence) (*Module, error) {
 	return l.cache.get(resolved, func() (*Module, error) { return l.read(resolved, l.Fence.Around(resolved)) })
 }
 
+// Empty returns a module without files in a real directory.
+func (l *Loader) Empty(dir string) *Module {
+	m := &Module{loader: l, fence: l.Fence.Around(dir)}
+	m.Dir = dir
+	return m
+}
+
 // LoadValues returns a module that holds nothing but one tfvars file, whose
 // directory must be real.
 func (l *Loader) LoadValues(name string) *Module {
-	m := &Module{loader: l, fence: l.Fence.Around(path.Dir(name))}
-	m.Dir = path.Dir(name)
+	m := l.Empty(path.Dir(name))
 	if f := m.parse(path.Base(name), true, syntax.ParseValues); f != nil {
 		m.ValueFiles = append(m.ValueFiles, f)
 	}

@@ -182,3 +182,13 @@ func (s *Set) Add(v *value.Value) {
 		s.Add(inner)
 	}
 }
+
+// InFile returns the secrets that a file may hold: those of the nearest module at or above it.
+func InFile(loader *scope.Loader, name string) *Set {
+	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+		if m, err := loader.Load(dir); err == nil && len(m.Files) > 0 {
+			return New(scope.NewFrames(m, nil, nil)[0])
+		}
+	}
+	return New(&scope.Frame{Module: loader.Empty(path.Dir(name))})
+}
