@@ -39,3 +39,5 @@ require (
 	golang.org/x/text v0.31.0 // indirect
 	golang.org/x/tools v0.38.0 // indirect
 )
+
+ignore ./editors/vscode/node_modules

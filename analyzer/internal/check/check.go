@@ -6,6 +6,7 @@ package check
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/tfsteady/tfsteady/analyzer"
@@ -82,9 +83,7 @@ func (j *Job) Run(ctx context.Context, fsys vfs.FS) Outcome {
 	known := j.hideEarlier(ctx, fsys, result, dirs, values)
 
 	result.Add(&engine.Result{Notices: j.Selection.Notices, Errors: j.Selection.Errors})
-	if len(j.Inputs) > 0 && result.Modules > 0 && !slices.ContainsFunc(j.Selection.Dirs, func(dir string) bool { return j.Selection.Named[dir] }) {
-		result.Notices = append(result.Notices, scope.Notice{Message: "--var and --var-file were not used: they apply to a module whose own directory is a PATH"})
-	}
+	result.Notices = append(result.Notices, j.unused(dirs)...)
 	if j.Base != nil {
 		change := j.change(ctx, opts)
 		result.Add(change.Result)
@@ -93,6 +92,24 @@ func (j *Job) Run(ctx context.Context, fsys vfs.FS) Outcome {
 	}
 	result.Sort()
 	return Outcome{result, known}
+}
+
+// unused says which flags and settings had no effect on the modules that were checked.
+func (j *Job) unused(dirs []string) []scope.Notice {
+	var notices []scope.Notice
+	if len(j.Inputs) > 0 && len(dirs) > 0 && !slices.ContainsFunc(j.Selection.Dirs, func(dir string) bool { return j.Selection.Named[dir] }) {
+		notices = append(notices, scope.Notice{Message: "--var and --var-file were not used: they apply to a module whose own directory is a PATH"})
+	}
+	for _, dir := range dirs {
+		settings, err := j.Config.For(dir)
+		if err != nil || (j.Base != nil && !j.Base.edits(settings.File)) {
+			continue
+		}
+		for _, name := range settings.Foreign {
+			notices = append(notices, scope.Notice{File: settings.File, Message: fmt.Sprintf("this build has no rule %q, so its settings were not used", name)})
+		}
+	}
+	return notices
 }
 
 // Change runs only the rules of a change. The job must have a base.

@@ -68,13 +68,30 @@ func drop(result *engine.Result, unwanted func(engine.Finding) bool) int {
 // Identity returns how to fingerprint findings for a baseline file, or for none.
 func (j *Job) Identity(file string) baseline.Identity {
 	id := baseline.Identity{Root: j.Selection.Root, Rules: j.Rules}
-	// Outside git, a baseline above the modules marks the project's top.
-	if dir := path.Dir(file); file != "" && j.Selection.Fence.Calls {
-		if !slices.ContainsFunc(j.Selection.Dirs, func(module string) bool { return !vfs.Within(module, dir) }) {
-			id.Root = dir
+	if file == "" || !j.Selection.Fence.Calls {
+		return id
+	}
+	// Outside git, the project's top is marked by a baseline above all modules, or else by
+	// the config that names it.
+	modules := j.Selection.Dirs
+	for _, dir := range j.Selection.Dirs {
+		if settings, err := j.Config.For(dir); err == nil && settings.Baseline == file {
+			id.Root = path.Dir(settings.File)
+			modules = []string{id.Root}
 		}
 	}
+	if !slices.ContainsFunc(modules, func(module string) bool { return !vfs.Within(module, path.Dir(file)) }) {
+		id.Root = path.Dir(file)
+	}
 	return id
+}
+
+// readBaseline holds a config's baseline to the repository, as a config's word is not the user's.
+func (j *Job) readBaseline(fsys vfs.FS, file string) (map[string]bool, error) {
+	if fence := j.Selection.Fence; file != j.Baseline && !fence.Calls && !fence.Allows(vfs.Resolve(fsys, file)) {
+		return nil, vfs.ErrOutside
+	}
+	return baseline.Read(fsys, file)
 }
 
 // stamp gives findings their fingerprints, and returns those that a baseline records.
@@ -82,7 +99,11 @@ func (j *Job) stamp(fsys vfs.FS, result *engine.Result) map[string]bool {
 	recorded := map[string]bool{}
 	byFile := map[string][]engine.Finding{}
 	for _, f := range result.Findings {
-		byFile[j.Baseline] = append(byFile[j.Baseline], f)
+		file := j.Baseline
+		if settings, err := j.Config.For(f.Module); err == nil && file == "" {
+			file = settings.Baseline
+		}
+		byFile[file] = append(byFile[file], f)
 	}
 	result.Findings = nil
 	for _, file := range slices.Sorted(maps.Keys(byFile)) {
@@ -92,7 +113,7 @@ func (j *Job) stamp(fsys vfs.FS, result *engine.Result) map[string]bool {
 		if file == "" || j.Recording {
 			continue
 		}
-		fingerprints, err := baseline.Read(fsys, file)
+		fingerprints, err := j.readBaseline(fsys, file)
 		if err != nil {
 			result.Errors = append(result.Errors, &fs.PathError{Op: "read", Path: file, Err: err})
 		}

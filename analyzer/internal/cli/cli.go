@@ -48,6 +48,8 @@ type app struct {
 	rules []*analyzer.Rule
 	// workDir is the real vfs name of the working directory.
 	workDir string
+	// describe, if set, is given a command's flags, and the command then does nothing.
+	describe func(*pflag.FlagSet)
 }
 
 // A command runs with the arguments after its name and returns the exit code.
@@ -55,10 +57,11 @@ type command func(a *app, ctx context.Context, args []string) int
 
 func commands() map[string]command {
 	return map[string]command{
-		"explain": (*app).explain,
-		"lsp":     (*app).serve,
-		"migrate": (*app).migrate,
-		"rules":   (*app).listRules,
+		"completion": (*app).completion,
+		"explain":    (*app).explain,
+		"lsp":        (*app).serve,
+		"migrate":    (*app).migrate,
+		"rules":      (*app).listRules,
 	}
 }
 
@@ -130,6 +133,10 @@ func (a *app) name(path string) string {
 // flags. If it reports true, the command is over and has that exit code.
 func (a *app) parse(flags *pflag.FlagSet, usage string, args []string) (code int, done bool) {
 	help := flags.BoolP("help", "h", false, "print this help")
+	if a.describe != nil {
+		a.describe(flags)
+		return exitClean, true
+	}
 	flags.SortFlags = false
 	flags.SetOutput(io.Discard)
 	if err := flags.Parse(args); err != nil {

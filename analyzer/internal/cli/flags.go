@@ -20,6 +20,7 @@ Usage:
   tfsteady lsp                   run the language server on stdin and stdout
   tfsteady rules                 list the rules
   tfsteady explain RULE          print a rule's page
+  tfsteady completion SHELL      print the completion script for bash, zsh or fish
 
 A PATH is a directory or a file. A file shows the findings of its module that touch it.
 The exit code is 0 if nothing reaches --fail-on, 1 if something does, and 2 if the job

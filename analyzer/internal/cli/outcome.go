@@ -23,7 +23,7 @@ func (c *checkRun) fails(f engine.Finding) bool {
 // finish prints the report and returns the exit code.
 func (c *checkRun) finish(rep report.Report) int {
 	c.progress.stop()
-	rep.Color, rep.Quiet = c.useColor(c.flags.color), c.flags.quiet
+	rep.Color, rep.Quiet, rep.Fails = c.useColor(c.flags.color), c.flags.quiet, c.fails
 	shown := rep
 	if c.flags.quiet {
 		shown.Findings = slices.DeleteFunc(slices.Clone(rep.Findings), func(f engine.Finding) bool { return !c.fails(f) })

@@ -26,6 +26,10 @@ const Never = analyzer.Error + 1
 type Config struct {
 	// FailOn is the least severity that fails a run, or zero if it is not set.
 	FailOn analyzer.Severity
+	// File is the config file, or "". Baseline is the file that it names, or "".
+	File, Baseline string
+	// Foreign are the rules that it names and this build lacks.
+	Foreign []string
 	// Deployments are in the order of their blocks.
 	Deployments []Deployment
 

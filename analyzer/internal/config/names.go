@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agext/levenshtein"
@@ -45,6 +46,15 @@ func Rule(rules []*analyzer.Rule, name string) (*analyzer.Rule, error) {
 		return nil, fmt.Errorf("unknown rule %q; did you mean %q?", name, near)
 	}
 	return nil, fmt.Errorf("unknown rule %.*q; tfsteady rules lists them", maxName, name)
+}
+
+// misspelt reports whether a name is so close to a rule's that it cannot be meant for a
+// rule of a team's own build.
+func misspelt(rules []*analyzer.Rule, name string) bool {
+	const maxSlips = 3
+	return len(name) > maxName || slices.ContainsFunc(rules, func(rule *analyzer.Rule) bool {
+		return levenshtein.Distance(strings.ToLower(name), rule.Name, nil) <= maxSlips
+	})
 }
 
 // Unknown returns the error for a word that is none of a few valid ones.

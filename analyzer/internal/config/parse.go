@@ -41,7 +41,7 @@ type parser struct {
 
 func parse(name string, src []byte, known []*analyzer.Rule) (*Config, error) {
 	p := parser{src: src, known: known, deployments: map[string]bool{}}
-	c := &Config{dir: path.Dir(name), rules: map[string]ruleConfig{}}
+	c := &Config{File: name, dir: path.Dir(name), rules: map[string]ruleConfig{}}
 	file := syntax.Parse(name, src)
 	if file.Err != nil {
 		p.check(file.Err.Range, errors.New(file.Err.Message))
@@ -54,8 +54,14 @@ func parse(name string, src []byte, known []*analyzer.Rule) (*Config, error) {
 			p.check(a.Expr.Range(), err)
 		case "exclude":
 			c.exclude = p.globs(a.Expr)
+		case "baseline":
+			file := p.text(a.Expr)
+			if file == "" || path.IsAbs(file) {
+				p.check(a.Expr.Range(), errors.New("the value must be a path from this file's directory"))
+			}
+			c.Baseline = path.Join(c.dir, file)
 		default:
-			p.check(a.NameRange, Unknown("key", a.Name, "fail_on", "exclude"))
+			p.check(a.NameRange, Unknown("key", a.Name, "fail_on", "exclude", "baseline"))
 		}
 	}
 	for _, b := range file.Blocks {
@@ -83,8 +89,11 @@ func (p *parser) check(at hcl.Range, err error) {
 
 func (p *parser) rule(c *Config, b *analyzer.Block) {
 	name := b.Labels[0]
-	_, err := Rule(p.known, name)
-	p.check(b.Header, err)
+	if _, err := Rule(p.known, name); err != nil && misspelt(p.known, name) {
+		p.check(b.Header, err)
+	} else if err != nil {
+		c.Foreign = append(c.Foreign, name)
+	}
 	if _, twice := c.rules[name]; twice {
 		p.check(b.Header, fmt.Errorf("rule %q has a block already; merge the two", name))
 	}

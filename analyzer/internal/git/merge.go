@@ -91,6 +91,12 @@ func (r *Repo) incoming(ctx context.Context) (merged, picked []Commit, err error
 	return merged, picked, nil
 }
 
+// Branches returns the names of the local and remote branches, or none if git fails.
+func (r *Repo) Branches(ctx context.Context) []string {
+	out, _ := r.run(ctx, "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads", "refs/remotes")
+	return strings.Fields(out)
+}
+
 // DefaultBranch returns the ref that changes are merged into, such as origin/main, or "".
 func (r *Repo) DefaultBranch(ctx context.Context) string {
 	for _, ref := range []string{"origin/HEAD", "origin/main", "origin/master", "main", "master"} {

@@ -36,6 +36,8 @@ type Report struct {
 	FixTried bool
 	// Compared is set with a base, where only the modules that the change reaches are counted.
 	Compared bool
+	// Fails, if set, says which findings fail the run. A note that does is shown in full.
+	Fails func(engine.Finding) bool
 	// Quiet leaves out the summary.
 	Color, Quiet bool
 

@@ -53,7 +53,7 @@ type textWriter struct {
 func writeText(out *bytes.Buffer, r *Report) error {
 	w := textWriter{Report: r, out: out}
 	for _, f := range r.Findings {
-		if f.Severity == analyzer.Note {
+		if f.Severity == analyzer.Note && (r.Fails == nil || !r.Fails(f)) {
 			fmt.Fprintf(out, "%s: %s: %s\n", w.heading(f), Line(r.place(f.Range)), textLine(f.Message))
 			continue
 		}
