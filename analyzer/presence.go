@@ -65,6 +65,12 @@ func (p Presence) Covers(other Presence) bool {
 	return !p.Never && other.Implies(p.Tests...) && among(p.Sizes, other.Sizes)
 }
 
+// Meets reports whether the two blocks are proven to exist together, if both ever do:
+// one of them covers the other.
+func (p Presence) Meets(other Presence) bool {
+	return !p.Never && !other.Never && (p.Covers(other) || other.Covers(p))
+}
+
 // Implies reports whether the tests are proven to hold whenever the block exists.
 func (p Presence) Implies(tests ...Condition) bool { return among(tests, p.Tests) }
 

@@ -66,9 +66,7 @@ func findTwin(pass *analyzer.Pass, b *analyzer.Block, earlier []*analyzer.Block)
 		if !pass.Same(b.Argument("subnet_id"), other.Argument("subnet_id")) || !query.Blank(pass, other.Argument("ipv6")) {
 			continue
 		}
-		own, others := pass.Presence(b), pass.Presence(other)
-		together := !own.Never && others.Covers(own) || !others.Never && own.Covers(others)
-		if together && (twin == nil || sameIP(pass, b, other)) {
+		if pass.Presence(b).Meets(pass.Presence(other)) && (twin == nil || sameIP(pass, b, other)) {
 			twin = other
 		}
 	}
@@ -77,7 +75,7 @@ func findTwin(pass *analyzer.Pass, b *analyzer.Block, earlier []*analyzer.Block)
 
 func sameIP(pass *analyzer.Pass, a, b *analyzer.Block) bool {
 	one, other := a.Argument("ip"), b.Argument("ip")
-	return query.Blank(pass, one) && query.Blank(pass, other) || pass.Same(one, other)
+	return (query.Blank(pass, one) && query.Blank(pass, other)) || pass.Same(one, other)
 }
 
 // repeatsSubnet reports whether a dynamic block makes several blocks for one
@@ -89,7 +87,7 @@ func repeatsSubnet(pass *analyzer.Pass, b *analyzer.Block, only bool) ([]analyze
 	n, known := query.Length(pass, b.Repeat)
 	subnet := b.Argument("subnet_id")
 	if !query.Mentions(subnet, b.Iterator) {
-		return []analyzer.Step{{Range: b.Repeat.Range(), Note: "every element gets the same subnet"}}, n > 1 || !known && only
+		return []analyzer.Step{{Range: b.Repeat.Range(), Note: "every element gets the same subnet"}}, n > 1 || (!known && only)
 	}
 	if twin := repeatedElement(pass, b, subnet); twin != nil {
 		return []analyzer.Step{{Range: twin.Range(), Note: "this subnet is listed twice"}}, true

@@ -8,6 +8,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/rules/internal/hint"
 	"github.com/tfsteady/tfsteady/rules/internal/query"
+	"github.com/tfsteady/tfsteady/rules/internal/route"
 )
 
 //go:embed inline-route-drift.md
@@ -22,24 +23,24 @@ var inlineRouteDrift = &analyzer.Rule{
 
 // A driftingRoute is a route and the argument that AWS adds to.
 type driftingRoute struct {
-	route
-	arg routeArgument
+	route.Route
+	arg route.Argument
 }
 
 // One conversion cures a whole table, so each of the two arguments is reported
 // once, with the table's other such routes in the trail.
 func checkInlineRoutes(pass *analyzer.Pass) {
 	for _, table := range pass.Module.Blocks {
-		if !isRouteTable(table) {
+		if !route.IsTable(table) {
 			continue
 		}
 		var toInstances, toInterfaces []driftingRoute
-		routes := routesOf(pass, table)
+		routes := route.Of(pass, table)
 		for _, r := range routes {
-			instance, toInstance := r.surelySets("instance_id")
-			eni, toInterface := r.surelySets("network_interface_id")
+			instance, toInstance := r.SurelySets("instance_id")
+			eni, toInterface := r.SurelySets("network_interface_id")
 			switch {
-			case toInstance && toInterface && r.block != nil && !pass.MayUse("aws", ">= 3.9"):
+			case toInstance && toInterface && !r.Computed() && !pass.MayUse("aws", ">= 3.9"):
 				// Naming both ids was the way to converge, until 3.9 refused it.
 			case toInstance:
 				toInstances = append(toInstances, driftingRoute{r, instance})
@@ -48,30 +49,17 @@ func checkInlineRoutes(pass *analyzer.Pass) {
 			}
 		}
 		if len(toInstances) > 0 {
-			pass.Report(instanceRouteFinding(toInstances, routes))
+			pass.Report(instanceRouteFinding(pass, toInstances, routes))
 		}
 		// Provider 5.0.0 ended the drift by dropping instance_id.
 		if len(toInterfaces) > 0 && pass.MayUse("aws", "< 5.0") && !query.AWSVersionUnread(pass) && !query.IgnoresChanges(table, "route") {
-			pass.Report(interfaceRouteFinding(toInterfaces, routes))
+			pass.Report(interfaceRouteFinding(pass, toInterfaces, routes))
 		}
 	}
 }
 
-// surelySets returns a target argument if the route is proven to use it: a route
-// needs a target and no other can be set, or an id is seen to arrive. A wrapper
-// that passes every target through proves nothing.
-func (r route) surelySets(name string) (routeArgument, bool) {
-	arg, ok := r.argument(name)
-	if !ok {
-		return arg, false
-	}
-	arrives := slices.ContainsFunc(query.Origins(arg.flow), func(src analyzer.Source) bool { return !src.Guarded })
-	return arg, arrives || len(r.targets()) == 1
-}
-
-func interfaceRouteFinding(drifting []driftingRoute, all []route) analyzer.Finding {
-	pass := all[0].pass
-	f := driftFinding(drifting, all,
+func interfaceRouteFinding(pass *analyzer.Pass, drifting []driftingRoute, all []route.Route) analyzer.Finding {
+	f := driftFinding(pass, drifting, all,
 		"a network interface, so on AWS provider below 5.0 every plan updates the table once the interface is attached")
 	f.Label = "AWS adds instance_id"
 	if pass.MayUse("aws", ">= 5.0") {
@@ -85,9 +73,8 @@ func interfaceRouteFinding(drifting []driftingRoute, all []route) analyzer.Findi
 }
 
 // instanceRouteFinding promises no drift: instance_id converges from 2.70 to 4.67.
-func instanceRouteFinding(drifting []driftingRoute, all []route) analyzer.Finding {
-	pass := all[0].pass
-	f := driftFinding(drifting, all, "instance_id, which AWS provider 5.0 and later refuse")
+func instanceRouteFinding(pass *analyzer.Pass, drifting []driftingRoute, all []route.Route) analyzer.Finding {
+	f := driftFinding(pass, drifting, all, "instance_id, which AWS provider 5.0 and later refuse")
 	f.Label = "AWS adds network_interface_id"
 	switch {
 	case !pass.MayUse("aws", ">= 5.0"):
@@ -95,24 +82,24 @@ func instanceRouteFinding(drifting []driftingRoute, all []route) analyzer.Findin
 	case pass.MayUse("aws", "< 5.0"):
 		f.Severity = analyzer.Warning
 	default:
-		lookup, value := interfaceOfInstance(drifting[0].route, drifting[0].arg)
+		lookup, value := route.InterfaceOfInstance(drifting[0].Route, drifting[0].arg)
 		f.Hint = hint.Lines("replace instance_id with the instance's network interface",
 			lookup, hint.Arguments(pass, "network_interface_id", value))
 	}
 	return f
 }
 
-func driftFinding(drifting []driftingRoute, all []route, target string) analyzer.Finding {
+func driftFinding(pass *analyzer.Pass, drifting []driftingRoute, all []route.Route, target string) analyzer.Finding {
 	first := drifting[0]
 	f := analyzer.Finding{
-		Block: first.owner(), Range: first.arg.at, Hint: standaloneRoutesHint(all),
-		Message: fmt.Sprintf("%s routes inline to %s%s", first.resource.Address(), target, hint.AWSVersionNote(first.pass)),
+		Block: first.Owner(), Range: first.arg.At, Hint: route.StandaloneHint(all),
+		Message: fmt.Sprintf("%s routes inline to %s%s", first.Resource.Address(), target, hint.AWSVersionNote(pass)),
 	}
-	if sources := query.Origins(first.arg.flow); len(sources) > 0 {
+	if sources := query.Origins(first.arg.Flow); len(sources) > 0 {
 		f.Trail = slices.Clone(sources[0].Trail)
 	}
 	for _, other := range drifting[1:min(len(drifting), hint.MaxBlocks)] {
-		f.Trail = append(f.Trail, analyzer.Step{Range: other.arg.at, Note: "another such route"})
+		f.Trail = append(f.Trail, analyzer.Step{Range: other.arg.At, Note: "another such route"})
 	}
 	return f
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/script"
 )
 
 //go:embed unescaped-template.md
@@ -19,10 +20,10 @@ var unescapedTemplate = &analyzer.Rule{
 	Severity: analyzer.Error,
 	Run: func(pass *analyzer.Pass) {
 		for _, t := range pass.Templates() {
-			text := &script{Template: t}
+			text := &script.Script{Template: t}
 			for _, seq := range t.Sequences {
 				if fault, ok := unescaped(pass, text, seq); ok {
-					pass.Report(fault.finding(pass, t, seq, "Escape"))
+					pass.Report(fault.Finding(pass, t, seq, "Escape"))
 				}
 			}
 		}
@@ -38,37 +39,38 @@ var (
 	javaScript = regexp.MustCompile(`^\$\{\s*\w+(\.\w+)+\(|[=!]==|\?\?`)
 )
 
-func unescaped(pass *analyzer.Pass, t *script, seq analyzer.Sequence) (templateFault, bool) {
-	text, reader := shorten(seq.Text), readerOf(t.Template)
+func unescaped(pass *analyzer.Pass, t *script.Script, seq analyzer.Sequence) (script.Fault, bool) {
+	text, reader := script.Shorten(seq.Text), script.ReaderOf(t.Template)
 	escape := "escape it for the reader that it is meant for"
 	switch {
 	case seq.Kind == analyzer.Mistyped:
-		return templateFault{
-			message: fmt.Sprintf("%s is not valid HCL, so %s fails", text, reader),
-			hint:    "correct it or, if it is meant for another reader, escape it",
+		return script.Fault{
+			Message: fmt.Sprintf("%s is not valid HCL, so %s fails", text, reader),
+			Hint:    "correct it or, if it is meant for another reader, escape it",
 		}, true
 	case seq.Kind == analyzer.Foreign:
 		what := "expression"
 		if text[0] == '%' {
 			what = "directive"
 		}
-		fault := templateFault{message: fmt.Sprintf("%s is no HCL %s, so %s fails", text, what, reader), hint: escape, fixable: true}
+		fault := script.Fault{Message: fmt.Sprintf("%s is no HCL %s, so %s fails", text, what, reader), Hint: escape, Fixable: true}
 		// In ${port:-80}, where port is a variable, Terraform's value may be wanted.
-		ours := len(seq.Bound) > 0 || slices.ContainsFunc(seq.Unbound, t.passes)
-		known := otherLanguage.MatchString(seq.Text) || len(seq.Unbound) > 0 && javaScript.MatchString(seq.Text)
-		if fault.safe = !ours && known; ours {
-			fault.or = "to use Terraform's value, write the operation in HCL"
+		ours := len(seq.Bound) > 0 || slices.ContainsFunc(seq.Unbound, t.Passes)
+		known := otherLanguage.MatchString(seq.Text) || (len(seq.Unbound) > 0 && javaScript.MatchString(seq.Text))
+		fault.Safe = !ours && known
+		if ours {
+			fault.Or = "to use Terraform's value, write the operation in HCL"
 		}
 		return fault, true
 	case seq.Kind != analyzer.Evaluated:
-		return templateFault{}, false
-	case positionalParameter.MatchString(seq.Text) && !t.wrapsNumber(seq):
-		return templateFault{
-			message: fmt.Sprintf("%s is read as a number, so it is rendered as %s and no later reader sees it", text, text[2:3]),
-			hint:    escape, fixable: true,
+		return script.Fault{}, false
+	case positionalParameter.MatchString(seq.Text) && !t.WrapsNumber(seq):
+		return script.Fault{
+			Message: fmt.Sprintf("%s is read as a number, so it is rendered as %s and no later reader sees it", text, text[2:3]),
+			Hint:    escape, Fixable: true,
 		}, true
 	case len(seq.Unbound) == 0:
-		return templateFault{}, false
+		return script.Fault{}, false
 	case t.Argument != "":
 		return unboundInArgument(pass, t, seq)
 	default:
@@ -76,34 +78,35 @@ func unescaped(pass *analyzer.Pass, t *script, seq analyzer.Sequence) (templateF
 	}
 }
 
-func unboundInArgument(pass *analyzer.Pass, t *script, seq analyzer.Sequence) (templateFault, bool) {
-	name, text := seq.Unbound[0], shorten(seq.Text)
+func unboundInArgument(pass *analyzer.Pass, t *script.Script, seq analyzer.Sequence) (script.Fault, bool) {
+	name, text := seq.Unbound[0], script.Shorten(seq.Text)
 	switch {
 	case len(seq.Bound) > 0:
-		return templateFault{}, false // an expression of the configuration, with a slip in it
-	case t.passes(name):
-		return templateFault{
-			message: fmt.Sprintf("%s is meant for %s, but Terraform evaluates it first and knows no %s", text, rendererName(t.Template), name),
-			hint:    "escape it, so that it reaches " + rendererName(t.Template), fixable: true, safe: true,
+		return script.Fault{}, false // an expression of the configuration, with a slip in it
+	case t.Passes(name):
+		return script.Fault{
+			Message: fmt.Sprintf("%s is meant for %s, but Terraform evaluates it first and knows no %s", text, script.RendererName(t.Template), name),
+			Hint:    "escape it, so that it reaches " + script.RendererName(t.Template), Fixable: true, Safe: true,
 		}, true
 	}
-	fault := templateFault{
-		message: fmt.Sprintf("%s names nothing in the configuration, so Terraform rejects it", text),
-		hint:    "escape it if it is meant for a shell or another later reader", fixable: true,
+	fault := script.Fault{
+		Message: fmt.Sprintf("%s names nothing in the configuration, so Terraform rejects it", text),
+		Hint:    "escape it if it is meant for a shell or another later reader", Fixable: true,
 	}
-	if fault.safe = bareName.MatchString(seq.Text) && t.assigns(name, seq); fault.safe {
-		fault.hint = fmt.Sprintf("the script sets %s itself, so escape it", name)
+	fault.Safe = bareName.MatchString(seq.Text) && t.Assigns(name, seq)
+	if fault.Safe {
+		fault.Hint = fmt.Sprintf("the script sets %s itself, so escape it", name)
 	} else if meant := declaredAs(pass, name); meant != "" {
-		fault.or = "or, for Terraform's value, write\n  " + strings.Replace(text, name, meant, 1)
+		fault.Or = "or, for Terraform's value, write\n  " + strings.Replace(text, name, meant, 1)
 	}
 	return fault, true
 }
 
-func unboundInRenderer(pass *analyzer.Pass, t *script, seq analyzer.Sequence) templateFault {
+func unboundInRenderer(pass *analyzer.Pass, t *script.Script, seq analyzer.Sequence) script.Fault {
 	name := seq.Unbound[0]
-	fault := templateFault{
-		message: fmt.Sprintf("%s names %s, which %s is not given, so rendering fails", shorten(seq.Text), name, rendererName(t.Template)),
-		hint:    "escape it if it is meant for a shell or another later reader",
+	fault := script.Fault{
+		Message: fmt.Sprintf("%s names %s, which %s is not given, so rendering fails", script.Shorten(seq.Text), name, script.RendererName(t.Template)),
+		Hint:    "escape it if it is meant for a shell or another later reader",
 	}
 	pair := "add it to the variables\n  " + name + " = ..."
 	if meant := declaredAs(pass, name); meant != "" {
@@ -111,13 +114,13 @@ func unboundInRenderer(pass *analyzer.Pass, t *script, seq analyzer.Sequence) te
 	}
 	switch {
 	case name == "var" || name == "local":
-		fault.hint, fault.plain = "a template sees only the variables that it is given: pass the value in under a plain name", true
+		fault.Hint, fault.Plain = "a template sees only the variables that it is given: pass the value in under a plain name", true
 	case len(seq.Bound) > 0 || seq.Toggle.Text == "":
-		fault.hint, fault.plain = pair, true // escaping would also take the other names away
-	case bareName.MatchString(seq.Text) && t.assigns(name, seq):
-		fault.hint, fault.fixable, fault.safe = fmt.Sprintf("the script sets %s itself, so escape it", name), true, true
+		fault.Hint, fault.Plain = pair, true // escaping would also take the other names away
+	case bareName.MatchString(seq.Text) && t.Assigns(name, seq):
+		fault.Hint, fault.Fixable, fault.Safe = fmt.Sprintf("the script sets %s itself, so escape it", name), true, true
 	default:
-		fault.or, fault.fixable = "or "+pair, true
+		fault.Or, fault.Fixable = "or "+pair, true
 	}
 	return fault
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/hint"
 	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
@@ -27,7 +28,7 @@ var volatileValue = &analyzer.Rule{
 		for _, b := range pass.Module.Blocks {
 			// A local call is checked in its frame, and a remote one may ignore the value.
 			mayTrigger := query.ResourceType(b) == "terraform_data" && (triggers[b] || pass.Module.Partial || alwaysReplaced(pass, b))
-			if b.Type == "resource" && !mayTrigger && !pass.Presence(b).Never || b.Type == "provider" {
+			if (b.Type == "resource" && !mayTrigger && !pass.Presence(b).Never) || b.Type == "provider" {
 				checkVolatile(pass, b)
 			}
 		}
@@ -52,7 +53,7 @@ func checkVolatile(pass *analyzer.Pass, b *analyzer.Block) {
 				f.Range, f.Label = call.Expr.Range(), "new on every run"
 			}
 			f.Message = fmt.Sprintf("%s() reaches %s of %s, so every plan shows a change", call.Attr, strings.Join(path, "."), b.Address())
-			f.Hint = volatileHint(pass, b, in, attr, call)
+			f.Hint = hint.Volatile(pass, b, in, attr, call)
 			pass.Report(f)
 		}
 	})

@@ -152,15 +152,6 @@ func WhereToEdit(pass, other *analyzer.Pass) string {
 	}
 }
 
-// IgnoredTexts returns the entries as the user wrote them.
-func IgnoredTexts(pass *analyzer.Pass, b *analyzer.Block) []string {
-	var texts []string
-	for _, entry := range query.IgnoreEntries(b) {
-		texts = append(texts, Quote(pass, entry))
-	}
-	return texts
-}
-
 // Extent is the range of an expression. The parser's range for a splat leaves out
 // some of what follows the star, and for an index some of what precedes it.
 func Extent(expr hclsyntax.Expression) hcl.Range {
@@ -172,4 +163,20 @@ func Extent(expr hclsyntax.Expression) hcl.Range {
 		return true
 	})
 	return whole
+}
+
+var idAttribute = regexp.MustCompile(`\.id\b`)
+
+// InPlaceOfID returns code with another attribute for its .id, if it reads just one.
+func InPlaceOfID(code, attribute string) (string, bool) {
+	return idAttribute.ReplaceAllString(code, "."+attribute), len(idAttribute.FindAllString(code, 2)) == 1
+}
+
+// IgnoreChanges writes the ignore_changes of a resource with one more entry.
+func IgnoreChanges(pass *analyzer.Pass, b *analyzer.Block, entry string) string {
+	var texts []string
+	for _, old := range query.IgnoreEntries(b) {
+		texts = append(texts, Quote(pass, old))
+	}
+	return "ignore_changes = [" + strings.Join(append(texts, entry), ", ") + "]"
 }

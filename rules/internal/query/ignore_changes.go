@@ -44,7 +44,7 @@ func IgnoredChanges(b *analyzer.Block) IgnoreList {
 		}
 		list = append(list, slices.DeleteFunc(path, func(name string) bool {
 			_, err := strconv.Atoi(name)
-			return err == nil || name == "" || name == "*" || name == "%" || name == "#" || name == "all" && len(path) == 1
+			return err == nil || name == "" || name == "*" || name == "%" || name == "#" || (name == "all" && len(path) == 1)
 		}))
 	}
 	return list

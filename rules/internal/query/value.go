@@ -48,7 +48,7 @@ func ScalarText(v cty.Value) (string, bool) {
 func Origins(flow analyzer.Flow) []analyzer.Source {
 	var found []analyzer.Source
 	for _, src := range flow.Is() {
-		if src.Kind == analyzer.Ref || src.Kind == analyzer.Literal && !blankValue(src.Value) {
+		if src.Kind == analyzer.Ref || (src.Kind == analyzer.Literal && !blankValue(src.Value)) {
 			found = append(found, src)
 		}
 	}

@@ -1,4 +1,4 @@
-package rules
+package script
 
 import (
 	"regexp"
@@ -36,9 +36,9 @@ var (
 // two seconds a megabyte. In a longer one, no name is escaped without a person.
 const maxScriptBytes = 256 << 10
 
-// assigns reports whether the script sets a variable that a sequence could read.
+// Assigns reports whether the script sets a variable that a sequence could read.
 // What a heredoc sets is text for another file, and counts only inside that heredoc.
-func (s *script) assigns(name string, seq analyzer.Sequence) bool {
+func (s *Script) Assigns(name string, seq analyzer.Sequence) bool {
 	if s.assigned == nil && len(s.Text) <= maxScriptBytes {
 		s.findHeredocs()
 		s.findAssignments()
@@ -50,12 +50,12 @@ func (s *script) assigns(name string, seq analyzer.Sequence) bool {
 }
 
 // heredocAt returns a number for the heredoc that holds an offset, or 0.
-func (s *script) heredocAt(offset int) int {
+func (s *Script) heredocAt(offset int) int {
 	n := sort.SearchInts(s.heredocs, offset+1)
 	return n * (n % 2)
 }
 
-func (s *script) findHeredocs() {
+func (s *Script) findHeredocs() {
 	for at := 0; ; {
 		match := heredocStart.FindStringSubmatchIndex(s.Text[at:])
 		if match == nil {
@@ -69,7 +69,7 @@ func (s *script) findHeredocs() {
 
 // findAssignments leaves out a name that is first set as NAME=${NAME}: that is how a
 // script takes over a value that Terraform was meant to fill in.
-func (s *script) findAssignments() {
+func (s *Script) findAssignments() {
 	blank := func(text string) string { return strings.Repeat(" ", len(text)) }
 	text := commentLine.ReplaceAllStringFunc(s.Text, blank)
 	if strings.HasPrefix(strings.TrimSpace(s.Text), "#cloud-config") && strings.Contains(text, "cmd:") {
@@ -84,13 +84,14 @@ func (s *script) findAssignments() {
 			}
 			value := strings.ReplaceAll(text[match[4]:match[5]], " ", "")
 			for name := range strings.FieldsSeq(text[match[2]:match[3]]) {
-				copied[name] = copied[name] || s.assigned[name] == nil && strings.Contains(value, "${"+name+"}")
+				copied[name] = copied[name] || (s.assigned[name] == nil && strings.Contains(value, "${"+name+"}"))
 				s.assigned[name] = append(s.assigned[name], s.heredocAt(match[2]))
 			}
 		}
 	}
 	for name, places := range s.assigned {
-		if slices.Sort(places); copied[name] {
+		slices.Sort(places)
+		if copied[name] {
 			delete(s.assigned, name)
 		}
 	}

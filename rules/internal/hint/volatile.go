@@ -1,4 +1,4 @@
-package rules
+package hint
 
 import (
 	"fmt"
@@ -9,11 +9,11 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
-	"github.com/tfsteady/tfsteady/rules/internal/hint"
 	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
-func volatileHint(pass *analyzer.Pass, b, in *analyzer.Block, attr *hclsyntax.Attribute, call analyzer.Source) string {
+// Volatile says how an argument of in, a part of b, can do without a volatile call.
+func Volatile(pass *analyzer.Pass, b, in *analyzer.Block, attr *hclsyntax.Attribute, call analyzer.Source) string {
 	var hints []string
 	name := b.Labels[len(b.Labels)-1]
 	switch call.Attr {
@@ -22,12 +22,11 @@ func volatileHint(pass *analyzer.Pass, b, in *analyzer.Block, attr *hclsyntax.At
 	case "timestamp", "plantimestamp":
 		hints = append(hints, storedValueHint(pass, attr, call, "time_static", name, "rfc3339"))
 	default:
-		hints = append(hints, hint.WhereToEdit(pass, call.In)+"compute the hash once, outside Terraform, and pass it in as a variable")
+		hints = append(hints, WhereToEdit(pass, call.In)+"compute the hash once, outside Terraform, and pass it in as a variable")
 	}
 	if b.Type == "resource" {
-		list := append(hint.IgnoredTexts(pass, b), ignoreEntry(pass, in, attr))
 		hints = append(hints, "have "+b.Address()+" keep the first value, and ignore every later change there\n"+
-			"  lifecycle { ignore_changes = ["+strings.Join(list, ", ")+"] }")
+			"  lifecycle { "+IgnoreChanges(pass, b, ignoreEntry(pass, in, attr))+" }")
 	}
 	return strings.Join(hints, "\nor ")
 }
@@ -61,14 +60,14 @@ func volatileFields(value analyzer.Flow) []string {
 func storedValueHint(pass *analyzer.Pass, attr *hclsyntax.Attribute, call analyzer.Source, typ, name, result string) string {
 	stored := typ + "." + name + "." + result
 	declare := fmt.Sprintf("\n  resource %q %q {}", typ, name)
-	value := hint.Rewrite(pass, attr.Expr, func(e hclsyntax.Expression) string {
+	value := Rewrite(pass, attr.Expr, func(e hclsyntax.Expression) string {
 		if e == call.Expr {
 			return stored
 		}
 		return ""
 	})
 	if !strings.Contains(value, stored) || strings.Contains(value, "\n") {
-		return hint.WhereToEdit(pass, call.In) + "store the value once, and write " + stored + " in place of " + hint.Quote(call.In, call.Expr) + declare
+		return WhereToEdit(pass, call.In) + "store the value once, and write " + stored + " in place of " + Quote(call.In, call.Expr) + declare
 	}
-	return hint.Lines("store the value once"+declare, hint.Arguments(pass, attr.Name, value))
+	return Lines("store the value once"+declare, Arguments(pass, attr.Name, value))
 }

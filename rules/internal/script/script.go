@@ -1,4 +1,6 @@
-package rules
+// Package script reads a template's text as the shell or other program that gets it
+// will, and turns what the template rules find into findings with fixes.
+package script
 
 import (
 	"regexp"
@@ -12,9 +14,9 @@ import (
 	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
-// A script answers questions about a template's text as its later reader sees it.
+// A Script answers questions about a template's text as its later reader sees it.
 // It looks at the text once, and only if it is asked.
-type script struct {
+type Script struct {
 	*analyzer.Template
 	// assigned holds the heredocs in which each variable is set, and heredocs the
 	// starts and ends of the script's heredocs.
@@ -26,14 +28,15 @@ type script struct {
 	foreign []int
 }
 
-func (s *script) passes(name string) bool {
+// Passes reports whether the renderer is given a variable.
+func (s *Script) Passes(name string) bool {
 	_, found := slices.BinarySearch(s.Vars, name)
 	return found
 }
 
-// wrapsNumber reports whether a sequence is all of a string, as 0.11 writes a number.
+// WrapsNumber reports whether a sequence is all of a string, as 0.11 writes a number.
 // The replacement of a regular expression is none: there it names a group.
-func (s *script) wrapsNumber(seq analyzer.Sequence) bool {
+func (s *Script) WrapsNumber(seq analyzer.Sequence) bool {
 	if s.wrapped == nil {
 		s.wrapped = map[int]bool{}
 		replacements := map[hclsyntax.Expression]bool{}
@@ -58,12 +61,15 @@ var (
 )
 
 // isShell reports whether the text is certainly run by a shell.
-func (s *script) isShell() bool {
+func (s *Script) isShell() bool {
 	return shebang.MatchString(s.Text[:min(len(s.Text), 200)]) || shellName.MatchString(s.File) ||
-		s.Block.Type == "provisioner" && (s.Argument == "inline" || s.Argument == "command" && s.runsInShell())
+		(s.Block.Type == "provisioner" && s.runsInShell())
 }
 
-func (s *script) runsInShell() bool {
+func (s *Script) runsInShell() bool {
+	if s.Argument != "command" {
+		return s.Argument == "inline"
+	}
 	a := s.Block.Attr("interpreter")
 	if a == nil {
 		return true
@@ -77,7 +83,7 @@ func (s *script) runsInShell() bool {
 
 // shellExpands reports whether an offset lies outside the comments, single quotes
 // and heredocs of a shell script, which often hold text for yet another reader.
-func (s *script) shellExpands(offset int) bool {
+func (s *Script) shellExpands(offset int) bool {
 	if s.foreign == nil {
 		s.foreign = []int{}
 		for at := 0; ; {
@@ -89,7 +95,8 @@ func (s *script) shellExpands(offset int) bool {
 			if match[2] >= 0 {
 				end = heredocEnd(s.Text, end, s.Text[at+match[2]:at+match[3]])
 			}
-			if at = end; s.Text[start] != '"' {
+			at = end
+			if s.Text[start] != '"' {
 				s.foreign = append(s.foreign, start, end)
 			}
 		}
@@ -99,9 +106,25 @@ func (s *script) shellExpands(offset int) bool {
 
 func heredocEnd(text string, at int, marker string) int {
 	for line := range strings.Lines(text[at:]) {
-		if at += len(line); strings.TrimSpace(line) == marker {
+		at += len(line)
+		if strings.TrimSpace(line) == marker {
 			break
 		}
 	}
 	return at
 }
+
+// DoubledInShell reports whether $$ stands where a shell script means one dollar.
+func (s *Script) DoubledInShell(seq analyzer.Sequence) bool {
+	name, start := seq.Text[1:], seq.Offset-1
+	switch {
+	case !s.isShell() || strings.Contains(s.Block.Address(), "cloudbuild"): // Cloud Build halves the dollars again
+		return false
+	case start > 0 && (isWordByte(s.Text[start-1]) || s.Text[start-1] == '\\'):
+		return false // a password, or a dollar kept for eval
+	default:
+		return s.shellExpands(start) && (name == "(" || (name[0] != '_' && name == strings.ToUpper(name)) || s.Assigns(name, seq))
+	}
+}
+
+func isWordByte(c byte) bool { return ('a' <= c|0x20 && c|0x20 <= 'z') || ('0' <= c && c <= '9') }

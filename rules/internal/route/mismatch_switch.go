@@ -1,4 +1,4 @@
-package rules
+package route
 
 import (
 	"slices"
@@ -12,11 +12,11 @@ import (
 
 // switchedOff reports whether the route may be absent whenever its argument holds
 // the id, because what chooses the id also has a say in whether the route exists.
-func (m misplacedTarget) switchedOff() bool {
-	if m.only || m.arg.attr == nil {
+func (m Mismatch) switchedOff() bool {
+	if m.only || m.Arg.attr == nil {
 		return false
 	}
-	r := m.route
+	r := m.Route
 	exists := r.presence()
 	switches := slices.Concat(exists.Tests, exists.Sizes)
 	if len(switches) == 0 {
@@ -41,19 +41,19 @@ func (m misplacedTarget) switchedOff() bool {
 }
 
 // choices returns the conditions under which the argument takes the id.
-func (m misplacedTarget) choices() []analyzer.Condition {
-	pass := m.route.pass
+func (m Mismatch) choices() []analyzer.Condition {
+	pass := m.Route.pass
 	leadsToID := func(branch hclsyntax.Expression) bool {
-		return query.Reaches(pass, branch, func(e hclsyntax.Expression) bool { return e == m.src.Expr })
+		return query.Reaches(pass, branch, func(e hclsyntax.Expression) bool { return e == m.Source.Expr })
 	}
 	var all []analyzer.Condition
-	query.Reaches(pass, m.arg.attr.Expr, func(e hclsyntax.Expression) bool {
+	query.Reaches(pass, m.Arg.attr.Expr, func(e hclsyntax.Expression) bool {
 		if choice, ok := e.(*hclsyntax.ConditionalExpr); ok {
 			if want := leadsToID(choice.TrueResult); want || leadsToID(choice.FalseResult) {
 				all = append(all, analyzer.Condition{In: pass, Expr: choice.Condition, Want: want}.Parts()...)
 			}
 		}
-		return e == m.src.Expr
+		return e == m.Source.Expr
 	})
 	return all
 }

@@ -1,4 +1,4 @@
-package rules
+package conflict
 
 import (
 	"slices"
@@ -11,9 +11,9 @@ import (
 
 // parents returns the conflicts with the parents that the child refers to, or else
 // with those that it names, in its own module and in the callers.
-func (c conflict) parents(index *parentIndex) []conflict {
+func (c Conflict) parents(index *parentIndex) []Conflict {
 	found := c.referredParents()
-	for in := c.pass; in != nil && len(found) == 0; in = in.Caller {
+	for in := c.ChildIn; in != nil && len(found) == 0; in = in.Caller {
 		found = c.namedParents(in, index)
 	}
 	return found
@@ -21,17 +21,17 @@ func (c conflict) parents(index *parentIndex) []conflict {
 
 // referredParents returns the conflicts with parents that the child's link refers
 // to, in any module.
-func (c conflict) referredParents() []conflict {
-	link := c.child.Argument(c.pair.link)
+func (c Conflict) referredParents() []Conflict {
+	link := c.Child.Argument(c.Pair.link)
 	if link == nil {
 		return nil
 	}
-	flow := c.pass.Flow(link)
+	flow := c.ChildIn.Flow(link)
 	sources := query.Origins(flow)
-	var clashing, certain []conflict
+	var clashing, certain []Conflict
 	for _, src := range sources {
-		c.in, c.parent, c.trail = src.In, src.Block, src.Trail
-		if src.Kind != analyzer.Ref || !c.pair.isParent(src.Block) || src.Attr != "id" && !slices.Contains(c.pair.via, src.Attr) {
+		c.ParentIn, c.Parent, c.Trail = src.In, src.Block, src.Trail
+		if src.Kind != analyzer.Ref || !c.Pair.isParent(src.Block) || (src.Attr != "id" && !slices.Contains(c.Pair.via, src.Attr)) {
 			continue
 		}
 		if !c.coexist(flow.Complete() && len(sources) == 1) || !c.clashes() {
@@ -46,17 +46,17 @@ func (c conflict) referredParents() []conflict {
 	if flow.Complete() && len(clashing) == len(sources) {
 		certain = clashing
 	}
-	return slices.CompactFunc(certain, func(a, b conflict) bool { return a.in == b.in && a.parent == b.parent })
+	return slices.CompactFunc(certain, func(a, b Conflict) bool { return a.ParentIn == b.ParentIn && a.Parent == b.Parent })
 }
 
-func (p conflictPair) isParent(b *analyzer.Block) bool {
+func (p Pair) isParent(b *analyzer.Block) bool {
 	return slices.Contains(p.parents, query.ResourceType(b))
 }
 
 // coexist reports whether a parent that the child refers to is there with it. A
 // child with switches of its own may exist precisely when the parent does not.
 // Only is set when the link can lead nowhere else, so the child needs the parent.
-func (c conflict) coexist(only bool) bool {
+func (c Conflict) coexist(only bool) bool {
 	parent, child := c.presences()
 	switch {
 	case parent.Never || child.Never:
@@ -74,6 +74,6 @@ func (c conflict) coexist(only bool) bool {
 	}
 }
 
-func (c conflict) presences() (parent, child analyzer.Presence) {
-	return query.PresenceBeside(c.in, c.parent, c.pass), query.PresenceBeside(c.pass, c.child, c.in)
+func (c Conflict) presences() (parent, child analyzer.Presence) {
+	return query.PresenceBeside(c.ParentIn, c.Parent, c.ChildIn), query.PresenceBeside(c.ChildIn, c.Child, c.ParentIn)
 }

@@ -1,12 +1,14 @@
-package rules
+// Package plural knows the AWS data sources that find many objects, whose id is
+// easily taken for one of the results.
+package plural
 
 import "strings"
 
-// pluralDataSources maps each AWS data source that finds many objects to the
+// attributesOf maps each AWS data source that finds many objects to the
 // attributes that hold them, the usual one first. It follows the schema of
 // provider 6.46, with aws_subnet_ids, which 5.0 removed. Their id is never one of
 // the results: it is the region from 3.13 on, and a timestamp before.
-var pluralDataSources = func() map[string][]string {
+var attributesOf = func() map[string][]string {
 	byAttributes := map[string]string{
 		"ids": `ami_ids api_gateway_authorizers apigatewayv2_apis cloudfront_origin_access_identities ebs_snapshot_ids
 			ebs_volumes ec2_local_gateway_route_tables ec2_local_gateway_virtual_interface_groups ec2_local_gateways
@@ -60,3 +62,6 @@ var meaningfulIDs = map[string]meaningfulID{
 	"aws_ssoadmin_permission_sets":          {"not a result", "permission_set"},
 	"aws_organizations_policies_for_target": {"not a result", "policy"},
 }
+
+// Is reports whether a type of data source finds many objects.
+func Is(typ string) bool { return attributesOf[typ] != nil }

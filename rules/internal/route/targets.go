@@ -1,4 +1,4 @@
-package rules
+package route
 
 import (
 	"regexp"
@@ -8,20 +8,21 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/plural"
 )
 
-// routeTargetArguments are the arguments of which a route sets one.
-var routeTargetArguments = []string{
+// targetArguments are the arguments of which a route sets one.
+var targetArguments = []string{
 	"carrier_gateway_id", "core_network_arn", "egress_only_gateway_id", "gateway_id", "instance_id",
 	"local_gateway_id", "nat_gateway_id", "network_interface_id", "odb_network_arn",
 	"transit_gateway_id", "vpc_endpoint_id", "vpc_peering_connection_id",
 }
 
-// A targetKind is one kind of thing that a route can lead to.
-type targetKind struct {
-	noun, prefix string
-	// argument is where a route takes it.
-	argument string
+// A Kind is one kind of thing that a route can lead to.
+type Kind struct {
+	Noun, prefix string
+	// Argument is where a route takes it.
+	Argument string
 	// types are the resources and data sources whose id, or ids, are of this kind.
 	types []string
 	// attributes hold an id of this kind in whichever AWS resource has them.
@@ -33,51 +34,51 @@ type targetKind struct {
 	drifts bool
 }
 
-var targetKinds = []*targetKind{
+var kinds = []*Kind{
 	{
-		noun: "an internet gateway", prefix: "igw-", argument: "gateway_id",
+		Noun: "an internet gateway", prefix: "igw-", Argument: "gateway_id",
 		types: []string{"aws_internet_gateway"}, attributes: []string{"internet_gateway_id"},
 	},
 	{
-		noun: "a VPN gateway", prefix: "vgw-", argument: "gateway_id",
+		Noun: "a VPN gateway", prefix: "vgw-", Argument: "gateway_id",
 		types: []string{"aws_vpn_gateway"}, attributes: []string{"vpn_gateway_id"},
 	},
 	{
-		noun: "a NAT gateway", prefix: "nat-", argument: "nat_gateway_id", drifts: true,
+		Noun: "a NAT gateway", prefix: "nat-", Argument: "nat_gateway_id", drifts: true,
 		types: []string{"aws_nat_gateway", "aws_nat_gateways"}, attributes: []string{"nat_gateway_id"},
 	},
 	{
-		noun: "a peering connection", prefix: "pcx-", argument: "vpc_peering_connection_id", drifts: true,
+		Noun: "a peering connection", prefix: "pcx-", Argument: "vpc_peering_connection_id", drifts: true,
 		types:      []string{"aws_vpc_peering_connection", "aws_vpc_peering_connection_accepter", "aws_vpc_peering_connections"},
 		attributes: []string{"vpc_peering_connection_id"},
 	},
 	{
-		noun: "a transit gateway", prefix: "tgw-", argument: "transit_gateway_id", drifts: true,
+		Noun: "a transit gateway", prefix: "tgw-", Argument: "transit_gateway_id", drifts: true,
 		types: []string{"aws_ec2_transit_gateway"}, attributes: []string{"transit_gateway_id"},
 	},
 	{
-		noun: "an egress-only gateway", prefix: "eigw-", argument: "egress_only_gateway_id",
+		Noun: "an egress-only gateway", prefix: "eigw-", Argument: "egress_only_gateway_id",
 		types: []string{"aws_egress_only_internet_gateway"},
 	},
 	{
-		noun: "a network interface", prefix: "eni-", argument: "network_interface_id",
+		Noun: "a network interface", prefix: "eni-", Argument: "network_interface_id",
 		types:      []string{"aws_network_interface", "aws_network_interfaces"},
 		attributes: []string{"network_interface_id", "primary_network_interface_id"},
 	},
 	{
-		noun: "an instance", prefix: "i-", argument: "instance_id", without: ">= 5.0",
+		Noun: "an instance", prefix: "i-", Argument: "instance_id", without: ">= 5.0",
 		types: []string{"aws_instance", "aws_instances"}, attributes: []string{"spot_instance_id"},
 	},
 	{
-		noun: "a VPC endpoint", prefix: "vpce-", argument: "vpc_endpoint_id", without: "< 3.15",
+		Noun: "a VPC endpoint", prefix: "vpce-", Argument: "vpc_endpoint_id", without: "< 3.15",
 		types: []string{"aws_vpc_endpoint"}, attributes: []string{"vpc_endpoint_id", "endpoint_id"},
 	},
 }
 
 // kindOfTarget tells what an id identifies, or returns nil. The attribute decides
 // before the type does: an attachment's transit_gateway_id is a transit gateway.
-func kindOfTarget(src analyzer.Source) *targetKind {
-	for _, kind := range targetKinds {
+func kindOfTarget(src analyzer.Source) *Kind {
+	for _, kind := range kinds {
 		if kind.matches(src) {
 			return kind
 		}
@@ -89,7 +90,7 @@ func kindOfTarget(src analyzer.Source) *targetKind {
 // tgw-attach-1 nor nat-gateway is such.
 var idSerial = regexp.MustCompile(`^([0-9a-f]+|[0-9][0-9a-zA-Z]*|[xX]+)$`)
 
-func (k *targetKind) matches(src analyzer.Source) bool {
+func (k *Kind) matches(src analyzer.Source) bool {
 	if src.Kind == analyzer.Literal {
 		if src.Value.Type() != cty.String {
 			return false
@@ -98,7 +99,7 @@ func (k *targetKind) matches(src analyzer.Source) bool {
 		return ok && idSerial.MatchString(serial)
 	}
 	blockType := src.Block.Labels[0]
-	if _, plural := pluralDataSources[blockType]; src.Attr == "ids" || src.Attr == "id" && !plural {
+	if src.Attr == "ids" || (src.Attr == "id" && !plural.Is(blockType)) {
 		return slices.Contains(k.types, blockType)
 	}
 	last := src.Attr[strings.LastIndex(src.Attr, ".")+1:]
@@ -106,6 +107,6 @@ func (k *targetKind) matches(src analyzer.Source) bool {
 }
 
 // available reports whether every provider version in use has the argument.
-func (k *targetKind) available(pass *analyzer.Pass) bool {
+func (k *Kind) available(pass *analyzer.Pass) bool {
 	return k.without == "" || !pass.MayUse("aws", k.without)
 }

@@ -1,4 +1,4 @@
-package rules
+package conflict
 
 import (
 	"cmp"
@@ -13,23 +13,23 @@ import (
 )
 
 // converted writes the inline blocks as standalone resources.
-func (c conflict) converted() string {
-	blocks, to := c.parent.Nested(c.pair.inline), c.pair.convert
+func (c Conflict) converted() string {
+	blocks, to := c.Parent.Nested(c.Pair.Inline), c.Pair.convert
 	if len(blocks) == 0 {
 		return ""
 	}
 	if len(blocks) == 1 && len(blocks[0].Attrs)+len(blocks[0].Blocks) == 0 {
-		return hint.Lines("delete the empty block", "  "+c.pair.inline+" {}")
+		return hint.Lines("delete the empty block", "  "+c.Pair.Inline+" {}")
 	}
 	var code []string
 	for i, b := range blocks[:min(len(blocks), hint.MaxBlocks)] {
-		suffix := "_" + c.pair.inline
+		suffix := "_" + c.Pair.Inline
 		if len(blocks) > 1 {
 			suffix += fmt.Sprint("_", i+1)
 		}
-		code = append(code, to.write(c.in, b, suffix))
+		code = append(code, to.write(c.ParentIn, b, suffix))
 	}
-	return hint.Lines(fmt.Sprintf("delete the %s blocks (do not leave %[1]s = []), and declare and import each as a resource", c.pair.inline),
+	return hint.Lines(fmt.Sprintf("delete the %s blocks (do not leave %[1]s = []), and declare and import each as a resource", c.Pair.Inline),
 		hint.Lines(code...), hint.AndLikewise(len(blocks)))
 }
 
@@ -44,7 +44,7 @@ var ruleSources = map[string]string{
 func (to *conversion) write(pass *analyzer.Pass, b *analyzer.Block, suffix string) string {
 	attrs := slices.DeleteFunc(slices.Clone(b.Attrs), func(a *hclsyntax.Attribute) bool {
 		_, source := ruleSources[a.Name]
-		return query.Blank(pass, a.Expr) || source && query.Empty(pass, a.Expr)
+		return query.Blank(pass, a.Expr) || (source && query.Empty(pass, a.Expr))
 	})
 	var kinds []string
 	for _, a := range attrs {

@@ -1,4 +1,4 @@
-package rules
+package plural
 
 import (
 	"fmt"
@@ -12,9 +12,9 @@ import (
 	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
-// pluralResults chooses the attribute that an argument of this name wants.
-func pluralResults(src analyzer.Source, name string) string {
-	attributes := pluralDataSources[src.Block.Labels[0]]
+// Results chooses the attribute that an argument of this name wants.
+func Results(src analyzer.Source, name string) string {
+	attributes := attributesOf[src.Block.Labels[0]]
 	switch {
 	case strings.Contains(name, "arn") && slices.Contains(attributes, "arns"):
 		return "arns"
@@ -25,10 +25,10 @@ func pluralResults(src analyzer.Source, name string) string {
 	}
 }
 
-// hint sorts before it picks: some results are sets, which have no index,
+// Hint says how an argument gets the results. It sorts before it picks: some results are sets, which have no index,
 // and the order of the others is not promised.
-func (c idCheck) hint(a *hclsyntax.Attribute, src analyzer.Source, results string, inList bool) string {
-	pass, old := c.pass, hint.Quote(src.In, src.Expr)
+func Hint(pass *analyzer.Pass, a *hclsyntax.Attribute, src analyzer.Source, results string, inList bool) string {
+	old := hint.Quote(src.In, src.Expr)
 	base, ok := strings.CutSuffix(old, ".id")
 	if !ok {
 		base = src.Block.Address()
@@ -43,7 +43,7 @@ func (c idCheck) hint(a *hclsyntax.Attribute, src analyzer.Source, results strin
 	switch {
 	case inList && gathered != "":
 		return hint.Lines("use the results", hint.Arguments(pass, a.Name, gathered))
-	case c.lists()[src.Expr]:
+	case usedAsList(a.Expr, src.Expr):
 		return hint.Lines("in place of "+old+", use the results", hint.Indent("sort("+all+")"))
 	case src.In == pass && analyzer.Unwrap(a.Expr) == src.Expr:
 		return hint.Lines("pick one of the results", hint.Arguments(pass, a.Name, one))
@@ -73,25 +73,20 @@ func gatheredResults(pass *analyzer.Pass, expr hclsyntax.Expression, results str
 	}
 	switch analyzer.Unwrap(expr).(type) {
 	case *hclsyntax.SplatExpr, *hclsyntax.ForExpr:
-		if text := hint.Quote(pass, expr); len(idAttribute.FindAllString(text, 2)) == 1 {
-			return "flatten(" + idAttribute.ReplaceAllString(text, "."+results) + ")"
+		if text, ok := hint.InPlaceOfID(hint.Quote(pass, expr), results); ok {
+			return "flatten(" + text + ")"
 		}
 	}
 	return ""
 }
 
-// usedAsLists returns the expressions that a block treats as collections.
-func usedAsLists(b *analyzer.Block) map[hclsyntax.Expression]bool {
-	lists := map[hclsyntax.Expression]bool{}
-	b.Inspect(func(e hclsyntax.Expression) bool {
+// usedAsList reports whether an argument treats a part of itself as a collection.
+func usedAsList(whole, part hclsyntax.Expression) bool {
+	return query.Holds(whole, func(e hclsyntax.Expression) bool {
 		if index, ok := e.(*hclsyntax.IndexExpr); ok {
-			lists[index.Collection] = true
-		} else if call := query.CallTo(e, "element", "toset", "tolist", "sort", "slice", "concat"); call != nil {
-			for _, arg := range call.Args {
-				lists[arg] = true
-			}
+			return index.Collection == part
 		}
-		return true
+		call := query.CallTo(e, "element", "toset", "tolist", "sort", "slice", "concat")
+		return call != nil && slices.Contains(call.Args, part)
 	})
-	return lists
 }

@@ -1,4 +1,4 @@
-package rules
+package route
 
 import (
 	"fmt"
@@ -12,40 +12,41 @@ import (
 	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
-func (m misplacedTarget) hint() string {
-	pass, wrong, right := m.route.pass, m.arg.name, m.kind.argument
+// Hint says how the id gets to its own argument.
+func (m Mismatch) Hint() string {
+	pass, wrong, right := m.Route.pass, m.Arg.Name, m.Kind.Argument
 	if right == "instance_id" {
-		lookup, value := interfaceOfInstance(m.route, m.arg)
+		lookup, value := InterfaceOfInstance(m.Route, m.Arg)
 		return hint.Lines("route to the instance's network interface", lookup, hint.Arguments(pass, "network_interface_id", value))
 	}
-	if m.arg.attr == nil {
+	if m.Arg.attr == nil {
 		id := "THE-ID"
-		if m.src.Kind == analyzer.Ref && strings.HasSuffix(hint.Quote(m.src.In, m.src.Expr), m.src.Attr) {
-			id = hint.Quote(m.src.In, m.src.Expr)
+		if m.Source.Kind == analyzer.Ref && strings.HasSuffix(hint.Quote(m.Source.In, m.Source.Expr), m.Source.Attr) {
+			id = hint.Quote(m.Source.In, m.Source.Expr)
 		}
 		return hint.Lines("move the id to "+right+" where the route is built",
-			hint.Arguments(m.src.In, wrong, "null", right, id))
+			hint.Arguments(m.Source.In, wrong, "null", right, id))
 	}
-	value := analyzer.Unwrap(m.arg.attr.Expr)
+	value := analyzer.Unwrap(m.Arg.attr.Expr)
 	// A variable that this call sets to one kind may get another from the next call.
-	if m.only && (m.src.In == pass || !query.Mentions(value, "var")) {
+	if m.only && (m.Source.In == pass || !query.Mentions(value, "var")) {
 		code := hint.Arguments(pass, right, hint.Quote(pass, value))
-		if !m.kind.available(pass) {
+		if !m.Kind.available(pass) {
 			return hint.Lines("rename the argument, and require a provider that has it", code, hint.RequireAWS(pass, ">= 3.15"))
 		}
 		return hint.Lines("rename the argument", code)
 	}
-	if !m.arg.flow.Complete() && m.src.In == pass && query.StartsWith(value, "var") && m.kind.available(pass) &&
-		!slices.ContainsFunc(query.Origins(m.arg.flow), func(src analyzer.Source) bool { return !m.kind.matches(src) }) {
-		return hint.Lines("rename the argument, if the input is "+m.kind.noun+" in every environment", hint.Arguments(pass, right, hint.Quote(pass, value)))
+	if !m.Arg.Flow.Complete() && m.Source.In == pass && query.StartsWith(value, "var") && m.Kind.available(pass) &&
+		!slices.ContainsFunc(query.Origins(m.Arg.Flow), func(src analyzer.Source) bool { return !m.Kind.matches(src) }) {
+		return hint.Lines("rename the argument, if the input is "+m.Kind.Noun+" in every environment", hint.Arguments(pass, right, hint.Quote(pass, value)))
 	}
 	kept, moved := m.split(value)
 	return hint.Lines("give each kind of target its own argument", hint.Arguments(pass, wrong, kept, right, moved))
 }
 
 // split returns the values for the present argument and for the right one.
-func (m misplacedTarget) split(value hclsyntax.Expression) (kept, moved string) {
-	pass, none := m.route.pass, "null"
+func (m Mismatch) split(value hclsyntax.Expression) (kept, moved string) {
+	pass, none := m.Route.pass, "null"
 	if pass.Module.Legacy {
 		none = `""`
 	}
@@ -61,7 +62,7 @@ func (m misplacedTarget) split(value hclsyntax.Expression) (kept, moved string) 
 		}
 	}
 	text := hint.Operand(pass, value)
-	test := fmt.Sprintf("substr(%s, 0, %d) == %q", text, len(m.kind.prefix), m.kind.prefix)
+	test := fmt.Sprintf("substr(%s, 0, %d) == %q", text, len(m.Kind.prefix), m.Kind.prefix)
 	return fmt.Sprintf("%s ? %s : %s", test, none, text), fmt.Sprintf("%s ? %s : %s", test, text, none)
 }
 
@@ -72,45 +73,45 @@ const (
 	allOfKind
 )
 
-func (m misplacedTarget) shareOf(expr hclsyntax.Expression) int {
-	flow := m.route.pass.Flow(expr)
+func (m Mismatch) shareOf(expr hclsyntax.Expression) int {
+	flow := m.Route.pass.Flow(expr)
 	sources := query.Origins(flow)
 	switch {
-	case !slices.ContainsFunc(sources, m.kind.matches):
+	case !slices.ContainsFunc(sources, m.Kind.matches):
 		return noneOfKind
-	case flow.Complete() && len(slices.DeleteFunc(sources, m.kind.matches)) == 0:
+	case flow.Complete() && len(slices.DeleteFunc(sources, m.Kind.matches)) == 0:
 		return allOfKind
 	default:
 		return someOfKind
 	}
 }
 
-// fix renames the argument. AWS already holds the route under the right name, so
+// Fix renames the argument. AWS already holds the route under the right name, so
 // the next plan is empty. If the right name is there with null or "", as it must
 // be in route = [{...}], the two names change places.
-func (m misplacedTarget) fix() *analyzer.Fix {
-	pass, right := m.route.pass, m.kind.argument
-	if !m.only || m.arg.attr == nil || right == "instance_id" || !m.kind.available(pass) {
+func (m Mismatch) Fix() *analyzer.Fix {
+	pass, right := m.Route.pass, m.Kind.Argument
+	if !m.only || m.Arg.attr == nil || right == "instance_id" || !m.Kind.available(pass) {
 		return nil
 	}
-	if query.IgnoresChanges(m.route.resource, m.arg.name) {
+	if query.IgnoresChanges(m.Route.Resource, m.Arg.Name) {
 		return nil // under its new name the argument would take effect
 	}
-	if file := m.arg.at.Filename; strings.HasSuffix(file, ".json") || file != m.route.block.Range.Filename {
+	if file := m.Arg.At.Filename; strings.HasSuffix(file, ".json") || file != m.Route.block.Range.Filename {
 		return nil // in an override file, the new name would leave the overridden one in force
 	}
-	edits := []analyzer.Edit{renameArgument(pass, m.arg.attr, right)}
-	if other := m.route.block.Attr(right); other != nil {
-		if len(other.Expr.Variables()) > 0 || !query.Blank(pass, other.Expr) || other.NameRange.Filename != m.arg.at.Filename {
+	edits := []analyzer.Edit{renameArgument(pass, m.Arg.attr, right)}
+	if other := m.Route.block.Attr(right); other != nil {
+		if len(other.Expr.Variables()) > 0 || !query.Blank(pass, other.Expr) || other.NameRange.Filename != m.Arg.At.Filename {
 			return nil
 		}
-		edits = append(edits, renameArgument(pass, other, m.arg.name))
-	} else if m.route.inline() && m.route.resource.Attr("route") != nil {
+		edits = append(edits, renameArgument(pass, other, m.Arg.Name))
+	} else if m.Route.inline() && m.Route.Resource.Attr("route") != nil {
 		return nil // an object needs every key, so the provider in use has no such argument
 	}
 	// Below 5.0, an inline route to an interface would only trade one fault for another.
-	drifts := right == "network_interface_id" && m.route.inline() && pass.MayUse("aws", "< 5.0")
-	return &analyzer.Fix{Title: fmt.Sprintf("rename %s to %s", m.arg.name, right), Safe: !drifts, Edits: edits}
+	drifts := right == "network_interface_id" && m.Route.inline() && pass.MayUse("aws", "< 5.0")
+	return &analyzer.Fix{Title: fmt.Sprintf("rename %s to %s", m.Arg.Name, right), Safe: !drifts, Edits: edits}
 }
 
 // renameArgument keeps the quotes of an object's key, and the column of an
@@ -121,7 +122,7 @@ func renameArgument(pass *analyzer.Pass, a *hclsyntax.Attribute, name string) an
 	name = strings.Replace(old, a.Name, name, 1)
 	rest := strings.TrimPrefix(pass.Text(a.SrcRange), old)
 	padding := len(rest) - len(strings.TrimLeft(rest, " "))
-	if padding > 1 || padding == 1 && len(name) < len(old) {
+	if padding > 1 || (padding == 1 && len(name) < len(old)) {
 		at.End.Byte += padding
 		name += strings.Repeat(" ", max(1, len(old)+padding-len(name)))
 	}

@@ -1,8 +1,7 @@
-package rules
+package route
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,16 +10,16 @@ import (
 	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
-// routeDestinations maps the destinations of an inline route to aws_route's names.
-var routeDestinations = [][2]string{
+// destinationNames maps the destinations of an inline route to aws_route's names.
+var destinationNames = [][2]string{
 	{"cidr_block", "destination_cidr_block"},
 	{"ipv6_cidr_block", "destination_ipv6_cidr_block"},
 	{"destination_prefix_list_id", "destination_prefix_list_id"},
 }
 
-// standaloneRoutesHint converts all the inline routes of one table: any that
+// StandaloneHint converts all the inline routes of one table: any that
 // stayed inline would delete the converted ones.
-func standaloneRoutesHint(routes []route) string {
+func StandaloneHint(routes []Route) string {
 	var code []string
 	for i, r := range routes[:min(len(routes), hint.MaxBlocks)] {
 		suffix := ""
@@ -38,14 +37,14 @@ func standaloneRoutesHint(routes []route) string {
 }
 
 // asStandalone writes the aws_route for an inline route, and its import.
-func (r route) asStandalone(suffix string) string {
-	s := hint.NewStandalone(r.pass, r.resource, "aws_route", suffix)
-	destinations := slices.DeleteFunc(slices.Clone(routeDestinations), func(names [2]string) bool {
+func (r Route) asStandalone(suffix string) string {
+	s := hint.NewStandalone(r.pass, r.Resource, "aws_route", suffix)
+	destinations := slices.DeleteFunc(slices.Clone(destinationNames), func(names [2]string) bool {
 		_, set := r.argument(names[0])
 		return !set
 	})
 	if len(destinations) == 0 {
-		destinations = routeDestinations[:1]
+		destinations = destinationNames[:1]
 	}
 	value := r.repeat(s, destinations[0][0])
 	s.Set("route_table_id", s.Instance+".id")
@@ -58,11 +57,11 @@ func (r route) asStandalone(suffix string) string {
 	targets := r.targets()
 	for _, arg := range targets {
 		switch _, both := r.argument("network_interface_id"); {
-		case arg.name != "instance_id":
-			s.Set(arg.name, value(arg.name))
+		case arg.Name != "instance_id":
+			s.Set(arg.Name, value(arg.Name))
 		case !both: // aws_route lost instance_id in 5.0 too
 			var eni string
-			lookup, eni = interfaceOf(r.pass, arg, value(arg.name), s.Name, s.Meta)
+			lookup, eni = interfaceOf(r.pass, arg, value(arg.Name), s.Name, s.Meta)
 			s.Set("network_interface_id", eni)
 		}
 	}
@@ -78,7 +77,7 @@ func (r route) asStandalone(suffix string) string {
 
 // repeat gives s an instance for each route of r, and returns how s reads an
 // argument of that route.
-func (r route) repeat(s *hint.Standalone, key string) func(name string) string {
+func (r Route) repeat(s *hint.Standalone, key string) func(name string) string {
 	if r.block != nil {
 		s.RepeatLike(r.block, r.block.Argument(key))
 		return func(name string) string {
@@ -89,7 +88,7 @@ func (r route) repeat(s *hint.Standalone, key string) func(name string) string {
 		}
 	}
 	object := hint.Quote(r.pass, r.computed)
-	if r.computed == r.resource.Argument("route") {
+	if r.computed == r.Resource.Argument("route") {
 		s.RepeatOver(r.computed, "route", false, func(map[string]string) string { return "item." + key })
 		object = s.Renames["route.value"]
 	}
@@ -122,31 +121,29 @@ func importRoute(s *hint.Standalone, destination string) string {
 	}
 }
 
-var idAttribute = regexp.MustCompile(`\.id\b`)
-
-// interfaceOfInstance returns the value for network_interface_id that stands for
+// InterfaceOfInstance returns the value for network_interface_id that stands for
 // the instance in arg, and the data source that it needs, if any.
-func interfaceOfInstance(r route, arg routeArgument) (lookup, value string) {
+func InterfaceOfInstance(r Route, arg Argument) (lookup, value string) {
 	instance := "INSTANCE-ID"
 	if arg.attr != nil {
 		instance = hint.Quote(r.pass, arg.attr.Expr)
-	} else if sources := query.Origins(arg.flow); len(sources) > 0 {
+	} else if sources := query.Origins(arg.Flow); len(sources) > 0 {
 		instance = hint.Quote(sources[0].In, sources[0].Expr)
 	}
-	s := hint.NewStandalone(r.pass, r.resource, "aws_route", "")
+	s := hint.NewStandalone(r.pass, r.Resource, "aws_route", "")
 	return interfaceOf(r.pass, arg, instance, s.Name, s.Meta)
 }
 
 // interfaceOf does that for an instance given as text, in a resource with this
 // name and this count or for_each.
-func interfaceOf(pass *analyzer.Pass, arg routeArgument, instance, name string, meta []string) (lookup, value string) {
-	if sources := query.Origins(arg.flow); len(sources) == 1 && sources[0].Kind == analyzer.Ref && sources[0].Block.Labels[0] == "aws_instance" {
-		attr := ".primary_network_interface_id"
+func interfaceOf(pass *analyzer.Pass, arg Argument, instance, name string, meta []string) (lookup, value string) {
+	if sources := query.Origins(arg.Flow); len(sources) == 1 && sources[0].Kind == analyzer.Ref && sources[0].Block.Labels[0] == "aws_instance" {
+		attr := "primary_network_interface_id"
 		if sources[0].Block.Type == "data" {
-			attr = ".network_interface_id"
+			attr = "network_interface_id"
 		}
-		if strings.Contains(instance, sources[0].Block.Address()) && len(idAttribute.FindAllString(instance, 2)) == 1 {
-			return "", idAttribute.ReplaceAllString(instance, attr)
+		if value, ok := hint.InPlaceOfID(instance, attr); ok && strings.Contains(instance, sources[0].Block.Address()) {
+			return "", value
 		}
 	}
 	address := "data.aws_instance." + name

@@ -1,0 +1,73 @@
+package plural
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/query"
+)
+
+// takesObject matches the names of arguments that identify another object. Any
+// other, such as region, a tag or a trigger, may want the id for what it is.
+var takesObject = regexp.MustCompile(`(^|_)(ids?|arns?|identifiers?|subnets?|groups?|zones?|azs?|vpcs?|instances?|tables?|roles?|users?|ami|interfaces?|(cluster|role|user|group|repository|function|table|profile)_names?)$`)
+
+// TakesObject reports whether an argument of this name identifies another object.
+func TakesObject(name string) bool { return takesObject.MatchString(name) }
+
+// DeclaredIn reports whether a module has a plural data source.
+func DeclaredIn(m *analyzer.Module) bool {
+	return slices.ContainsFunc(m.Blocks, func(b *analyzer.Block) bool {
+		return b.Type == "data" && attributesOf[b.Labels[0]] != nil
+	})
+}
+
+// IDReadIn reports whether a module may read the id of a plural data source:
+// it does unless every reference goes straight to another attribute.
+func IDReadIn(m *analyzer.Module) bool {
+	if !DeclaredIn(m) {
+		return false
+	}
+	found := false
+	for _, b := range m.Blocks {
+		b.Inspect(func(e hclsyntax.Expression) bool {
+			if ref, ok := e.(*hclsyntax.ScopeTraversalExpr); ok && len(ref.Traversal) > 2 && query.StartsWith(ref, "data") && attributesOf[query.AttributeName(ref.Traversal[1])] != nil {
+				attr, named := ref.Traversal[len(ref.Traversal)-1].(hcl.TraverseAttr)
+				found = found || len(ref.Traversal) == 3 || !named || attr.Name == "id"
+			}
+			return !found
+		})
+	}
+	return found
+}
+
+// Misuse says what the id is, and whether an argument of this name wants a
+// result instead. An output is judged only if it is named after the results.
+func Misuse(src analyzer.Source, b *analyzer.Block, name string) (is string, misused bool) {
+	named := func(words string) bool {
+		return slices.ContainsFunc(strings.Fields(words), func(word string) bool { return strings.Contains(name, word) })
+	}
+	typ := src.Block.Labels[0]
+	if id, ok := meaningfulIDs[typ]; ok {
+		return id.is, named(id.result)
+	}
+	noun := strings.TrimSuffix(typ[strings.LastIndex(typ, "_")+1:], "s")
+	return "the region's name", !named("region") && (b.Type != "output" || (named(noun) && TakesObject(name)))
+}
+
+// LeavesByFaultyOutput reports whether the id's own module already has a finding
+// for handing it out.
+func LeavesByFaultyOutput(src analyzer.Source) bool {
+	return slices.ContainsFunc(src.In.Module.Blocks, func(b *analyzer.Block) bool {
+		if b.Type != "output" || b.Attr("value") == nil {
+			return false
+		}
+		flow := src.In.Flow(b.Argument("value"))
+		_, misused := Misuse(src, b, b.Labels[0])
+		return misused && slices.ContainsFunc(append(query.Origins(flow), query.Origins(flow.Elem())...), func(s analyzer.Source) bool { return s.Expr == src.Expr })
+	})
+}
