@@ -41,8 +41,9 @@ type Job struct {
 	Merged func() *Base
 	// WorkDir is what the paths in hints start from.
 	WorkDir string
-	// Parsed is for [scope.Loader], and Progress for [engine.Options].
+	// Parsed and Ignored are for [scope.Loader], and Progress for [engine.Options].
 	Parsed   func(name string, src []byte) *syntax.File
+	Ignored  func(name string) bool
 	Progress func(done, total int)
 }
 
@@ -58,7 +59,7 @@ func (j *Job) Options(fsys vfs.FS) engine.Options { return j.options(fsys, j.Inp
 
 func (j *Job) options(fsys vfs.FS, inputs []scope.Input) engine.Options {
 	return engine.Options{
-		Loader: &scope.Loader{FS: fsys, Fence: j.Selection.Fence, Parsed: j.Parsed},
+		Loader: &scope.Loader{FS: fsys, Fence: j.Selection.Fence, Parsed: j.Parsed, Ignored: j.Ignored},
 		Rules:  j.Rules, Config: j.Config, Progress: j.Progress,
 		Inputs: func(dir string) []scope.Input {
 			if j.Selection.Named[dir] {
@@ -73,7 +74,7 @@ func (j *Job) options(fsys vfs.FS, inputs []scope.Input) engine.Options {
 // runs the rules of a change too.
 func (j *Job) Run(ctx context.Context, fsys vfs.FS) Outcome {
 	opts := j.Options(fsys)
-	opts.Spent, opts.Loader.Ignored = j.spent(fsys), discover.Ignored(ctx, fsys)
+	opts.Spent = j.spent(fsys)
 	dirs, values := j.Selection.Dirs, j.Selection.Values
 	if j.Base != nil {
 		dirs, values = j.reached(ctx, fsys)
@@ -115,7 +116,7 @@ func (j *Job) unused(dirs []string) []scope.Notice {
 // Change runs only the rules of a change. The job must have a base.
 func (j *Job) Change(ctx context.Context, fsys vfs.FS) Outcome {
 	opts := j.Options(fsys)
-	opts.Spent, opts.Loader.Ignored = j.spent(fsys), discover.Ignored(ctx, fsys)
+	opts.Spent = j.spent(fsys)
 	return j.change(ctx, opts)
 }
 

@@ -67,7 +67,8 @@ func (c *checkRun) prepare(ctx context.Context, paths []string) (err error) {
 		Selection: selection, Shows: selection.Shows, AsFiles: c.flags.asFiles, Rules: c.rules,
 		Config:    &config.Set{FS: disk, Fence: selection.Fence, Rules: c.rules, Only: c.flags.only, Disable: c.flags.disable},
 		Recording: c.flags.writeBaseline != "", WorkDir: c.workDir, Progress: c.progress.update,
-		Merged: func() *check.Base { return check.OpenMerged(ctx, selection.Root) },
+		Ignored: discover.Ignored(ctx, disk),
+		Merged:  func() *check.Base { return check.OpenMerged(ctx, selection.Root) },
 	}
 	for _, file := range []string{c.flags.config, c.flags.baseline, c.flags.writeBaseline} {
 		if file == "" {

@@ -17,15 +17,19 @@ const maxOffers = 20
 
 // codeActions offers fixes first, then ways to ignore. It takes every finding on
 // the selected lines, since a cursor is seldom on the very range.
-func (s *server) codeActions(params codeActionParams) []codeAction {
+func (s *server) codeActions(params codeActionParams) ([]codeAction, error) {
 	s.settle()
 	actions := []codeAction{}
 	doc := s.document(params.TextDocument.URI)
 	if doc == nil {
-		return actions
+		return actions, nil
 	}
 	near, only := onLines(s.shown[doc.uri], params.Range), params.Context.Only
 	if wanted(only, kindQuickFix) {
+		s.startComparison()
+		if s.compared.pending() && slices.ContainsFunc(near, func(f shown) bool { return f.compared }) {
+			return nil, errLater
+		}
 		for _, f := range near {
 			actions = s.offer(actions, f, f.Fix)
 		}
@@ -43,7 +47,7 @@ func (s *server) codeActions(params codeActionParams) []codeAction {
 			}
 		}
 	}
-	return actions
+	return actions, nil
 }
 
 // wanted reports whether the editor asks for a kind, or for a kind above it.
@@ -70,7 +74,7 @@ func onLines(all []shown, selection span) []shown {
 	return near[:min(len(near), maxOffers)]
 }
 
-func isSafe(f shown) bool { return f.SafeFix() != nil }
+func isSafe(f shown) bool { return f.SafeFix() != nil && !f.compared }
 
 // offer adds a quick fix, unless it cannot be made or is there already.
 func (s *server) offer(actions []codeAction, f shown, fix *analyzer.Fix) []codeAction {
@@ -106,6 +110,9 @@ func ignoring(f shown) []*analyzer.Fix {
 	}
 	if f.Address != "" {
 		add(f.Finding, "for "+f.Address)
+	}
+	if f.compared && f.Address != "" {
+		return fixes // a change is accepted object by object
 	}
 	f.Address = "" // a finding in no block is ignored for its file
 	add(f.Finding, "in all of "+path.Base(t.name))

@@ -113,6 +113,7 @@ func (s *server) didClose(params documentParams) {
 		return
 	}
 	delete(s.docs, doc.name)
+	s.outdate()
 	s.checks.forgetUsers()
 	s.checks.touch(doc.place)
 }
@@ -141,6 +142,7 @@ func (s *server) dropText(doc *document, why error) {
 
 func (s *server) changed(doc *document) {
 	s.edits++
+	s.outdate()
 	doc.edited, doc.owed = s.edits, true
 	s.checks.touch(doc.place)
 }

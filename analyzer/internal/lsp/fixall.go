@@ -16,7 +16,8 @@ import (
 )
 
 // fixAll returns what --fix would do to a document, or nil. Editors apply it on
-// save, unseen, so it leaves out the fixes that reach into other files.
+// save, unseen, so it leaves out the fixes that reach into other files, and
+// moved blocks, which a name that is half changed would leave behind.
 func (s *server) fixAll(doc *document) *workspaceEdit {
 	fixable := map[string]bool{}
 	for _, f := range s.shown[doc.uri] {
@@ -28,8 +29,8 @@ func (s *server) fixAll(doc *document) *workspaceEdit {
 		return nil
 	}
 	ctx, snap, dirs := s.checks.ctx, s.snapshot(), slices.Sorted(maps.Keys(fixable))
-	check := func(fsys vfs.FS, dirs []string) *engine.Result {
-		result := engine.Check(ctx, snap.options(fsys, dirs[0]), dirs)
+	run := func(fsys vfs.FS, dirs []string) *engine.Result {
+		result := snap.job(fsys, dirs[0], dirs).Run(ctx, fsys).Result
 		result.Findings = slices.DeleteFunc(result.Findings, func(f engine.Finding) bool {
 			return f.Fix == nil || slices.ContainsFunc(f.Fix.Edits, func(e analyzer.Edit) bool {
 				return vfs.Resolve(fsys, e.Range.Filename) != doc.target
@@ -38,8 +39,8 @@ func (s *server) fixAll(doc *document) *workspaceEdit {
 		return result
 	}
 	overlay := snap.overlay()
-	planner := autofix.Planner{Options: snap.options(overlay, dirs[0]), WorkDir: snap.folder(dirs[0]), Recheck: check}
-	batches, notices := planner.Plan(ctx, check(overlay, dirs))
+	planner := autofix.Planner{Options: snap.job(overlay, dirs[0], dirs).Options(overlay), WorkDir: snap.folder(dirs[0]), Recheck: run}
+	batches, notices := planner.Plan(ctx, run(overlay, dirs))
 	for _, n := range notices {
 		s.log(report.Notice(planner.WorkDir, n))
 	}

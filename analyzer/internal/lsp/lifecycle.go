@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"encoding/json"
 	"slices"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
@@ -14,6 +15,7 @@ const syncWhole = 1
 
 func (s *server) initialize(params initializeParams) object {
 	s.phase, s.client = serving, params
+	_ = json.Unmarshal(params.Options, &s.settings) // Lua sends an empty table as a list
 	s.folders = realNames(append(params.WorkspaceFolders, identifier{params.RootURI}))
 	return object{
 		"serverInfo": object{"name": "tfsteady", "version": s.Version},
@@ -40,7 +42,7 @@ func (s *server) watchFiles(struct{}) {
 }
 
 func (s *server) shutdown(struct{}) {
-	s.settle()
+	s.drain()
 	s.phase = stopping
 }
 

@@ -1,5 +1,7 @@
 package lsp
 
+import "encoding/json"
+
 // The parts of the Language Server Protocol 3.17 that this server reads or writes.
 
 // Severities of diagnostics. Lines of the log have the same numbers.
@@ -36,8 +38,9 @@ type identifier struct {
 }
 
 type initializeParams struct {
-	RootURI          string       `json:"rootUri"`
-	WorkspaceFolders []identifier `json:"workspaceFolders"`
+	RootURI          string          `json:"rootUri"`
+	WorkspaceFolders []identifier    `json:"workspaceFolders"`
+	Options          json.RawMessage `json:"initializationOptions"`
 	Capabilities     struct {
 		Workspace struct {
 			WorkspaceEdit struct {
@@ -48,6 +51,10 @@ type initializeParams struct {
 			} `json:"didChangeWatchedFiles"`
 		} `json:"workspace"`
 	} `json:"capabilities"`
+}
+
+type settingsParams struct {
+	Settings json.RawMessage `json:"settings"`
 }
 
 type foldersParams struct {

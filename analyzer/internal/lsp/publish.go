@@ -19,6 +19,8 @@ type shown struct {
 	engine.Finding
 	view    view
 	outcome *outcome
+	// compared is set for a finding of the comparison with the base.
+	compared bool
 }
 
 // findings returns the findings of the last check by URI, in order. One that
@@ -29,16 +31,21 @@ func (s *server) findings() map[string][]shown {
 		start, end         int
 	}
 	seen, byURI := map[key]bool{}, map[string][]shown{}
-	for _, dir := range slices.Sorted(maps.Keys(s.checks.last.modules)) {
-		o := s.checks.last.modules[dir]
+	add := func(o *outcome, compared bool) {
 		for _, f := range o.findings {
 			for _, v := range s.views(o.texts[f.Range.Filename]) {
 				if k := (key{v.uri, f.Rule, f.Message, f.Range.Start.Byte, f.Range.End.Byte}); !seen[k] {
 					seen[k] = true
-					byURI[v.uri] = append(byURI[v.uri], shown{f, v, o})
+					byURI[v.uri] = append(byURI[v.uri], shown{f, v, o, compared})
 				}
 			}
 		}
+	}
+	for _, dir := range slices.Sorted(maps.Keys(s.checks.last.modules)) {
+		add(s.checks.last.modules[dir], false)
+	}
+	for _, root := range slices.Sorted(maps.Keys(s.compared.last)) {
+		add(s.compared.last[root], true)
 	}
 	for _, list := range byURI {
 		slices.SortStableFunc(list, func(a, b shown) int { return a.Range.Start.Byte - b.Range.Start.Byte })
@@ -92,6 +99,9 @@ func (s *server) diagnostic(f shown) diagnostic {
 		d.Severity = severityWarning
 	default:
 		d.Severity = severityInformation
+	}
+	for _, line := range f.Details {
+		d.Message += "\n" + report.Line(line)
 	}
 	if f.Hint != "" {
 		d.Message += "\nhint: " + report.Lines(f.Hint)

@@ -8,12 +8,13 @@ import (
 
 // The error codes of JSON-RPC and of the protocol.
 const (
-	codeParse          = -32700
-	codeInvalidRequest = -32600
-	codeNoMethod       = -32601
-	codeInvalidParams  = -32602
-	codeInternal       = -32603
-	codeNotInitialized = -32002
+	codeParse           = -32700
+	codeInvalidRequest  = -32600
+	codeNoMethod        = -32601
+	codeInvalidParams   = -32602
+	codeInternal        = -32603
+	codeNotInitialized  = -32002
+	codeContentModified = -32801
 )
 
 // A message is a request, a notification (no ID) or a response (no Method).
@@ -55,6 +56,11 @@ type handler func(s *server, params json.RawMessage) (any, error)
 
 // request adapts a method that takes decoded parameters.
 func request[P, R any](method func(*server, P) R) handler {
+	return fallible(func(s *server, params P) (R, error) { return method(s, params), nil })
+}
+
+// fallible is like request for a method that may fail.
+func fallible[P, R any](method func(*server, P) (R, error)) handler {
 	return func(s *server, raw json.RawMessage) (any, error) {
 		var params P
 		if len(raw) > 0 {
@@ -62,7 +68,7 @@ func request[P, R any](method func(*server, P) R) handler {
 				return nil, &rpcError{codeInvalidParams, err.Error()}
 			}
 		}
-		return method(s, params), nil
+		return method(s, params)
 	}
 }
 

@@ -57,6 +57,9 @@ func (c *scheduler) forgetUsers() {
 	c.interrupt()
 }
 
+// busy reports whether the last check does not reflect every edit.
+func (c *scheduler) busy() bool { return !c.pending.none() }
+
 func (c *scheduler) interrupt() {
 	if c.cancel != nil {
 		c.cancel()
@@ -90,6 +93,7 @@ func (s *server) finishCheck(result checked) {
 	c.cancel = nil
 	if !c.stale && c.ctx.Err() == nil {
 		c.last, c.pending = result, changes{}
+		s.outdateComparison()
 		s.publish()
 	}
 }

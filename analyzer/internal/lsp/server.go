@@ -6,6 +6,9 @@
 // two checks and needs no timer. A request waits for the checks that are due, so
 // it is never answered from text that the editor no longer has.
 //
+// What takes git, the comparison with the base and migrations, runs in the background.
+// No diagnostic waits for it, and only the requests that need it do.
+//
 // The server never writes a file, and nothing that it is sent ends it except the
 // exit notification and the end of its input.
 package lsp
@@ -53,8 +56,15 @@ type server struct {
 	folders []string
 	docs    map[string]*document // by name
 	// edits counts the changes of all documents.
-	edits  int
-	checks scheduler
+	edits    int
+	checks   scheduler
+	settings settings
+	compared comparer
+	// working counts the work in the background, which ends by sending on finished.
+	// held are the requests that wait for it.
+	working  int
+	finished chan func()
+	held     []message
 	// shown holds the findings of the last check, and published all that the editor
 	// was told of it, by URI.
 	shown     map[string][]shown
@@ -63,19 +73,21 @@ type server struct {
 	viewed map[*text][]view
 }
 
-var handlers = map[string]handler{
-	"initialize":                          request((*server).initialize),
-	"initialized":                         notification((*server).watchFiles),
-	"shutdown":                            notification((*server).shutdown),
-	"textDocument/didOpen":                notification((*server).didOpen),
-	"textDocument/didChange":              notification((*server).didChange),
-	"textDocument/didSave":                notification((*server).didSave),
-	"textDocument/didClose":               notification((*server).didClose),
-	"textDocument/hover":                  request((*server).hover),
-	"textDocument/codeAction":             request((*server).codeActions),
-	"workspace/didChangeWatchedFiles":     notification((*server).didChangeFiles),
-	"workspace/didChangeWorkspaceFolders": notification((*server).didChangeFolders),
-	"workspace/didChangeConfiguration":    notification(func(s *server, _ struct{}) { s.checks.touchAll() }),
+func handlers() map[string]handler {
+	return map[string]handler{
+		"initialize":                          request((*server).initialize),
+		"initialized":                         notification((*server).watchFiles),
+		"shutdown":                            notification((*server).shutdown),
+		"textDocument/didOpen":                notification((*server).didOpen),
+		"textDocument/didChange":              notification((*server).didChange),
+		"textDocument/didSave":                notification((*server).didSave),
+		"textDocument/didClose":               notification((*server).didClose),
+		"textDocument/hover":                  request((*server).hover),
+		"textDocument/codeAction":             fallible((*server).codeActions),
+		"workspace/didChangeWatchedFiles":     notification((*server).didChangeFiles),
+		"workspace/didChangeWorkspaceFolders": notification((*server).didChangeFolders),
+		"workspace/didChangeConfiguration":    notification((*server).didChangeSettings),
+	}
 }
 
 // Serve speaks the protocol on in and out until the editor says exit, in ends or
@@ -83,22 +95,25 @@ var handlers = map[string]handler{
 func Serve(ctx context.Context, in io.Reader, out io.Writer, opts Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	s := &server{Options: opts, peer: peer{out: out}, docs: map[string]*document{}}
+	s := &server{Options: opts, peer: peer{out: out}, docs: map[string]*document{}, finished: make(chan func())}
 	s.checks = newScheduler(ctx)
 	frames := readFrames(ctx, in)
 	for s.err == nil && s.phase != exited {
 		if len(frames) == 0 {
 			s.startCheck()
+			s.startComparison()
 		}
 		select {
 		case f, open := <-frames:
 			if !open {
-				s.settle()
+				s.drain()
 				return s.err
 			}
 			s.receive(f)
 		case done := <-s.checks.done:
 			s.finishCheck(done)
+		case finish := <-s.finished:
+			s.finishWork(finish)
 		case <-ctx.Done():
 			return nil
 		}
@@ -139,8 +154,7 @@ func (s *server) receive(f frame) {
 		}
 		s.phase = exited
 	default:
-		result, err := s.dispatch(m)
-		s.answer(m, result, err)
+		s.handle(m)
 	}
 }
 
@@ -150,7 +164,7 @@ func (s *server) dispatch(m message) (result any, err error) {
 			err = fmt.Errorf("internal error: %v", cause)
 		}
 	}()
-	handle, known := handlers[m.Method]
+	handle, known := handlers()[m.Method]
 	switch {
 	case s.phase == starting && m.Method != "initialize":
 		return nil, &rpcError{codeNotInitialized, "initialize must come first"}
@@ -167,8 +181,10 @@ func (s *server) dispatch(m message) (result any, err error) {
 	}
 }
 
-func (s *server) answer(m message, result any, err error) {
-	switch {
+func (s *server) handle(m message) {
+	switch result, err := s.dispatch(m); {
+	case m.ID != nil && errors.Is(err, errLater):
+		s.hold(m)
 	case m.ID != nil && err != nil:
 		s.refuse(m.ID, err)
 	case m.ID != nil:

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/check"
 	"github.com/tfsteady/tfsteady/analyzer/internal/config"
 	"github.com/tfsteady/tfsteady/analyzer/internal/discover"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
@@ -17,12 +18,13 @@ import (
 
 // A snapshot is all that one check needs. The server goes on without changing it.
 type snapshot struct {
-	rules   []*analyzer.Rule
-	parses  *parseCache
-	folders []string
-	docs    []document
-	last    checked
-	changes changes
+	rules    []*analyzer.Rule
+	parses   *parseCache
+	folders  []string
+	settings settings
+	docs     []document
+	last     checked
+	changes  changes
 }
 
 // checked is the immutable result of a check.
@@ -31,9 +33,11 @@ type checked struct {
 	users map[string][]string
 	// modules holds the outcome for each of those, by directory.
 	modules map[string]*outcome
+	// ignored tells what git ignores. It is kept as long as users, so typing does not run git.
+	ignored func(name string) bool
 }
 
-// An outcome is what checking one module gave.
+// An outcome is what checking one module, or comparing one repository, gave.
 type outcome struct {
 	findings []engine.Finding
 	notices  []scope.Notice
@@ -45,7 +49,7 @@ type outcome struct {
 
 func (s *server) snapshot() *snapshot {
 	c := &s.checks
-	snap := &snapshot{rules: s.Rules, parses: c.parses, folders: s.folders, last: c.last, changes: c.pending}
+	snap := &snapshot{rules: s.Rules, parses: c.parses, folders: s.folders, settings: s.settings, last: c.last, changes: c.pending}
 	snap.changes.files = maps.Clone(c.pending.files)
 	for _, name := range slices.Sorted(maps.Keys(s.docs)) {
 		snap.docs = append(snap.docs, *s.docs[name])
@@ -68,6 +72,10 @@ func (s *snapshot) overlay() *vfs.Overlay {
 func (s *snapshot) check(ctx context.Context) checked {
 	overlay := s.overlay()
 	now := checked{users: map[string][]string{}, modules: map[string]*outcome{}}
+	if s.last.ignored == nil || s.changes.users {
+		s.last.ignored = discover.Ignored(context.WithoutCancel(ctx), disk)
+	}
+	now.ignored = s.last.ignored
 	for _, doc := range s.docs {
 		now.users[doc.name] = s.users(ctx, doc.place)
 		for _, dir := range now.users[doc.name] {
@@ -116,18 +124,27 @@ func (s *snapshot) folder(dir string) string {
 	return dir
 }
 
-// options returns how to check the module in dir. The fence is its repository, or
-// outside git that of a run in the workspace folder.
-func (s *snapshot) options(fsys vfs.FS, dir string) engine.Options {
-	if _, inRepo := vfs.Repository(dir); !inRepo {
-		dir = s.folder(dir)
+// job returns the check of modules around dir. The fence is its repository, or outside
+// git that of a run in the workspace folder.
+func (s *snapshot) job(fsys vfs.FS, dir string, modules []string) *check.Job {
+	root, inRepo := vfs.Repository(dir)
+	if !inRepo {
+		root = s.folder(dir)
 	}
-	fence := discover.Fence(dir)
-	return engine.Options{
-		Loader: &scope.Loader{FS: fsys, Fence: fence, Parsed: s.parses.parse},
-		Config: &config.Set{FS: fsys, Fence: fence, Rules: s.rules},
-		Rules:  s.rules,
+	fence := discover.Fence(root)
+	return &check.Job{
+		Selection: &discover.Selection{Dirs: modules, Root: root, Fence: fence},
+		Rules:     s.rules, Config: &config.Set{FS: fsys, Fence: fence, Rules: s.rules},
+		WorkDir: s.folder(dir), Parsed: s.parses.parse, Ignored: s.last.ignored,
 	}
+}
+
+func newOutcome(fsys vfs.FS, result *engine.Result) *outcome {
+	o := &outcome{findings: result.Findings, notices: result.Notices, errors: result.Errors, texts: map[string]*text{}}
+	for name, src := range result.Sources {
+		o.texts[name] = newText(fsys, name, src)
+	}
+	return o
 }
 
 func (s *snapshot) module(ctx context.Context, overlay *vfs.Overlay, dir string) (o *outcome) {
@@ -138,11 +155,7 @@ func (s *snapshot) module(ctx context.Context, overlay *vfs.Overlay, dir string)
 		}
 		o.reads = fsys.reads()
 	}()
-	result := engine.Check(ctx, s.options(fsys, dir), []string{dir})
-	o = &outcome{findings: result.Findings, notices: result.Notices, errors: result.Errors, texts: map[string]*text{}}
-	for name, src := range result.Sources {
-		o.texts[name] = newText(overlay, name, src)
-	}
+	o = newOutcome(overlay, s.job(fsys, dir, []string{dir}).Run(ctx, fsys).Result)
 	if earlier := s.last.modules[dir]; earlier != nil {
 		o.carryOver(earlier, overlay, func(name string) bool { return fsys.opened(name) && s.parses.broken(name) })
 	}

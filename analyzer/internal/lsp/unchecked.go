@@ -12,6 +12,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/config"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
 	"github.com/tfsteady/tfsteady/analyzer/internal/report"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
@@ -50,14 +51,22 @@ func (s *server) unchecked() remarks {
 		if doc.unread != nil {
 			all.add(doc.uri, pastLimit(doc.unread))
 		}
-		for _, dir := range s.checks.last.users[name] {
-			o := s.checks.last.modules[dir]
+		tell := func(o *outcome, concerns func(scope.Notice) bool) {
 			for _, err := range o.errors {
 				all.add(doc.uri, doc.failure(err))
 			}
 			for _, n := range o.notices {
-				in := cmp.Or(open[n.File], doc)
-				all.add(in.uri, remark(severityInformation, in.about(n.File)+n.Message))
+				if in := cmp.Or(open[n.File], doc); concerns(n) {
+					all.add(in.uri, remark(severityInformation, in.about(n.File)+n.Message))
+				}
+			}
+		}
+		for _, dir := range s.checks.last.users[name] {
+			tell(s.checks.last.modules[dir], func(scope.Notice) bool { return true })
+		}
+		for root, o := range s.compared.last {
+			if dir := path.Dir(doc.entry); vfs.Within(dir, root) {
+				tell(o, func(n scope.Notice) bool { return n.File == "" || n.File == dir || path.Dir(n.File) == dir })
 			}
 		}
 	}
