@@ -46,7 +46,7 @@ func Name(name string) bool {
 		return false
 	}
 	parts := words(name)
-	if len(parts) > 1 && switches[parts[0]] {
+	if len(parts) > 1 && (switches[parts[0]] || slices.Contains(parts, "path")) { // as in ssm_path_password
 		return false
 	}
 	for n := len(parts) - 1; n >= 0; n-- {
@@ -102,12 +102,4 @@ func words(name string) []string {
 		}
 	}
 	return slices.DeleteFunc(parts, func(part string) bool { return part == "" })
-}
-
-// payloads are the arguments that hold the content of a secret store.
-var payloads = set("value values value_wo data data_wo data_json binary_data string_data content content_base64 plaintext plaintext_value encrypted_value payload")
-
-// isStore reports whether a type of resource or nested block exists to hold a secret.
-func isStore(typ string) bool {
-	return typ == "aws_ssm_parameter" || typ == "aws_kms_ciphertext" || strings.Contains(typ, "secret") || strings.Contains(typ, "sensitive")
 }

@@ -12,7 +12,7 @@ func TestName(t *testing.T) {
 			private_key_pem secret_access_key tunnel1_preshared_key psk credentials connection_string slack_webhook_url db.password`,
 		false: `key name kms_key_id kms_key secret_name secret_id secret_arn token_ttl password_length password_policy public_key ssh_key
 			key_name hash_key partition_key tag_key bypass compass tokenizer creation_token http_tokens create_password
-			manage_master_user_password max_tokens value content data string url connection private_key_path api_key_source _ 1`,
+			manage_master_user_password max_tokens value content data string url connection private_key_path api_key_source ssm_path_password _ 1`,
 	} {
 		for name := range strings.FieldsSeq(names) {
 			if Name(name) != want {

@@ -73,6 +73,7 @@ func TestWhatFeedsASecret(t *testing.T) {
 		"the name of a file":     {main: each(`private_key = file(each.value.x)`), want: neither},
 		"names of secrets":       {main: each(`secret_name = each.value.x; key = each.value.x; kms_key_id = each.value.x; secrets = [each.value.x]`), want: neither},
 		"a reference in Google":  {main: `resource "google_secret_manager_secret_version" "r" { secret = local.l[0].x }`, want: neither},
+		"a document":             {main: each(`secret = "${each.value.x}\n${var.a}${var.b}${var.c}${var.password}"`), want: neither},
 		"a cycle":                {main: `locals {; a = local.b.x; b = local.a.y; }; resource "t" "r" { password = local.a }`, want: neither},
 	} {
 		t.Run(name, func(t *testing.T) {

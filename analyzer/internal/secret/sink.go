@@ -67,15 +67,11 @@ func (s *sinks) named(name string, expr hclsyntax.Expression) {
 }
 
 func (s *sinks) arguments(b *analyzer.Block) {
-	typ := b.Type
-	if b.Parent == nil && len(b.Labels) == 2 {
-		typ = b.Labels[0]
-	}
 	for _, a := range b.Attrs {
 		switch {
 		case a.Name == "secret" && inGoogleResource(b):
 			// There it names the secret to use.
-		case a.Name == "sensitive_content", payloads[a.Name] && isStore(typ):
+		case a.Name == "sensitive_content", payloads[a.Name] && isStore(b):
 			*s = append(*s, sink{expr: a.Expr, part: part{named: true}})
 		case a.Name == "value" && b.Parent != nil:
 			s.setting(argument(b, "name"), a.Expr)
@@ -87,6 +83,22 @@ func (s *sinks) arguments(b *analyzer.Block) {
 	for _, nested := range b.Blocks {
 		s.arguments(nested)
 	}
+}
+
+// payloads are the arguments that hold the content of a secret store.
+var payloads = set("value values value_wo data data_wo data_json binary_data string_data content content_base64 plaintext plaintext_value encrypted_value payload")
+
+// isStore reports whether a resource or nested block exists to hold a secret.
+func isStore(b *analyzer.Block) bool {
+	typ := b.Type
+	if b.Parent == nil && len(b.Labels) == 2 {
+		typ = b.Labels[0]
+	}
+	if typ == "aws_ssm_parameter" {
+		kind, _ := scope.String(b, "type")
+		return kind != "String" && kind != "StringList"
+	}
+	return typ == "aws_kms_ciphertext" || strings.Contains(typ, "secret") || strings.Contains(typ, "sensitive")
 }
 
 func inGoogleResource(b *analyzer.Block) bool {

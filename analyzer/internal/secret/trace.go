@@ -75,7 +75,9 @@ func (t *tracer) follow(f *scope.Frame, expr hclsyntax.Expression, p part) {
 		if p.isWhole() {
 			t.reach(e, p)
 			t.written = append(t.written, node{f, e})
-			t.combine(f, e.Parts, p)
+			if !isDocument(e) {
+				t.combine(f, e.Parts, p)
+			}
 		}
 	case *hclsyntax.TemplateJoinExpr:
 		t.add(f, e.Tuple, p)
@@ -120,6 +122,23 @@ func (t *tracer) combine(f *scope.Frame, operands []hclsyntax.Expression, p part
 			t.add(f, operand, part{named: true})
 		}
 	}
+}
+
+// maxIngredients is how many values a text of several lines may take for each of them to
+// count as secret with it. A longer one is a document, such as a kubeconfig or a chart's
+// values, which is secret for the sake of a few that say so by their names.
+const maxIngredients = 4
+
+func isDocument(e *hclsyntax.TemplateExpr) bool {
+	values, hasLines := 0, false
+	for _, piece := range e.Parts {
+		if text, fixed := constant(piece); fixed {
+			hasLines = hasLines || strings.Contains(text, "\n")
+		} else {
+			values++
+		}
+	}
+	return hasLines && values > maxIngredients
 }
 
 func (t *tracer) tuple(f *scope.Frame, e *hclsyntax.TupleConsExpr, p part) {
@@ -227,6 +246,9 @@ func (t *tracer) attribute(f *scope.Frame, b *analyzer.Block, p part) {
 		_, p = p.split()
 	}
 	name, rest := p.split()
+	if describes(name) {
+		return // to be given the name of a secret does not make the name secret
+	}
 	if b.Type == "module" {
 		if child, err := f.Child(b); err == nil && child.Module.Outputs[name] != nil {
 			t.add(child, argument(child.Module.Outputs[name], "value"), rest)
@@ -237,9 +259,7 @@ func (t *tracer) attribute(f *scope.Frame, b *analyzer.Block, p part) {
 		name = "input"
 	}
 	t.reach(b, p)
-	if !describes(name) { // one that is given a secret's name does not make the name secret
-		t.add(f, argument(b, name), rest)
-	}
+	t.add(f, argument(b, name), rest)
 }
 
 var givesList = set("toset setunion setintersection setsubtract values keys list flatten chunklist setproduct split formatlist")
@@ -304,6 +324,11 @@ func (t *tracer) call(f *scope.Frame, e *hclsyntax.FunctionCallExpr, p part) {
 			t.written = append(t.written, node{f, first})
 		} else if p.isWhole() && !p.named {
 			t.add(f, first, p)
+		}
+	case "templatefile":
+		t.reach(e, p)
+		if vars, ok := last.(*hclsyntax.ObjectConsExpr); !ok || len(vars.Items) <= maxIngredients {
+			t.add(f, last, part{named: true})
 		}
 	default:
 		t.reach(e, p)
