@@ -19,6 +19,7 @@ type Files = map[string]string
 // the case shows, then lines of the form "setting: value":
 //
 //	args            more arguments for migrate
+//	defaults        "unknown" to leave out --assume-defaults
 //	var-file        the tfvars file that is deployed
 //	dir             where migrate runs, if not in the root
 //	declined        migrate exits 1 with this text; also declined-base and declined-state
@@ -92,6 +93,9 @@ func (c Case) Plan() []string { return slices.Sorted(slices.Values(c.settings["p
 // Args returns the arguments of the command, ending in extra.
 func (c Case) Args(extra ...string) []string {
 	args := append([]string{"migrate"}, strings.Fields(c.Get("args"))...)
+	if c.Get("defaults") != "unknown" {
+		args = append(args, "--assume-defaults")
+	}
 	if file := c.Get("var-file"); file != "" {
 		args = append(args, "--var-file", file)
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -29,6 +30,12 @@ func (in *inputFlags) define(flags *pflag.FlagSet) {
 		*in = append(*in, inputFlag{pair: pair}) // checked later: pflag would quote a secret
 		return nil
 	})
+}
+
+// workspaceFlag defines --workspace, which beats TF_WORKSPACE.
+func workspaceFlag(flags *pflag.FlagSet, workspace *string) {
+	*workspace = os.Getenv("TF_WORKSPACE")
+	flags.Func("workspace", "the workspace is `NAME` (default $TF_WORKSPACE, or else those that the code shows)", nonEmpty(workspace))
 }
 
 // inputs returns the values that the flags give in fsys. A file that is missing

@@ -18,16 +18,16 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/migrate"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/shell"
-	"github.com/tfsteady/tfsteady/analyzer/internal/shift"
 	"github.com/tfsteady/tfsteady/analyzer/internal/state"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
 const migrateUsage = `Key instances by name instead of position, and add the moved blocks that keep every
-deployed object. Run it in a root module's directory.
+deployed object. Run it in a root module's directory. Every deployment that uses the block
+needs evidence: its own --state, or else --base.
 
 Usage:
-  tfsteady migrate [ADDRESS...] (--base REF | --state FILE) [flags]
+  tfsteady migrate [ADDRESS...] [--base REF] [--state [DEPLOYMENT=]FILE]... [flags]
 
 An ADDRESS is aws_x.y, module.y or module.y.aws_x.z. Without one, migrate takes every block
 that a count or for_each rule reports. The exit code is 0 if all were migrated, 1 if some
@@ -36,25 +36,33 @@ were declined and left untouched, and 2 if the job could not be done.
 
 // migrateFlags are the flags of the migrate command. The paths in them are as typed.
 type migrateFlags struct {
-	base, state string
-	inputs      inputFlags
-	key         []string
-	diff        bool
+	base           string
+	states         []string
+	assumeDefaults bool
+	workspace      string
+	inputs         inputFlags
+	key            []string
+	diff           bool
 }
 
 func (a *app) migrate(ctx context.Context, args []string) int {
 	var f migrateFlags
 	flags := pflag.NewFlagSet("tfsteady migrate", pflag.ContinueOnError)
 	flags.Func("base", "the git revision `REF` is what is deployed", nonEmpty(&f.base))
-	flags.Func("state", "the output of state pull or show -json in `FILE` is what is deployed; - is stdin", nonEmpty(&f.state))
+	flags.Func("state", "the output of state pull or show -json in `[DEPLOYMENT=]FILE` is what is deployed; - is stdin; repeatable", func(arg string) error {
+		f.states = append(f.states, "")
+		return nonEmpty(&f.states[len(f.states)-1])(arg)
+	})
+	flags.BoolVar(&f.assumeDefaults, "assume-defaults", false, "state that no input comes from elsewhere, so that defaults are what is deployed")
+	workspaceFlag(flags, &f.workspace)
 	f.inputs.define(flags)
 	flags.Func("key", "key each element by these `FIELDS`, separated by commas", f.setKey)
 	flags.BoolVar(&f.diff, "diff", false, "print the change as a unified diff and write nothing")
 	if code, done := a.parse(flags, migrateUsage, args); done {
 		return code
 	}
-	if (f.base == "") == (f.state == "") {
-		return a.fail(errors.New("migrate must be told what is deployed: give either --base REF, such as origin/main, or --state FILE"))
+	if f.base == "" && len(f.states) == 0 {
+		return a.fail(errors.New("migrate must be told what is deployed: give --base REF, such as origin/main, or --state FILE"))
 	}
 
 	progress := a.showProgress(true)
@@ -89,19 +97,22 @@ func (f *migrateFlags) setKey(list string) error {
 }
 
 func (a *app) planMigration(ctx context.Context, f migrateFlags, addresses []string, progress func(done, total int)) (*migrate.Result, error) {
+	fence := discover.Fence(a.workDir)
 	opts := migrate.Options{
-		Dir: a.workDir, Fence: discover.Fence(a.workDir), Addresses: addresses, Key: f.key, Base: f.base, Progress: progress,
-		Installed: shift.InstalledFrames, Flags: "--base " + shell.Quote(f.base),
+		Dir: a.workDir, Loader: &scope.Loader{FS: vfs.Disk{}, Fence: fence}, Addresses: addresses, Key: f.key, Progress: progress,
+		Config: &config.Set{FS: vfs.Disk{}, Fence: fence, Rules: a.rules, Disable: a.rulesBut(migrate.Rules())},
+		Base:   f.base, Workspace: f.workspace, AssumeDefaults: f.assumeDefaults, Flags: f.evidence(),
 	}
 	var err error
-	if opts.Inputs, err = a.inputs(vfs.Disk{}, opts.Fence, f.inputs); err != nil {
+	if opts.Inputs, err = a.inputs(vfs.Disk{}, fence, f.inputs); err != nil {
 		return nil, err
 	}
-	if f.state != "" {
-		opts.Flags = "--state " + shell.Quote(f.state)
-		if opts.State, err = a.readState(f.state); err != nil {
-			return nil, fmt.Errorf("cannot use %s as the state: %w", f.stateName(), vfs.Reason(err))
+	for _, arg := range f.states {
+		given, err := a.readStateFlag(arg)
+		if err != nil {
+			return nil, err
 		}
+		opts.States = append(opts.States, given)
 	}
 	for _, entry := range os.Environ() {
 		if pair, ok := strings.CutPrefix(entry, "TF_VAR_"); ok {
@@ -109,17 +120,14 @@ func (a *app) planMigration(ctx context.Context, f migrateFlags, addresses []str
 			opts.FromEnvironment = append(opts.FromEnvironment, name)
 		}
 	}
-	configs := &config.Set{FS: vfs.Disk{}, Fence: opts.Fence, Rules: a.rules, Disable: a.rulesBut(migrate.Rules())}
-	own, err := configs.For(a.workDir)
-	if err != nil {
+	if _, err := opts.Config.For(a.workDir); err != nil {
 		return nil, err
 	}
-	opts.Excluded = own.Excludes
 	opts.Reported = func(dirs []string) *engine.Result {
 		return engine.Check(ctx, engine.Options{
-			Loader: &scope.Loader{FS: vfs.Disk{}, Fence: opts.Fence},
+			Loader: opts.Loader,
 			Rules:  a.rules,
-			Config: configs,
+			Config: opts.Config,
 			Inputs: func(dir string) []scope.Input {
 				if dir == a.workDir {
 					return opts.Inputs
@@ -141,11 +149,35 @@ func (a *app) rulesBut(names []string) []string {
 	return others
 }
 
-func (f *migrateFlags) stateName() string {
-	if f.state == "-" {
-		return "stdin"
+// evidence returns the flags that say what is deployed, as they would be typed again.
+func (f *migrateFlags) evidence() string {
+	var words []string
+	if f.base != "" {
+		words = append(words, "--base", shell.Quote(f.base))
 	}
-	return f.state
+	for _, arg := range f.states {
+		words = append(words, "--state", shell.Quote(arg))
+	}
+	if f.assumeDefaults {
+		words = append(words, "--assume-defaults")
+	}
+	return strings.Join(words, " ")
+}
+
+// readStateFlag reads [DEPLOYMENT=]FILE. The name of a file that exists may hold = too.
+func (a *app) readStateFlag(arg string) (given migrate.State, err error) {
+	given.File = arg
+	if _, err := (vfs.Disk{}).Stat(a.name(arg)); err != nil && strings.Contains(arg, "=") {
+		given.Deployment, given.File, _ = strings.Cut(arg, "=")
+	}
+	given.Instances, err = a.readState(given.File)
+	if given.File == "-" {
+		given.File = "stdin"
+	}
+	if err != nil {
+		err = fmt.Errorf("cannot use %s as the state: %w", given.File, vfs.Reason(err))
+	}
+	return given, err
 }
 
 func (a *app) readState(path string) ([]state.Instance, error) {

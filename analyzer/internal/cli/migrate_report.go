@@ -81,22 +81,45 @@ func (r migrationReport) byHand(reason error) string {
 		report.Lines(strings.Join(manual.Commands, "\n")) + "\n\n" + patch.Text + "\n" + strings.Join(append(patch.Remarks, ""), "\n")
 }
 
+// assumption lists the evidence, with the deployments that it stands for.
 func (r migrationReport) assumption() string {
-	text := "the instances in the state from " + r.flags.stateName()
-	if r.flags.base != "" {
-		var inputs []string
-		for _, in := range r.flags.inputs {
-			name, _, _ := strings.Cut(in.pair, "=")
-			inputs = append(inputs, cmp.Or(in.file, "--var "+name))
+	var own string
+	var others, parts []string
+	for _, e := range r.result.Evidence {
+		switch {
+		case e.State == "" && e.Own:
+			own = r.flags.base + ", with " + r.ownInputs()
+		case e.State == "":
+			others = append(others, e.Deployment)
+		case len(r.result.Evidence) == 1:
+			parts = append(parts, "the instances in the state from "+e.State)
+		default:
+			parts = append(parts, "the state from "+e.State+" for "+e.Deployment)
 		}
-		text = r.flags.base + ", with " + cmp.Or(strings.Join(inputs, " and "), "its defaults and auto-loaded tfvars files")
 	}
-	switch others := strings.Join(r.result.Environments, ", "); {
-	case others == "":
-		return text
-	case r.result.OwnInputs:
-		return text + "; and likewise with " + others
+	switch {
+	case own != "" && len(others) > 0:
+		own += "; and likewise with " + migrate.Some(others)
+	case len(others) == 1:
+		own = r.flags.base + ", with " + others[0]
+	case len(others) > 0:
+		own = r.flags.base + ", with each of " + migrate.Some(others)
+	}
+	return strings.TrimPrefix(strings.Join(append([]string{own}, parts...), "; "), "; ")
+}
+
+func (r migrationReport) ownInputs() string {
+	var inputs []string
+	for _, in := range r.flags.inputs {
+		name, _, _ := strings.Cut(in.pair, "=")
+		inputs = append(inputs, cmp.Or(in.file, "--var "+name))
+	}
+	switch {
+	case len(inputs) > 0:
+		return strings.Join(inputs, " and ")
+	case r.flags.assumeDefaults:
+		return "its defaults and auto-loaded tfvars files"
 	default:
-		return r.flags.base + ", with each of " + others
+		return "its auto-loaded tfvars files"
 	}
 }

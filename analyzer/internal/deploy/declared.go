@@ -49,7 +49,7 @@ func (s *Snapshot) declaredIn(dir string, blocks []*config.Deployment) []*Deploy
 	if root := s.module(dir); root != nil && slices.ContainsFunc(s.Inputs[dir], isVarFile) {
 		own := s.ofFlags(root)
 		own.Workspace = s.Workspace
-		if !slices.ContainsFunc(all, func(d *Deployment) bool { return slices.Equal(d.VarFiles(), own.VarFiles()) }) {
+		if !slices.ContainsFunc(all, func(d *Deployment) bool { return d.GivenBy(own.Inputs) }) {
 			all = append(all, own)
 		}
 	}
@@ -84,7 +84,7 @@ func (s *Snapshot) declared(dir string, block *config.Deployment) *Deployment {
 		if errors.Is(err, fs.ErrNotExist) {
 			err = fs.ErrNotExist // each file system words it differently
 		}
-		d.Partial, d.Reads = true, append(d.Reads, s.realName(name))
+		d.Partial, d.Unread, d.Reads = true, append(d.Unread, name), append(d.Reads, s.realName(name))
 		d.Unresolved = append(d.Unresolved, fmt.Sprintf("%s cannot be read: %v", vfs.Rel(dir, name), vfs.Reason(err)))
 	}
 	d.Inputs = append(d.Inputs, scope.Input{File: block.Vars})

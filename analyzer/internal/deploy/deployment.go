@@ -78,6 +78,10 @@ type Deployment struct {
 	Nested bool
 	// Partial is set if it has inputs that cannot be read, so that no default is certain.
 	Partial bool
+	// Unread are the var files that it names and that cannot be read.
+	Unread []string
+	// Foreign is set, by [Snapshot.Possible], if its var file seems to be meant for another root.
+	Foreign bool
 	// Unresolved says what could not be worked out, for people to read.
 	Unresolved []string
 	// Reads are the real names of the other files that it was worked out from, absent ones too.
@@ -103,7 +107,7 @@ func (d *Deployment) VarFiles() []string {
 }
 
 func isVarFile(in scope.Input) bool {
-	return in.File != nil && !in.Env && path.Ext(in.File.Name) != ".hcl"
+	return in.File != nil && in.File.Name != "" && !in.Env && path.Ext(in.File.Name) != ".hcl"
 }
 
 // Answers reports whether a user may mean the deployment by a word: its workspace, or
@@ -113,6 +117,22 @@ func (d *Deployment) Answers(word string) bool {
 		return true
 	}
 	return word == cmp.Or(d.Workspace, DefaultWorkspace) || word == path.Base(d.Dir)
+}
+
+// Program returns the command that runs the deployment's tool in its Dir.
+func (d *Deployment) Program() string {
+	if d.snapshot.isUnitDir(d.Dir) {
+		return "terragrunt"
+	}
+	return string(d.Tool)
+}
+
+// ID is the same for the deployments that differ only in how their var files are combined.
+func (d *Deployment) ID() string { return d.Dir + "\x00" + d.identity(nil) }
+
+// GivenBy reports whether some flags name the deployment's var files, and no others.
+func (d *Deployment) GivenBy(flags []scope.Input) bool {
+	return len(d.VarFiles()) > 0 && slices.Equal(d.VarFiles(), (&Deployment{Inputs: flags}).VarFiles())
 }
 
 // With returns the deployment with other inputs.

@@ -51,9 +51,11 @@ func (s *Snapshot) Possible(dir string) []*Deployment {
 		}
 	}
 	for _, file := range s.foreignFiles(root) {
-		add(s.ofRoot(root, VarFiles, file.Name, []scope.Input{{File: file}}))
+		other := s.ofRoot(root, VarFiles, file.Name, []scope.Input{{File: file}})
+		other.Foreign = true
+		add(other)
 	}
-	if other := s.otherWorkspace(root, likely); other != nil {
+	for _, other := range s.otherWorkspaces(root, likely) {
 		add(other)
 	}
 	return all
@@ -131,16 +133,26 @@ func (s *Snapshot) foreignFiles(root *scope.Module) []*syntax.File {
 // OtherWorkspace stands for any workspace that nothing names.
 const OtherWorkspace = "any-other-workspace"
 
-// otherWorkspace returns a deployment for the workspaces that the code or the backend admits
-// besides those that are known, or nil.
-func (s *Snapshot) otherWorkspace(root *scope.Module, likely []*Deployment) *Deployment {
-	if slices.ContainsFunc(likely, func(d *Deployment) bool { return d.Source == VarFiles }) && !s.usesWorkspace(root) {
-		return nil // its var files are there to be seen
+// otherWorkspaces returns deployments for the workspaces that the backend or the code admits
+// besides those that are known.
+func (s *Snapshot) otherWorkspaces(root *scope.Module, likely []*Deployment) []*Deployment {
+	hasVarFiles := slices.ContainsFunc(likely, func(d *Deployment) bool { return d.Source == VarFiles })
+	if selectsWorkspaces(root) && !hasVarFiles {
+		return []*Deployment{s.ofRoot(root, Root, "", nil).in(OtherWorkspace, true)}
 	}
-	if !s.usesWorkspace(root) && !selectsWorkspaces(root) {
+	if !s.usesWorkspace(root) || len(s.localWorkspaces(root)) > 0 {
 		return nil
 	}
-	return s.ofRoot(root, Root, "", nil).in(OtherWorkspace, true)
+	var all []*Deployment
+	for _, d := range likely {
+		if d.Workspace != "" && d.namesake([]string{d.Workspace}) == "" {
+			all = append(all, d.in(OtherWorkspace, true))
+		}
+	}
+	if len(likely) == 1 && likely[0].Workspace == "" && likely[0].main == "" {
+		all = append(all, likely[0].in(OtherWorkspace, true))
+	}
+	return all
 }
 
 // selectsWorkspaces reports whether a root's backend serves several remote workspaces.

@@ -132,12 +132,17 @@ func (s *Snapshot) rebase(d *Deployment, dir string) *Deployment {
 	case d.Workspace != "" && slices.Contains(s.later.Of(d.Dir), d) && s.lacksWorkspace(olds, d.Workspace):
 		return nil
 	}
-	inputs, absent := s.reread(d.Inputs)
-	if slices.Contains(absent, d.main) && d.Source != Flags {
+	if _, absent := s.reread(d.Inputs); slices.Contains(absent, d.main) && d.Source != Flags {
 		return nil
 	}
+	return s.Reread(d)
+}
+
+// Reread returns a root of the later snapshot with those of the same var files that this one has.
+func (s *Snapshot) Reread(d *Deployment) *Deployment {
+	inputs, absent := s.reread(d.Inputs)
 	old := *d
-	old.Dir, old.Module, old.snapshot = dir, dir, s
+	old.Dir, old.Module, old.snapshot = s.earlierDir(d.Dir), s.earlierDir(d.Dir), s
 	old.Inputs = slices.DeleteFunc(inputs, func(in scope.Input) bool {
 		return in.File != nil && d.Source != Flags && slices.Contains(absent, in.File.Name)
 	})

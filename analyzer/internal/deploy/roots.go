@@ -48,7 +48,7 @@ var (
 )
 
 // isPublished reports whether a module is there for others to call: it leaves backend and
-// providers to them, and its name, its README or its examples say so.
+// providers to them, and its name, its place, its README or its examples say so.
 func (s *Snapshot) isPublished(m *scope.Module) bool {
 	if backend(m) != nil || slices.ContainsFunc(m.Blocks, func(b *analyzer.Block) bool { return b.Type == "provider" }) {
 		return false
@@ -56,13 +56,18 @@ func (s *Snapshot) isPublished(m *scope.Module) bool {
 	if registryName.MatchString(path.Base(m.Dir)) || slices.ContainsFunc(s.directCallers(m.Dir), s.isSample) {
 		return true
 	}
+	inModules := slices.Contains(strings.Split(vfs.Rel(s.Top, m.Dir), "/"), "modules") && !s.isSample(m.Dir)
+	return s.readmeHas(m, usageExample) || (inModules && len(m.ValueFiles) == 0 && !s.hasLocalState(m))
+}
+
+func (s *Snapshot) readmeHas(m *scope.Module, pattern *regexp.Regexp) bool {
 	entries, _ := s.Loader.FS.ReadDir(m.Dir) // the module was read from it
 	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
 		if !strings.HasPrefix(strings.ToLower(entry.Name()), "readme") {
 			return false
 		}
 		src, _ := m.ReadFile(path.Join(m.Dir, entry.Name())) // unread, it says nothing
-		return usageExample.Match(src)
+		return pattern.Match(src)
 	})
 }
 
@@ -120,8 +125,8 @@ func (s *Snapshot) calls(caller, dir string) bool {
 	return false
 }
 
-// callers returns the modules that call the one in dir, directly or not.
-func (s *Snapshot) callers(dir string) []string {
+// Callers returns the modules that call the one in dir, directly or not.
+func (s *Snapshot) Callers(dir string) []string {
 	var found []string
 	seen := map[string]bool{dir: true}
 	for queue := []string{dir}; len(queue) > 0; queue = queue[1:] {
@@ -168,5 +173,5 @@ func (s *Snapshot) IsLibrary(dir string) bool {
 	deployed := func(root string) bool {
 		return len(s.unitsUsing()[root]) > 0 || slices.ContainsFunc(s.Of(root), func(d *Deployment) bool { return !d.Sample })
 	}
-	return s.module(dir) != nil && !deployed(dir) && !s.isSample(dir) && !slices.ContainsFunc(s.callers(dir), deployed)
+	return s.module(dir) != nil && !deployed(dir) && !s.isSample(dir) && !slices.ContainsFunc(s.Callers(dir), deployed)
 }

@@ -3,6 +3,7 @@ package deploy
 import (
 	"context"
 	"maps"
+	"path"
 	"slices"
 	"sync"
 
@@ -44,6 +45,25 @@ type Snapshot struct {
 	unitsUsing   func() map[string][]string
 	lists        sync.Map // of func() []*Deployment, by directory
 	clones       *clones
+}
+
+// Top returns the repository that holds a real directory. Outside git it is the nearest directory,
+// a few levels up at most, that also holds what the module there calls.
+func Top(loader *scope.Loader, dir string) string {
+	const maxLevelsUp = 3
+	if top, inGit := vfs.Repository(dir); inGit {
+		return top
+	}
+	root, err := loader.Load(dir)
+	if err != nil {
+		return dir
+	}
+	frames, top := scope.NewFrames(root, nil, nil), dir
+	outside := func(f *scope.Frame) bool { return !vfs.Within(f.Module.Dir, top) }
+	for n := 0; n < maxLevelsUp && path.Dir(top) != "." && slices.ContainsFunc(frames, outside); n++ {
+		top = path.Dir(top)
+	}
+	return top
 }
 
 // NewSnapshot returns the snapshot of the loader's file system. It reads nothing yet.
@@ -93,7 +113,7 @@ func (s *Snapshot) Under(trees ...string) []*Deployment {
 // Using returns, in order, the deployments whose root is the module in dir or calls it.
 func (s *Snapshot) Using(dir string) []*Deployment {
 	var dirs []string
-	for _, root := range append(s.callers(dir), dir) {
+	for _, root := range append(s.Callers(dir), dir) {
 		dirs = append(append(dirs, root), s.unitsUsing()[root]...)
 	}
 	var all []*Deployment

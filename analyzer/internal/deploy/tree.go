@@ -29,11 +29,8 @@ func (d *Deployment) Load() (*Tree, error) {
 }
 
 func (d *Deployment) load(loader *scope.Loader, locate scope.Locator) (*Tree, error) {
-	switch {
-	case d.err != nil:
-		return nil, d.err
-	case d.Module == "":
-		return nil, ErrElsewhere
+	if err := d.Check(); err != nil {
+		return nil, err
 	}
 	root, err := loader.Load(d.Module)
 	if err != nil {
@@ -42,19 +39,38 @@ func (d *Deployment) load(loader *scope.Loader, locate scope.Locator) (*Tree, er
 	t := &Tree{d, scope.NewFrames(root, d.Inputs, locate)}
 	t.Frames[0].Workspace = d.Workspace
 	files := slices.Clone(root.ValueFiles)
-	for _, in := range d.Inputs {
-		files = append(files, in.File)
-	}
 	for _, f := range t.Frames {
 		if len(f.Module.Errors) > 0 {
 			return nil, f.Module.Errors[0]
 		}
 		files = append(files, f.Module.Files...)
 	}
-	if i := slices.IndexFunc(files, func(f *syntax.File) bool { return f != nil && f.Err != nil }); i >= 0 {
-		return nil, &fs.PathError{Op: "read", Path: files[i].Name, Err: errors.New(files[i].Err.Message)}
+	if err := firstFault(files); err != nil {
+		return nil, err
 	}
 	return t, nil
+}
+
+// Check returns why the deployment cannot be loaded, as far as that shows without its code.
+func (d *Deployment) Check() error {
+	switch {
+	case d.err != nil:
+		return d.err
+	case d.Module == "":
+		return ErrElsewhere
+	}
+	var files []*syntax.File
+	for _, in := range d.Inputs {
+		files = append(files, in.File)
+	}
+	return firstFault(files)
+}
+
+func firstFault(files []*syntax.File) error {
+	if i := slices.IndexFunc(files, func(f *syntax.File) bool { return f != nil && f.Err != nil }); i >= 0 {
+		return &fs.PathError{Op: "read", Path: files[i].Name, Err: errors.New(files[i].Err.Message)}
+	}
+	return nil
 }
 
 // Root returns a fresh instance of the root module.

@@ -137,6 +137,11 @@ func (g *Graph) ComputedCallers() []string {
 	})
 }
 
+// Mentioning returns the modules whose text holds some text.
+func (g *Graph) Mentioning(text string) []string {
+	return g.modules(func(f configFile) bool { return bytes.Contains(f.src, []byte(text)) })
+}
+
 // Mentions reports whether the text of the module in dir holds some text.
 func (g *Graph) Mentions(dir, text string) bool {
 	i, _ := slices.BinarySearchFunc(g.files, dir, func(f configFile, dir string) int { return strings.Compare(f.dir, dir) })

@@ -175,8 +175,8 @@ func (m *Module) given(v *scope.Variable) *value.Value {
 	switch {
 	case expr != nil:
 		return m.env().define(name, expr)
-	case m.run.noDefaults:
-		return unset(v)
+	case m.run.noDefaults && v.Default != nil:
+		return value.NewUnknown(value.Cause{Reason: value.Default, Name: name})
 	default:
 		return nil
 	}

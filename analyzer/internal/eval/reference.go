@@ -30,7 +30,7 @@ func (e *env) reference(x *hclsyntax.ScopeTraversalExpr) *value.Value {
 	case scope.Path:
 		return e.traverse(e.path(bound.Name), bound.Rest)
 	case scope.Terraform:
-		if workspace := m.Frame.Top().Workspace; workspace != "" && (bound.Name == "workspace" || bound.Name == "env") {
+		if workspace := m.Root().Frame.Workspace; workspace != "" && (bound.Name == "workspace" || bound.Name == "env") {
 			e.record(&e.workspace)
 			return value.Str(workspace)
 		}

@@ -26,6 +26,7 @@ func TestCases(t *testing.T) {
 		}
 		t.Run(c.Name, func(t *testing.T) {
 			p := newProject(t, c.Deployed)
+			p.wary = true
 			p.write(c.Edit)
 			t.Chdir(filepath.Join(p.dir, c.Get("dir")))
 			got := p.run("", c.Args("--base", "HEAD", "--diff")...)

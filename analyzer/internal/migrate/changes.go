@@ -53,7 +53,7 @@ func (j *job) noteKeysApart() {
 		if rep.Loop != nil {
 			name = rep.Loop.Range().Filename
 		}
-		if j.module.Dir != j.Dir || name != rep.Block.Range.Filename {
+		if j.module != j.before.root() || name != rep.Block.Range.Filename {
 			j.keysApart[vfs.Resolve(j.before.base, name)] = true
 		}
 	}

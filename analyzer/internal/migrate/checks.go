@@ -1,8 +1,6 @@
 package migrate
 
 import (
-	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,13 +8,11 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
-	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
 	"github.com/tfsteady/tfsteady/analyzer/internal/rekey"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
-	"github.com/tfsteady/tfsteady/analyzer/internal/secret"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 )
 
@@ -129,45 +125,4 @@ func (j *job) checkImports(b *analyzer.Block) error {
 		}
 	}
 	return nil
-}
-
-// checkDefaults declines a result that rests on a default which the deployment may
-// override: in the user's own shell, or in inputs that are plainly missing.
-func (j *job) checkDefaults(result eval.Result, env environment) error {
-	root := j.before.root()
-	for _, from := range result.Sources() {
-		name := strings.TrimPrefix(from.Name, "var.")
-		if v := root.Variables[name]; v == nil || !syntax.Inside(from.Range, v.Block.Range) {
-			continue
-		}
-		if slices.Contains(j.FromEnvironment, name) {
-			return fmt.Errorf("TF_VAR_%s is set, and migrate does not read it: give the deployed value with --var", name)
-		}
-		if missing := j.missingInput(env); missing != "" && j.Base != "" {
-			return &missingInputsError{missing: missing, defaulted: from.Name}
-		}
-	}
-	return nil
-}
-
-// missingInput returns a required variable that has no value. A secret does not
-// count, since it usually comes by another way than the other inputs.
-func (j *job) missingInput(env environment) string {
-	root := j.before.root()
-	for _, name := range slices.Sorted(maps.Keys(root.Variables)) {
-		v := root.Variables[name]
-		isSecret := v.Flag("sensitive", false) || v.Flag("ephemeral", false) || secret.Name(name)
-		if v.Default == nil && !isSecret && root.AutoValue(v) == nil && scope.Given(env.inputs, v) == nil && !slices.Contains(j.FromEnvironment, name) {
-			return v.Block.Address()
-		}
-	}
-	return ""
-}
-
-// missingInputsError says that a deployment has inputs which migrate was not given.
-type missingInputsError struct{ missing, defaulted string }
-
-func (e *missingInputsError) Error() string {
-	return fmt.Sprintf("%s has no value, so the deployment has inputs that migrate was not given, and they may set %s too: "+
-		"give them with --var-file or --var, or use --state", e.missing, e.defaulted)
 }

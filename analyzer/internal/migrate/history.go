@@ -1,84 +1,101 @@
 package migrate
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
-	"sync"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/git"
+	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/rekey"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
-// A history is a deployment that is known as a git revision.
+// A history is the evidence of a git revision.
 type history struct {
 	ref      string
 	deployed *revision
-	// parted is the merge base with HEAD, or nil if that is the deployed revision.
-	parted *revision
+	// rivals must have the same instances: where the branch left the deployed revision, and
+	// during a merge the other side, which may be the deployed one just as well.
+	rivals []*revision
 }
 
 type revision struct {
-	files *git.Tree
-	load  func() (*tree, error)
+	*stage
+	git      *git.Tree
+	snapshot *deploy.Snapshot
+	// differs is the obstacle for a rival whose instances are not the deployed ones.
+	differs error
 }
 
-func openHistory(ctx context.Context, opts Options) (*history, error) {
-	repo, err := git.Find(opts.Dir)
+func (r *run) openHistory(ctx context.Context) (_ *history, err error) {
+	repo, err := git.Find(r.Dir)
 	if err != nil {
 		return nil, err
 	}
-	commit, err := repo.Resolve(ctx, opts.Base)
-	if err != nil {
+	deployed, errBase := repo.Resolve(ctx, r.Base)
+	head, errHead := repo.Resolve(ctx, "HEAD")
+	rivals, errRivals := repo.Bases(ctx, r.Base)
+	differs := obstacle.New(obstacle.Stale, r.Base)
+	if deployed == head {
+		rivals, errRivals = repo.Incoming(ctx)
+		differs = obstacle.New(obstacle.Merging)
+	}
+	if err := cmp.Or(errBase, errHead, errRivals); err != nil {
 		return nil, err
 	}
-	mergeBase, err := repo.MergeBase(ctx, opts.Base)
-	if err != nil {
-		return nil, err
-	}
-	open := func(commit git.Commit) (*revision, error) {
+	var all []*revision
+	for _, commit := range slices.Compact(append([]git.Commit{deployed}, rivals...)) {
 		files, err := repo.Open(ctx, commit)
-		return &revision{files, sync.OnceValues(func() (*tree, error) { return loadTree(files, opts.Fence, opts.Dir) })}, err
-	}
-	h := &history{ref: opts.Base}
-	if h.deployed, err = open(commit); err != nil {
-		return nil, err
-	}
-	if mergeBase != commit {
-		if h.parted, err = open(mergeBase); err != nil {
-			h.deployed.files.Close()
+		if err != nil {
+			closeAll(all)
 			return nil, err
 		}
+		all = append(all, &revision{newStage(files, r.snapshot.Loader.Fence, r.tool), files, r.snapshot.At(files, slices.Concat(files.Changed(), r.Unsaved), nil), differs})
 	}
-	return h, nil
+	return &history{r.Base, all[0], all[1:]}, nil
 }
 
-func (h *history) close() {
-	h.deployed.files.Close()
-	if h.parted != nil {
-		h.parted.files.Close()
+func closeAll(revisions []*revision) {
+	for _, rev := range revisions {
+		rev.snapshot.Close()
+		rev.git.Close()
 	}
 }
 
-func (*history) data(*job, *tree, environment) eval.Supply { return nil }
-func (*history) explain(err error) error                   { return err }
+func (h *history) revisions() []*revision { return append([]*revision{h.deployed}, h.rivals...) }
+
+// failure returns a file that git could not supply, which leaves all that was concluded in doubt.
+func (h *history) failure() error {
+	for _, rev := range h.revisions() {
+		if failures := rev.git.Failures(); len(failures) > 0 {
+			return failures[0]
+		}
+	}
+	return nil
+}
+
+func (*history) explain(err error) error { return err }
 
 func (h *history) place(j *job, w *world) ([]placement, error) {
 	if err := h.checkCollections(j, w); err != nil {
 		return nil, err
 	}
 	formers, err := h.formers(j, h.deployed, w)
+	if obstacle.Is(err, obstacle.NotInRevision) {
+		return nil, err
+	}
 	if err != nil {
 		return nil, fmt.Errorf("at %s, %w", h.ref, err)
 	}
-	if err := h.checkFresh(j, w, formers); err != nil {
+	if err := h.checkRivals(j, w, formers); err != nil {
 		return nil, err
 	}
 
@@ -104,21 +121,21 @@ func (h *history) place(j *job, w *world) ([]placement, error) {
 	return placed, nil
 }
 
-// checkFresh declines if the deployed revision has changes to the instances that
-// this branch lacks, since merging it would change them again.
-func (h *history) checkFresh(j *job, w *world, deployed []former) error {
-	if h.parted == nil {
-		return nil
-	}
-	earlier, err := h.formers(j, h.parted, w)
-	if err != nil && len(deployed) == 0 && errors.Is(err, errNoRoot) {
-		return nil
-	}
+// checkRivals declines if the instances of a rival are not the deployed ones. Merging a stale
+// branch would change them again.
+func (h *history) checkRivals(j *job, w *world, deployed []former) error {
 	var ids value.Identifier
-	if err != nil || !slices.EqualFunc(earlier, deployed, func(a, b former) bool {
+	same := func(a, b former) bool {
 		return a.Address.Equal(b.Address) && ids.ID(a.collection) == ids.ID(b.collection)
-	}) {
-		return fmt.Errorf("the branch is stale: its collection has changed on %s since the branch left it, so merge or rebase first", h.ref)
+	}
+	for _, rival := range h.rivals {
+		others, err := h.formers(j, rival, w)
+		if obstacle.Is(err, obstacle.NotInRevision) && len(deployed) == 0 {
+			continue
+		}
+		if err != nil || !slices.EqualFunc(others, deployed, same) {
+			return rival.differs
+		}
 	}
 	return nil
 }
@@ -126,15 +143,14 @@ func (h *history) checkFresh(j *job, w *world, deployed []former) error {
 // checkCollections declines if git cannot give the deployed inputs of a member.
 func (h *history) checkCollections(j *job, w *world) error {
 	existed := h.hadMember(j)
+	if unheld := slices.IndexFunc(w.Reads, h.deployed.git.FromDisk); unheld >= 0 {
+		return obstacle.New(obstacle.NotHeld, j.rel(w.Reads[unheld]), h.ref)
+	}
 	for _, m := range w.instances {
 		for _, rep := range j.group {
-			err := h.checkHeld(j, rep.Value(m), m, h.deployed.files.FromDisk)
+			err := h.checkHeld(j, rep.Value(m), m, h.deployed.git.FromDisk)
 			if err == nil && existed {
 				err = h.checkHeld(j, m.Expand(rep.Block).Result, m, h.lacksValues)
-			}
-			// Switched off here, it gets no moves, and may be on where it was deployed.
-			if x := m.Expand(rep.Block); err == nil && existed && len(x.Instances) == 0 {
-				err = h.checkHeld(j, x.Result, m, h.deployed.files.FromDisk)
 			}
 			if err != nil {
 				return err
@@ -146,7 +162,7 @@ func (h *history) checkCollections(j *job, w *world) error {
 
 // hadMember reports whether the deployed revision has a block that became a member.
 func (h *history) hadMember(j *job) bool {
-	t, err := h.deployed.load()
+	t, err := h.deployed.at(j.before.root().Dir)
 	return err == nil && slices.ContainsFunc(t.frames, func(frame *scope.Frame) bool {
 		return slices.ContainsFunc(frame.Module.Blocks, func(b *analyzer.Block) bool {
 			leads, _ := j.leadsToMember(frame, b) // reading the instances reports the error
@@ -158,20 +174,16 @@ func (h *history) hadMember(j *job) bool {
 // lacksValues reports whether a file is a tfvars file that the deployed revision
 // lacks. It may have been in use all the same, uncommitted or under another name.
 func (h *history) lacksValues(name string) bool {
-	_, err := h.deployed.files.Stat(name)
+	_, err := h.deployed.git.Stat(name)
 	return err != nil && scope.IsValues(path.Base(name))
 }
 
 // checkHeld declines a result, or a call around it, that depends on a file whose
 // deployed content is unknown.
 func (h *history) checkHeld(j *job, result eval.Result, m *eval.Module, unheld func(name string) bool) error {
-	sources := result.Sources()
-	for ; m.Call != nil; m = m.Call.Expansion.Module {
-		sources = append(sources, m.Call.Expansion.Sources()...)
-	}
-	for _, from := range sources {
+	for _, from := range sourcesOf(result, m) {
 		if name := from.Range.Filename; name != "" && unheld(name) {
-			return fmt.Errorf("its instances depend on %s, which %s does not hold, so git cannot say what is deployed: use --state", j.rel(name), h.ref)
+			return obstacle.New(obstacle.NotHeld, j.rel(name), h.ref)
 		}
 	}
 	return nil

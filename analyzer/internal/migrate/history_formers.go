@@ -1,22 +1,21 @@
 package migrate
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"slices"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
+	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/rekey"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
-	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
-	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
 // A former is an instance in a revision that the written moves lead into a member.
@@ -30,19 +29,20 @@ type former struct {
 	collection *value.Value
 }
 
-var errNoRoot = errors.New("this directory holds no module, so git cannot say what is deployed: use --state")
-
 // formers returns the instances that the members had in a revision.
 func (h *history) formers(j *job, rev *revision, w *world) ([]former, error) {
-	t, err := rev.load()
-	if errors.Is(err, fs.ErrNotExist) || err == nil && len(t.root().Files) == 0 {
-		return nil, errNoRoot
+	t, err := rev.at(w.Module)
+	if errors.Is(err, fs.ErrNotExist) || (err == nil && len(t.root().Files) == 0) {
+		return nil, obstacle.New(obstacle.NotInRevision, j.relDir(w.Module), h.ref)
 	}
 	if err != nil {
 		return nil, err
 	}
-	inputs, err := rev.inputs(j, w.inputs)
-	if err != nil {
+	earlier := rev.world(w)
+	if earlier == nil {
+		return nil, obstacle.New(obstacle.NotInRevision, w.Name, h.ref)
+	}
+	if err := earlier.Check(); err != nil {
 		return nil, err
 	}
 	members := map[string]*repeat.Repetition{}
@@ -51,7 +51,7 @@ func (h *history) formers(j *job, rev *revision, w *world) ([]former, error) {
 			members[addr] = rep
 		}
 	}
-	root := j.root(t, inputs, nil)
+	root := j.root(t, earlier, nil)
 	var all []former
 	for _, frame := range t.frames {
 		for _, b := range frame.Module.Blocks {
@@ -68,22 +68,19 @@ func (h *history) formers(j *job, rev *revision, w *world) ([]former, error) {
 	return all, nil
 }
 
-// inputs reads the files among some inputs as they are in the revision.
-func (rev *revision) inputs(j *job, current []scope.Input) ([]scope.Input, error) {
-	var inputs []scope.Input
-	for _, in := range current {
-		if in.File != nil {
-			src, err := vfs.ReadFile(rev.files, in.File.Name)
-			if errors.Is(err, fs.ErrNotExist) {
-				continue
-			}
-			if in.File = syntax.ParseValues(in.File.Name, src); err != nil || in.File.Err != nil {
-				return nil, fmt.Errorf("%s cannot be read", j.rel(in.File.Name))
-			}
-		}
-		inputs = append(inputs, in)
+// world returns what a world was in the revision, or nil if it had other code or none.
+func (rev *revision) world(w *world) *world {
+	d := rev.snapshot.Earlier(w.Deployment)
+	if inferred := w.Source != deploy.Unit && w.Source != deploy.Declared; inferred && (d == nil || w.possible) {
+		d = rev.snapshot.Reread(w.Deployment)
 	}
-	return inputs, nil
+	if d == nil || d.Module != w.Module {
+		return nil
+	}
+	if w.flagless {
+		d = withoutVarFlags(d)
+	}
+	return &world{Deployment: d, defaults: w.defaults}
 }
 
 // leadsToMember reports whether the written moves may take an instance of a block in
@@ -99,7 +96,7 @@ func (j *job) leadsToMember(frame *scope.Frame, b *analyzer.Block) (bool, error)
 		}
 		if slices.ContainsFunc(j.calls, func(calls addrs.Address) bool { return calls.HasPrefix(to) }) {
 			if _, err := frame.Child(b); err != nil {
-				return false, fmt.Errorf("%s cannot be evaluated, since %w: use --state", addr, err)
+				return false, obstacle.New(obstacle.CallNotHeld, addr, err)
 			}
 		}
 	}
@@ -133,7 +130,7 @@ func (h *history) appendFormers(all []former, j *job, root *eval.Module, frame *
 			}
 			collection = rep.Value(m)
 		}
-		if err := h.checkHeld(j, collection, m, h.deployed.files.FromDisk); err != nil {
+		if err := cmp.Or(h.checkHeld(j, collection, m, h.deployed.git.FromDisk), j.checkPresent(frame.Module.FS(), sourcesOf(collection, m))); err != nil {
 			return nil, err
 		}
 		for _, instance := range x.Instances {

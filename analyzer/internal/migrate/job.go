@@ -1,13 +1,10 @@
 package migrate
 
 import (
-	"errors"
-
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
-	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/rekey"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
@@ -29,20 +26,31 @@ type job struct {
 	keying                 *rekey.Keying
 	outcome                Outcome
 	sharers                []target
-	// standIns holds the data sources whose lists are made up for want of a result.
-	standIns map[string]bool
+	// peers are this job and one for each other root that uses the module. They share the
+	// group and its key, and each has its own trees, calls and worlds.
+	peers []*job
+	// candidates are the worlds before any is entered.
+	candidates []world
 	// manual is why the moves cannot be written, if they cannot.
 	manual string
 	roots  []*eval.Module
 	// switches are those of the trees in switched.
 	switches repeat.Switches
 	switched []*tree
+	// silent holds the blocks that are off in a state, with nothing else to place them.
+	silent []string
 }
 
 func (r *run) newJob(t target) *job {
 	frame, b := r.current.find(t.address)
-	j := &job{run: r, target: t, module: frame.Module, block: b, before: r.current}
-	for _, f := range r.current.framesOf(frame.Module.Dir) {
+	j := r.jobIn(r.current, frame.Module, b)
+	j.target, j.peers = t, []*job{j}
+	return j
+}
+
+func (r *run) jobIn(t *tree, m *scope.Module, b *analyzer.Block) *job {
+	j := &job{run: r, module: m, block: b, before: t}
+	for _, f := range t.framesOf(m.Dir) {
 		j.calls = append(j.calls, moves.Path(f))
 	}
 	return j
@@ -80,23 +88,40 @@ func (j *job) addresses(b *analyzer.Block) []string {
 
 // migrate fills in after and outcome, or says why the group is declined.
 func (j *job) migrate() error {
-	err := inTurn(j.checkBlock, j.checkCallers, j.chooseKey, j.checkMembers)
+	err := inTurn(j.checkBlock, j.findPeers, j.inEach((*job).enterWorlds), j.chooseKey, j.inEach((*job).checkMembers))
 	if err != nil {
-		return j.deployment.explain(err)
+		return err
+	}
+	var frames []*scope.Frame
+	for _, peer := range j.peers {
+		frames = append(frames, peer.before.framesOf(j.module.Dir)...)
 	}
 	// Keys are best changed where they are made, but a module that shows its keys
 	// needs the old ones still.
-	if callers := rekey.CallerLoops(j.group, j.before.framesOf(j.module.Dir)); callers == nil || j.try(callers) != nil {
+	if callers := rekey.CallerLoops(j.group, frames); callers == nil || j.try(callers) != nil {
 		err = j.try(nil)
 	}
 	if err != nil {
-		return j.deployment.explain(err)
+		return err
 	}
 	return j.checkMovesSupported()
 }
 
 func (j *job) try(callers []rekey.CallerLoop) error {
-	return inTurn(func() error { return j.rewrite(callers) }, j.place, j.addMoves, j.verify)
+	rewrite := func() error { return j.rewrite(callers) }
+	return inTurn(rewrite, j.inEach((*job).place), j.inEach((*job).addMoves), j.inEach((*job).verify))
+}
+
+// inEach returns a step that takes one in every root.
+func (j *job) inEach(step func(*job) error) func() error {
+	return func() error {
+		for _, peer := range j.peers {
+			if err := step(peer); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 }
 
 func inTurn(steps ...func() error) error {
@@ -109,8 +134,8 @@ func inTurn(steps ...func() error) error {
 }
 
 // evaluate returns the instances of the job's module in a tree.
-func (j *job) evaluate(t *tree, inputs []scope.Input, supply eval.Supply) ([]*eval.Module, error) {
-	return j.instancesBelow(j.root(t, inputs, supply))
+func (j *job) evaluate(t *tree, w *world, supply eval.Supply) ([]*eval.Module, error) {
+	return j.instancesBelow(j.root(t, w, supply))
 }
 
 func (j *job) instancesBelow(root *eval.Module) ([]*eval.Module, error) {
@@ -126,13 +151,13 @@ func (j *job) instancesBelow(root *eval.Module) ([]*eval.Module, error) {
 }
 
 // root evaluates a tree at the run's expense, with the job's switches on.
-func (j *job) root(t *tree, inputs []scope.Input, supply eval.Supply) *eval.Module {
-	return j.charged(j.switchOn(t, t.evaluate(inputs, supply)))
+func (j *job) root(t *tree, w *world, supply eval.Supply) *eval.Module {
+	return j.charged(j.switchOn(t, t.evaluate(w, supply)))
 }
 
 // actual evaluates a tree with the switches as a world has them.
 func (j *job) actual(t *tree, w *world) *eval.Module {
-	return j.charged(t.evaluate(w.inputs, j.deployment.data(j, t, w.environment)))
+	return j.charged(t.evaluate(w, j.data(t, w)))
 }
 
 func (j *job) charged(root *eval.Module) *eval.Module {
@@ -141,30 +166,27 @@ func (j *job) charged(root *eval.Module) *eval.Module {
 }
 
 // spent reports whether the run's work is used up.
-func (j *job) spent() bool {
-	work := j.work
-	for _, root := range j.roots {
-		work += root.Steps()
+func (j *job) spent() bool { return j.work+j.evaluated() > MaxWork }
+
+// evaluated returns the steps that the job and its peers have taken.
+func (j *job) evaluated() int {
+	work := 0
+	for _, peer := range j.peers {
+		for _, root := range peer.roots {
+			work += root.Steps()
+		}
 	}
-	return work > MaxWork
+	return work
 }
 
 func (j *job) chooseKey() error {
-	err := j.enterWorlds()
-	if missing, ok := errors.AsType[*obstacle.Obstacle](err); ok && j.Base == "" && len(missing.DataSources) > 0 {
-		j.standIns = map[string]bool{}
-		for _, name := range missing.DataSources {
-			j.standIns[name] = true
-		}
-		err = j.enterWorlds()
-	}
-	if err != nil {
-		return err
-	}
 	var instances []*eval.Module
-	for _, w := range j.worlds {
-		instances = append(instances, w.instances...)
+	for _, peer := range j.peers {
+		for _, w := range peer.worlds {
+			instances = append(instances, w.instances...)
+		}
 	}
+	var err error
 	all := repeat.NewReader(j.module, instances)
 	if j.group, err = all.GroupOf(j.block); err != nil {
 		return err
@@ -177,6 +199,9 @@ func (j *job) chooseKey() error {
 	if err = rekey.CheckPositional(j.group.Reader(), instances); err == nil {
 		j.keying, err = rekey.Choose(j.group, instances, j.Key)
 	}
+	for _, peer := range j.peers {
+		peer.group, peer.keying = j.group, j.keying
+	}
 	return err
 }
 
@@ -187,7 +212,9 @@ func (j *job) rewrite(callers []rekey.CallerLoop) error {
 		return err
 	}
 	const maxRounds = 10
-	j.after = j.before
+	for _, peer := range j.peers {
+		peer.after = peer.before
+	}
 	for round := 0; len(edits) > 0 && round < maxRounds; round++ {
 		previous := j.rewritten()
 		if err := j.edit(edits); err != nil {
@@ -195,6 +222,7 @@ func (j *job) rewrite(callers []rekey.CallerLoop) error {
 		}
 		edits = rekey.DropUnused(previous, j.rewritten(), func(name string) bool { return len(testsNaming(j.module, name)) > 0 })
 	}
+	j.unmoved = j.after
 	return nil
 }
 
@@ -203,10 +231,16 @@ func (j *job) edit(edits []analyzer.Edit) error {
 		return err
 	}
 	next, work, err := j.after.edited(edits)
-	if j.work += work; err == nil {
-		j.after = next
+	j.work += work
+	if err != nil {
+		return err
 	}
-	return err
+	for _, peer := range j.peers {
+		if peer.after, err = next.at(peer.before.root().Dir); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // rewritten returns the job's module as it now stands.

@@ -7,11 +7,12 @@
 //  1. The shape of each block is read from its text, and a key is chosen from the
 //     values of its elements.
 //  2. The rewriter splices the blocks and every reference to them.
-//  3. A deployment, which is a git revision or a state, says which element each
-//     deployed instance stands for. That gives the moves.
+//  3. For each deployment that uses the module, a git revision or a state says which
+//     element each deployed instance stands for. That gives the moves of each root.
 //  4. The result is loaded afresh and compared with the original. This step takes
 //     nothing from the rewriter on trust.
 //
+// Unless the user vouches for them, the defaults of root variables are unknown throughout.
 // Any doubt at any step declines the group, and leaves no trace in the files.
 package migrate
 
@@ -21,40 +22,44 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tfsteady/tfsteady/analyzer/internal/config"
+	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
 	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
-	"github.com/tfsteady/tfsteady/analyzer/internal/state"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
 // Options describe a run.
 type Options struct {
-	// Dir is the real name of the root module's directory.
-	Dir   string
-	Fence vfs.Fence
+	// Dir is the real name of the directory where the root module is applied.
+	Dir string
+	// Loader reads the files to migrate, and Config reads the same. Unsaved names those of them
+	// that differ from the disk.
+	Loader  *scope.Loader
+	Config  *config.Set
+	Unsaved []string
 	// Addresses are the blocks to migrate. Without any, Reported chooses them.
 	Addresses []string
 	// Reported returns the findings of the count and for_each rules in modules.
 	Reported func(dirs []string) *engine.Result
-	// Installed returns a root's frames with the remote modules that are installed.
-	// Their resources tell, in a state, which element a module instance stands for.
-	Installed func(root *scope.Module) []*scope.Frame
-	// Excluded reports whether the configuration excludes a file. Such a tfvars file
-	// is no environment.
-	Excluded func(name string) bool
-	// Progress is called after each group.
+	// Progress, if set, is called after each group.
 	Progress func(done, total int)
 	// Key holds the fields of --key.
-	Key    []string
-	Inputs []scope.Input
+	Key []string
+
+	// Inputs and Workspace are those of the deployment that the user has in mind.
+	Inputs    []scope.Input
+	Workspace string
 	// FromEnvironment names the variables that are set as TF_VAR_name.
 	FromEnvironment []string
-	// Base is the revision that is deployed. If it is empty, State is what is.
-	Base  string
-	State []state.Instance
+	// AssumeDefaults is the user's word that no input comes from elsewhere.
+	AssumeDefaults bool
+	// Base, unless it is empty, is the revision that the deployments without one of States have.
+	Base   string
+	States []State
 	// Flags are the flags of the run as they would be typed again, for a message.
 	Flags string
 }
@@ -66,11 +71,18 @@ type Result struct {
 	Changes []edit.Change
 	// Fence allows the files of Changes.
 	Fence vfs.Fence
-	// Environments names the other tfvars files that the moves were checked against.
-	Environments []string
-	// OwnInputs is set if the run's own inputs were an environment too.
-	OwnInputs bool
-	Notes     []string
+	// Evidence says what the moves rest on, for each deployment.
+	Evidence []Evidence
+	Notes    []string
+}
+
+// Evidence is what was taken to be deployed in one deployment.
+type Evidence struct {
+	Deployment string
+	// Own is set for the one that the run's own directory and flags make.
+	Own bool
+	// State is the file of its state, or "" for the revision.
+	State string
 }
 
 // An Outcome is what became of one group of blocks.
@@ -108,12 +120,19 @@ var errSpent = fmt.Errorf("the run is past its limit of %d groups or %d steps: r
 // A run is the state that the groups share.
 type run struct {
 	Options
-	result     Result
-	deployment deployment
-	repository *repository
+	result   Result
+	snapshot *deploy.Snapshot
+	// own are the deployments of the root module that the run is about.
+	own []*deploy.Deployment
+	// history is nil without a revision. unplaced is why a state has no deployment, if one has none.
+	history     *history
+	states      map[*deploy.Deployment]*recorded
+	unplaced    error
+	localStates map[string]*recorded
+	// candidates holds the worlds of each root module.
+	candidates map[string][]world
 	// current is disk with the groups so far migrated.
 	disk, current *tree
-	environments  []environment
 	// wanted holds the blocks that were named or reported, by [blockID].
 	// queued holds those that were added for sharing a collection.
 	wanted, queued map[string]bool
@@ -124,40 +143,64 @@ type run struct {
 
 // Run works out a migration. An error means that the job could not be done at all.
 func Run(ctx context.Context, opts Options) (*Result, error) {
-	r := &run{Options: opts, queued: map[string]bool{}, keysApart: map[string]bool{}}
-	original, err := loadTree(vfs.Disk{}, opts.Fence, opts.Dir)
-	if err != nil {
+	r := &run{Options: opts, queued: map[string]bool{}, keysApart: map[string]bool{}, localStates: map[string]*recorded{}, candidates: map[string][]world{}}
+	if err := r.load(ctx); err != nil {
 		return nil, err
 	}
-	if len(original.root().Files) == 0 {
-		return nil, errors.New("this directory holds no Terraform file: run migrate in a root module")
-	}
-	r.disk, r.current, r.repository = original, original, newRepository(ctx, opts.Dir, original)
 	queue, err := r.targets()
 	if err != nil {
 		return nil, err
 	}
-	r.deployment = recorded(opts.State)
 	if opts.Base != "" {
-		history, err := openHistory(ctx, opts)
-		if err != nil {
+		if r.history, err = r.openHistory(ctx); err != nil {
 			return nil, fmt.Errorf("--base: %w", err)
 		}
-		defer history.close()
-		r.deployment = history
+		defer closeAll(r.history.revisions())
 	}
-	r.environments = r.findEnvironments()
 
 	seen := map[string]bool{}
 	for tried := 0; len(queue) > 0 && ctx.Err() == nil; queue = queue[1:] {
-		if j := r.newJob(queue[0]); !seen[j.id(j.block)] {
-			tried++
-			queue = slices.Insert(queue, 1, r.attempt(j, seen, tried)...)
+		j := r.newJob(queue[0])
+		if seen[j.id(j.block)] {
+			continue
+		}
+		tried++
+		queue = slices.Insert(queue, 1, r.attempt(j, seen, tried)...)
+		if r.Progress != nil {
 			r.Progress(tried, tried+len(queue)-1)
 		}
 	}
-	r.result.Changes, r.result.Fence = r.changes(original, r.current), original.fence()
+	if r.history != nil && r.history.failure() != nil {
+		return nil, fmt.Errorf("--base: %w", r.history.failure())
+	}
+	r.result.Changes, r.result.Fence = r.changes(r.disk, r.current), r.disk.fence()
 	return &r.result, ctx.Err()
+}
+
+// load reads the root module and finds its deployments.
+func (r *run) load(ctx context.Context) error {
+	r.snapshot = deploy.NewSnapshot(ctx, deploy.Options{
+		Loader: r.Loader, Config: r.Config, Top: deploy.Top(r.Loader, r.Dir), Inputs: map[string][]scope.Input{r.Dir: r.Inputs}, Workspace: r.Workspace,
+	})
+	root, err := r.findOwn()
+	if err != nil {
+		return err
+	}
+	if r.disk, err = newStage(r.Loader.FS, r.Loader.Fence, r.tool).at(root); err != nil {
+		return err
+	}
+	if r.current = r.disk; len(r.disk.root().Files) == 0 {
+		return errors.New("this directory holds no Terraform file: run migrate in a root module")
+	}
+	return r.allotStates()
+}
+
+// tool returns the tool that applies a root module.
+func (r *run) tool(root string) deploy.Tool {
+	if using := firstOf(r.snapshot.Of(root), r.own); len(using) > 0 {
+		return using[0].Tool
+	}
+	return deploy.Terraform
 }
 
 // attempt migrates or declines one group, and returns the blocks that should come
@@ -173,8 +216,10 @@ func (r *run) attempt(j *job, seen map[string]bool, tried int) (sharers []target
 		seen[j.id(b)] = true
 		outcome.Addresses = append(outcome.Addresses, j.addresses(b)...)
 	}
-	for _, root := range j.roots {
-		r.work += root.Steps()
+	r.work += j.evaluated()
+	for _, peer := range j.peers[1:] {
+		outcome.Deployed, outcome.Moves = outcome.Deployed+peer.outcome.Deployed, outcome.Moves+peer.outcome.Moves
+		outcome.Creates, outcome.Destroys = append(outcome.Creates, peer.outcome.Creates...), append(outcome.Destroys, peer.outcome.Destroys...)
 	}
 
 	switch {
@@ -185,7 +230,7 @@ func (r *run) attempt(j *job, seen map[string]bool, tried int) (sharers []target
 		r.note("%s reads the same collection and stays as it is: %v", outcome.Addresses[0], err)
 	case err != nil:
 		r.decline(outcome.Addresses, err)
-		r.adviseExclusion(err)
+		j.adviseDeclaring(err)
 	default:
 		r.result.Outcomes, r.current = append(r.result.Outcomes, outcome), j.after
 		j.addNotes()

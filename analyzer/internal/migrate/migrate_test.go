@@ -29,7 +29,6 @@ func (p *project) wantUntouched(code int, text string, args ...string) {
 func TestUsage(t *testing.T) {
 	p := newProject(t, files{"main.tf": variable + counted, "other/main.tf": variable + strings.Replace(counted, `"y"`, `"z"`, 1)})
 	p.wantUntouched(2, "what is deployed")
-	p.wantUntouched(2, "what is deployed", "--base", "main", "--state", "-")
 	p.wantUntouched(2, "nowhere", "--base", "nowhere")
 	p.wantUntouched(2, "cannot use stdin as the state: it is empty", "--state", "-")
 	p.wantUntouched(2, "not a regular file", "--state", "other")
@@ -95,30 +94,21 @@ func TestWhatGitCannotKnow(t *testing.T) {
 		p.wantUntouched(0, `to   = aws_x.y["api"]`, "--base", "main", "--diff")
 	})
 	t.Run("a file outside the repository", func(t *testing.T) {
-		p, outside := newProject(t, files{"main.tf": variable + counted}), &project{t, t.TempDir()}
+		p, outside := newProject(t, files{"main.tf": variable + counted}), &project{t: t, dir: t.TempDir()}
 		outside.write(names(`["api", "web"]`))
 		p.wantUntouched(1, "use --state", "--base", "main", "--var-file", filepath.Join(outside.dir, "terraform.tfvars"))
 	})
 	t.Run("a root that was moved", func(t *testing.T) {
 		p := newProject(t, files{"old/main.tf": variable + counted})
 		p.git("mv", "old/main.tf", "main.tf")
-		p.wantUntouched(1, "holds no module", "--base", "main")
+		p.wantUntouched(1, "is not in main", "--base", "main")
 	})
 	t.Run("a child that was remote", func(t *testing.T) {
 		p := newProject(t, files{"main.tf": `module "a" { source = "acme/x/aws" }`})
 		p.write(files{"main.tf": `module "a" { source = "./x" }`, "x/main.tf": variable + counted})
 		p.wantUntouched(1, "module.a cannot be evaluated", "--base", "main")
 	})
-	t.Run("inputs that are held elsewhere", func(t *testing.T) {
-		p := newProject(t, files{"main.tf": variable + counted + "variable \"region\" {}\nvariable \"db_password\" {}\n"})
-		p.wantUntouched(1, "var.region has no value", "--base", "main")
-		p.wantUntouched(0, "main, with --var region", "--base", "main", "--var", "region=hunter2", "--diff")
-	})
 	switched := variable + "variable \"on\" { default = false }\n" + strings.Replace(counted, "length(var.names)", "var.on ? length(var.names) : 0", 1)
-	t.Run("a switch that is off in an ignored file", func(t *testing.T) {
-		p := newProject(t, files{"main.tf": switched, ".gitignore": "*.tfvars", "terraform.tfvars": "on = false\n"})
-		p.wantUntouched(0, `to   = aws_x.y["api"]`, "--base", "main", "--diff")
-	})
 	t.Run("which files are used together", func(t *testing.T) {
 		p := newProject(t, files{
 			"main.tf": strings.Replace(switched, `["web", "api"]`, "[]", 1), "lists.tfvars": `names = ["db"]`, "prod.tfvars": "on = true",
@@ -145,14 +135,13 @@ func TestOtherUsersOfTheCode(t *testing.T) {
 			"main.tf": `module "a" { source = "./modules/x" }`, "modules/x/main.tf": variable + counted,
 			"live/terragrunt.hcl": "terraform {\n  source = \"../modules//x\"\n}\n",
 		})
-		p.wantUntouched(1, "live/terragrunt.hcl", "--base", "main")
+		p.wantUntouched(1, "applied by itself and also used by this module", "--base", "main")
 	})
 	for name, text := range map[string]string{
-		"live/terragrunt.hcl":      "terraform {\n  source = \"${get_parent_terragrunt_dir()}/..//x\" # shared\n}\n",
-		"computed.tf":              "locals { at = \"./modules\" }\nmodule \"b\" { source = \"${local.at}/x\" }",
-		"stage/main.tf":            "locals { at = \"../modules/x\" }\nmodule \"b\" { source = local.at }",
-		"up/terragrunt.hcl":        "terraform {\n  source = \"${local.example}/..\"\n}\n",
-		"modules/x/terragrunt.hcl": "include {\n  path = find_in_parent_folders()\n}\n",
+		"live/terragrunt.hcl": "terraform {\n  source = \"${get_parent_terragrunt_dir()}/..//x\" # shared\n}\n",
+		"computed.tf":         "locals { at = \"./modules\" }\nmodule \"b\" { source = \"${local.at}/x\" }",
+		"stage/main.tf":       "locals { at = \"../modules/x\" }\nmodule \"b\" { source = local.at }",
+		"up/terragrunt.hcl":   "terraform {\n  source = \"${local.example}/..\"\n}\n",
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := newProject(t, files{"main.tf": `module "a" { source = "./modules/x" }`, "modules/x/main.tf": variable + counted, name: text})
@@ -171,7 +160,7 @@ func TestOtherUsersOfTheCode(t *testing.T) {
 	})
 	t.Run("an example of a published module", func(t *testing.T) {
 		p := newProject(t, files{"main.tf": variable + counted, "examples/basic/main.tf": `module "a" { source = "../.." }`})
-		p.wantUntouched(1, "used by examples/basic", "--base", "main")
+		p.wantUntouched(1, "only by examples or tests (examples/basic)", "--base", "main")
 		t.Chdir("examples/basic")
 		p.wantUntouched(1, "real callers cannot be seen", "--base", "main")
 	})
@@ -180,7 +169,7 @@ func TestOtherUsersOfTheCode(t *testing.T) {
 			"main.tf": `module "a" { source = "./x" }` + "\n# source = \"./staging\"", "x/main.tf": variable + counted,
 			"staging/main.tf": `module "a" { source = "../x" }`,
 		})
-		p.wantUntouched(1, "also used by staging", "--base", "main")
+		p.wantUntouched(0, "+++ b/staging/main.tf", "--base", "main", "--diff")
 	})
 	t.Run("a call in a comment is none", func(t *testing.T) {
 		p := newProject(t, files{"main.tf": variable + counted, "old/main.tf": `# module "a" { source = ".." }`})

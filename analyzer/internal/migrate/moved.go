@@ -1,7 +1,6 @@
 package migrate
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -25,8 +24,8 @@ import (
 // objects moved blocks cannot move.
 type ManualError struct {
 	Reason string
-	// Commands move the objects in each environment's state. They are lines for a
-	// POSIX shell, with a comment that names the environment.
+	// Commands move the objects in each deployment's state. They are lines for a
+	// POSIX shell, with a comment that names the deployment.
 	Commands []string
 	// Changes are the rewrite without moves, on top of the groups before it.
 	Changes []edit.Change
@@ -40,20 +39,26 @@ func (j *job) place() error {
 		if j.spent() {
 			return errSpent
 		}
-		var err error
-		if w.placements, err = j.deployment.place(j, w); err != nil {
-			return w.blame(err)
+		if err := j.placeIn(w); err != nil {
+			return j.blame(w, err)
 		}
-		if err := cmp.Or(j.checkRenamed(w), j.placeSwitchedOff(w)); err != nil {
-			return w.blame(err)
+	}
+	return cmp.Or(j.heedLocalStates(), j.checkHeard())
+}
+
+func (j *job) placeIn(w *world) (err error) {
+	if w.placements, err = w.evidence.place(j, w); err != nil {
+		return err
+	}
+	if err := cmp.Or(j.checkRenamed(w), j.placeSwitchedOff(w)); err != nil {
+		return err
+	}
+	taken := map[string]addrs.Address{}
+	for _, p := range w.placements {
+		if first, twice := taken[p.to.String()]; twice {
+			return obstacle.New(obstacle.Twins, first, p.deployed, rekey.Quote(p.to.Last().Key))
 		}
-		taken := map[string]addrs.Address{}
-		for _, p := range w.placements {
-			if first, twice := taken[p.to.String()]; twice {
-				return w.blame(obstacle.New(obstacle.Twins, first, p.deployed, rekey.Quote(p.to.Last().Key)))
-			}
-			taken[p.to.String()] = p.deployed
-		}
+		taken[p.to.String()] = p.deployed
 	}
 	return nil
 }
@@ -81,17 +86,12 @@ func (j *job) agreed() (all []placement, disagreement string) {
 		switch {
 		case c.off && (known || taken):
 		case known && !same.to.Equal(c.to):
-			return nil, fmt.Sprintf("%s is %s with %s and %s with %s", c.from, rekey.Quote(same.to.Last().Key), same.world.name, rekey.Quote(c.to.Last().Key), c.world.name)
+			return nil, fmt.Sprintf("%s is %s with %s and %s with %s", c.from, rekey.Quote(same.to.Last().Key), same.world.name(), rekey.Quote(c.to.Last().Key), c.world.name())
 		case taken && !other.from.Equal(c.from):
-			return nil, fmt.Sprintf("%s is at %s with %s and at %s with %s", c.to, other.from.Last().Key, other.world.name, c.from.Last().Key, c.world.name)
+			return nil, fmt.Sprintf("%s is at %s with %s and at %s with %s", c.to, other.from.Last().Key, other.world.name(), c.from.Last().Key, c.world.name())
 		case !known, c.implied() && !same.implied():
 			all = append(all, c.placement)
 			byFrom[c.from.String()], byTo[c.to.String()] = c, c
-		}
-	}
-	for _, w := range j.worlds {
-		if w.unseen {
-			return nil, fmt.Sprintf("%s has instances that this state says nothing about", w.name)
 		}
 	}
 	return all, ""
@@ -104,10 +104,9 @@ func (p placement) implied() bool {
 
 // addMoves writes the moved blocks, below the member or the call that holds it.
 func (j *job) addMoves() error {
-	j.unmoved = j.after
 	placements, disagreement := j.agreed()
 	if disagreement != "" {
-		j.manual = "environments that disagree cannot share moved blocks: " + disagreement
+		j.manual = "deployments that disagree cannot share moved blocks: " + disagreement
 		return nil
 	}
 	j.outcome.Deployed = len(placements)
@@ -172,17 +171,21 @@ func withItsMoves(file *syntax.File, b *analyzer.Block) hcl.Range {
 // checkMovesSupported ends a job that has passed every check. It declines one whose
 // objects must be moved in the states, with the commands for that.
 func (j *job) checkMovesSupported() error {
-	if required := j.requiredVersion(); j.outcome.Moves > 0 && !provider.Overlap(required, ">= 1.1.0") {
-		j.manual = fmt.Sprintf("moved blocks need Terraform 1.1, and required_version is %q", required)
+	var commands []string
+	for _, peer := range j.peers {
+		if required := peer.requiredVersion(); peer.outcome.Moves > 0 && !provider.Overlap(required, ">= 1.1.0") {
+			peer.manual = fmt.Sprintf("moved blocks need Terraform 1.1, and required_version is %q", required)
+		}
+		j.manual, commands = cmp.Or(j.manual, peer.manual), append(commands, peer.commands()...)
 	}
 	if j.manual == "" {
 		return nil
 	}
 	j.work += 2 * stepsPerByte * len(j.module.File(j.block.Range.Filename).Src)
-	return &ManualError{Reason: j.manual, Commands: j.commands(), Changes: j.changes(j.before, j.unmoved)}
+	return &ManualError{Reason: j.manual, Commands: commands, Changes: j.changes(j.before, j.unmoved)}
 }
 
-// commands returns the state mv commands of each world, but for a variant that has
+// commands returns the state mv commands of each world, but for a possible one that has
 // none of its own.
 func (j *job) commands() []string {
 	var all []string
@@ -191,28 +194,15 @@ func (j *job) commands() []string {
 		var own []string
 		for _, p := range w.placements {
 			if !p.deployed.Equal(p.to) && !p.off {
-				own = append(own, j.program()+" state mv "+shell.Quote(p.deployed.String())+" "+shell.Quote(p.to.String()))
+				own = append(own, w.Program()+" state mv "+shell.Quote(p.deployed.String())+" "+shell.Quote(p.to.String()))
 			}
 		}
 		text := strings.Join(own, "\n")
-		if w.variant && printed[text] {
+		if w.possible && printed[text] {
 			continue
 		}
-		header := "# in the state that is deployed with " + w.name
-		if j.Base == "" && w != j.worlds[0] {
-			header += ", if its list is deployed as it stands; migrate with its own state to be sure"
-		}
+		header := "# in the state that is deployed with " + w.name()
 		all, printed[text] = append(append(all, header), own...), true
 	}
 	return all
-}
-
-// program guesses which of the two the user runs.
-func (j *job) program() string {
-	root := j.before.root()
-	if root.Lock != nil && bytes.Contains(root.Lock.Src, []byte("opentofu")) ||
-		slices.ContainsFunc(root.Files, func(f *syntax.File) bool { return strings.HasSuffix(f.Name, ".tofu") }) {
-		return "tofu"
-	}
-	return "terraform"
 }

@@ -2,6 +2,7 @@ package migrate
 
 import (
 	"bytes"
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
 	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
@@ -30,12 +32,25 @@ func testsNaming(m *scope.Module, text string) []string {
 	return found
 }
 
+// adviseDeclaring tells how to be rid of a deployment that was only inferred, if one may be the reason.
+func (j *job) adviseDeclaring(reason error) {
+	_, blamed := errors.AsType[*DeploymentError](reason)
+	if (blamed || j.manual != "") && slices.ContainsFunc(j.candidates, func(w world) bool { return w.Source == deploy.VarFiles }) {
+		j.note("every tfvars file is taken to be deployed; deployment blocks in .tfsteady.hcl say which are, and with which others")
+	}
+}
+
 // addNotes says what the user should know about a group that was migrated.
 func (j *job) addNotes() {
-	for _, w := range j.worlds {
-		j.result.OwnInputs = j.result.OwnInputs || w.file == ""
-		if w.file != "" && !w.variant && !isLayer(w.file) && !slices.Contains(j.result.Environments, w.name) {
-			j.result.Environments = append(j.result.Environments, w.name)
+	for _, peer := range j.peers {
+		for _, w := range peer.worlds {
+			e := Evidence{Deployment: w.Name, Own: w.Dir == j.Dir && (w.Source == deploy.Root || w.Source == deploy.Flags) && w.Workspace == j.Workspace}
+			if state, ok := w.evidence.(*recorded); ok {
+				e.State = state.file
+			}
+			if !w.possible && !slices.Contains(j.result.Evidence, e) {
+				j.result.Evidence = append(j.result.Evidence, e)
+			}
 		}
 	}
 	if required := j.requiredVersion(); j.outcome.Moves > 0 && required != "" && provider.Overlap(required, "< 1.1.0") {

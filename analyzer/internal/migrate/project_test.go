@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,12 +21,14 @@ type files = migratetest.Files
 type project struct {
 	t   *testing.T
 	dir string
+	// wary leaves --assume-defaults out of each run of migrate.
+	wary bool
 }
 
 // newProject commits content on the branch main.
 func newProject(t *testing.T, content files) *project {
 	t.Helper()
-	p := &project{t, t.TempDir()}
+	p := &project{t: t, dir: t.TempDir()}
 	t.Chdir(p.dir)
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
@@ -79,6 +82,9 @@ type outcome struct {
 }
 
 func (p *project) run(stdin string, args ...string) outcome {
+	if args[0] == "migrate" && !p.wary && !slices.Contains(args, "--assume-defaults") {
+		args = append(args, "--assume-defaults")
+	}
 	var out bytes.Buffer
 	code := cli.Run(p.t.Context(), cli.Streams{Stdin: strings.NewReader(stdin), Stdout: &out, Stderr: &out}, rules.All(), args)
 	return outcome{p.t, code, out.String()}

@@ -3,10 +3,12 @@ package migrate
 import (
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
 
 // recognise finds, by their own arguments, the new keys of a member's deployed
@@ -18,9 +20,9 @@ func (j *job) recognise(w *world, rep *repeat.Repetition, deployed, placed []pla
 	}
 	t := j.after
 	if supply != nil && rep.Block.Type == "module" {
-		t = &tree{frames: j.Installed(t.root())}
+		t = &tree{frames: scope.NewFrames(t.root(), nil, w.Locator())}
 	}
-	modules, err := j.evaluate(t, w.inputs, supply)
+	modules, err := j.evaluate(t, w, supply)
 	if err != nil {
 		return nil, err
 	}
@@ -39,17 +41,22 @@ func (j *job) recognise(w *world, rep *repeat.Repetition, deployed, placed []pla
 		if len(own) == 0 {
 			continue
 		}
-		if err := j.recogniseIn(rep, rep.Expand(m), own, inherited); err != nil {
+		if err := j.recogniseIn(w, rep, rep.Expand(m), own, inherited); err != nil {
 			return nil, err
 		}
 		placed = append(placed, own...)
+		delete(byModule, m.Address.String())
+	}
+	if left := slices.Sorted(maps.Keys(byModule)); len(left) > 0 && len(w.standIns) > 0 {
+		return nil, fmt.Errorf("nothing tells whether %s is still in the configuration", left[0])
 	}
 	return placed, nil
 }
 
 // recogniseIn fills in where the deployed instances of one expansion go.
-func (j *job) recogniseIn(rep *repeat.Repetition, x *eval.Expansion, deployed []placement, inherited map[string]addrs.Key) error {
+func (j *job) recogniseIn(w *world, rep *repeat.Repetition, x *eval.Expansion, deployed []placement, inherited map[string]addrs.Key) error {
 	r := j.newRecogniser(rep, x)
+	r.madeUp = len(w.standIns) > 0
 	unclaimed := maps.Clone(r.facts)
 	var strangers []placement
 	for i, p := range deployed {
@@ -71,10 +78,10 @@ func (j *job) recogniseIn(rep *repeat.Repetition, x *eval.Expansion, deployed []
 	}
 	// Once every element has its object, one that is left over was removed whatever
 	// it stood for, and is destroyed where it is.
-	if len(strangers) > 0 && (len(unclaimed) > 0 || len(r.facts) == 0 || len(j.standIns) > 0) {
+	if len(strangers) > 0 && (len(unclaimed) > 0 || len(r.facts) == 0 || len(w.standIns) > 0) {
 		return unrecognised(strangers[0], x)
 	}
-	if len(j.standIns) > 0 {
+	if len(w.standIns) > 0 {
 		return nil
 	}
 	return r.checkRemoved(deployed, unclaimed)

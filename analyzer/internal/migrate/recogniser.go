@@ -22,6 +22,8 @@ import (
 type recogniser struct {
 	*roster
 	parts int
+	// madeUp is set if the roster is of stand-ins, so that being like one of them shows nothing.
+	madeUp bool
 	// carriers are the arguments that hold parts of the key unchanged, by path.
 	carriers map[string]pattern
 }
@@ -107,7 +109,8 @@ func (r *recogniser) keyOf(f facts) (addrs.Key, bool) {
 	}
 	if len(carried) < r.parts {
 		// Only the whole of what is stored can tell, and not of an element that is gone.
-		return only(r.like(f, r.telling))
+		key, ok := only(r.like(f, r.telling))
+		return key, ok && !r.madeUp
 	}
 	if like := r.like(f, paths); len(like) > 0 {
 		return only(like)

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
@@ -21,10 +19,15 @@ import (
 // MaxObjects bounds the objects in a state that one block stands for.
 const MaxObjects = 20_000
 
-// recorded is a deployment that is known as a state.
-type recorded []state.Instance
+// recorded is the evidence of a state.
+type recorded struct {
+	file      string
+	instances []state.Instance
+	// err is why a local state cannot be read.
+	err error
+}
 
-func (recorded) explain(err error) error {
+func (*recorded) explain(err error) error {
 	if e, ok := errors.AsType[*obstacle.Obstacle](err); ok && e.Code == obstacle.DataSource {
 		return obstacle.New(obstacle.DataSourceUnread, e.Operands...)
 	}
@@ -33,33 +36,25 @@ func (recorded) explain(err error) error {
 
 // data supplies today's collections. They say which keys there will be, and never
 // which position an element has: a refresh changes them and not the instances.
-func (all recorded) data(j *job, t *tree, env environment) eval.Supply {
+func (all *recorded) data(j *job, t *tree, w *world) eval.Supply {
 	results := map[string]state.Instance{}
-	for _, instance := range all {
+	for _, instance := range all.instances {
 		if strings.HasPrefix(instance.Address.Last().Type, "data.") {
 			results[t.moves.Apply(instance.Address).String()] = instance
 		}
 	}
-	plain := deferral{root: j.root(t, env.inputs, nil), known: map[string]bool{}}
+	plain := deferral{root: j.root(t, w, nil), known: map[string]bool{}}
 	return func(addr addrs.Address, attr string) *value.Value {
 		result, found := results[addr.String()]
 		switch {
-		case !found && !j.standIns[addr.String()], j.insideMember(addr), plain.deferred(addr):
+		case !found && !w.standIns[addr.String()], j.insideMember(addr), plain.deferred(addr):
 			return nil
 		case found:
 			return result.Attrs().Get(attr)
 		default:
-			return standIn(attr)
+			return madeUpAttribute(attr)
 		}
 	}
-}
-
-// standIn makes up a list for a plural attribute, so that a rewrite can be checked.
-func standIn(attr string) *value.Value {
-	if !strings.HasSuffix(attr, "s") {
-		return nil
-	}
-	return value.NewList(cty.String, []*value.Value{value.Str(attr + "-b"), value.Str(attr + "-c"), value.Str(attr + "-a")})
 }
 
 // insideMember reports whether an address is in a module call that is being
@@ -115,19 +110,11 @@ func (d deferral) find(addr addrs.Address) bool {
 	return false
 }
 
-func (all recorded) place(j *job, w *world) ([]placement, error) {
-	if w != j.worlds[0] {
-		return j.presume(w)
-	}
-	// By where the written moves lead, and then by where ours do.
-	objects := make(map[string]state.Instance, len(all))
+// objects returns the instances of each member that the state holds, in order.
+func (all *recorded) objects(j *job) (map[*repeat.Repetition][]placement, error) {
 	found := map[*repeat.Repetition][]placement{}
-	familiar := false
-	for _, instance := range all {
+	for _, instance := range all.instances {
 		from := j.before.moves.Apply(instance.Address)
-		objects[from.String()] = instance
-		_, b := j.before.find(from.Block()[:1])
-		familiar = familiar || b != nil
 		for _, rep := range j.group {
 			for _, path := range j.paths(rep.Block) {
 				if from.Block().HasPrefix(path) {
@@ -139,23 +126,58 @@ func (all recorded) place(j *job, w *world) ([]placement, error) {
 			}
 		}
 	}
-	j.work += stepsPerObject * len(all)
-	if !familiar {
-		return nil, errors.New("the state holds nothing of this module, so it may be that of another root or workspace")
+	j.work += stepsPerObject * len(all.instances)
+	for rep := range found {
+		found[rep] = mergeObjects(found[rep])
 	}
+	return found, nil
+}
 
-	data := all.data(j, j.after, w.environment)
+func (all *recorded) place(j *job, w *world) ([]placement, error) {
+	if all.err != nil {
+		return nil, obstacle.New(obstacle.LocalStateUnread, all.file, all.err)
+	}
+	if !slices.ContainsFunc(all.instances, func(instance state.Instance) bool {
+		_, b := j.before.find(j.before.moves.Apply(instance.Address).Block()[:1])
+		return b != nil
+	}) {
+		return nil, obstacle.New(obstacle.ForeignState)
+	}
+	found, err := all.objects(j)
+	if err != nil {
+		return nil, err
+	}
+	if len(found) == 0 && len(w.standIns) > 0 {
+		return nil, obstacle.New(obstacle.NoObjects, j.block.Address())
+	}
+	placed, err := all.recognise(j, w, found)
+	if err != nil && !w.defaults && len(w.standIns) == 0 {
+		// The keys are known. A default that makes an argument exactly as stored is borne out.
+		trusting := *w
+		trusting.defaults = true
+		if placed, again := all.recognise(j, &trusting, found); again == nil {
+			return placed, nil
+		}
+	}
+	return placed, err
+}
+
+func (all *recorded) recognise(j *job, w *world, found map[*repeat.Repetition][]placement) (placed []placement, err error) {
+	// By where the written moves lead, and then by where ours do.
+	objects := make(map[string]state.Instance, len(all.instances))
+	for _, instance := range all.instances {
+		objects[j.before.moves.Apply(instance.Address).String()] = instance
+	}
+	data := all.data(j, j.after, w)
 	supply := func(addr addrs.Address, attr string) *value.Value {
 		if instance, ok := objects[addr.String()]; ok {
 			return instance.Attrs().Get(attr)
 		}
 		return data(addr, attr)
 	}
-	var placed []placement
 	for _, rep := range j.group {
 		earlier := len(placed)
-		var err error
-		if placed, err = j.recognise(w, rep, mergeObjects(found[rep]), placed, supply); err != nil {
+		if placed, err = j.recognise(w, rep, found[rep], placed, supply); err != nil {
 			return nil, fmt.Errorf("in the state, %w", err)
 		}
 		for _, p := range placed[earlier:] {
@@ -195,35 +217,6 @@ func mergeObjects(list []placement) []placement {
 		}
 	}
 	return merged
-}
-
-// presume returns the placements of an environment whose state was not given. One
-// that has the very elements of the given one is taken to be deployed like it.
-func (j *job) presume(w *world) ([]placement, error) {
-	plain, err := j.evaluate(j.before, w.inputs, nil)
-	for _, m := range plain {
-		if _, err = j.keying.KeysIn(j.group.Reader(), m); err != nil {
-			break
-		}
-	}
-	if err != nil {
-		w.unseen = true // a data source gives it elements of its own
-		return nil, nil //nolint:nilerr // that is a disagreement, which comes with the commands to settle it
-	}
-	own, err := j.asWritten(w)
-	if err != nil {
-		return nil, err
-	}
-	given, err := j.asWritten(j.worlds[0])
-	if err != nil || slices.EqualFunc(own, given, func(a, b placement) bool { return a.from.Equal(b.from) && a.to.Equal(b.to) }) {
-		return j.worlds[0].placements, err
-	}
-	seen := map[string]bool{}
-	for _, p := range j.worlds[0].placements {
-		seen[p.from.String()] = true
-	}
-	w.unseen = slices.ContainsFunc(own, func(p placement) bool { return !seen[p.from.String()] })
-	return own, nil
 }
 
 // asWritten returns where the instances would go if the work tree were deployed.

@@ -61,7 +61,7 @@ resource "aws_x" "y" {
 		{"another root", variable + counted, `{"format_version": "1.0"}`, 1, "another root or workspace"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			p := &project{t, t.TempDir()} // no git is needed
+			p := &project{t: t, dir: t.TempDir()} // no git is needed
 			p.write(files{"main.tf": c.config})
 			t.Chdir(p.dir)
 			p.run(c.state, "migrate", "--state", "-", "--diff").want(c.code, c.want)

@@ -32,7 +32,7 @@ func (j *job) checkRenamed(w *world) error {
 			if placed[path.String()] {
 				continue
 			}
-			for _, gone := range j.vanished() {
+			for _, gone := range j.vanished(w) {
 				if gone.Last().Type == path.Last().Type || j.holds(path, gone.Last().Type) {
 					return obstacle.New(obstacle.Renamed, gone, path)
 				}
@@ -60,7 +60,7 @@ func (j *job) holds(call addrs.Address, typ string) bool {
 
 // vanished returns the deployed blocks that the configuration has neither kept, moved
 // nor removed on purpose.
-func (j *job) vanished() []addrs.Address {
+func (j *job) vanished(w *world) []addrs.Address {
 	var meant []addrs.Address
 	for _, frame := range j.before.frames {
 		for _, b := range frame.Module.Blocks {
@@ -83,14 +83,14 @@ func (j *job) vanished() []addrs.Address {
 		}
 		return true
 	}
-	return slices.DeleteFunc(j.deployment.blocks(), func(addr addrs.Address) bool {
+	return slices.DeleteFunc(w.evidence.blocks(j), func(addr addrs.Address) bool {
 		return slices.ContainsFunc(j.before.moves.Destinations(addr), kept)
 	})
 }
 
 // blocks returns the resources and calls of the deployed revision.
-func (h *history) blocks() []addrs.Address {
-	t, err := h.deployed.load()
+func (h *history) blocks(j *job) []addrs.Address {
+	t, err := h.deployed.at(j.before.root().Dir)
 	if err != nil {
 		return nil // placing its instances reports that
 	}
@@ -106,9 +106,9 @@ func (h *history) blocks() []addrs.Address {
 }
 
 // blocks returns the resources in the state, and the calls that hold them.
-func (all recorded) blocks() []addrs.Address {
+func (state *recorded) blocks(*job) []addrs.Address {
 	var blocks []addrs.Address
-	for _, instance := range all {
+	for _, instance := range state.instances {
 		for n, step := range instance.Address {
 			if !strings.HasPrefix(step.Type, "data.") {
 				blocks = append(blocks, instance.Address[:n+1].Block())

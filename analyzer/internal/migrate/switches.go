@@ -3,6 +3,7 @@ package migrate
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
@@ -52,36 +53,55 @@ func blockAddress(frame *scope.Frame, b *analyzer.Block) addrs.Address {
 }
 
 // placeSwitchedOff marks the placements of the members that are off in a world. A state
-// says nothing of one that is or may be off, so that gets those of its code.
+// says nothing of one that is or may be off, so that needs those of the revision.
 func (j *job) placeSwitchedOff(w *world) error {
 	if !j.switches.Any() {
 		return nil
 	}
 	actual := j.actual(j.before, w)
-	evident := actual.WithoutDefaults()
-	written, err := j.asWritten(w)
-	if err != nil {
-		return err
-	}
-	placed, stated := byBlock(w.placements), byBlock(written)
+	placed := byBlock(w.placements)
+	revised := sync.OnceValues(func() ([]placement, error) { return j.history.place(j, w) })
 	off := map[string]bool{}
 	for _, m := range w.instances {
 		for _, rep := range j.group {
 			block := m.Address.Child(addrs.StepOf(rep.Block, addrs.Key{})).String()
-			on, _ := repeat.Exists(rep.Block, m, actual)
+			on, known := repeat.Exists(rep.Block, m, actual)
 			if err := j.checkSwitchedOn(rep, m, m.Counterpart(actual), on); err != nil {
 				return j.group.Blame(rep, err)
 			}
-			if !on && j.Base == "" && len(placed[block]) == 0 && len(j.standIns) == 0 {
-				w.placements = append(w.placements, stated[block]...)
-			}
-			on, known := repeat.Exists(rep.Block, m, evident)
 			off[block] = known && !on
+			if _, fromState := w.evidence.(*recorded); on || !fromState || len(placed[block]) > 0 {
+				continue
+			}
+			// The state shows that it is off, whatever the inputs leave open.
+			off[block] = true
+			if j.history == nil || len(w.standIns) > 0 {
+				j.silent = append(j.silent, block)
+				continue
+			}
+			others, err := revised()
+			if err != nil {
+				return err
+			}
+			w.placements = append(w.placements, byBlock(others)[block]...)
 		}
 	}
-	w.placements = slices.Clone(w.placements) // another world may share them
 	for i, p := range w.placements {
 		w.placements[i].off = off[p.to.WithKey(addrs.Key{}).String()]
+	}
+	return nil
+}
+
+// checkHeard declines a block that no state has an instance of, and that may be on elsewhere.
+func (j *job) checkHeard() error {
+	placed := map[string]bool{}
+	for _, w := range j.worlds {
+		for block := range byBlock(w.placements) {
+			placed[block] = true
+		}
+	}
+	if i := slices.IndexFunc(j.silent, func(block string) bool { return !placed[block] }); i >= 0 {
+		return obstacle.New(obstacle.NoObjects, j.silent[i])
 	}
 	return nil
 }

@@ -80,11 +80,11 @@ func (r *run) notFound(addr addrs.Address) error {
 	if full := r.current.ending(addr, ""); full != nil {
 		return fmt.Errorf("%s is in a module that this one calls; run: tfsteady migrate %s %s", addr, full, r.Flags)
 	}
-	for _, dir := range r.repository.modules() {
-		if !vfs.Within(dir, r.Dir) || r.repository.graph().IsCalled(dir) {
+	for _, dir := range r.snapshot.Graph().Modules {
+		if !vfs.Within(dir, r.Dir) || r.snapshot.Graph().IsCalled(dir) {
 			continue
 		}
-		if other, err := r.repository.load(dir); err == nil && other.ending(addr, "") != nil {
+		if other, err := r.disk.at(dir); err == nil && other.ending(addr, "") != nil {
 			return fmt.Errorf("this module has no %s; run: cd %s && tfsteady migrate %s %s", addr, shell.Quote(r.rel(dir)), other.ending(addr, ""), r.Flags)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
+	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
@@ -22,45 +23,52 @@ import (
 type tree struct {
 	frames []*scope.Frame
 	moves  *moves.Set
-
-	base   vfs.FS
-	limits vfs.Fence
-	// files holds what has been rewritten, by real name.
-	files map[string][]byte
+	*stage
 }
 
-// loadTree fails unless every file of the tree can be read and parsed, since a
-// reference or a value may be in any of them.
-func loadTree(fsys vfs.FS, fence vfs.Fence, dir string) (*tree, error) {
-	t := &tree{base: fsys, limits: fence}
-	if err := t.load(&scope.Loader{FS: fsys, Fence: fence}, dir); err != nil {
+// A stage is one state of the files. The trees of its roots share their modules.
+type stage struct {
+	base vfs.FS
+	// files holds what has been rewritten, by real name.
+	files  map[string][]byte
+	loader *scope.Loader
+	trees  map[string]*tree
+	// tool says whose implied moves hold in a root.
+	tool func(root string) deploy.Tool
+}
+
+func newStage(fsys vfs.FS, fence vfs.Fence, tool func(string) deploy.Tool) *stage {
+	return &stage{base: fsys, loader: &scope.Loader{FS: fsys, Fence: fence, KeepAll: true}, trees: map[string]*tree{}, tool: tool}
+}
+
+// at returns the tree of a root module. It fails unless every file of it can be read and
+// parsed, since a reference or a value may be in any of them.
+func (s *stage) at(dir string) (*tree, error) {
+	if t := s.trees[dir]; t != nil {
+		return t, nil
+	}
+	root, err := s.loader.Load(dir)
+	if err != nil {
 		return nil, err
 	}
-	return t, nil
-}
-
-func (t *tree) load(loader *scope.Loader, dir string) error {
-	root, err := loader.Load(dir)
-	if err != nil {
-		return err
-	}
-	t.frames = scope.NewFrames(root, nil, nil)
-	t.moves = moves.Read(t.frames, true)
+	t := &tree{frames: scope.NewFrames(root, nil, nil), stage: s}
+	t.moves = moves.Read(t.frames, s.tool(dir) == deploy.OpenTofu)
 	for _, f := range t.frames {
 		if len(f.Module.Errors) > 0 {
-			return f.Module.Errors[0]
+			return nil, f.Module.Errors[0]
 		}
 		for _, file := range slices.Concat(f.Module.Files, root.ValueFiles) {
 			if file.Err != nil {
 				line := position.New(file.Src).Position(file.Err.Range.Start.Byte).Line
-				return fmt.Errorf("%s:%d: %s", vfs.Rel(dir, file.Name), line, file.Err.Message)
+				return nil, fmt.Errorf("%s:%d: %s", vfs.Rel(dir, file.Name), line, file.Err.Message)
 			}
 		}
 	}
 	if len(root.Notices) > 0 {
-		return fmt.Errorf("%s: %s", vfs.Rel(dir, root.Notices[0].File), root.Notices[0].Message)
+		return nil, fmt.Errorf("%s: %s", vfs.Rel(dir, root.Notices[0].File), root.Notices[0].Message)
 	}
-	return nil
+	s.trees[dir] = t
+	return t, nil
 }
 
 // edited returns the tree with edits made in its files, and the work that took.
@@ -69,8 +77,8 @@ func (t *tree) edited(edits []analyzer.Edit) (next *tree, work int, err error) {
 	for _, e := range edits {
 		byFile[e.Range.Filename] = append(byFile[e.Range.Filename], e)
 	}
-	next = &tree{base: t.base, limits: t.limits, files: map[string][]byte{}}
-	maps.Copy(next.files, t.files)
+	s := &stage{base: t.base, files: map[string][]byte{}, trees: map[string]*tree{}, tool: t.tool}
+	maps.Copy(s.files, t.files)
 	parsed := t.parsed()
 	for _, name := range slices.Sorted(maps.Keys(byFile)) {
 		if err := rekey.Editable(name); err != nil {
@@ -80,25 +88,28 @@ func (t *tree) edited(edits []analyzer.Edit) (next *tree, work int, err error) {
 		if parsed[name], err = rekey.Splice(parsed[name], byFile[name]); err != nil {
 			return nil, work, err
 		}
-		next.files[vfs.Resolve(t.base, name)] = parsed[name].Src
+		s.files[vfs.Resolve(t.base, name)] = parsed[name].Src
 	}
-	loader := &scope.Loader{FS: vfs.NewOverlay(t.base, next.files), Fence: t.limits, Parsed: func(name string, src []byte) *syntax.File {
+	s.loader = &scope.Loader{FS: vfs.NewOverlay(t.base, s.files), Fence: t.loader.Fence, KeepAll: true, Parsed: func(name string, src []byte) *syntax.File {
 		if file := parsed[name]; file != nil && bytes.Equal(file.Src, src) {
 			return file
 		}
 		return nil
 	}}
-	return next, work, next.load(loader, t.root().Dir)
+	next, err = s.at(t.root().Dir)
+	return next, work, err
 }
 
 func (t *tree) root() *scope.Module { return t.frames[0].Module }
 
-// parsed returns the configuration and tfvars files by name.
-func (t *tree) parsed() map[string]*syntax.File {
+// parsed returns the configuration and tfvars files of the trees so far, by name.
+func (s *stage) parsed() map[string]*syntax.File {
 	files := map[string]*syntax.File{}
-	for _, f := range t.frames {
-		for _, file := range slices.Concat(f.Module.Files, f.Module.ValueFiles) {
-			files[file.Name] = file
+	for _, t := range s.trees {
+		for _, f := range t.frames {
+			for _, file := range slices.Concat(f.Module.Files, f.Module.ValueFiles) {
+				files[file.Name] = file
+			}
 		}
 	}
 	return files
@@ -106,10 +117,12 @@ func (t *tree) parsed() map[string]*syntax.File {
 
 // fence returns the fence that also allows the called modules, which outside git
 // may lie anywhere.
-func (t *tree) fence() vfs.Fence {
-	fence := t.limits
-	for _, dir := range t.dirs() {
-		fence = fence.With(dir)
+func (s *stage) fence() vfs.Fence {
+	fence := s.loader.Fence
+	for _, root := range slices.Sorted(maps.Keys(s.trees)) {
+		for _, dir := range s.trees[root].dirs() {
+			fence = fence.With(dir)
+		}
 	}
 	return fence
 }
@@ -152,11 +165,15 @@ func (t *tree) ending(suffix addrs.Address, dir string) addrs.Address {
 	return nil
 }
 
-// evaluate returns the root's instance for a set of inputs.
-func (t *tree) evaluate(inputs []scope.Input, supply eval.Supply) *eval.Module {
+// evaluate returns the root's instance in a world.
+func (t *tree) evaluate(w *world, supply eval.Supply) *eval.Module {
 	top := *t.frames[0]
-	top.Inputs = inputs
-	return eval.NewSuppliedRoot(&top, supply)
+	top.Inputs, top.Workspace = w.Inputs, w.Workspace
+	root := eval.NewSuppliedRoot(&top, supply)
+	if w.Partial || !w.defaults {
+		return root.WithoutDefaults()
+	}
+	return root
 }
 
 // instancesAt returns the module instances at the end of a chain of calls.

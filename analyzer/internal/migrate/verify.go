@@ -23,7 +23,7 @@ func (j *job) verify() error {
 			return errSpent
 		}
 		if err := j.verifyIn(w); err != nil {
-			return w.blame(err)
+			return j.blame(w, err)
 		}
 	}
 	j.outcome.Key = j.keying.Describe()
@@ -71,7 +71,7 @@ func (j *job) verifyObjects(w *world, after []*eval.Module, actual *eval.Module)
 			if err := j.checkVacated(x, placements[block]); err != nil {
 				return err
 			}
-			if on, known := repeat.Exists(x.Block, m, actual); len(j.standIns) > 0 || (known && !on) {
+			if on, known := repeat.Exists(x.Block, m, actual); len(w.standIns) > 0 || (known && !on) {
 				continue // the elements are made up, or have no objects here
 			}
 			r := newRoster(x)

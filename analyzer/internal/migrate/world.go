@@ -1,98 +1,182 @@
 package migrate
 
 import (
-	"cmp"
 	"errors"
+	"fmt"
+	"slices"
 
+	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
 
-// A world is one environment, as it bears on a job.
+// A world is one deployment, as it bears on a job. All those of a root get the same moves.
 type world struct {
-	environment
+	*deploy.Deployment
+	// evidence says what is deployed. It is nil if nothing does.
+	evidence evidence
+	// possible is set for another reading of the files than the likeliest. It can only add to
+	// what the moves must suit.
+	possible bool
+	// flagless is set if the --var flags are for another deployment, and shared if nothing
+	// says which of several the flags are for.
+	flagless, shared bool
+	// defaults is set if a variable that no input sets has its default.
+	defaults bool
+	// standIns holds the variables and data sources whose lists are made up for want of a value.
+	standIns map[string]bool
+
 	// instances are those of the job's module before the rewrite.
 	instances []*eval.Module
 	// placements say where each deployed instance goes.
 	placements []placement
-	// unseen is set if it has instances of which the deployment says nothing.
-	unseen bool
-	// variant is set if an earlier world is a likelier use of the same file.
-	variant bool
 }
 
-// enterWorlds evaluates the module in each environment that gives the target's
-// collection a value.
-func (j *job) enterWorlds() error {
-	j.worlds = nil
-	var first error
-	for i, env := range j.environments {
-		switch err := j.enterVariants(env); {
-		case err == nil:
-		case i == 0 && isUnset(err) && j.Base != "" && len(j.Inputs) == 0:
-			first = err // the module is never run without one of its tfvars files
-		case isUnset(err) && env.partial:
+// name returns what messages call the world.
+func (w *world) name() string {
+	if w.Name == "." {
+		return "the default inputs"
+	}
+	return w.Name
+}
+
+// blame says which world an error is about, if there is a choice.
+func (j *job) blame(w *world, err error) error {
+	if err == nil {
+		return nil
+	}
+	if w.evidence != nil {
+		err = w.evidence.explain(err)
+	}
+	if len(j.peers) == 1 && len(j.candidates) == 1 {
+		return err
+	}
+	return &DeploymentError{w.name(), err}
+}
+
+// A DeploymentError is a reason for declining that one of several deployments gives.
+type DeploymentError struct {
+	Name string
+	Err  error
+}
+
+func (e *DeploymentError) Error() string { return fmt.Sprintf("with %s, %v", e.Name, e.Err) }
+func (e *DeploymentError) Unwrap() error { return e.Err }
+
+// worldsOf returns a world for each deployment of one root module, and for each other way in
+// which it may be deployed.
+func (r *run) worldsOf(deployments []*deploy.Deployment) []world {
+	var all []world
+	for _, d := range deployments {
+		all = append(all, world{Deployment: d, defaults: r.AssumeDefaults})
+	}
+	for _, d := range r.snapshot.Possible(deployments[0].Module) {
+		all = append(all, world{Deployment: d, defaults: r.AssumeDefaults, possible: true})
+	}
+	r.allotFlags(all)
+	return r.allotEvidence(all)
+}
+
+// allotFlags leaves --var to the deployment that the user's flags make.
+func (r *run) allotFlags(all []world) {
+	isOwn := func(w world) bool { return w.Source == deploy.Flags || w.Source == deploy.Root }
+	hasOwn := slices.ContainsFunc(all, func(w world) bool { return isOwn(w) && !w.possible })
+	var holders []*world
+	for i := range all {
+		switch w := &all[i]; {
+		case w.Dir != r.Dir || len(r.Inputs) == 0:
+		case w.possible || (hasOwn && !isOwn(*w)):
+			w.Deployment, w.flagless = withoutVarFlags(w.Deployment), true
 		default:
-			return cmp.Or(first, err)
+			holders = append(holders, w)
 		}
 	}
-	if len(j.worlds) == 0 {
-		return first
+	for _, w := range holders {
+		w.shared = len(holders) > 1
+	}
+}
+
+func withoutVarFlags(d *deploy.Deployment) *deploy.Deployment {
+	return d.With(slices.DeleteFunc(slices.Clone(d.Inputs), func(in scope.Input) bool { return in.File == nil && !in.Env }))
+}
+
+// enterWorlds evaluates the module in each deployment of the job's root.
+func (j *job) enterWorlds() error {
+	for _, candidate := range j.candidates {
+		w := &candidate
+		switch err := j.enter(w); {
+		case errors.Is(err, errIdle):
+		case err != nil:
+			return j.blame(w, err)
+		default:
+			j.worlds = append(j.worlds, w)
+		}
 	}
 	return nil
 }
 
-// enterVariants adds the worlds of one environment. It is enough that one way to
-// combine its file gives the collection a value.
-func (j *job) enterVariants(env environment) error {
-	entered := len(j.worlds)
-	var unset error
-	for _, variant := range append([]environment{env}, env.variants...) {
-		switch w, err := j.enter(variant); {
-		case err == nil:
-			w.variant = len(j.worlds) > entered
-			j.worlds = append(j.worlds, w)
-		case isUnset(err):
-			unset = cmp.Or(unset, variant.blame(err))
-		default:
-			return variant.blame(err)
-		}
-	}
-	if len(j.worlds) > entered {
-		return nil
-	}
-	return unset
-}
+// errIdle says that a possible world has no bearing on the job.
+var errIdle = errors.New("it cannot be deployed, or its var file does not feed the collection")
 
-func (j *job) enter(env environment) (*world, error) {
+func (j *job) enter(w *world) error {
 	if j.spent() {
-		return nil, errSpent
+		return errSpent
 	}
-	if env.err != nil {
-		return nil, env.err
+	if err := w.Check(); err != nil {
+		return err
 	}
-	instances, err := j.evaluate(j.before, env.inputs, j.deployment.data(j, j.before, env))
-	if err != nil {
-		return nil, err
+	sources, err := j.readElements(w)
+	for obstacle.Is(err, obstacle.Unset, obstacle.Default, obstacle.DataSource) && sources != nil && j.addStandIns(w, err) {
+		sources, err = j.readElements(w)
 	}
-	rep, err := repeat.NewReader(j.module, instances).Of(j.block)
-	if err != nil {
-		return nil, err
+	feeds := slices.ContainsFunc(sources, func(from eval.Source) bool { return slices.Contains(w.VarFiles(), from.Range.Filename) })
+	switch {
+	case w.Foreign && !feeds, w.possible && j.cannotApply(w):
+		return errIdle
+	case err != nil:
+		return err
+	case w.evidence == nil:
+		return j.lackOfEvidence(w)
+	default:
+		return j.checkSources(w, sources)
 	}
-	for _, m := range instances {
-		if _, err := rep.Elements(m); err != nil {
-			return nil, err
-		}
-		if err := j.checkDefaults(m.Expand(j.block).Result, env); err != nil {
-			return nil, err
-		}
-	}
-	return &world{environment: env, instances: instances}, nil
 }
 
-// isUnset reports whether err is for want of a variable's value.
-func isUnset(err error) bool {
-	_, missing := errors.AsType[*missingInputsError](err)
-	return missing || obstacle.Is(err, obstacle.Unset)
+// readElements fills in a world's instances, and returns what their collections come from.
+// That is nil if the instances themselves are not known.
+func (j *job) readElements(w *world) (sources []eval.Source, err error) {
+	if w.instances, err = j.evaluate(j.before, w, j.data(j.before, w)); err != nil {
+		return nil, err
+	}
+	rep, err := repeat.NewReader(j.module, w.instances).Of(j.block)
+	if err != nil {
+		return nil, err
+	}
+	sources = []eval.Source{}
+	for _, m := range w.instances {
+		sources = slices.Concat(sources, sourcesOf(m.Expand(j.block).Result, m), rep.Value(m).Sources())
+		if _, err := rep.Elements(m); err != nil {
+			return sources, err
+		}
+	}
+	return sources, nil
+}
+
+// sourcesOf returns what a result in a module instance comes from, and what the calls around it do.
+func sourcesOf(result eval.Result, m *eval.Module) []eval.Source {
+	sources := result.Sources()
+	for ; m.Call != nil; m = m.Call.Expansion.Module {
+		sources = append(sources, m.Call.Expansion.Sources()...)
+	}
+	return sources
+}
+
+// data returns the results of data sources for evaluating a tree in a world, or nil.
+func (j *job) data(t *tree, w *world) eval.Supply {
+	if state, ok := w.evidence.(*recorded); ok {
+		return state.data(j, t, w)
+	}
+	return nil
 }

@@ -79,6 +79,40 @@ const (
 	MoveTargetTaken Code = "its moves would collide: a moved block in %s already leads to %s"
 )
 
+// Nothing shows what is deployed.
+const (
+	Default           Code = "%s depends on the default of %s, which a deployment may override: give the deployed value with --var-file or --var, use --state, or pass --assume-defaults if no input comes from elsewhere"
+	AbsentFile        Code = "its instances depend on finding nothing at %s, where the deployed checkout may have something: pass --assume-defaults if no input comes from elsewhere"
+	SetInShell        Code = "TF_VAR_%s is set, and migrate does not read it: give the deployed value with --var"
+	SharedFlags       Code = "%s comes from the flags, which describe one deployment of several: declare each with its inputs in .tfsteady.hcl"
+	UnreadInputs      Code = "%s may be set by %s, which cannot be read: use --state"
+	NoState           Code = "nothing says what is deployed there: add --state %s=FILE, or --base for the deployments without a state"
+	UnnamedWorkspaces Code = "the module may have more workspaces than the states that were given: add --base for the others, or declare them all in .tfsteady.hcl"
+	WhoseState        Code = "%s may be the state of any of %s: name its deployment, as --state NAME=FILE"
+	NoObjects         Code = "the state holds no instance of %s, so it cannot say where those of other deployments are: add --base, or give a state that has them"
+	ForeignState      Code = "the state holds nothing of this module, so it may be that of another root or workspace"
+	LocalStateUnread  Code = "%s may contradict the revision, and cannot be used, since %v: give the state with --state"
+	LocalStateOfNone  Code = "%s holds other instances than %s gives any deployment: name its deployment, as --state NAME=FILE"
+	LocalStateDiffers Code = "%s holds other instances than %s, and %v"
+	NotInRevision     Code = "%s is not in %s, so git cannot say what is deployed: use --state"
+	NotHeld           Code = "its instances depend on %s, which %s does not hold, so git cannot say what is deployed: use --state"
+	CallNotHeld       Code = "%s cannot be evaluated, since %v: use --state"
+	Stale             Code = "the branch is stale: its collection has changed on %s since the branch left it, so merge or rebase first"
+	Merging           Code = "a merge is under way, and its collection differs between the two sides: name the deployed branch with --base"
+)
+
+// The module has callers that would get no moves.
+const (
+	Published         Code = "%s seems to be published, and its callers cannot be seen: each needs moves of its own; if it is applied as it is, declare that in .tfsteady.hcl"
+	OnlyExamples      Code = "%s is used here only by examples or tests (%s), so its real callers cannot be seen"
+	OutsideRepository Code = "%s lies outside this repository, so its other callers cannot be seen"
+	MayBeCalled       Code = "%s may also be used by %s, where every instance would be destroyed for want of moves"
+	CallerUnread      Code = "%s is also used by %s, which cannot be given moves: %v"
+	RootIsCalled      Code = "%s is applied by itself and also used by %s, where its moved blocks would apply too"
+	RunInRoot         Code = "the moves belong in the root module that calls this one; run: cd %s && tfsteady migrate %s %s"
+	Linked            Code = "%s is shared with %s through a symbolic link, and would change there too"
+)
+
 // A limit is reached.
 const (
 	TooManyCalls Code = "not every call can be seen past the limit of %d module calls"

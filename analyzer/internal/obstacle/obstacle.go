@@ -34,7 +34,7 @@ func Is(err error, codes ...Code) bool {
 // the one that the user can do most about.
 func Unknown(what string, v *value.Value) error {
 	o := &Obstacle{}
-	order := []value.Reason{value.Computed, value.Remote, value.Data, value.Unset}
+	order := []value.Reason{value.Computed, value.Remote, value.Data, value.Default, value.Unset}
 	var named value.Cause
 	for i, cause := range v.Causes() {
 		if i == 0 || slices.Index(order, cause.Reason) > slices.Index(order, named.Reason) {
@@ -48,6 +48,8 @@ func Unknown(what string, v *value.Value) error {
 	switch {
 	case named.Reason == value.Unset:
 		o.Code = Unset
+	case named.Reason == value.Default:
+		o.Code = Default
 	case named.Reason == value.Data:
 		o.Code = DataSource
 	case named.Reason == value.Computed:

@@ -24,7 +24,7 @@ type cacheEntry struct {
 	bytes int
 }
 
-func (c *moduleCache) get(dir string, load func() (*Module, error)) (*Module, error) {
+func (c *moduleCache) get(dir string, keep bool, load func() (*Module, error)) (*Module, error) {
 	c.mu.Lock()
 	at, found := c.entries[dir]
 	if found {
@@ -39,7 +39,7 @@ func (c *moduleCache) get(dir string, load func() (*Module, error)) (*Module, er
 	c.mu.Unlock()
 
 	m, err := entryAt(at).load()
-	if !found && err == nil {
+	if !found && !keep && err == nil {
 		c.charge(at, m)
 	}
 	return m, err

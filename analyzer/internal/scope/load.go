@@ -24,6 +24,8 @@ type Loader struct {
 	Parsed func(name string, src []byte) *syntax.File
 	// Ignored, if set, reports whether git ignores a file or directory.
 	Ignored func(name string) bool
+	// KeepAll makes it forget no module, so that all who load one share its blocks.
+	KeepAll bool
 
 	cache moduleCache
 }
@@ -46,7 +48,7 @@ func (l *Loader) load(dir string, from vfs.Fence) (*Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	return l.cache.get(resolved, func() (*Module, error) { return l.read(resolved, l.Fence.Around(resolved)) })
+	return l.cache.get(resolved, l.KeepAll, func() (*Module, error) { return l.read(resolved, l.Fence.Around(resolved)) })
 }
 
 // Empty returns a module without files in a real directory.

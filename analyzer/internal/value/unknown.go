@@ -14,6 +14,8 @@ type Reason int
 const (
 	// Unset is the variable Name, which has no value.
 	Unset Reason = iota + 1
+	// Default is the variable Name, which has nothing but a default that is not trusted.
+	Default
 	// Computed is an attribute of the resource instance Name.
 	Computed
 	// Data is an attribute of the data source or ephemeral resource instance Name.
@@ -48,6 +50,8 @@ func (c Cause) String() string {
 	switch c.Reason {
 	case Unset:
 		return c.Name + ", which has no value"
+	case Default:
+		return c.Name + ", whose default may not be what is deployed"
 	case Computed:
 		return "an attribute of " + c.Name
 	case Data:

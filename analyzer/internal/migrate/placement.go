@@ -11,19 +11,6 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
-// A deployment says what is deployed: a git revision, or a state.
-type deployment interface {
-	// data returns the results of data sources for evaluating t, or nil.
-	data(j *job, t *tree, env environment) eval.Supply
-	// place returns the new address of each deployed instance of the job's members
-	// in one of its worlds.
-	place(j *job, w *world) ([]placement, error)
-	// blocks returns the addresses, without keys, of the deployed resources and calls.
-	blocks() []addrs.Address
-	// explain rewords an error whose advice does not fit this kind of deployment.
-	explain(err error) error
-}
-
 // A placement says where one deployed instance goes.
 type placement struct {
 	// deployed is the address in the state, from is where the moved blocks that are
@@ -100,34 +87,43 @@ func (f facts) signature(paths []string) string {
 // its module.
 type roster struct {
 	facts map[addrs.Key]facts
-	// telling holds the paths whose facts differ between instances. With a single
-	// instance that is all of them.
+	// telling holds the [tellingPaths].
 	telling []string
 	index   map[string]map[string][]addrs.Key // by paths, then by signature
 }
 
 func newRoster(x *eval.Expansion) *roster {
 	r := &roster{facts: map[addrs.Key]facts{}, index: map[string]map[string][]addrs.Key{}}
+	for _, instance := range x.Instances {
+		r.facts[instance.Key] = factsOf(instance)
+	}
+	r.telling = tellingPaths(r.facts)
+	return r
+}
+
+// tellingPaths returns, in order, the paths whose facts differ between instances. With a single
+// instance that is all of them.
+func tellingPaths(instances map[addrs.Key]facts) []string {
 	type spread struct {
 		text  string
 		alike int
 	}
 	spreads := map[string]spread{}
-	for _, instance := range x.Instances {
-		r.facts[instance.Key] = factsOf(instance)
-		for path, text := range r.facts[instance.Key] {
+	for _, f := range instances {
+		for path, text := range f {
 			if s, seen := spreads[path]; !seen || s.text == text {
 				spreads[path] = spread{text, s.alike + 1}
 			}
 		}
 	}
+	var telling []string
 	for path, s := range spreads {
-		if s.alike < len(x.Instances) || len(x.Instances) == 1 {
-			r.telling = append(r.telling, path)
+		if s.alike < len(instances) || len(instances) == 1 {
+			telling = append(telling, path)
 		}
 	}
-	slices.Sort(r.telling)
-	return r
+	slices.Sort(telling)
+	return telling
 }
 
 // like returns the instances that agree with f at those of the paths that f has. It

@@ -1,0 +1,105 @@
+package deploy
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
+)
+
+// HasUnseenCallers reports whether the module in dir seems to be there for other callers than
+// the deployments that use it. Declaring a deployment says that it is not.
+func (s *Snapshot) HasUnseenCallers(dir string, users []*Deployment) bool {
+	m := s.module(dir)
+	switch {
+	case m == nil:
+		return true
+	case slices.ContainsFunc(users, func(d *Deployment) bool { return d.Source == Declared }):
+		return false
+	case slices.ContainsFunc(users, func(d *Deployment) bool { return d.Module == dir && d.Source != Unit }):
+		return s.isPublished(m)
+	case !slices.ContainsFunc(users, func(d *Deployment) bool { return !d.Sample }):
+		// What lies inside an example is the example's own.
+		return len(users) == 0 || !s.isSample(dir)
+	}
+	backed := slices.ContainsFunc(users, func(d *Deployment) bool {
+		root := s.module(d.Module)
+		return d.Source == Unit || (root != nil && backend(root) != nil)
+	})
+	top := s.module(s.Top)
+	inPublished := registryName.MatchString(path.Base(s.Top)) || (top != nil && s.isPublished(top))
+	return s.readmeHas(m, remoteUsage) || (inPublished && !backed)
+}
+
+var remoteUsage = regexp.MustCompile(`\bmodule\s+"[^"]*"\s*\{[^}]*?\bsource\s*=\s*"[^."]`)
+
+// MayCall returns, in order, the files that may lead to the module in dir, or to one that calls
+// it, in a way that [Snapshot.Using] does not follow: by the address of this very repository,
+// or by a source that is computed from what is not known.
+func (s *Snapshot) MayCall(dir string) []string {
+	dirs := append(s.Callers(dir), dir)
+	var found []string
+	for _, d := range s.Elsewhere() {
+		if d.Remote == "" || slices.ContainsFunc(dirs, func(dir string) bool { return s.unitMayName(d.Remote, dir) }) {
+			found = append(found, path.Join(d.Dir, unitFile))
+		}
+	}
+	for _, caller := range sorted(s.Graph().ComputedCallers(), s.Graph().Mentioning(path.Base(s.Top)), s.Graph().Mentioning(s.originName())) {
+		m := s.module(caller)
+		if m == nil {
+			continue
+		}
+		for _, call := range m.Calls {
+			if a := call.Attr("source"); a != nil {
+				text := m.Text(a.Expr.Range())
+				if slices.ContainsFunc(dirs, func(dir string) bool { return dir != caller && s.callMayName(text, dir) }) {
+					found = append(found, call.Range.Filename)
+				}
+			}
+		}
+	}
+	return sorted(found)
+}
+
+func (s *Snapshot) unitMayName(source, dir string) bool {
+	subdir := scope.ParseSource(source).Subdir
+	return s.isOwnAddress(source, dir) || (subdir != "" && subdir == vfs.Rel(s.Top, dir))
+}
+
+// callMayName reports whether the text of a call's source may stand for a directory, unless it
+// is a local path that is written out.
+func (s *Snapshot) callMayName(text, dir string) bool {
+	written, quoted := strings.CutPrefix(text, `"`)
+	written = strings.TrimSuffix(written, `"`)
+	unversioned, _, _ := strings.Cut(written, "?")
+	last := path.Base(path.Clean(unversioned))
+	switch computed := strings.Contains(unversioned, "${"); {
+	case !quoted || (computed && (strings.Contains(last, "}") || last == "." || last == "..")):
+		return len(s.Of(dir)) == 0 // nothing is known of it, but a call is hardly meant for a root
+	case computed:
+		return last == path.Base(dir)
+	default:
+		return !scope.IsLocalSource(written) && s.isOwnAddress(unversioned, dir)
+	}
+}
+
+// isOwnAddress reports whether a remote source names a directory of this repository.
+func (s *Snapshot) isOwnAddress(source, dir string) bool {
+	parsed := scope.ParseSource(source)
+	name := path.Base(parsed.Package)
+	return (name == path.Base(s.Top) || name == s.originName()) && path.Join(s.Top, parsed.Subdir) == dir
+}
+
+var remoteURL = regexp.MustCompile(`(?m)^\s*url\s*=\s*(\S+)`)
+
+// originName returns what the repository is called where it was cloned from, or else here.
+func (s *Snapshot) originName() string {
+	src, _ := vfs.ReadFile(s.Loader.FS, path.Join(s.Top, ".git", "config")) // a linked work tree has none
+	if match := remoteURL.FindSubmatch(src); match != nil {
+		return path.Base(scope.ParseSource(string(match[1])).Package)
+	}
+	return path.Base(s.Top)
+}

@@ -1,0 +1,206 @@
+package migrate
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
+	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/state"
+	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
+)
+
+// Evidence says what one deployment holds: a git revision, or a state.
+type evidence interface {
+	// place returns the new address of each deployed instance of the job's members.
+	place(j *job, w *world) ([]placement, error)
+	// blocks returns the addresses, without keys, of the resources and calls that are deployed.
+	blocks(j *job) []addrs.Address
+	// explain rewords an error whose advice does not fit this kind of evidence.
+	explain(err error) error
+}
+
+// A State is one --state flag.
+type State struct {
+	// Deployment is the name that the user gave, or "". File names the state in messages.
+	Deployment, File string
+	Instances        []state.Instance
+}
+
+// allotStates finds the deployment of each --state. An error is a slip in the flags.
+func (r *run) allotStates() error {
+	r.states = map[*deploy.Deployment]*recorded{}
+	for _, given := range r.States {
+		matches := r.deploymentsNamed(given.Deployment)
+		switch {
+		case len(r.own) == 0: // every block is declined
+		case len(matches) == 1 && r.states[matches[0]] != nil:
+			return fmt.Errorf("--state gives two states for %s: name the deployment of each, as --state NAME=FILE", matches[0].Name)
+		case len(matches) == 1:
+			r.states[matches[0]] = &recorded{file: given.File, instances: given.Instances}
+		case given.Deployment == "":
+			r.unplaced = obstacle.New(obstacle.WhoseState, given.File, Some(namesOf(matches)))
+		case len(matches) == 0:
+			return fmt.Errorf("--state: no deployment is named %q; this module has %s", given.Deployment, Some(namesOf(r.own)))
+		default:
+			return fmt.Errorf("--state: %q may be any of %s; give the whole name", given.Deployment, Some(namesOf(matches)))
+		}
+	}
+	return nil
+}
+
+// deploymentsNamed returns those that the user may mean by a name, or by none.
+func (r *run) deploymentsNamed(name string) []*deploy.Deployment {
+	keep := func(all []*deploy.Deployment, test func(*deploy.Deployment) bool) []*deploy.Deployment {
+		return slices.DeleteFunc(slices.Clone(all), func(d *deploy.Deployment) bool { return !test(d) })
+	}
+	if name == "" {
+		here := keep(r.own, func(d *deploy.Deployment) bool { return d.Dir == r.Dir })
+		flagged := keep(here, func(d *deploy.Deployment) bool { return d.Source == deploy.Flags || d.GivenBy(r.Inputs) })
+		inWorkspace := keep(here, func(d *deploy.Deployment) bool { return d.Workspace != "" && d.Workspace == r.snapshot.Workspace })
+		return firstOf(flagged, inWorkspace, here, r.own)
+	}
+	all := slices.Concat(r.own, keep(r.snapshot.Under(r.snapshot.Top), func(d *deploy.Deployment) bool { return !slices.Contains(r.own, d) }))
+	answers := func(d *deploy.Deployment) bool { return d.Answers(name) }
+	return firstOf(keep(all, func(d *deploy.Deployment) bool { return d.Name == name }), keep(r.own, answers), keep(all, answers))
+}
+
+func firstOf[T any](lists ...[]T) []T {
+	for _, list := range lists {
+		if len(list) > 0 {
+			return list
+		}
+	}
+	return nil
+}
+
+func namesOf(deployments []*deploy.Deployment) []string {
+	names := make([]string, len(deployments))
+	for i, d := range deployments {
+		names[i] = d.Name
+	}
+	return names
+}
+
+// allotEvidence gives each world of a root its --state, or else the revision, or else its
+// local state. It drops the worlds of which that leaves nothing to say.
+func (r *run) allotEvidence(all []world) []world {
+	given := map[string]*recorded{}
+	for d, state := range r.states {
+		given[d.ID()] = state
+	}
+	sharing := map[string]int{}
+	for _, w := range all {
+		if !w.possible {
+			sharing[w.LocalState()]++
+		}
+	}
+	var kept []world
+	for _, w := range all {
+		switch state := given[w.ID()]; {
+		case state != nil && w.possible:
+			continue // however its files are combined, the state says what it holds
+		case state != nil:
+			w.evidence = state
+		case r.history != nil:
+			w.evidence = r.history
+		case !w.possible && sharing[w.LocalState()] == 1 && r.localState(w.Deployment) != nil:
+			if len(r.localState(w.Deployment).instances) == 0 {
+				continue
+			}
+			w.evidence = r.localState(w.Deployment)
+		}
+		kept = append(kept, w)
+	}
+	return firstOf(kept, all)
+}
+
+func (j *job) lackOfEvidence(w *world) error {
+	if w.Workspace == deploy.OtherWorkspace {
+		return obstacle.New(obstacle.UnnamedWorkspaces)
+	}
+	return obstacle.New(obstacle.NoState, w.Name)
+}
+
+// cannotApply reports whether Terraform would refuse the job's block in a world, as for a
+// workspace that a table lacks.
+func (j *job) cannotApply(w *world) bool {
+	refused := func(x *eval.Expansion) bool {
+		return !x.Known && slices.ContainsFunc(x.Value.Causes(), func(c value.Cause) bool {
+			return c.Reason == value.Invalid || c.Reason == value.Unreadable
+		})
+	}
+	var search func(m *eval.Module, rest addrs.Address) bool
+	search = func(m *eval.Module, rest addrs.Address) bool {
+		if len(rest) == 0 {
+			return refused(m.Expand(j.block))
+		}
+		x := m.Expand(m.Frame.Module.Calls[rest[0].Name])
+		return refused(x) || slices.ContainsFunc(x.Instances, func(call *eval.Instance) bool {
+			child, err := call.Child()
+			return err == nil && search(child, rest[1:])
+		})
+	}
+	root := j.actual(j.before, w)
+	return slices.ContainsFunc(j.calls, func(calls addrs.Address) bool { return search(root, calls) })
+}
+
+// checkSources declines a collection that comes from what is no evidence in any mode.
+func (j *job) checkSources(w *world, sources []eval.Source) error {
+	root := j.before.root()
+	_, fromState := w.evidence.(*recorded)
+	for _, from := range sources {
+		name, isVariable := strings.CutPrefix(from.Name, "var.")
+		v := root.Variables[name]
+		if !isVariable || v == nil || w.standIns[from.Name] || (from.Range.Filename != "" && j.isCode(from) && !syntax.Inside(from.Range, v.Block.Range)) {
+			continue
+		}
+		flagged := from.Range.Filename == "" || slices.ContainsFunc(j.Inputs, func(in scope.Input) bool {
+			return in.File != nil && in.File.Name == from.Range.Filename
+		})
+		switch {
+		case syntax.Inside(from.Range, v.Block.Range) && slices.Contains(j.FromEnvironment, name):
+			return obstacle.New(obstacle.SetInShell, name)
+		case fromState:
+		case w.shared && flagged:
+			return obstacle.New(obstacle.SharedFlags, from.Name)
+		case len(w.Unread) > 0:
+			return obstacle.New(obstacle.UnreadInputs, from.Name, j.rel(w.Unread[0]))
+		}
+	}
+	return j.checkPresent(root.FS(), sources)
+}
+
+// isCode reports whether a source is in a configuration file, and so no input of the root.
+func (j *job) isCode(from eval.Source) bool { return scope.IsConfig(path.Base(from.Range.Filename)) }
+
+// checkPresent declines sources that are files which do not exist, or directories in which
+// nothing was found. Where the module is applied, git may ignore such a file or a pipeline
+// may write it.
+func (r *run) checkPresent(fsys vfs.FS, sources []eval.Source) error {
+	var files []string
+	for _, from := range sources {
+		if from.Expr == nil && from.Range.Filename != "" {
+			files = append(files, from.Range.Filename)
+		}
+	}
+	slices.Sort(files)
+	for _, name := range files {
+		info, err := fsys.Stat(name)
+		below, _ := slices.BinarySearch(files, name+"/")
+		unmatched := err == nil && info.IsDir() && (below == len(files) || !vfs.Within(files[below], name))
+		if (unmatched || errors.Is(err, fs.ErrNotExist)) && !r.AssumeDefaults {
+			return obstacle.New(obstacle.AbsentFile, r.rel(name))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,215 @@
+package migrate_test
+
+import (
+	"maps"
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+const (
+	required = "variable \"names\" {\n  type = list(string)\n}\n"
+	literal  = "resource \"aws_x\" \"y\" {\n  count = length([\"web\", \"api\"])\n  name  = [\"web\", \"api\"][count.index]\n}\n"
+	ignored  = "*.tfstate\n*.state\nsite.yaml\n"
+)
+
+func overLocal(expr string) string {
+	return "locals {\n  names = " + expr + "\n}\n" + strings.ReplaceAll(counted, "var.", "local.")
+}
+
+// holding returns a state whose instances have names.
+func holding(names ...string) string {
+	for i, name := range names {
+		names[i] = `{"name": "` + name + `"}`
+	}
+	return stateOf("%d", names...)
+}
+
+func moved(from, to string) string {
+	return "from = aws_x.y[" + from + "]\n+  to   = aws_x.y[\"" + to + "\"]"
+}
+
+func with(content files, more files) files {
+	all := maps.Clone(content)
+	maps.Copy(all, more)
+	return all
+}
+
+// A trial runs migrate --diff, without --assume-defaults unless its arguments have it.
+type trial struct {
+	name string
+	// committed is at HEAD, and edit is laid over it.
+	committed, edit files
+	dir, args       string
+	code            int
+	want            string
+}
+
+func try(t *testing.T, trials []trial) {
+	t.Helper()
+	for _, c := range trials {
+		t.Run(c.name, func(t *testing.T) {
+			p := newProject(t, with(files{".gitignore": ignored}, c.committed))
+			p.wary = true
+			p.write(c.edit)
+			if c.dir != "" {
+				t.Chdir(c.dir)
+			}
+			p.run("", strings.Fields("migrate --diff "+c.args)...).want(c.code, c.want)
+		})
+	}
+}
+
+func TestDefaultsAreNoEvidence(t *testing.T) {
+	const base = "--base HEAD"
+	defaulted := files{"main.tf": variable + counted}
+	objects := "variable \"size\" { default = 1 }\nlocals {\n  all = [{ name = \"web\", size = var.size }]\n}\n" +
+		"resource \"aws_x\" \"y\" {\n  count = length(local.all)\n  name  = local.all[count.index].name\n  size  = local.all[count.index].size\n}\n"
+	parallel := required + "variable \"ips\" { default = [\"1\", \"2\"] }\n" + strings.Replace(counted, "\n}", "\n  ip    = var.ips[count.index]\n}", 1)
+	optional := overLocal(`fileexists("site.yaml") ? yamldecode(file("site.yaml")) : ["web"]`)
+	try(t, []trial{
+		{"the list", defaulted, nil, "", base, 1, "the default of var.names"},
+		{"vouched for", defaulted, nil, "", base + " --assume-defaults", 0, moved("1", "api")},
+		{"overridden in git", with(defaulted, names(`["api"]`)), nil, "", base, 0, moved("0", "api")},
+		{"overridden by a flag", files{"main.tf": required + counted}, nil, "", base + ` --var names=["db"]`, 0, moved("0", "db")},
+		{"only in the revision", defaulted, files{"main.tf": overLocal(`["web", "api"]`)}, "", base, 1, "at HEAD, "},
+		{"a part of the key", files{"main.tf": "variable \"p\" { default = \"a\" }\n" + overLocal(`["${var.p}-web"]`)}, nil, "", base, 1, "var.p"},
+		{"a field outside the key", files{"main.tf": objects}, nil, "", base, 0, moved("0", "web")},
+		{"a second list", with(files{"main.tf": parallel}, names(`["web", "api"]`)), nil, "", base, 1, "var.ips"},
+		{
+			"the instances of a call", files{
+				"main.tf": "variable \"n\" { default = 1 }\nmodule \"a\" {\n  source = \"./a\"\n  count  = var.n\n}\n", "a/main.tf": literal,
+			}, nil, "", base, 1, "the default of var.n",
+		},
+		{"the default of a child", files{"main.tf": `module "a" { source = "./a" }`, "a/main.tf": variable + counted}, nil, "", base, 0, "+moved {"},
+		{"a file that is absent", files{"main.tf": optional}, nil, "", base, 1, "finding nothing at site.yaml"},
+		{"a file that was absent", files{"main.tf": strings.ReplaceAll(optional, "site", "new")}, files{"new.yaml": "[api]"}, "", base, 1, "finding nothing at new.yaml"},
+		{
+			"a folder without matches", files{"main.tf": overLocal(`concat(tolist(fileset("more", "*.yaml")), ["web"])`), "more/.keep": ""},
+			nil, "", base, 1, "finding nothing at more",
+		},
+	})
+}
+
+func TestKeysFromAStateAlone(t *testing.T) {
+	const state = "--state s.state"
+	byPort := "variable \"names\" { default = [{ name = \"web\", port = 80 }] }\n" + strings.Replace(counted, "name  = var.names[count.index]", "port  = var.names[count.index].port", 1)
+	prefixed := "variable \"p\" { default = \"a\" }\n" + strings.Replace(counted, "var.names[count.index]", `"${var.p}-${var.names[count.index]}"`, 1)
+	try(t, []trial{
+		{"no value", files{"main.tf": required + counted, "s.state": holding("db", "web")}, nil, "", state, 0, moved("0", "db")},
+		{"another than the default", files{"main.tf": variable + counted, "s.state": holding("db", "web")}, nil, "", state, 0, moved("1", "web")},
+		{"a key that is not stored", files{"main.tf": byPort, "s.state": stateOf("%d", `{"port": 80}`)}, nil, "", state, 1, "nothing tells"},
+		{"behind a default", files{"main.tf": required + prefixed, "s.state": holding("a-b-web")}, nil, "", state, 1, "nothing tells"},
+		{"a default that is borne out", with(files{"main.tf": required + prefixed, "s.state": holding("a-db")}, names(`["db"]`)), nil, "", state, 0, moved("0", "db")},
+		{
+			"no instance", files{"main.tf": variable + counted + `resource "aws_x" "z" {}`, "s.state": strings.Replace(holding("a"), `"y"`, `"z"`, 1)},
+			nil, "", state, 1, "holds no instance",
+		},
+	})
+}
+
+func TestEachDeploymentNeedsItsOwnEvidence(t *testing.T) {
+	stages := files{
+		"main.tf": required + counted, "dev.tfvars": `names = ["web", "api"]`, "prod.tfvars": `names = ["web", "api"]`,
+		"dev.state": holding("web", "api"), "prod.state": holding("api", "web"),
+	}
+	workspaces := files{
+		"main.tf": required + counted, "terraform.tfstate.d/dev/terraform.tfstate": holding("web"), "terraform.tfstate.d/prod/terraform.tfstate": holding("api"),
+	}
+	table := files{"main.tf": overLocal(`{ dev = ["web"], prod = ["web", "api"] }[terraform.workspace]`)}
+	layers := files{"main.tf": variable + counted + `variable "size" {}`, "common.tfvars": `names = ["db"]`, "dev.tfvars": "size = 1", "prod.tfvars": "size = 2"}
+	declared := files{".tfsteady.hcl": "deployment \"live\" {\n  dir       = \".\"\n  var_files = [\"common.tfvars\", \"prod.tfvars\"]\n}\n"}
+	cloud := "terraform {\n  cloud {\n    workspaces {\n      tags = [\"app\"]\n    }\n  }\n}\n"
+	try(t, []trial{
+		{"one state", stages, nil, "", "--var-file dev.tfvars --state dev.state", 1, "--state prod.tfvars=FILE"},
+		{"whose state", stages, nil, "", "--state dev.state", 1, "may be the state of any of dev.tfvars, prod.tfvars"},
+		{"states that agree", stages, nil, "", "--state dev=dev.state --state prod.tfvars=dev.state", 0, moved("1", "api")},
+		{"states that disagree", stages, nil, "", "--state dev=dev.state --state prod=prod.state", 1, "disagree"},
+		{"a state beats the revision", stages, nil, "", "--base HEAD --state prod=prod.state", 1, "disagree"},
+		{"a state and the revision", stages, nil, "", "--base HEAD --state dev=dev.state", 0, "HEAD, with prod.tfvars; the state from dev.state for dev.tfvars"},
+		{"an unknown name", stages, nil, "", "--state qa=dev.state", 2, "this module has dev.tfvars, prod.tfvars"},
+		{"twice", stages, nil, "", "--state dev=dev.state --state dev=prod.state", 2, "two states"},
+		{"--var is for one", with(stages, files{"prod.tfvars": `names = ["db"]`}), nil, "", `--base HEAD --var-file dev.tfvars --var names=["web"]`, 1, "disagree"},
+		{"flags for two workspaces", workspaces, nil, "", `--base HEAD --var names=["web"]`, 1, "one deployment of several"},
+		{"flags for one workspace", workspaces, nil, "", `--base HEAD --workspace dev --var names=["web"]`, 1, "with prod, "},
+		{"the local state of another workspace", with(workspaces, files{"s.state": holding("web")}), nil, "", "--state dev=s.state", 1, "disagree"},
+		{"a table of workspaces", table, nil, "", "--base HEAD", 0, moved("1", "api")},
+		{"one workspace of a table", with(table, files{"s.state": holding("web")}), nil, "", "--workspace dev --state s.state", 1, "--state prod=FILE"},
+		{
+			"a table with a fallback", files{"main.tf": overLocal(`try({ dev = ["web"] }[terraform.workspace], ["api"])`)},
+			nil, "", "--base HEAD", 1, "disagree",
+		},
+		{"remote workspaces", files{"main.tf": cloud + required + counted}, nil, "", `--base HEAD --var names=["web"]`, 1, "any-other-workspace"},
+		{"remote workspaces and a literal", files{"main.tf": cloud + literal}, nil, "", "--base HEAD", 0, moved("1", "api")},
+		{"a layer that may be left out", layers, nil, "", "--base HEAD", 1, "the default of var.names"},
+		{"a layer that is needed", with(layers, files{"main.tf": required + counted + `variable "size" {}`}), nil, "", "--base HEAD", 0, moved("0", "db")},
+		{"a declared stack", with(layers, declared), nil, "", "--base HEAD", 0, moved("0", "db")},
+		{"a declaration in the same change", layers, declared, "", "--base HEAD", 0, moved("0", "db")},
+		{"a sample", with(files{"main.tf": required + counted, "example.tfvars": `names = ["x"]`}, names(`["db"]`)), nil, "", "--base HEAD", 0, moved("0", "db")},
+		{
+			"an ignored var file beside the root", files{
+				".gitignore": "config/", "app/main.tf": required + counted, "app/terraform.tfvars": `names = ["web"]`, "config/prod.tfvars": `names = ["db"]`,
+			}, nil, "app", "--base HEAD", 1, "../config/prod.tfvars, which HEAD does not hold",
+		},
+	})
+}
+
+func TestLocalStateWins(t *testing.T) {
+	root := with(files{"main.tf": required + counted}, names(`["web", "db", "api"]`))
+	local := func(state string) files { return with(root, files{"terraform.tfstate": state}) }
+	hashed := files{"main.tf": required + strings.Replace(counted, "var.names[count.index]", "md5(var.names[count.index])", 1)}
+	try(t, []trial{
+		{"it agrees", local(holding("web", "db", "api")), nil, "", "--base HEAD", 0, "deployed: HEAD, "},
+		{"an insertion was not applied", local(holding("web", "api")), nil, "", "--base HEAD", 0, moved("1", "api")},
+		{"another order", local(holding("db", "web", "api")), nil, "", "--base HEAD", 0, "the state from terraform.tfstate"},
+		{"it cannot tell", with(local(holding("x", "y")), hashed), nil, "", "--base HEAD", 1, "terraform.tfstate holds other instances"},
+		{"it is encrypted", local(`{"encrypted_data": "x"}`), nil, "", "--base HEAD", 1, "it is encrypted"},
+		{"it is empty", local(""), nil, "", "--base HEAD", 0, moved("1", "db")},
+		{
+			"of one of two", with(local(holding("db")), files{"a.tfvars": `names = ["web"]`}), nil, "", "--base HEAD",
+			1, "than HEAD gives any deployment",
+		},
+		{
+			"at another path", with(root, files{"b.tf": "terraform {\n  backend \"local\" {\n    path = \"s.state\"\n  }\n}\n", "s.state": holding("web", "api")}),
+			nil, "", "--base HEAD", 0, moved("1", "api"),
+		},
+		{
+			"left from before a remote backend", with(local(holding("api")), files{"b.tf": "terraform {\n  backend \"s3\" {}\n}\n"}),
+			nil, "", "--base HEAD", 0, moved("0", "web"),
+		},
+	})
+}
+
+func TestUnseenCallers(t *testing.T) {
+	const (
+		base   = "--base HEAD --assume-defaults"
+		readme = "module \"x\" {\n  source = \"acme/x/aws\"\n}\n"
+		call   = `module "a" { source = "../../modules/x" }`
+	)
+	child := files{"modules/x/main.tf": variable + counted}
+	try(t, []trial{
+		{"a README", with(files{"main.tf": variable + counted, "README.md": readme}, names(`["a"]`)), nil, "", base, 1, "seems to be published"},
+		{"with a provider", files{"main.tf": variable + counted + `provider "aws" {}`, "README.md": readme}, nil, "", base, 0, "+moved {"},
+		{"declared", files{"main.tf": literal, "README.md": readme, ".tfsteady.hcl": `deployment "x" { dir = "." }`}, nil, "", base, 0, "+moved {"},
+		{"under modules", child, nil, "modules/x", base + " --var other=1", 1, "seems to be published"},
+		{"through an example", with(child, files{"examples/a/main.tf": call}), nil, "examples/a", base, 1, "only by examples"},
+		{"through a test", with(child, files{"test/a/main.tf": call}), nil, "test/a", base, 1, "only by examples"},
+		{"a stage named test", with(child, files{"envs/test/main.tf": call, "envs/prod/main.tf": call}), nil, "envs/test", base, 0, "+++ b/envs/prod/main.tf"},
+		{"an example's own block", files{"examples/a/main.tf": literal}, nil, "examples/a", base, 0, "+moved {"},
+		{"published and used here", with(child, files{"envs/a/main.tf": call, "modules/x/README.md": readme}), nil, "envs/a", base, 1, "seems to be published"},
+		{"a caller that does not parse", with(child, files{"envs/a/main.tf": call, "envs/b/main.tf": call + "\n{"}), nil, "envs/a", base, 1, "also used by ../b"},
+	})
+}
+
+func TestDuringAMerge(t *testing.T) {
+	p := newProject(t, with(files{"main.tf": required + counted, "other": "0"}, names(`["web", "api"]`)))
+	p.git("branch", "topic")
+	p.commit(with(files{"other": "main"}, names(`["web", "db", "api"]`)))
+	p.git("switch", "--quiet", "topic")
+	p.commit(files{"other": "topic"})
+	if exec.CommandContext(t.Context(), "git", "-c", "user.name=t", "-c", "user.email=t@example.com", "merge", "main").Run() == nil {
+		t.Fatal("the merge has no conflict")
+	}
+	p.run("", "migrate", "--base", "HEAD", "--diff").want(1, "a merge is under way")
+	p.run("", "migrate", "--base", "main", "--diff").want(0, moved("1", "db"))
+}

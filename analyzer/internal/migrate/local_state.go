@@ -1,0 +1,120 @@
+package migrate
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
+	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
+	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
+	"github.com/tfsteady/tfsteady/analyzer/internal/state"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
+)
+
+// localState returns the state that the local backend has for a deployment, or nil.
+func (r *run) localState(d *deploy.Deployment) *recorded {
+	name := d.LocalState()
+	if known, ok := r.localStates[name]; ok || name == "" {
+		return known
+	}
+	r.localStates[name] = nil
+	src, err := vfs.ReadFileUpTo(r.snapshot.Loader.FS, name, state.MaxSize)
+	if err == nil && len(bytes.TrimSpace(src)) == 0 {
+		return nil // what moving to another backend leaves
+	}
+	local := &recorded{file: r.rel(name)}
+	if err == nil {
+		local.instances, err = state.Read(bytes.NewReader(src))
+	}
+	local.err = vfs.Reason(err)
+	r.localStates[name] = local
+	return local
+}
+
+// heedLocalStates lets each local state that contradicts the revision win over it.
+func (j *job) heedLocalStates() error {
+	var locals []*recorded
+	claimants := map[*recorded][]*world{}
+	for _, w := range j.worlds {
+		if local := j.localState(w.Deployment); local != nil {
+			if claimants[local] == nil {
+				locals = append(locals, local)
+			}
+			claimants[local] = append(claimants[local], w)
+		}
+	}
+	for _, local := range locals {
+		if err := j.heed(local, claimants[local]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// heed compares a local state with the worlds that it may be the state of.
+func (j *job) heed(local *recorded, worlds []*world) error {
+	if slices.ContainsFunc(worlds, func(w *world) bool { return w.evidence != j.history }) {
+		return nil // the user has given a state for that workspace
+	}
+	if local.err != nil {
+		return obstacle.New(obstacle.LocalStateUnread, local.file, local.err)
+	}
+	found, err := local.objects(j)
+	if err != nil {
+		return err
+	}
+	var objects []placement
+	for _, rep := range j.group {
+		objects = append(objects, found[rep]...)
+	}
+	if slices.ContainsFunc(worlds, func(w *world) bool { return bearsOut(objects, w.placements) }) {
+		return nil
+	}
+	likely := slices.DeleteFunc(slices.Clone(worlds), func(w *world) bool { return w.possible })
+	if len(likely) != 1 {
+		return obstacle.New(obstacle.LocalStateOfNone, local.file, j.Base)
+	}
+	w := likely[0]
+	w.evidence = local
+	if err := j.placeIn(w); err != nil {
+		return obstacle.New(obstacle.LocalStateDiffers, local.file, j.Base, err)
+	}
+	return nil
+}
+
+// bearsOut reports whether the objects in a state are the instances of a revision, in each
+// block of which the state has any.
+func bearsOut(objects, expected []placement) bool {
+	blocks := map[string]map[addrs.Key]facts{}
+	for _, p := range expected {
+		block := p.from.WithKey(addrs.Key{}).String()
+		if blocks[block] == nil {
+			blocks[block] = map[addrs.Key]facts{}
+		}
+		blocks[block][p.from.Last().Key] = p.facts
+	}
+	telling, stored := map[string][]string{}, map[string]int{}
+	for _, p := range objects {
+		block := p.from.WithKey(addrs.Key{}).String()
+		instance, ok := blocks[block][p.from.Last().Key]
+		if !ok {
+			return false
+		}
+		if stored[block] == 0 {
+			telling[block] = tellingPaths(blocks[block])
+		}
+		stored[block]++
+		for _, path := range telling[block] {
+			text, known := instance[path]
+			if fact, ok := p.facts[path]; ok && known && fact != text {
+				return false
+			}
+		}
+	}
+	for block, n := range stored {
+		if n != len(blocks[block]) {
+			return false
+		}
+	}
+	return true
+}
