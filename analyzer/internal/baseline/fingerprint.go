@@ -68,6 +68,8 @@ func (id Identity) subject(f engine.Finding, src []byte) string {
 	switch {
 	case len(f.Shifts) > 0:
 		return fmt.Sprint(f.Shifts)
+	case f.Subject != "":
+		return f.Subject
 	case scope.IsValues(path.Base(f.Range.Filename)), f.InCaller(), !isError && f.Address != "":
 		return ""
 	}

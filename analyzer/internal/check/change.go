@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/tfsteady/tfsteady/analyzer/internal/discover"
+	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
 	"github.com/tfsteady/tfsteady/analyzer/internal/git"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
@@ -30,6 +30,10 @@ func (j *Job) change(ctx context.Context, opts engine.Options) Outcome {
 	for _, rev := range j.Base.revisions {
 		result.Uncompared = append(result.Uncompared, j.withheld(rev)...)
 	}
+	result.Compared = true
+	if !j.Recording { // a baseline lists the finding of each deployment
+		result.Findings = shift.Merge(result.Findings)
+	}
 	result.Sort()
 	return Outcome{result, known}
 }
@@ -40,16 +44,34 @@ func (j *Job) against(ctx context.Context, opts engine.Options, rev *revision) *
 	if rev.commit == git.Unborn || len(changed) == 0 { // nothing is deployed, or nothing happens to it
 		return &engine.Result{Sources: map[string][]byte{}}
 	}
-	selected := j.Selection.Dirs
-	if j.AsFiles {
-		// A file may feed a module that does not name it, as through fileset().
-		selected, _ = discover.Modules(ctx, opts.Loader.FS, j.Base.repo.Root)
+	now := j.Snapshot(ctx, opts.Loader, j.Base.repo.Root)
+	base := now.At(rev.tree, changed, rev.renames)
+	defer base.Close()
+	return shift.Compare(ctx, shift.Change{
+		Options: opts, Base: base, Now: now, Files: changed, Renames: rev.renames,
+		Asked: j.asked(now), Uncommitted: rev.tree.FromDisk, WorkDir: j.WorkDir, Ref: j.Base.Ref,
+	})
+}
+
+// Snapshot returns the deployments below top, with the job's inputs.
+func (j *Job) Snapshot(ctx context.Context, loader *scope.Loader, top string) *deploy.Snapshot {
+	inputs := map[string][]scope.Input{}
+	for dir := range j.Selection.Named {
+		if len(j.Inputs) > 0 {
+			inputs[dir] = j.Inputs
+		}
 	}
-	return shift.NewChecker(ctx, shift.Change{
-		Options: opts, Selected: selected,
-		Repo: j.Base.repo.Root, Ref: j.Base.Ref, WorkDir: j.WorkDir,
-		Base: rev.tree, Files: changed, Renames: rev.renames,
-	}).Finish(ctx)
+	return deploy.NewSnapshot(ctx, deploy.Options{Loader: loader, Config: j.Config, Top: top, Inputs: inputs})
+}
+
+// asked returns the test for the deployments that the selection holds, or whose code it
+// does. A hook gets all, since a file may feed a module that does not name it.
+func (j *Job) asked(now *deploy.Snapshot) func(*deploy.Deployment) bool {
+	callers := sync.OnceValue(func() []string { return now.Graph().Callers(j.Selection.Dirs...) })
+	return func(d *deploy.Deployment) bool {
+		return j.AsFiles || j.Selection.Holds(d.Dir) || j.Selection.Holds(d.Module) || slices.Contains(callers(), d.Module) ||
+			slices.ContainsFunc(slices.Concat(d.VarFiles(), d.Reads), j.Selection.Holds)
+	}
 }
 
 // keepCommon keeps the findings and notices that another result has too, and adds what
@@ -61,6 +83,11 @@ func keepCommon(result, other *engine.Result) {
 		found[key{f.Rule, f.Module, f.Address}] = true
 	}
 	drop(result, func(f engine.Finding) bool { return !found[key{f.Rule, f.Module, f.Address}] })
+	changed := map[key]bool{}
+	for _, c := range other.Changes {
+		changed[key{c.Action, c.Deployment, c.Address}] = true
+	}
+	result.Changes = slices.DeleteFunc(result.Changes, func(c engine.Change) bool { return !changed[key{c.Action, c.Deployment, c.Address}] })
 	result.Notices = slices.DeleteFunc(result.Notices, func(n scope.Notice) bool { return !slices.Contains(other.Notices, n) })
 	result.Add(&engine.Result{Uncompared: other.Uncompared, Errors: other.Errors})
 }

@@ -67,7 +67,7 @@ func commands() map[string]command {
 
 // builtinRules are those that need more than a Pass can give.
 func builtinRules() []*analyzer.Rule {
-	return []*analyzer.Rule{shift.Rule, engine.InvalidFile, engine.UnusedIgnore}
+	return append(shift.Rules(), engine.InvalidFile, engine.UnusedIgnore)
 }
 
 // Run runs the command line args, without the program's name, and returns the

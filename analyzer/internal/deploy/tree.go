@@ -2,6 +2,7 @@ package deploy
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"slices"
 
@@ -67,10 +68,15 @@ func (d *Deployment) Check() error {
 }
 
 func firstFault(files []*syntax.File) error {
-	if i := slices.IndexFunc(files, func(f *syntax.File) bool { return f != nil && f.Err != nil }); i >= 0 {
-		return &fs.PathError{Op: "read", Path: files[i].Name, Err: errors.New(files[i].Err.Message)}
+	i := slices.IndexFunc(files, func(f *syntax.File) bool { return f != nil && f.Err != nil })
+	if i < 0 {
+		return nil
 	}
-	return nil
+	why := errors.New(files[i].Err.Message)
+	if files[i].Err.Limit {
+		why = fmt.Errorf("%w for a file: %w", scope.ErrLimit, why)
+	}
+	return &fs.PathError{Op: "read", Path: files[i].Name, Err: why}
 }
 
 // Root returns a fresh instance of the root module.

@@ -195,3 +195,10 @@ func (s *Selection) Shows(module string, touched []string) bool {
 		return inTree(name) || s.files[name] || len(s.files) > 0 && s.files[vfs.Resolve(s.fsys, name)]
 	})
 }
+
+// Holds reports whether a PATH names or contains a real file or directory, or selects
+// it as a module.
+func (s *Selection) Holds(name string) bool {
+	_, selected := slices.BinarySearch(s.Dirs, name)
+	return selected || s.files[name] || slices.ContainsFunc(s.trees, func(tree string) bool { return name != "" && vfs.Within(name, tree) })
+}

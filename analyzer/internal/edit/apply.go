@@ -47,8 +47,11 @@ func Apply(fsys vfs.FS, sources map[string][]byte, fixes []*analyzer.Fix) (chang
 		}
 		applied[i] = true
 		for _, s := range own {
-			if at, found := slices.BinarySearchFunc(taken[s.file], s, compare); !found {
+			switch at, found := slices.BinarySearchFunc(taken[s.file], s, compare); {
+			case !found:
 				taken[s.file] = slices.Insert(taken[s.file], at, s)
+			case !strings.Contains(taken[s.file][at].text, s.text):
+				taken[s.file][at].text += s.text
 			}
 		}
 	}
@@ -161,10 +164,16 @@ func arrange(all []splice) ([]splice, bool) {
 }
 
 // collides reports whether s overlaps one of the sorted splices without being it.
+// addsBlocks reports whether a splice inserts lines that a blank one sets off. Several
+// such may go to one place.
+func (s splice) addsBlocks() bool {
+	return s.start == s.end && strings.HasPrefix(strings.TrimPrefix(s.text, "\r"), "\n") && strings.HasSuffix(s.text, "\n")
+}
+
 func collides(sorted []splice, s splice) bool {
 	at, found := slices.BinarySearchFunc(sorted, s, compare)
 	if found {
-		return sorted[at] != s
+		return sorted[at] != s && !(sorted[at].addsBlocks() && s.addsBlocks())
 	}
 	return at > 0 && sorted[at-1].end > s.start || at < len(sorted) && sorted[at].start < s.end
 }

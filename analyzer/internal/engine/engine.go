@@ -104,6 +104,7 @@ func Each[T any](ctx context.Context, opts Options, items []T, job func(T) *Resu
 func (r *Result) Add(other *Result) {
 	r.Findings = append(r.Findings, other.Findings...)
 	r.Notices = append(r.Notices, other.Notices...)
+	r.Changes, r.Compared = append(r.Changes, other.Changes...), r.Compared || other.Compared
 	r.Uncompared = append(r.Uncompared, other.Uncompared...)
 	r.Errors = append(r.Errors, other.Errors...)
 	r.Modules += other.Modules

@@ -13,6 +13,9 @@ import (
 type Result struct {
 	Findings []Finding
 	Notices  []scope.Notice
+	// Changes are what the work tree destroys and replaces, if it was Compared with a base.
+	Changes  []Change
+	Compared bool
 	// Uncompared is what a change reaches, and a limit or git kept from being compared.
 	Uncompared []Uncompared
 	// Errors are the parts of the job that could not be done.
@@ -62,7 +65,11 @@ type Finding struct {
 	Trail                []analyzer.Step
 	Fix                  *analyzer.Fix
 	Shifts               []Shift
-	// Details are lines that tell of the first few Shifts.
+	Moves                []Move
+	// Deployment names the one that a finding of a change is about. Subject tells it from
+	// the others of its rule and block.
+	Deployment, Subject string
+	// Details are lines that tell of the first few objects that a change touches.
 	Details []string
 	// Below is set for a finding that only a caller brings about. It holds the places
 	// in called modules where an ignore comment applies to it.

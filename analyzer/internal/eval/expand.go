@@ -71,6 +71,14 @@ func Repeat(block *analyzer.Block) *hclsyntax.Attribute {
 // Name returns the address of the block from the root, without keys.
 func (x *Expansion) Name() string { return x.Module.Frame.Prefix() + x.Block.Address() }
 
+// Mode returns "count", "for_each" or "".
+func (x *Expansion) Mode() string {
+	if a := Repeat(x.Block); a != nil {
+		return a.Name
+	}
+	return ""
+}
+
 // evaluate returns the value of Repeat, making the instances on the way.
 func (x *Expansion) evaluate() *value.Value {
 	return x.Module.run.use(&x.definition, func() *value.Value {

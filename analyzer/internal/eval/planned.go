@@ -247,3 +247,10 @@ func loopDeciders(op string, args []*value.Value) Deciders {
 	}
 	return d
 }
+
+// IsLoopSymbol reports whether an unknown is the symbol of a loop, and stands for what
+// [DecidersOf] lists of the loop's collection.
+func IsLoopSymbol(v *value.Value) bool {
+	op, args := v.Derivation()
+	return op == "key" || (op == "element" && len(args) == 1 && mayBeList(args[0]))
+}

@@ -52,7 +52,7 @@ type Set struct {
 	byTarget map[end][]int
 	named    map[string][]endpoint // by the block of either end
 	renames  []Move                // without keys
-	keyed    map[string]bool       // the blocks of the sources that have a key
+	keyed    map[string]int        // a move whose source has a key, by the block of that
 	removals []removal
 	imports  map[string]bool // by block
 	// tofu is set for OpenTofu. held is set by [Set.Among].
@@ -70,7 +70,7 @@ type endpoint struct{ in, addr addrs.Address }
 func newSet(tofu bool) *Set {
 	return &Set{
 		blocks: map[string]*analyzer.Block{}, bySource: map[end][]int{}, byTarget: map[end][]int{},
-		named: map[string][]endpoint{}, keyed: map[string]bool{}, imports: map[string]bool{}, tofu: tofu,
+		named: map[string][]endpoint{}, keyed: map[string]int{}, imports: map[string]bool{}, tofu: tofu,
 	}
 }
 
@@ -124,7 +124,7 @@ func (s *Set) add(m Move) {
 	s.Moves = append(s.Moves, m)
 	s.noteRename(m)
 	if slices.ContainsFunc(m.From, func(step addrs.Step) bool { return !step.Key.IsNone() }) {
-		s.keyed[source.block] = true
+		s.keyed[source.block] = len(s.Moves) - 1
 	}
 	for _, addr := range []addrs.Address{m.From, m.To} {
 		block := slices.Concat(m.In, addr).Block().String()
@@ -213,17 +213,17 @@ func (s *Set) isHeld(m Move, addr addrs.Address) bool {
 	return s.held[to.String()]
 }
 
-// MaySelect reports whether a move by key may take some of the objects for which an
-// address with unknown keys stands.
-func (s *Set) MaySelect(addr addrs.Address) bool {
+// MaySelect returns a move by key that may take some of the objects for which an
+// address with unknown keys stands, or nil.
+func (s *Set) MaySelect(addr addrs.Address) *Move {
 	unknown := false
 	for n, step := range addr {
 		unknown = unknown || step.Key.IsAny()
-		if unknown && s.keyed[addr[:n+1].Block().String()] {
-			return true
+		if i, found := s.keyed[addr[:n+1].Block().String()]; unknown && found {
+			return &s.Moves[i]
 		}
 	}
-	return false
+	return nil
 }
 
 // implied makes the moves that adding or removing count brings about by itself,

@@ -14,8 +14,10 @@ const jsonVersion = 1
 type jsonReport struct {
 	Version  int           `json:"version"`
 	Findings []jsonFinding `json:"findings"`
-	Notices  []jsonNotice  `json:"notices"`
-	Summary  jsonSummary   `json:"summary"`
+	// Changes is nil without a base.
+	Changes []jsonChange `json:"changes,omitzero"`
+	Notices []jsonNotice `json:"notices"`
+	Summary jsonSummary  `json:"summary"`
 }
 
 type jsonFinding struct {
@@ -30,6 +32,23 @@ type jsonFinding struct {
 	Trail       []jsonStep  `json:"trail,omitempty"`
 	Fix         *jsonFix    `json:"fix,omitempty"`
 	Shifts      []jsonShift `json:"shifts,omitempty"`
+	Moves       []jsonMove  `json:"moves,omitempty"`
+	Details     []string    `json:"details,omitempty"`
+}
+
+type jsonChange struct {
+	Deployment string   `json:"deployment"`
+	Dir        string   `json:"dir"`
+	Address    string   `json:"address"`
+	Action     string   `json:"action"`
+	Rule       string   `json:"rule"`
+	Forces     []string `json:"forces,omitempty"`
+}
+
+type jsonMove struct {
+	Dir  string `json:"dir"`
+	From string `json:"from"`
+	To   string `json:"to"`
 }
 
 type jsonStep struct {
@@ -67,18 +86,27 @@ type jsonSummary struct {
 }
 
 func writeJSON(out *bytes.Buffer, r *Report) error {
-	doc := jsonReport{jsonVersion, []jsonFinding{}, []jsonNotice{}, jsonSummary{r.Modules, r.Files, r.Fixed, len(r.Uncompared)}}
+	doc := jsonReport{jsonVersion, []jsonFinding{}, nil, []jsonNotice{}, jsonSummary{r.Modules, r.Files, r.Fixed, len(r.Uncompared)}}
+	if r.Compared {
+		doc.Changes = []jsonChange{}
+	}
+	for _, c := range r.Changes {
+		doc.Changes = append(doc.Changes, jsonChange{c.Deployment, r.path(c.Dir), c.Address, c.Action, c.Rule, c.Forces})
+	}
 	for _, f := range r.Findings {
 		item := jsonFinding{
 			Rule: f.Rule, Severity: f.Severity.String(), Address: f.Address,
 			File: r.path(f.Range.Filename), Range: r.span(f.Range),
-			Message: f.Message, Hint: f.Hint, Fingerprint: f.Fingerprint, Fix: r.fix(f),
+			Message: f.Message, Hint: f.Hint, Fingerprint: f.Fingerprint, Fix: r.fix(f), Details: f.Details,
 		}
 		for _, step := range f.Trail {
 			item.Trail = append(item.Trail, jsonStep{r.path(step.Range.Filename), r.span(step.Range), step.Note})
 		}
 		for _, shift := range f.Shifts {
 			item.Shifts = append(item.Shifts, jsonShift{shift.From, shift.To})
+		}
+		for _, move := range f.Moves {
+			item.Moves = append(item.Moves, jsonMove{r.path(move.Dir), move.From, move.To})
 		}
 		doc.Findings = append(doc.Findings, item)
 	}

@@ -104,7 +104,7 @@ func (w *textWriter) finding(f engine.Finding) {
 	} else if f.Label != "" {
 		w.section("note", []string{f.Label})
 	}
-	w.section("shifts", f.Details)
+	w.section("plan", f.Details)
 	w.section("trail", w.trail(f))
 
 	// Code keeps its two spaces relative to the section, not to the instruction.

@@ -22,6 +22,9 @@ const (
 // ErrRemote is why a call to a registry, git or other remote source has no frame.
 var ErrRemote = errors.New("its source is not a local path")
 
+// ErrLimit starts each reason that is a limit of our own.
+var ErrLimit = errors.New("it is past the limit")
+
 // A Frame is a module as one chain of calls sees it.
 type Frame struct {
 	Module *Module
@@ -93,7 +96,7 @@ func (t *frameTree) load(f *Frame, call *analyzer.Block) (*Module, error) {
 		}
 	}
 	if len(t.frames) >= MaxFrames {
-		return nil, fmt.Errorf("it is past the limit of %d module calls", MaxFrames)
+		return nil, fmt.Errorf("%w of %d module calls", ErrLimit, MaxFrames)
 	}
 	m := t.modules[dir]
 	if m == nil {
@@ -112,7 +115,7 @@ func (t *frameTree) load(f *Frame, call *analyzer.Block) (*Module, error) {
 			return nil, errors.New("it calls itself")
 		}
 		if depth++; depth > MaxCallDepth {
-			return nil, fmt.Errorf("it is past the limit of %d nested module calls", MaxCallDepth)
+			return nil, fmt.Errorf("%w of %d nested module calls", ErrLimit, MaxCallDepth)
 		}
 	}
 	return m, nil

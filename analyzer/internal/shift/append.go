@@ -7,37 +7,31 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/plan"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
 // appendWorks tries it: it evaluates the work tree again, with the new elements at
 // the end of the list that they were written in.
-func (r reporter) appendWorks(e edit, edited site) bool {
+func (r *report) appendWorks(s *plan.Shift, edited site) bool {
 	if edited.evidence != holdsAdded || len(edited.path) == 0 {
 		return false
 	}
 	var appended *eval.Module
 	if expr := edited.path[0].Expr; expr != nil {
-		appended = r.appendInSource(e, edited, expr)
+		appended = r.appendInSource(s.Edit, edited, expr)
 	} else {
-		appended = r.after.root.SupposeDecoded(func(v *value.Value) *value.Value { return r.appendInData(e, v) })
+		appended = r.now.SupposeDecoded(func(v *value.Value) *value.Value { return r.appendInData(s.Edit, v) })
 	}
-	if appended == nil {
-		return false
-	}
-	trial := compare(r.before.root, appended, r.moves)
-	m := trial.match(r.lead.old)
-	return !trial.spent() && !slices.ContainsFunc(r.lead.old.Instances, func(i *eval.Instance) bool {
-		return trial.leaves(i) || m.partner[i] == nil && r.lead.partner[i] != nil
-	})
+	return appended != nil && s.AvoidedBy(appended)
 }
 
 // appendInSource returns the root with the edited list rearranged, or nil without one.
-func (r reporter) appendInSource(e edit, edited site, definition hclsyntax.Expression) *eval.Module {
+func (r *report) appendInSource(e plan.Edit, edited site, definition hclsyntax.Expression) *eval.Module {
 	// A list that holds nothing which moved is only a part of the new element.
 	var list *hclsyntax.TupleConsExpr
 	analyzer.Inspect(definition, func(expr hclsyntax.Expression) bool {
-		if tuple, ok := expr.(*hclsyntax.TupleConsExpr); ok && isWithin(edited.at, tuple.SrcRange) && r.mentions(tuple, e.moved) {
+		if tuple, ok := expr.(*hclsyntax.TupleConsExpr); ok && isWithin(edited.at, tuple.SrcRange) && r.mentions(tuple, e.Moved) {
 			list = tuple
 		}
 		return true
@@ -45,18 +39,18 @@ func (r reporter) appendInSource(e edit, edited site, definition hclsyntax.Expre
 	if list == nil {
 		return nil
 	}
-	return r.after.root.Suppose(list, toEnd(list.Exprs, func(elem hclsyntax.Expression) bool { return r.mentions(elem, e.added) }))
+	return r.now.Suppose(list, toEnd(list.Exprs, func(elem hclsyntax.Expression) bool { return r.mentions(elem, e.Added) }))
 }
 
-func (r reporter) mentions(expr hclsyntax.Expression, names []*value.Value) bool {
+func (r *report) mentions(expr hclsyntax.Expression, names []*value.Value) bool {
 	text := expr.Range().SliceBytes(r.read(expr.Range().Filename))
 	return slices.ContainsFunc(names, func(name *value.Value) bool { return find(text, name) != nil })
 }
 
 // appendInData rearranges the lists of a decoded file that hold both new elements and
 // ones that moved.
-func (r reporter) appendInData(e edit, v *value.Value) *value.Value {
-	if !v.IsCollection() || !r.holds(v, e.added) || !r.holds(v, e.moved) {
+func (r *report) appendInData(e plan.Edit, v *value.Value) *value.Value {
+	if !v.IsCollection() || !r.holds(v, e.Added) || !r.holds(v, e.Moved) {
 		return v
 	}
 	if v.IsMapping() {
@@ -66,15 +60,15 @@ func (r reporter) appendInData(e edit, v *value.Value) *value.Value {
 		}
 		return value.NewObject(entries)
 	}
-	elems := toEnd(v.Elems(), func(elem *value.Value) bool { return r.holds(elem, e.added) && !r.holds(elem, e.moved) })
+	elems := toEnd(v.Elems(), func(elem *value.Value) bool { return r.holds(elem, e.Added) && !r.holds(elem, e.Moved) })
 	for i, elem := range elems {
 		elems[i] = r.appendInData(e, elem)
 	}
 	return value.NewTuple(elems)
 }
 
-func (r reporter) holds(v *value.Value, names []*value.Value) bool {
-	if !r.after.root.Spend(1 + len(names)/maxNames) {
+func (r *report) holds(v *value.Value, names []*value.Value) bool {
+	if !r.now.Spend(1 + len(names)/16) {
 		return false
 	}
 	if v.IsPrimitive() {

@@ -31,12 +31,12 @@ func TestText(t *testing.T) {
 		"second factor": {product(`p = ["p", "q"]`, inserted), []string{`["1"] was ("p", "b"), becomes ("p", "n")`}, []string{"end of the list"}},
 		"environment": {
 			files{"tf/main.tf": overVariable, "tf/my envs/prod.tfvars": "token = \"hunter\"\n" + inserted},
-			[]string{"(with tf/my envs/prod.tfvars)", "prod.tfvars:2:11", "run this in tf", "--var-file 'my envs/prod.tfvars'"},
+			[]string{"(in tf:my envs/prod.tfvars)", "prod.tfvars:2:11", "run this in tf", "--var-file 'my envs/prod.tfvars'"},
 			nil,
 		},
 		"rewrite": {
 			root(`l = ["a"]`, `«count = 1¦for_each = toset(local.l)»; a = «local.l[0]¦each.key»`),
-			[]string{"changing count to for_each", "main.tf:5:", "from = r.x[0]", `to   = r.x["a"]`},
+			[]string{`r.x[0] is now r.x["a"]`, "main.tf:5:", "from = r.x[0]", `to   = r.x["a"]`},
 			nil,
 		},
 		"numbered from one": {

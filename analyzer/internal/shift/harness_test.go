@@ -57,10 +57,16 @@ func write(t *testing.T, content files, side string) {
 	}
 }
 
+// run leaves out the rules that go by a resource's type, which r is not.
 func run(t *testing.T, args ...string) string {
 	t.Helper()
+	return runAll(t, append([]string{"--only", "instance-shift,missing-move,unchecked-change"}, args...)...)
+}
+
+func runAll(t *testing.T, args ...string) string {
+	t.Helper()
 	var stdout, stderr bytes.Buffer
-	args = append([]string{"--base", "HEAD", "--only", "instance-shift"}, args...)
+	args = append([]string{"--base", "HEAD"}, args...)
 	if code := cli.Run(t.Context(), cli.Streams{Stdout: &stdout, Stderr: &stderr}, nil, args); code > 1 && stdout.Len() == 0 {
 		t.Fatalf("exit %d: %s", code, &stderr)
 	}
@@ -71,16 +77,28 @@ func run(t *testing.T, args ...string) string {
 func summary(t *testing.T, args ...string) string {
 	t.Helper()
 	var report struct {
-		Findings []struct{ Shifts []struct{ From, To string } }
-		Notices  []struct{ Message string }
+		Findings []struct {
+			Rule, Message string
+			Shifts, Moves []struct{ From, To string }
+		}
+		Notices []struct{ Message string }
 	}
 	if err := json.Unmarshal([]byte(run(t, append(args, "--format", "json")...)), &report); err != nil {
 		t.Fatal(err)
 	}
 	var lines []string
 	for _, f := range report.Findings {
+		if f.Rule == "unchecked-change" {
+			if !strings.HasSuffix(f.Message, "does not know this resource type") {
+				lines = append(lines, "notice: "+f.Message)
+			}
+			continue
+		}
 		var shifts []string
-		for _, s := range f.Shifts {
+		if f.Rule == "missing-move" {
+			shifts = []string{"move"}
+		}
+		for _, s := range append(f.Shifts, f.Moves...) {
 			shifts = append(shifts, fmt.Sprint(s.From, ">", s.To))
 		}
 		lines = append(lines, strings.ReplaceAll(strings.Join(shifts, " "), `"`, "'"))

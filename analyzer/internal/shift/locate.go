@@ -2,26 +2,29 @@ package shift
 
 import (
 	"bytes"
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
-// A site is an edited place among the sources of a block's elements.
+// A site is the place in the work tree at which a finding stands.
 type site struct {
 	at hcl.Range
 	// path leads from the edited definition to the block.
 	path []eval.Source
-	// evidence grows with how surely this is the edit that shifts.
+	// evidence grows with how surely this is the edit that is sought. It is zero for a
+	// place that was not found among the edits.
 	evidence int
+	// removal is set if what matters is no longer there.
+	removal bool
 }
 
 // The evidence for a site, by what its lines hold.
@@ -32,48 +35,132 @@ const (
 	holdsAdded
 )
 
-// A hunk is a run of edited lines. For a deletion, start and end are equal.
-type hunk struct {
-	start, end int
-	old        []byte
+// clues are values that the edit is likely to have written, deleted or displaced.
+type clues struct{ added, removed, moved []*value.Value }
+
+func (s site) or(other site) site {
+	if s.at.Filename == "" {
+		return other
+	}
+	return s
 }
 
-// locate finds the edit that shifts a block, among the definitions and files that its
-// count and its picks were computed from.
-func (r reporter) locate(e edit) site {
-	results := []eval.Result{r.lead.now.Result}
-	if r.lead.is != nil {
-		for _, pick := range r.lead.is.picks {
-			results = append(results, pick.Result)
+func (s site) trail() []analyzer.Step {
+	var steps []analyzer.Step
+	for i, source := range s.path {
+		if i > 0 && source.Range.Filename != "" && source.Expr != nil {
+			steps = append(steps, analyzer.Step{Range: source.Range, Note: "through " + source.Name})
 		}
 	}
+	return steps
+}
+
+func isEditable(at hcl.Range) bool { return !deploy.IsInstalled(at.Filename) }
+
+// inRepo returns a block or, for one in an installed module, the call that leads there.
+func inRepo(x *eval.Expansion) *eval.Expansion {
+	for !isEditable(x.Block.Header) && x.Module.Call != nil {
+		x = x.Module.Call.Expansion
+	}
+	return x
+}
+
+// inRepo returns the site, unless it lies in an installed module around a block.
+func (s site) inRepo(x *eval.Expansion) site {
+	if isEditable(s.at) || x == nil {
+		return s
+	}
+	return sourceInRepo(x)
+}
+
+func headerInRepo(x *eval.Expansion) site { return site{at: x.Block.Header}.inRepo(x) }
+
+// repeatInRepo returns the count or for_each of a block, or failing that a header.
+func repeatInRepo(x *eval.Expansion) site {
+	if x.Repeat == nil {
+		return headerInRepo(x)
+	}
+	return site{at: x.Repeat.Expr.Range()}.inRepo(x)
+}
+
+// locate finds an edit among the definitions and files that some results were computed
+// from, and those that make the deployment.
+func (r *report) locate(results []eval.Result, c clues) site {
 	var best site
-	hunks := map[string][]hunk{}
-	for _, result := range results {
-		for _, source := range result.Sources() {
-			for _, name := range r.editedFiles(source) {
-				src := r.read(name)
-				if _, ok := hunks[name]; !ok {
-					hunks[name] = r.hunks(name, src)
-				}
-				// A source that is further from the block is nearer to the cause.
-				for _, h := range slices.Backward(hunks[name]) {
-					at, evidence := h.weigh(src, source, e)
-					if at.Filename = name; evidence > 0 && evidence >= best.evidence {
-						best = site{at, result.Path(source), evidence}
-					}
+	search := func(source eval.Source, least int, path func() []eval.Source) {
+		for _, name := range r.editedFiles(source) {
+			src := r.read(name)
+			for _, h := range slices.Backward(r.hunksOf(name)) {
+				at, evidence := h.weigh(src, source, c)
+				at.Filename = name
+				if evidence > 0 && evidence >= least && evidence >= best.evidence {
+					best = site{at, path(), evidence, evidence == heldRemoved && h.start == h.end}
 				}
 			}
 		}
 	}
+	for _, result := range results {
+		// A source that is further from the block is nearer to the cause.
+		for _, source := range result.Sources() {
+			search(source, 0, func() []eval.Source { return result.Path(source) })
+		}
+	}
+	for _, name := range r.deployment().Reads {
+		search(eval.Source{Range: hcl.Range{Filename: name}}, best.evidence+1, func() []eval.Source { return nil })
+	}
 	return best
+}
+
+// locateRemoval finds where a block of the base stood. In a file that is gone, that is
+// the place in the base's text.
+func (r *report) locateRemoval(lost *eval.Instance) site {
+	header := lost.Expansion.Block.Header
+	name := header.Filename
+	for now, was := range r.Renames {
+		if was == header.Filename {
+			name = now
+		}
+	}
+	if isEditable(header) && r.Base.Changed(header.Filename) {
+		if r.isGone(name) {
+			return r.startOf(name)
+		}
+		for _, h := range r.hunksOf(name) {
+			if header.Start.Byte < h.oldStart+len(h.old) && h.oldStart < header.End.Byte {
+				at := firstLine(r.read(name), h.start)
+				at.Filename = name
+				return site{at: at, removal: true}
+			}
+		}
+	}
+	// The call has another source now.
+	for m := lost.Expansion.Module; m.Call != nil; m = m.Call.Expansion.Module {
+		if now := m.Counterpart(r.now); now != nil && now.Call != nil {
+			return sourceInRepo(now.Call.Expansion)
+		}
+	}
+	return r.locate(nil, clues{}).or(r.startOf(r.now.Frame.Module.Files[0].Name))
+}
+
+// startOf returns the first line of a file that holds code.
+func (r *report) startOf(name string) site {
+	src, offset := r.read(name), 0
+	for line := range bytes.Lines(src) {
+		if text := bytes.TrimSpace(line); len(text) > 0 && !bytes.ContainsAny(text[:1], "#/*") {
+			break
+		}
+		offset += len(line)
+	}
+	at := firstLine(src, offset)
+	at.Filename = name
+	return site{at: at}
 }
 
 // editedFiles returns a source's file if it has changed, or for a directory that was
 // listed, the files that are new in it.
-func (r reporter) editedFiles(source eval.Source) []string {
+func (r *report) editedFiles(source eval.Source) []string {
 	name := source.Range.Filename
-	if name == "" || !r.changed(r.realName(name)) {
+	if name == "" || !r.Base.Changed(vfs.Resolve(r.Loader.FS, name)) {
 		return nil
 	}
 	if info, err := r.Loader.FS.Stat(name); err != nil || !info.IsDir() {
@@ -83,57 +170,33 @@ func (r reporter) editedFiles(source eval.Source) []string {
 		if !vfs.Within(file, name) {
 			return true
 		}
-		_, err := r.Base.Stat(file)
+		_, err := r.Base.Loader.FS.Stat(file)
 		return err == nil
 	})
 }
 
-// read returns a file of the work tree that the evaluation has read, or nil.
-func (r reporter) read(name string) []byte {
-	top := r.after.root.Frame
-	if f := top.File(name); f != nil {
-		return f.Src
-	}
-	src, _ := top.Module.ReadFile(name)
-	return src
-}
-
-func (r reporter) hunks(name string, src []byte) []hunk {
-	old, _ := vfs.ReadFile(r.Base, cmp.Or(r.Renames[name], name)) // all of a new file is one hunk
-	if crlf := []byte("\r\n"); bytes.Contains(src, crlf) && !bytes.Contains(old, crlf) {
-		old = bytes.ReplaceAll(old, []byte("\n"), crlf) // git converted it on checkout
-	}
-	var hunks []hunk
-	grown := 0
-	for _, change := range udiff.Lines(string(old), string(src)) {
-		start := change.Start + grown
-		hunks = append(hunks, hunk{start, start + len(change.New), old[change.Start:change.End]})
-		grown += len(change.New) - (change.End - change.Start)
-	}
-	return hunks
-}
-
 // weigh returns the most telling place in the part of a hunk that lies in a source.
 // The evidence is zero if no part does.
-func (h hunk) weigh(src []byte, source eval.Source, e edit) (at hcl.Range, evidence int) {
+func (h hunk) weigh(src []byte, source eval.Source, c clues) (at hcl.Range, evidence int) {
 	from, to := h.start, h.end
 	if source.Expr != nil {
 		from, to = max(from, source.Range.Start.Byte), min(to, source.Range.End.Byte)
 	}
-	if from > to || from == to && h.start != h.end || len(src) == 0 {
+	missed := from > to || (from == to && h.start != h.end)
+	if missed || len(src) == 0 {
 		return at, 0
 	}
 	text := src[from:to]
-	for _, name := range e.added {
+	for _, name := range c.added {
 		if found := find(text, name); found != nil {
 			return span(from+found[0], from+found[1]), holdsAdded
 		}
 	}
 	line := firstLine(src, from)
-	if slices.ContainsFunc(e.removed, func(name *value.Value) bool { return find(h.old, name) != nil }) {
+	if slices.ContainsFunc(c.removed, func(name *value.Value) bool { return find(h.old, name) != nil }) {
 		return line, heldRemoved
 	}
-	if slices.ContainsFunc(e.moved, func(name *value.Value) bool { return find(text, name) != nil }) {
+	if slices.ContainsFunc(c.moved, func(name *value.Value) bool { return find(text, name) != nil }) {
 		return line, holdsMoved
 	}
 	return line, anyEdit

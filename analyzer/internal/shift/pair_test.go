@@ -20,7 +20,7 @@ func TestPositions(t *testing.T) {
 		{"key sorts earlier", root(`m = { b = 1«¦, a = 2» }; l = keys(local.m)`, counted), "r.x[0]>r.x[1]"},
 		{"reordered set", root(`l = tolist(toset([«"a", "b"¦"b", "a"»]))`, counted), ""},
 		{"index key", root(inserted, indexed), "r.x['1']>r.x['2']"},
-		{"key holds a position", root(inserted, `for_each = toset([for i, v in local.l : "${v}-${i}"]); a = each.key`), "r.x['b-1']>r.x['b-2']"},
+		{"key holds a position", root(inserted, `for_each = toset([for i, v in local.l : "${v}-${i}"]); a = each.key`), "move r.x['b-1']>r.x['b-2']"},
 		{"range key", root(inserted, `for_each = toset([for i in range(length(local.l)) : tostring(i)]); a = local.l[each.key]`), "r.x['1']>r.x['2']"},
 		{"named keys", root(inserted, `for_each = toset(local.l); a = each.key`), ""},
 		{"named keys swap values", root(`m = { a = «1¦2», b = «2¦1» }`, `for_each = local.m; a = each.value`), ""},
@@ -146,14 +146,14 @@ func TestRewrites(t *testing.T) {
 		return root(inserted, "", append(more, block(`resource "r" "«old¦new»"`, counted))...)
 	}
 	check(t, []scenario{
-		{"no moves", root(two, rewrite), "r.x[0]>r.x['a'] r.x[1]>r.x['b']"},
+		{"no moves", root(two, rewrite), "move r.x[0]>r.x['a'] r.x[1]>r.x['b']"},
 		{"right moves", root(two, rewrite, moved("r.x[0]", `r.x["a"]`), moved("r.x[1]", `r.x["b"]`)), ""},
-		{"one move missing", root(two, rewrite, moved("r.x[0]", `r.x["a"]`)), "r.x[1]>r.x['b']"},
+		{"one move missing", root(two, rewrite, moved("r.x[0]", `r.x["a"]`)), "move r.x[1]>r.x['b']"},
 		{"moves swapped", root(two, rewrite, moved("r.x[0]", `r.x["b"]`), moved("r.x[1]", `r.x["a"]`)), "r.x[0]>r.x['a'] r.x[1]>r.x['b']"},
 		{"moves from the new list", root(inserted, rewrite, moved("r.x[0]", `r.x["a"]`), moved("r.x[1]", `r.x["n"]`), moved("r.x[2]", `r.x["b"]`)), "r.x[1]>r.x['b']"},
-		{"index keys to names", root(two, `for_each = { for i, v in local.l : «i¦v» => v }; a = each.value`), "r.x['0']>r.x['a'] r.x['1']>r.x['b']"},
-		{"other names", root(two, `for_each = { for v in local.l : "«¦p-»${v}" => v }; a = each.value`), "r.x['a']>r.x['p-a'] r.x['b']>r.x['p-b']"},
-		{"a switch", root(two, switched), "r.x[0]>r.x['on']"},
+		{"index keys to names", root(two, `for_each = { for i, v in local.l : «i¦v» => v }; a = each.value`), "move r.x['0']>r.x['a'] r.x['1']>r.x['b']"},
+		{"other names", root(two, `for_each = { for v in local.l : "«¦p-»${v}" => v }; a = each.value`), "move r.x['a']>r.x['p-a'] r.x['b']>r.x['p-b']"},
+		{"a switch", root(two, switched), "move r.x[0]>r.x['on']"},
 		{"a switch with its move", root(two, switched, moved("r.x[0]", `r.x["on"]`)), ""},
 		{"count added", root(two, `«¦count = 1»; a = 1`), ""},
 		{"renamed with an insertion", renamed(moved("r.old", "r.new")), "r.old[1]>r.new[2]"},
@@ -165,7 +165,7 @@ func TestRewrites(t *testing.T) {
 			},
 			"r.x[0]>module.m.r.x[1]",
 		},
-		{"another resource", renamed(), ""},
+		{"renamed with an insertion and no move", renamed(), "move r.old[0]>r.new[0] r.old[1]>r.new[2]"},
 	})
 }
 
@@ -193,14 +193,14 @@ func TestUnknowns(t *testing.T) {
 		{
 			"inside a call with an unknown count",
 			with(root(inserted, "", data, block(`module "m"`, `source = "./m"; for_each = data.d.x.all; l = local.l`)), files{"m/main.tf": overVariable}),
-			"notice: this change may shift instances inside module.m...",
+			"notice: adding ... of module.m.r.x to another address, if they exist, which depends on data.d.x...",
 		},
 		{"a generated local", root(`l = local.generated; other = «1¦2»`, counted), ""},
 		{"a missing file", root(`l = jsondecode(file("absent")); other = «1¦2»`, counted), ""},
 		{"count without a value", root(inserted, `count = var.open; a = local.l[count.index]`, open), cannot + "var.open..."},
 		{"append without a count", root(`l = ["a"«¦, "b"»]`, `count = var.open; a = local.l[count.index]`, open), ""},
-		{"too many", root(inserted, `count = 1000000000; a = element(local.l, count.index)`), cannot + "a value past the limit of 10000 instances..."},
+		{"too many", root(inserted, `count = 1000000000; a = element(local.l, count.index)`), "notice: deployment . was not compared with the base: r.x depends on a value past the limit of 10000 instances..."},
 		{"a cycle", root(`l = [«¦1, »r.x[0].id]`, counted), cannot + "...a cycle..."},
-		{"a broken file", with(root(inserted, counted), files{"moves.tf": "«¦moved {»"}), "notice: not checked for shifts: ... in the work tree\nnotice: ..."},
+		{"a broken file", with(root(inserted, counted), files{"moves.tf": "«¦moved {»"}), "notice: cannot tell ...: moves.tf cannot be read...\nnotice: ..."},
 	})
 }

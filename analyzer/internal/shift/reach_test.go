@@ -5,8 +5,6 @@ import (
 	"os"
 	"strings"
 	"testing"
-
-	"github.com/tfsteady/tfsteady/analyzer/internal/shift"
 )
 
 var (
@@ -36,14 +34,7 @@ func TestInputs(t *testing.T) {
 		},
 		{
 			"every caller", files{"m/main.tf": overLocal, "a/main.tf": block(`module "a"`, `source = "../m"`), "b/main.tf": block(`module "b"`, `source = "../m"`)},
-			"module.a.r.x[1]>module.a.r.x[2]\nmodule.b.r.x[1]>module.b.r.x[2]",
-		},
-		{
-			"other callers", files{
-				"m/main.tf": "variable \"on\" {}\n" + root(`l = [for v in [«¦"n", »"a"] : v if contains(var.on, v)]`, counted)["main.tf"],
-				"main.tf":   block(`module "m"`, `source = "./m"; on = []`),
-			},
-			"notice: this change may shift the instances of r.x for callers...",
+			"module.a.r.x[1]>module.a.r.x[2] module.b.r.x[1]>module.b.r.x[2]",
 		},
 	})
 	check(t, []scenario{
@@ -60,11 +51,11 @@ func TestUnchangedEnvironments(t *testing.T) {
 	}
 	byName := "variable \"env\" {}\n" + root(`l = yamldecode(file("${var.env}.yaml"))`, counted)["main.tf"]
 	many := files{"main.tf": prefixed("default = []")}
-	for n := range shift.MaxEnvironments + 1 {
+	for n := range 40 {
 		many[fmt.Sprint(n, ".tfvars")] = "v = []"
 	}
 	check(t, []scenario{
-		{"each", files{"main.tf": prefixed(""), "envs/a.tfvars": `v = ["a"]`, "envs/b.tfvars": `v = ["a", "b"]`}, "r.x[0]>r.x[1]\nr.x[0]>r.x[1] r.x[1]>r.x[2]"},
+		{"each", files{"main.tf": prefixed(""), "envs/a.tfvars": `v = ["a"]`, "envs/b.tfvars": `v = ["a", "b"]`}, "r.x[0]>r.x[1] r.x[1]>r.x[2]"},
 		{"alike", files{"main.tf": prefixed(""), "a.tfvars": `v = ["a"]`, "b.tfvars": `v = ["b"]`}, "r.x[0]>r.x[1]"},
 		{"empty default", files{"main.tf": prefixed("default = []"), "prod.tfvars": `v = ["a"]`}, "r.x[0]>r.x[1]"},
 		{"beside", files{"tf/main.tf": prefixed(""), "envs/prod.tfvars": `v = ["a"]`}, "r.x[0]>r.x[1]"},
@@ -75,25 +66,11 @@ func TestUnchangedEnvironments(t *testing.T) {
 		{"chooses a file", files{"main.tf": byName, "p.yaml": "«¦- n1\n»- a", "p.tfvars": `env = "p"`}, "r.x[0]>r.x[1]"},
 		{"no file is chosen", files{"main.tf": byName, "p.yaml": "«¦- n1\n»- a"}, "notice: cannot tell ... var.env, which has no value..."},
 		{"another kind of file", files{"main.tf": byName, "p.yaml": "- a", "README.md": "«a¦b»"}, ""},
-		{"too many", many, "notice: ...past the limit of 32..."},
+		{"many", many, ""},
 	})
 	check(t, []scenario{
 		{"another is named", files{"main.tf": prefixed(""), "a.tfvars": `v = []`, "b.tfvars": `v = ["b"]`}, ""},
 	}, "--var-file", "a.tfvars")
-}
-
-func TestCostlyEnvironments(t *testing.T) {
-	content := files{"main.tf": overVariable + block("locals", "k = «1¦2»"), "z.tfvars": inserted}
-	for n := range 15 {
-		content["main.tf"] += block(fmt.Sprintf(`resource "r" "big%d"`, n), "count = length(var.l) > 1 ? 0 : 10000")
-		content[fmt.Sprint(n, ".tfvars")] = `l = ["a"]`
-	}
-	content["main.tf"] += `variable "required" {}`
-	content["0.tfvars"] += "\nrequired = 1"
-	enter(t, content)
-	if got := summary(t); !strings.HasPrefix(got, "r.x[1]>r.x[2]\n") || !strings.Contains(got, "for all deployments of a root module") {
-		t.Errorf("got %q", got)
-	}
 }
 
 func TestInstalledModules(t *testing.T) {
@@ -103,16 +80,15 @@ func TestInstalledModules(t *testing.T) {
 	installed := files{
 		".terraform/modules/v/main.tf": "«¦variable \"name\" {}\n" + overVariable + "»",
 		".terraform/modules/modules.json": `«¦{"Modules": [{"Key": "", "Source": "", "Dir": "."},
-			{"Key": "v", "Source": "example.com/acme/vpc/aws", "Version": "1.2.0", "Dir": ".terraform/modules/v"}]}»`,
+			{"Key": "v", "Source": "registry.terraform.io/acme/vpc/aws", "Version": "1.2.0", "Dir": ".terraform/modules/v"}]}»`,
 	}
 	check(t, []scenario{
 		{"installed", with(with(call("~> 1.0", inserted), installed), files{".gitignore": ".terraform"}), "module.v.r.x[1]>module.v.r.x[2]"},
 		{"not ignored", with(call("~> 1.0", inserted), installed), "module.v.r.x[1]>module.v.r.x[2]"},
-		{"absent", call("~> 1.0", inserted), "notice: cannot tell whether the change to l shifts instances inside module.v: its source is not in..."},
-		{"absent, and only a string changes", call("~> 1.0", `l = ["a"]`), ""},
-		{"absent, with a list in a string", call("~> 1.0", `l = "a,«¦n,»b"`), "notice: cannot tell whether the change to l shifts..."},
+		{"absent", call("~> 1.0", inserted), "notice: cannot tell what changing l and name does inside module.v: its source is not in..."},
+		{"absent, and only a string changes", call("~> 1.0", `l = ["a"]`), "notice: cannot tell what changing name does..."},
 		{"outdated", with(call("2.0.0", inserted), installed), "notice: ...another source or version..."},
-		{"upgraded", with(call("«~> 1.0¦1.2.0»", inserted), installed), "notice: ...its source or version has changed"},
+		{"upgraded", with(call("«~> 1.0¦1.2.0»", inserted), installed), "notice: cannot tell what the new source or version of module.v..."},
 		{
 			"a counted call that is absent", root(inserted, "", block(`module "v"`, `source = "acme/vpc/aws"; `+counted)),
 			"module.v[1]>module.v[2]",

@@ -1,107 +1,130 @@
-// Package shift finds the deployed instances that a change gives other addresses.
+// Package shift tells a change what it does to the deployments that it reaches.
 //
-// It evaluates each root module that the change can reach twice, at the base
-// revision and in the work tree, and pairs the instances of each block by the element
-// that they stand for. An instance is displaced if its partner is not where moved
-// blocks put it and the plan therefore touches the deployed object.
-//
-// A guess never gives a finding. Where an unknown has changed in a way that could
-// shift something, the result is a notice.
+// Package deploy pairs each deployment with what it was at the base, and package plan
+// says what becomes of each object. This package finds the edit behind that, and words
+// it: as findings of the five [Rules], and as the list of deletes and replacements.
 package shift
 
 import (
 	"context"
-	_ "embed"
+	"errors"
 	"fmt"
-	"maps"
+	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
+	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/plan"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
-
-//go:embed instance-shift.md
-var doc string
-
-// Rule is instance-shift. It needs two revisions, so a [Checker] runs it.
-var Rule = &analyzer.Rule{Name: "instance-shift", Doc: doc, Severity: analyzer.Error, OfChange: true}
-
-// A Revision is the base as a file system.
-type Revision interface {
-	vfs.FS
-	// FromDisk reports whether a file is one that the revision does not hold, so
-	// that today's stands in for it.
-	FromDisk(name string) bool
-}
 
 // A Change is the difference between a base revision and the work tree. Directories
 // and files are real vfs names.
 type Change struct {
 	// Options read the work tree.
 	engine.Options
-	// Selected are the modules that the user asked about. Their callers count too.
-	Selected []string
-	// Repo is the top of the repository. WorkDir, and Ref as the user wrote it, are
-	// for hints.
-	Repo, WorkDir, Ref string
-	Base               Revision
+	// Base comes from [deploy.Snapshot.At] of Now.
+	Base, Now *deploy.Snapshot
 	// Files are those that differ, sorted. Renames maps today's names to the base's.
 	Files   []string
 	Renames map[string]string
+	// Asked reports whether the user asked about a deployment.
+	Asked func(*deploy.Deployment) bool
+	// Uncommitted reports whether the base does not hold a file, so that today's stands in.
+	Uncommitted func(name string) bool
+	// WorkDir, and Ref as the user wrote it, are for hints.
+	WorkDir, Ref string
 }
 
-// A Checker compares the root modules that one change can reach. It is safe for
-// concurrent use.
-type Checker struct {
+// A checker holds what the comparisons of one change share.
+type checker struct {
 	Change
-	base *scope.Loader
-	work workload
-	// roots holds, for each root module, the comparison of its environments.
-	roots map[string]func() *engine.Result
-	// reported holds the header of each block that has a finding or a notice.
-	reported sync.Map
+	// dataKinds are the words by which code may show that it reads a changed file.
+	dataKinds []string
+	diffs     sync.Map // of *diff, by file
 }
 
-// NewChecker finds what a change can reach. It evaluates nothing yet.
-func NewChecker(ctx context.Context, change Change) *Checker {
-	c := &Checker{Change: change, roots: map[string]func() *engine.Result{}}
-	c.Files = slices.DeleteFunc(slices.Clone(c.Files), isInstalled)
-	c.base = &scope.Loader{FS: baseFS{change.Base, c.changed}, Fence: change.Loader.Fence, Ignored: change.Loader.Ignored, Parsed: c.parsedToday}
-	c.work = c.plan(ctx)
-	for dir, environments := range c.work.environments {
-		c.roots[dir] = sync.OnceValue(func() *engine.Result { return c.checkRoot(environments) })
+// Compare runs the rules of a change. Each finding is about one deployment: once the
+// config, the ignore comments and the baseline are applied, [Merge] joins them.
+func Compare(ctx context.Context, change Change) *engine.Result {
+	c := &checker{Change: change, dataKinds: kindsOf(change.Files)}
+	pairs, notices := change.Base.Reached()
+	var reports []*report
+	for _, pair := range pairs {
+		if d := pair.Deployment(); change.Asked(d) && c.hasRules(d) {
+			reports = append(reports, &report{checker: c, pair: pair, out: &engine.Result{Sources: map[string][]byte{}}})
+		}
 	}
-	return c
-}
-
-// Visit compares the module in dir, if it is a root that the change reaches. Calling
-// it while the loader still holds the module spares parsing that again.
-func (c *Checker) Visit(dir string) {
-	if compare := c.roots[dir]; compare != nil {
-		compare()
-	}
-}
-
-// Finish compares the roots that were not visited, and returns all the findings and
-// notices. The config and the ignore comments are still to be applied.
-func (c *Checker) Finish(ctx context.Context) *engine.Result {
-	result := engine.Each(ctx, c.Options, slices.Sorted(maps.Keys(c.roots)), func(dir string) *engine.Result { return c.roots[dir]() })
-	result.Add(engine.Each(ctx, c.Options, c.work.libraries, func(dir string) *engine.Result {
-		return guarded(dir, func() *engine.Result { return c.checkLibrary(dir) })
-	}))
-	result.Notices = append(result.Notices, c.work.notices...)
+	result := engine.Each(ctx, c.Options, reports, func(r *report) *engine.Result {
+		r.compare(ctx)
+		return r.out
+	})
+	result.Add(c.missingMoves(reports))
+	result.Notices = append(result.Notices, notices...)
 	return result
 }
 
-// guarded turns a panic into an error, as the engine does for other rules.
-func guarded(dir string, job func() *engine.Result) (result *engine.Result) {
+func (c *checker) hasRules(d *deploy.Deployment) bool {
+	settings, err := c.Config.For(d.Dir)
+	return err == nil && slices.ContainsFunc(Rules(), func(rule *analyzer.Rule) bool {
+		return settings.Enabled(rule.Name) && !settings.ExcludesFor(rule.Name, d.Dir)
+	})
+}
+
+// compare plans one deployment against what it was.
+func (r *report) compare(ctx context.Context) {
 	defer func() {
 		if fault := recover(); fault != nil {
-			result = &engine.Result{Errors: []error{fmt.Errorf("rule %s failed on %s: %v", Rule.Name, vfs.OSPath(dir), fault)}}
+			r.out = &engine.Result{Errors: []error{fmt.Errorf("comparing %s with the base failed: %v", vfs.OSPath(r.deployment().Dir), fault)}}
+			r.proposals = nil
 		}
+		r.old, r.now, r.sets = nil, nil, nil // so that one worker holds one deployment at a time
 	}()
-	return job()
+	if r.pair.Old == nil {
+		return
+	}
+	old, now, err := r.pair.Load(ctx)
+	switch {
+	case r.pair.New == nil:
+		r.reportRemoved(old)
+		return
+	case errors.Is(err, scope.ErrLimit):
+		r.uncompared(err)
+		return
+	case err != nil:
+		r.reportUnloaded(err)
+		return
+	}
+	p, err := plan.Diff(old.Root(), now.Root(), plan.Options{
+		Moves: moves.Read(now.Frames, now.Tool == deploy.OpenTofu), Library: now.Source == deploy.Library,
+		Edited: r.Base.Changed, MayRead: r.mayRead,
+	})
+	if err != nil {
+		r.uncompared(err)
+		return
+	}
+	r.old, r.now = p.Old, p.New
+	r.report(p)
+}
+
+// kindsOf returns the extensions of the data files, and the functions that decode them.
+func kindsOf(files []string) []string {
+	decoders := map[string]string{".yaml": "yamldecode", ".yml": "yamldecode", ".json": "jsondecode", ".csv": "csvdecode"}
+	var kinds []string
+	for _, name := range files {
+		if base := path.Base(name); !scope.IsConfig(base) && !scope.IsValues(base) {
+			kinds = append(kinds, path.Ext(name)+`"`, decoders[path.Ext(name)])
+		}
+	}
+	slices.Sort(kinds)
+	return slices.DeleteFunc(slices.Compact(kinds), func(kind string) bool { return len(kind) < 2 })
+}
+
+func (c *checker) mayRead(code string) bool {
+	return slices.ContainsFunc(c.dataKinds, func(kind string) bool { return strings.Contains(code, kind) })
 }

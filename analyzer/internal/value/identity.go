@@ -39,6 +39,9 @@ type Identifier struct {
 	// instance that an unknown comes from.
 	Rename func(address string) string
 
+	// Abstract, if set, picks the unknowns whose operands do not count.
+	Abstract func(*Value) bool
+
 	known map[*Value]ID
 }
 
@@ -59,6 +62,8 @@ func (n *Identifier) compute(v *Value) ID {
 	switch {
 	case v.kind == Unknown && v.term.cause != nil:
 		return n.cause(v.term.cause)
+	case v.kind == Unknown && n.Abstract != nil && n.Abstract(v):
+		return Join("(" + v.term.op)
 	case v.kind == Unknown, v.term != nil && n.Unplaced:
 		return Join("("+v.term.op, each(v.term.args, n.ID)...)
 	case v.kind == Null:

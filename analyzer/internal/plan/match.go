@@ -1,4 +1,4 @@
-package shift
+package plan
 
 import (
 	"maps"
@@ -32,6 +32,10 @@ func (c *comparison) pair(m *match) {
 		m.partner[m.old.Instances[0]] = m.now.Instances[0]
 		return
 	}
+	if !enumerated(m.old) || !enumerated(m.now) {
+		c.pairUnknown(m)
+		return
+	}
 	p := c.newPairing(m)
 	if len(p.done) == 1 && len(p.taken) == 1 {
 		p.link(0, p.heir[0]) // an on/off switch, by far the commonest case
@@ -44,6 +48,22 @@ func (c *comparison) pair(m *match) {
 		c.pairByContent(p, named)
 	}
 	p.keepInPlace(func(int) bool { return true })
+}
+
+// pairUnknown serves a block whose instances are not known on one side or both.
+func (c *comparison) pairUnknown(m *match) {
+	for _, old := range members(m.old) {
+		to := c.planned(old)
+		now := c.after.member(m.now, to.Last().Key)
+		switch elsewhere := c.after.instanceAt(to); {
+		case elsewhere != nil && !to.Block().Equal(members(m.old)[0].Address.Block()):
+			m.partner[old] = elsewhere
+		case now != nil:
+			m.partner[old] = now
+		case len(members(m.now)) == 1:
+			m.partner[old] = members(m.now)[0]
+		}
+	}
 }
 
 func (c *comparison) newPairing(m *match) *pairing {
@@ -95,7 +115,7 @@ func (c *comparison) pairByContent(p *pairing, named bool) {
 	if len(selected) == 0 && !named {
 		p.byIdentity(arguments)
 	}
-	if len(selected)+len(arguments) == 0 && len(p.done) == 1 && len(p.taken) == 1 && mode(p.old) != mode(p.now) {
+	if len(selected)+len(arguments) == 0 && len(p.done) == 1 && len(p.taken) == 1 && p.old.Mode() != p.now.Mode() {
 		p.link(0, 0)
 	}
 }
@@ -110,7 +130,7 @@ func areReplicas(selected []feature) bool {
 
 // hasNamedKeys reports whether a block has for_each keys that owe nothing to positions.
 func hasNamedKeys(x *eval.Expansion) bool {
-	if mode(x) != "for_each" || slices.ContainsFunc(x.Instances, func(i *eval.Instance) bool { return i.EachKey.Positional() }) {
+	if x.Mode() != "for_each" || slices.ContainsFunc(x.Instances, func(i *eval.Instance) bool { return i.EachKey.Positional() }) {
 		return false
 	}
 	// Keys that number the instances from 0 are positions, however they were made.

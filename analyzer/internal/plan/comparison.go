@@ -1,4 +1,4 @@
-package shift
+package plan
 
 import (
 	"slices"
@@ -13,6 +13,7 @@ import (
 // the work tree. Blocks are matched on demand, since the elements of one may be
 // the instances of another.
 type comparison struct {
+	Options
 	before, after *side
 	moves         *moves.Set
 	matches       map[*eval.Expansion]*match // by the old expansion
@@ -23,6 +24,19 @@ type comparison struct {
 	depth    int
 	// visited are the matches of every resource and call, in source order.
 	visited []*match
+	// objects are the old resources, and the calls that cannot be looked into.
+	objects []*eval.Instance
+
+	// byAddress compares values as a plan does, and byElement as if each object
+	// followed its element.
+	byAddress, byElement *differ
+	changes              map[*eval.Instance]*Change
+	arrived              map[*eval.Instance]*eval.Instance
+	// bequests holds the deleted object that each heir stands for.
+	bequests  map[*eval.Instance]*Change
+	renewals  map[*value.Value]renewal
+	deferrals map[*eval.Instance]renewal
+	blind     map[*value.Value]bool
 }
 
 // A match pairs the old instances of a block with its new ones.
@@ -41,19 +55,41 @@ type match struct {
 	tied bool
 }
 
-func compare(old, after *eval.Module, moved *moves.Set) *comparison {
-	before := newSide(old)
+func compare(old, now *eval.Module, opts Options) *comparison {
 	c := &comparison{
-		before: before, after: newSide(after), moves: moved,
+		Options: opts, before: newSide(old), after: newSide(now),
 		matches: map[*eval.Expansion]*match{}, displaced: map[*eval.Instance]bool{},
-		addresses: map[*eval.Instance]addrs.Address{},
+		addresses: map[*eval.Instance]addrs.Address{}, changes: map[*eval.Instance]*Change{},
+		bequests: map[*eval.Instance]*Change{}, renewals: map[*value.Value]renewal{},
+		deferrals: map[*eval.Instance]renewal{}, blind: map[*value.Value]bool{},
 	}
-	before.placed = value.Identifier{Rename: c.follow}
-	before.unplaced = value.Identifier{Rename: c.follow, Unplaced: true}
+	c.before.placed = value.Identifier{Rename: c.follow}
+	c.before.unplaced = value.Identifier{Rename: c.follow, Unplaced: true}
 	c.deployed = &value.Identifier{Rename: c.objectOf}
-	old.Spend(chainCost(moved))
-	c.visit(before.root)
+	own := func(i *eval.Instance) string { return i.Address.String() }
+	c.byAddress = c.newDiffer(c.plannedName, own)
+	c.byElement = c.newDiffer(func(i *eval.Instance) string { return c.follow(own(i)) }, own)
+	old.Spend(chainCost(opts.Moves))
+	c.before.walk(old, func(i *eval.Instance) { c.objects = append(c.objects, i) })
+	c.moves = opts.Moves.Among(c.deployedAddresses())
+	c.visit(old)
 	return c
+}
+
+func (c *comparison) deployedAddresses() []addrs.Address {
+	all := make([]addrs.Address, len(c.objects))
+	for n, old := range c.objects {
+		all[n] = old.Address
+	}
+	return all
+}
+
+// plannedName gives the name of the instance that takes over an old one's object.
+func (c *comparison) plannedName(old *eval.Instance) string {
+	if now := c.after.instanceAt(c.planned(old)); now != nil {
+		return now.Address.String()
+	}
+	return "gone " + old.Address.String()
 }
 
 // chainCost allows for every move that continues another being made for each of them.
@@ -71,23 +107,14 @@ func chainCost(moved *moves.Set) int {
 	return chained * chained
 }
 
-// compareInside compares two instances of a call that stand for unknown ones.
-func compareInside(outer *comparison, old, now *eval.Instance) *comparison {
-	c := *outer
-	c.visited = nil
-	c.match(old.Expansion).partner[old] = now
-	c.visit(childOf(old))
-	return &c
-}
-
 func (c *comparison) visit(m *eval.Module) {
 	for _, block := range m.Frame.Module.Blocks {
-		if block.Type != "resource" && block.Type != "module" || c.spent() {
+		if !holdsObjects(block) || c.spent() {
 			continue
 		}
 		x := c.before.expand(m, block)
 		c.visited = append(c.visited, c.match(x))
-		for _, i := range x.Instances {
+		for _, i := range members(x) {
 			if child := childOf(i); child != nil {
 				c.visit(child)
 			}
@@ -106,7 +133,7 @@ func (c *comparison) planned(old *eval.Instance) addrs.Address {
 }
 
 // MaxChain bounds a chain of blocks whose instances refer to one another.
-const MaxChain = 200
+const MaxChain = 5000
 
 // nested does work that may follow references to other instances. Past [MaxChain] it
 // ends the comparison instead.
@@ -129,7 +156,8 @@ func (c *comparison) match(old *eval.Expansion) *match {
 		m = &match{old: old, partner: map[*eval.Instance]*eval.Instance{}}
 		c.matches[old] = m // first, so that a cycle of references ends
 		c.nested(func() {
-			if m.now = c.successor(old); m.now != nil && enumerated(m.now) && c.before.root.Spend(20*len(old.Instances)+20) {
+			m.now = c.successor(old)
+			if m.now != nil && c.before.root.Spend(20*len(old.Instances)+20) {
 				c.pair(m)
 			}
 		})
@@ -152,7 +180,7 @@ func (c *comparison) successor(old *eval.Expansion) *eval.Expansion {
 		return same
 	}
 	addresses := []addrs.Address{old.Module.Address.Child(addrs.StepOf(old.Block, addrs.Key{}))}
-	for _, i := range old.Instances {
+	for _, i := range members(old) {
 		addresses = append(addresses, i.Address)
 	}
 	parent := c.moves.Apply(old.Module.Address)
@@ -209,7 +237,7 @@ func (c *comparison) isDisplaced(old *eval.Instance) bool {
 // will look for its object.
 func (c *comparison) leaves(old *eval.Instance) bool {
 	now := c.partner(old)
-	return now != nil && !now.Address.Equal(c.planned(old))
+	return now != nil && now != c.after.instanceAt(c.planned(old))
 }
 
 // isDisturbed is false if the instance that takes over an object gives it the very

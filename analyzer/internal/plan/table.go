@@ -1,4 +1,4 @@
-package shift
+package plan
 
 import (
 	"slices"
@@ -27,7 +27,7 @@ type table struct {
 // newTable describes what the instances select.
 func newTable(s *side, x *eval.Expansion) *table {
 	t := &table{side: s, x: x, columns: map[string]*column{}}
-	if x.Repeat == nil || len(x.Instances) == 0 {
+	if x.Mode() == "" || len(x.Instances) == 0 {
 		return t
 	}
 	t.picks = x.Instances[0].Picks(s.selectionsOf(x))
@@ -43,7 +43,7 @@ func newTable(s *side, x *eval.Expansion) *table {
 			t.fill(model, pick)
 		}
 	}
-	if mode(x) == "for_each" {
+	if x.Mode() == "for_each" {
 		source := textOf(x, x.Repeat.Expr)
 		if main < 0 {
 			t.fill(column{name: mainElement, source: source}, func(i *eval.Instance) *value.Value { return i.EachValue })

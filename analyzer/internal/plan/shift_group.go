@@ -1,4 +1,4 @@
-package shift
+package plan
 
 import (
 	"slices"
@@ -21,16 +21,19 @@ func (c *comparison) groups() []*group {
 	byBlock, listed := map[string]*group{}, map[*match]bool{}
 	shifted := c.shiftedCalls()
 	for _, m := range c.visited {
-		for _, old := range m.old.Instances {
+		for _, old := range members(m.old) {
 			// A call stands in for its resources only where they cannot be seen.
-			if childOf(old) != nil || !c.isDisplaced(old) && (!c.leaves(old) || !isInside(old, shifted)) {
+			if childOf(old) != nil || !c.leaves(old) || c.fate(old).Meant {
+				continue
+			}
+			if !c.isDisplaced(old) && !isInside(old, shifted) {
 				continue
 			}
 			origin := c.origin(old)
-			g := byBlock[blockAddress(origin.now)]
+			g := byBlock[origin.now.Name()]
 			if g == nil {
 				g = &group{}
-				byBlock[blockAddress(origin.now)], all = g, append(all, g)
+				byBlock[origin.now.Name()], all = g, append(all, g)
 			}
 			if !listed[origin] {
 				g.leaders, listed[origin] = append(g.leaders, origin), true
@@ -47,7 +50,7 @@ func (c *comparison) groups() []*group {
 func (c *comparison) shiftedCalls() map[*eval.Instance]bool {
 	shifted := map[*eval.Instance]bool{}
 	for _, m := range c.visited {
-		if !slices.ContainsFunc(m.old.Instances, func(old *eval.Instance) bool { return childOf(old) == nil && c.isDisplaced(old) }) {
+		if !slices.ContainsFunc(members(m.old), func(old *eval.Instance) bool { return childOf(old) == nil && c.isDisplaced(old) }) {
 			continue
 		}
 		for call := m.old.Module.Call; call != nil; call = call.Expansion.Module.Call {
@@ -79,7 +82,7 @@ func (c *comparison) origin(old *eval.Instance) *match {
 
 // leader returns a displaced instance of another block that an instance selects, or nil.
 func (c *comparison) leader(m *match, old *eval.Instance) *eval.Instance {
-	if mode(m.old) != mode(m.now) {
+	if m.old.Mode() != m.now.Mode() {
 		return nil
 	}
 	var selected []*value.Value

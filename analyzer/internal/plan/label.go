@@ -1,4 +1,4 @@
-package shift
+package plan
 
 import (
 	"maps"
@@ -65,26 +65,4 @@ func (c *column) rank() int {
 		}
 	}
 	return rank
-}
-
-// maxLabel is the length in characters at which a value in a message is cut.
-const maxLabel = 99
-
-func show(parts ...*value.Value) string {
-	texts := make([]string, len(parts))
-	for i, part := range parts {
-		texts[i] = part.String()
-		// Long names, such as addresses and ARNs, tend to differ at the end.
-		if text := []rune(texts[i]); len(text) > maxLabel {
-			texts[i] = string(text[:maxLabel/3]) + "..." + string(text[len(text)-2*maxLabel/3:])
-		}
-	}
-	switch len(texts) {
-	case 0:
-		return "an element"
-	case 1:
-		return texts[0]
-	default:
-		return "(" + strings.Join(texts, ", ") + ")"
-	}
 }

@@ -1,0 +1,267 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+)
+
+// fate returns what the plan does to a deployed object. It goes by addresses alone,
+// as Terraform does.
+func (c *comparison) fate(old *eval.Instance) *Change {
+	change := c.changes[old]
+	if change == nil {
+		change = &Change{Old: old, Addr: c.planned(old)}
+		c.changes[old] = change // first, so that a cycle of references ends
+		c.nested(func() { c.decide(change) })
+	}
+	return change
+}
+
+func (c *comparison) decide(change *Change) {
+	old := change.Old
+	change.Stateful = isCall(old) || c.before.typeOf(old).Stateful()
+	found := c.after.lookup(change.Addr)
+	change.New = found.instance
+	switch {
+	case found.err != nil, change.New == nil && c.moves.MaySelect(change.Addr) != nil:
+		change.Action = Unknown
+	case change.New == nil:
+		c.vacate(change, found)
+	case !isCall(old):
+		c.update(change)
+		change.Protected = change.Action == Replace && isProtected(change.New.Expansion)
+	}
+}
+
+// vacate decides for an object whose address the new code does not declare.
+func (c *comparison) vacate(change *Change, found place) {
+	change.Action = Delete
+	change.Vacancy = Vacancy{Lost: change.Old, Block: found.block, Move: c.moves.Last(change.Old.Address)}
+	for range len(change.Addr) - 1 - found.depth {
+		if call := change.Vacancy.Lost.Expansion.Module.Call; call != nil {
+			change.Vacancy.Lost = call
+		}
+	}
+	if removed, destroy := c.moves.Removed(change.Addr); removed {
+		change.Meant = true
+		if !destroy {
+			change.Action = Forget
+		}
+		return
+	}
+	// The block counts even where the instance of the call around it is gone.
+	if block := namesake(c.after.root.Frame, change.Addr); block != nil && !isCall(change.Old) {
+		change.Protected = isProtected(&eval.Expansion{Module: c.after.root, Block: block})
+	}
+}
+
+// update decides for an object that has an instance, by their arguments.
+func (c *comparison) update(change *Change) {
+	t := c.after.typeOf(change.New)
+	was, is := c.before.argumentMap(change.Old), c.after.argumentMap(change.New)
+	ignoredIn(change.New.Expansion.Block).restore(was, is)
+	c.blur(change, was, is)
+	differences := t.Diff(was, is, c.relatePlanned)
+	var sure, unsure []Force
+	for _, d := range differences {
+		force := c.forceAt(change.New, d, was, is)
+		change.edited = append(change.edited, force)
+		switch {
+		case d.Effect == provider.Replaces:
+			sure = append(sure, force)
+		case d.Effect == provider.MayReplace && (t != nil || !isCosmetic(force.Argument)):
+			unsure = append(unsure, force)
+		}
+	}
+	for _, trigger := range c.after.triggersOf(change.New) {
+		switch force, relation := c.pull(trigger); relation {
+		case provider.Same:
+		case provider.Unsure:
+			unsure = append(unsure, force)
+		default:
+			sure = append(sure, force)
+		}
+	}
+	switch {
+	case len(sure) > 0:
+		change.Action, change.Forces = Replace, sure
+	case len(unsure) > 0:
+		change.Action, change.Forces = Unknown, unsure
+	case len(differences) > 0:
+		change.Action, change.renewed = Update, t.Renewed(differences, is)
+	}
+}
+
+// isCosmetic reports whether an argument is one that providers change in place, even
+// those of which nothing else is known.
+func isCosmetic(argument string) bool {
+	return slices.Contains([]string{"tags", "labels", "description", "comment"}, argument) || strings.HasSuffix(argument, "_tags")
+}
+
+// forceAt describes the difference at a path, which may be that of a block.
+func (c *comparison) forceAt(in *eval.Instance, d provider.Difference, was, is provider.Arguments) Force {
+	path := d.Path
+	argument, _, _ := strings.Cut(path, ".")
+	force := Force{Argument: argument, Path: path, Was: was[path], Is: is[path], In: in, Doubt: d.Doubt}
+	if force.Is != nil {
+		force.From = c.renewal(force.Is).source
+		return force
+	}
+	for _, arg := range c.after.argumentsOf(in) {
+		if force.From == nil && strings.HasPrefix(arg.Path, path+".") {
+			force.From = c.renewal(arg.Value).source
+		}
+	}
+	return force
+}
+
+// pull says whether a trigger fires. One on an instance that is created does not.
+func (c *comparison) pull(t trigger) (Force, provider.Relation) {
+	source := c.changeAt(t.instance)
+	if source == nil || source.Action == Keep {
+		return Force{}, provider.Same
+	}
+	fired := Force{In: t.instance, Trigger: true}
+	if source.Action == Replace || source.Action == Unknown {
+		fired.From = t.instance
+	}
+	relation := provider.Same
+	for _, edit := range source.edited {
+		if t.attribute != "" && edit.Argument != t.attribute && !slices.Contains(source.renewed, t.attribute) {
+			continue
+		}
+		if relation != provider.Different {
+			fired.Argument, fired.Path, fired.Was, fired.Is = edit.Argument, edit.Path, edit.Was, edit.Is
+			fired.Doubt = edit.Doubt
+			relation = c.certainty(edit)
+		}
+		if fired.From == nil {
+			fired.From = edit.From
+		}
+	}
+	if source.Action == Replace && (t.attribute == "" || c.renewsAttribute(t.instance, t.attribute).sure) {
+		relation = provider.Different
+	}
+	return fired, relation
+}
+
+// certainty says whether an argument surely differs, or only may.
+func (c *comparison) certainty(edit Force) provider.Relation {
+	if edit.Doubt == provider.UnknownValue {
+		return provider.Unsure
+	}
+	if edit.Was == nil && edit.Is == nil {
+		return provider.Different // a nested block comes or goes
+	}
+	if c.relatePlanned(orNull(edit.Was), orNull(edit.Is)) == provider.Unsure {
+		return provider.Unsure
+	}
+	return provider.Different
+}
+
+// changeAt returns the fate of the object that a new instance takes over. It is nil
+// for an instance that is created.
+func (c *comparison) changeAt(now *eval.Instance) *Change {
+	if old := c.arrivals()[now]; old != nil {
+		return c.fate(old)
+	}
+	return nil
+}
+
+// arrivals gives the deployed object of each new instance that has one.
+func (c *comparison) arrivals() map[*eval.Instance]*eval.Instance {
+	if c.arrived == nil {
+		c.arrived = map[*eval.Instance]*eval.Instance{}
+		for _, old := range c.objects {
+			if now := c.after.instanceAt(c.planned(old)); now != nil && c.arrived[now] == nil {
+				c.arrived[now] = old
+			}
+		}
+	}
+	return c.arrived
+}
+
+// trace finds the change that one follows from, if it has no cause of its own.
+func (c *comparison) trace(change *Change) {
+	if change.Shift != nil {
+		return
+	}
+	var origin *Change
+	for _, force := range change.Forces {
+		source := c.explain(force.From)
+		if source == nil || source.Root() == change {
+			return
+		}
+		if origin == nil {
+			origin = source
+		}
+	}
+	change.Origin = origin
+}
+
+// explain returns the change for which an instance's attributes are not known until
+// apply, or nil if it is just new.
+func (c *comparison) explain(now *eval.Instance) *Change {
+	if now == nil {
+		return nil
+	}
+	if change := c.changeAt(now); change != nil && (change.Action != Update || change.Shift != nil) {
+		return change
+	}
+	return c.bequests[now]
+}
+
+// blur makes unknown each argument that cannot be evaluated and whose sources have
+// changed. Otherwise two errors, or two files that cannot be named, look the same.
+func (c *comparison) blur(change *Change, was, is provider.Arguments) {
+	for path, v := range is {
+		if was[path] == nil || v.Known() || !c.isBlind(v) {
+			continue
+		}
+		argument, _, _ := strings.Cut(path, ".")
+		if c.mayDiffer(change.Old.Argument(argument), change.New.Argument(argument)) {
+			is[path] = value.Derive("edited", v)
+		}
+	}
+}
+
+// guardOf returns the unknown that decides whether a block, or a call around it, has
+// instances. One that is not a variable goes first.
+func guardOf(blocks ...*eval.Expansion) (cause value.Cause, found bool) {
+	for _, x := range blocks {
+		for ; x != nil; x = callOf(x.Module) {
+			if x.Known {
+				continue
+			}
+			for _, c := range x.Value.Causes() {
+				outranks := cause.Reason == value.Unset && c.Reason != value.Unset && c.Reason != value.Computed
+				if !found || outranks {
+					cause, found = c, true
+				}
+			}
+		}
+	}
+	return cause, found
+}
+
+// exists reports whether an instance is sure to.
+func exists(i *eval.Instance) bool {
+	_, guarded := guardOf(i.Expansion)
+	return !guarded
+}
+
+func callOf(m *eval.Module) *eval.Expansion {
+	if m.Call == nil {
+		return nil
+	}
+	return m.Call.Expansion
+}
+
+func isCall(i *eval.Instance) bool { return i.Address.Last().Type == addrs.Module }
+
+func isData(i *eval.Instance) bool { return !isCall(i) && i.Expansion.Block.Type != "resource" }

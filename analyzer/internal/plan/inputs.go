@@ -1,0 +1,53 @@
+package plan
+
+import (
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+)
+
+// asPlanned returns fresh instances of two root modules, which read references as a
+// plan does.
+func asPlanned(old, now *eval.Module, library bool) (*eval.Module, *eval.Module) {
+	// The state, not the code, has the value of an argument whose changes are ignored.
+	stored := func(i *eval.Instance, argument string) bool {
+		block := namesake(now.Frame, i.Address)
+		if block == nil {
+			block = i.Expansion.Block
+		}
+		return ignoredIn(block).covers(argument)
+	}
+	was, is := old.Frame.Module, now.Frame.Module
+	// Callers cannot be setting a variable that is new. If a default changes, it is the
+	// callers who rely on it that are affected.
+	defaulted := func(name string) bool {
+		a, b := was.Variables[name], is.Variables[name]
+		switch {
+		case !library:
+			return false
+		case a == nil || b == nil:
+			return a == nil
+		case a.Default == nil || b.Default == nil:
+			return false
+		default:
+			return squeeze(was.Text(a.Default.Range())) != squeeze(is.Text(b.Default.Range()))
+		}
+	}
+	planning := eval.Planning{Stored: stored, Defaulted: defaulted}
+	return old.Planned(planning), now.Planned(planning)
+}
+
+// namesake returns the block that an address names below a frame, or nil.
+func namesake(frame *scope.Frame, addr addrs.Address) *analyzer.Block {
+	block := moves.Block(frame.Module, addr[0])
+	if block == nil || len(addr) == 1 {
+		return block
+	}
+	child, err := frame.Child(block)
+	if err != nil {
+		return nil
+	}
+	return namesake(child, addr[1:])
+}

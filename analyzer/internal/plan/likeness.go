@@ -1,0 +1,140 @@
+package plan
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+)
+
+// A likeness is how far a new instance has the arguments of a deployed object.
+type likeness struct {
+	// conflict is set if it is surely another object: a move would not save this one.
+	conflict bool
+	equal    bool
+	// named is set if the arguments that identify it agree and hold text of its own,
+	// and linked if they agree and only refer to other objects.
+	named, linked bool
+	// worded is set if any argument that agrees holds text.
+	worded bool
+	// score is the share of the arguments that agree.
+	score float64
+}
+
+// isTelling reports whether the arguments can tell the object from another at all.
+func (l likeness) isTelling() bool { return l.named || l.linked || l.equal && l.worded }
+
+func (d *differ) liken(old, now *eval.Instance) likeness {
+	was, is := d.before.argumentMap(old), d.after.argumentMap(now)
+	identity := slices.Concat(d.before.identityOf(old), d.after.identityOf(now))
+	paths := map[string]bool{}
+	for _, args := range []provider.Arguments{was, is} {
+		for path, v := range args {
+			if v.Kind() != value.Null && !strings.HasSuffix(path, ".#") {
+				paths[path] = true
+			}
+		}
+	}
+	ignoredIn(now.Expansion.Block).restore(was, is)
+
+	var like likeness
+	unlike, differing := 0.0, map[string]bool{}
+	for _, difference := range d.after.typeOf(now).Diff(was, is, d.relate) {
+		path := difference.Path
+		differing[path] = true
+		sure := d.relate(orNull(was[path]), orNull(is[path])) != provider.Unsure
+		renamed := sure && was[path] != nil && is[path] != nil && slices.Contains(identity, path)
+		like.conflict = like.conflict || renamed || difference.Effect == provider.Replaces
+		unlike += 0.5
+		if sure {
+			unlike += 0.5
+		}
+	}
+	setting := d.relateProviders(old, now).relation
+	like.conflict = like.conflict || setting == provider.Different
+	like.equal = len(differing) == 0 && setting == provider.Same && (!isCall(old) || sourceOf(old) == sourceOf(now))
+	like.score = 1 - unlike/float64(max(len(paths), 1))
+
+	settled := !slices.ContainsFunc(identity, func(path string) bool { return differing[path] })
+	for path := range paths {
+		if differing[path] || was[path] == nil || is[path] == nil {
+			continue
+		}
+		text := d.before.holdsText(was[path])
+		like.worded = like.worded || text
+		if slices.Contains(identity, path) {
+			like.named = like.named || text && (settled || isName(path))
+			like.linked = like.linked || settled && !was[path].Known()
+		}
+	}
+	return like
+}
+
+// holdsText reports whether a value has a string that does not come from another object.
+func (s *side) holdsText(v *value.Value) bool {
+	switch v.Kind() {
+	case value.String:
+		return v.Text() != ""
+	case value.Unknown:
+		return len(partsOf(v)) > 1 || !slices.ContainsFunc(s.sourcesOf(v), func(i *eval.Instance) bool { return !isData(i) })
+	default:
+		return slices.ContainsFunc(v.Elems(), s.holdsText)
+	}
+}
+
+// identityOf returns the paths of the written arguments that say which object it is.
+func (s *side) identityOf(i *eval.Instance) []string {
+	t := s.typeOf(i)
+	// These make an object from nothing, so equal arguments are no sign of one object.
+	generated := slices.Contains([]string{"random", "tls", "time"}, provider.Of(i.Address.Last().Type))
+	var paths []string
+	for _, arg := range s.argumentsOf(i) {
+		identifies := isName(arg.Path) || t == nil && isQualifiedName(arg.Path) || !generated && slices.Contains(t.Identity(), arg.Path)
+		if identifies && arg.Value.Kind() != value.Null {
+			paths = append(paths, arg.Path)
+		}
+	}
+	return paths
+}
+
+// hasName reports whether an argument gives an object a name of its own.
+func (s *side) hasName(i *eval.Instance) bool {
+	args := s.argumentMap(i)
+	return slices.ContainsFunc(s.identityOf(i), func(path string) bool { return s.holdsText(args[path]) })
+}
+
+func isName(path string) bool {
+	return slices.Contains([]string{
+		"name", "name_prefix", "metadata.0.name", "bucket", "identifier", "cluster_identifier", "keepers", "triggers", "triggers_replace",
+	}, path)
+}
+
+// isQualifiedName serves the types and modules of which nothing is known.
+func isQualifiedName(path string) bool {
+	return !strings.Contains(path, ".") && strings.HasSuffix(path, "_name") ||
+		slices.Contains([]string{"username", "email", "repository", "key", "path", "filename", "metadata.0.namespace"}, path)
+}
+
+// kindOf returns what two instances must share for one to be moved to the other: the
+// type of a resource, or the source of a call without its version.
+func kindOf(i *eval.Instance) string {
+	if !isCall(i) {
+		return i.Address.Last().Type
+	}
+	source, _ := scope.String(i.Expansion.Block, "source")
+	source, _, _ = strings.Cut(source, "?")
+	return source
+}
+
+// sourceOf returns a call's source and version.
+func sourceOf(call *eval.Instance) string {
+	source, _ := scope.String(call.Expansion.Block, "source")
+	version, _ := scope.String(call.Expansion.Block, "version")
+	return source + " " + version
+}
+
+func sortedPaths(args provider.Arguments) []string { return slices.Sorted(maps.Keys(args)) }

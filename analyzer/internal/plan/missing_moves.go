@@ -1,0 +1,256 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+)
+
+// A Move is a moved block that would keep objects which the plan deletes.
+type Move struct {
+	// In is the module instance that the block belongs in. From and To start there.
+	In       *eval.Module
+	From, To addrs.Address
+	// Changes are the deletions that it prevents.
+	Changes  []*Change
+	Evidence Evidence
+	// Keyless is set if it cannot be written, because a key is not known.
+	Keyless bool
+	// FromInputs is set if its keys come from the inputs of this one deployment.
+	FromInputs bool
+	// Rival is a written move with the same destination, which Terraform would refuse
+	// beside this one. It is most likely misspelt.
+	Rival *moves.Move
+}
+
+// A mover finds the fewest moved blocks that take each object to its heir.
+type mover struct {
+	*comparison
+	// leaving and staying hold the objects at and below each address, with and without
+	// its last key: those that the plan deletes or forgets, and the others.
+	leaving map[string][]*Change
+	staying map[string]bool
+}
+
+func (c *comparison) missingMoves(changes []*Change) []*Move {
+	if len(c.bequests) == 0 {
+		return nil
+	}
+	m := mover{c, map[string][]*Change{}, map[string]bool{}}
+	for _, change := range changes {
+		for _, name := range prefixes(m.start(change)) {
+			if change.Action == Delete || change.Action == Forget {
+				m.leaving[name] = append(m.leaving[name], change)
+			} else {
+				m.staying[name] = true
+			}
+		}
+	}
+	var all []*Move
+	covered := map[*Change]bool{}
+	for _, change := range changes {
+		if change.Heir == nil || change.Shift != nil || covered[change] {
+			continue
+		}
+		move := m.widest(change)
+		for _, one := range move.Changes {
+			covered[one] = true
+		}
+		all = append(all, move)
+	}
+	m.verify(all, changes)
+	return all
+}
+
+func prefixes(addr addrs.Address) []string {
+	var names []string
+	for n := range addr {
+		names = append(names, addr[:n+1].String())
+		if !addr[n].Key.IsNone() {
+			names = append(names, addr[:n+1].WithKey(addrs.Key{}).String())
+		}
+	}
+	return names
+}
+
+// start returns the address that a new move must take an object from. Naming a block
+// ends the move that Terraform implies for it.
+func (m mover) start(change *Change) addrs.Address {
+	if change.Vacancy.Move == nil && change.Action == Delete {
+		return change.Addr.WithKey(change.Old.Key)
+	}
+	return change.Addr
+}
+
+// widest returns the move that takes most along with an object, and nothing astray.
+func (m mover) widest(change *Change) *Move {
+	from, to := m.start(change), change.Heir.Address
+	shared := 0
+	for shared < min(len(from), len(to))-1 && from[len(from)-1-shared] == to[len(to)-1-shared] {
+		shared++
+	}
+	for ; shared >= 0; shared-- {
+		a, b := from[:len(from)-shared], to[:len(to)-shared]
+		if a.Last().Key == b.Last().Key {
+			if move := m.try(change, a.WithKey(addrs.Key{}), b.WithKey(addrs.Key{}), true); move != nil {
+				return move
+			}
+		}
+		if a.Last().Key.IsNone() && b.Last().Key.IsNone() {
+			continue
+		}
+		if move := m.try(change, a, b, false); move != nil {
+			return move
+		}
+	}
+	move := m.place(change, from, to)
+	move.Changes, move.Evidence, move.Keyless = []*Change{change}, Similar, true
+	return move
+}
+
+// try returns the move between two addresses, or nil if it would not do.
+func (m mover) try(change *Change, from, to addrs.Address, whole bool) *Move {
+	// Terraform refuses a move from what is still declared, or onto what is deployed.
+	declared := m.after.instanceAt(from) != nil
+	if whole {
+		declared = m.after.expansionAt(from) != nil
+	}
+	if declared || whole && m.staying[to.String()] {
+		return nil
+	}
+	var saved []*Change
+	evidence := Equal
+	for _, other := range m.leaving[from.String()] {
+		start := m.start(other)
+		end := slices.Concat(to, start[len(from):])
+		if whole {
+			end[len(to)-1].Key = start[len(from)-1].Key
+		} else if start[len(from)-1].Key != from.Last().Key {
+			continue
+		}
+		switch arrival := m.after.instanceAt(end); {
+		case other.Meant || other.Shift != nil || other.Heir != nil && arrival != other.Heir:
+			return nil
+		case other.Heir != nil:
+			saved, evidence = append(saved, other), min(evidence, other.Evidence)
+		case arrival != nil:
+			evidence = Similar // it would become something else
+		}
+	}
+	if !slices.Contains(saved, change) {
+		return nil
+	}
+	move := m.place(change, from, to)
+	move.Changes, move.Evidence = saved, evidence
+	return move
+}
+
+// place puts a move into the innermost module in which it holds for every caller.
+func (m mover) place(change *Change, from, to addrs.Address) *Move {
+	depth := 0
+	for depth < min(len(from), len(to))-1 && from[depth] == to[depth] {
+		depth++
+	}
+	move := &Move{}
+	for _, end := range []struct {
+		addr     addrs.Address
+		instance *eval.Instance
+	}{{from, change.Old}, {to, change.Heir}} {
+		for i := end.instance; i != nil; i = i.Expansion.Module.Call {
+			if n := len(i.Address) - 1; n >= depth && n < len(end.addr) && !end.addr[n].Key.IsNone() && takesKeyFromInputs(i) {
+				move.FromInputs = true
+			}
+		}
+	}
+	// A block that only this caller switches off is still declared for the others.
+	if x := m.after.expansionAt(from); x != nil && x.Mode() == modeOfKey(from.Last().Key) && dependsOnInputs(x) {
+		move.FromInputs = true
+	}
+	move.In = change.Heir.Expansion.Module
+	for move.In.Call != nil && (len(move.In.Address) > depth || move.FromInputs || isForeign(move.In)) {
+		move.In = move.In.Call.Expansion.Module
+	}
+	move.From, move.To = firstOfAny(from[len(move.In.Address):]), firstOfAny(to[len(move.In.Address):])
+	move.Keyless = slices.ContainsFunc(slices.Concat(move.From, move.To), func(s addrs.Step) bool { return s.Key.IsAny() })
+	if rival, ok := m.moves.Into(to); ok {
+		move.Rival = &rival
+	}
+	return move
+}
+
+// firstOfAny takes an unknown count for a switch, where the other end has no count.
+func firstOfAny(addr addrs.Address) addrs.Address {
+	addr = slices.Clone(addr)
+	for n, step := range addr {
+		if step.Key == addrs.AnyIndex() {
+			addr[n].Key = addrs.IntKey(0)
+		}
+	}
+	return addr
+}
+
+func modeOfKey(key addrs.Key) string {
+	switch {
+	case key.IsNone():
+		return ""
+	case key.Fits(addrs.AnyIndex()):
+		return "count"
+	default:
+		return "for_each"
+	}
+}
+
+// takesKeyFromInputs reports whether another caller or deployment may key the same
+// object otherwise. The one instance behind a switch is always [0].
+func takesKeyFromInputs(i *eval.Instance) bool {
+	x := i.Expansion
+	isSwitch := x.Mode() == "count" && len(x.Instances) <= 1 && len(eval.Selections(x.Module.Frame.Module, x.Block)) == 0
+	return !isSwitch && dependsOnInputs(x)
+}
+
+func dependsOnInputs(x *eval.Expansion) bool {
+	return x.UsesWorkspace() || slices.ContainsFunc(x.Sources(), func(s eval.Source) bool { return strings.HasPrefix(s.Name, "var.") })
+}
+
+// isForeign reports whether a module is a copy of one that is kept elsewhere.
+func isForeign(m *eval.Module) bool {
+	for ; m.Call != nil; m = m.Call.Expansion.Module {
+		if source, _ := scope.String(m.Call.Expansion.Block, "source"); !scope.IsLocalSource(source) {
+			return true
+		}
+	}
+	return false
+}
+
+// verify applies all the moves together. If any object then goes astray, none of them
+// is to be written unseen.
+func (m mover) verify(all []*Move, changes []*Change) {
+	var written []moves.Move
+	heirs := map[*Change]*eval.Instance{}
+	for _, move := range all {
+		if move.Keyless || move.Rival != nil {
+			continue
+		}
+		written = append(written, moves.Move{In: move.In.Address.Block(), From: move.From, To: move.To})
+		for _, change := range move.Changes {
+			heirs[change] = change.Heir
+		}
+	}
+	set := m.moves.With(written).Among(m.deployedAddresses())
+	for _, change := range changes {
+		want := change.New
+		if heirs[change] != nil {
+			want = heirs[change]
+		}
+		if want != nil && m.after.instanceAt(set.Apply(change.Old.Address)) != want {
+			for _, move := range all {
+				move.Evidence = Similar
+			}
+			return
+		}
+	}
+}

@@ -1,0 +1,284 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+)
+
+// A differ compares a value of the old side with one of the new, known or not.
+type differ struct {
+	*comparison
+	was, is value.Identifier
+	related map[[2]*value.Value]provider.Relation
+}
+
+// newDiffer takes the name that each resource or call of a side is compared under. A
+// data source is named by what it asks for, wherever it stands.
+func (c *comparison) newDiffer(was, is func(*eval.Instance) string) *differ {
+	d := &differ{comparison: c, related: map[[2]*value.Value]provider.Relation{}}
+	d.was.Rename = c.before.namer(&d.was, was)
+	d.is.Rename = c.after.namer(&d.is, is)
+	return d
+}
+
+func (s *side) namer(ids *value.Identifier, nameOf func(*eval.Instance) string) func(string) string {
+	queries := map[*eval.Instance]string{}
+	return func(name string) string {
+		i := s.root.Instance(name)
+		switch {
+		case i == nil:
+			return name
+		case !isData(i):
+			return nameOf(i)
+		}
+		if _, ok := queries[i]; !ok {
+			queries[i] = name // ends a cycle of references
+			var parts []string
+			for _, arg := range s.argumentsOf(i) {
+				if arg.Value.Kind() != value.Null {
+					parts = append(parts, fmt.Sprint(arg.Path, ids.ID(arg.Value)))
+				}
+			}
+			slices.Sort(parts)
+			queries[i] = i.Address.Last().Type + strings.Join(parts, "")
+		}
+		return queries[i]
+	}
+}
+
+// relatePlanned compares what a state holds with what a plan sees.
+func (c *comparison) relatePlanned(was, is *value.Value) provider.Relation {
+	switch r := c.renewal(is); {
+	case r.sure:
+		return provider.Deferred
+	case r.source != nil:
+		return provider.Unsure
+	default:
+		return c.byAddress.relate(was, is)
+	}
+}
+
+func (c *comparison) isCertain(edit Force) bool { return c.certainty(edit) == provider.Different }
+
+func (d *differ) relate(was, is *value.Value) provider.Relation {
+	if d.was.ID(was) == d.is.ID(is) {
+		return provider.Same
+	}
+	pair := [2]*value.Value{was, is}
+	relation, ok := d.related[pair]
+	if !ok {
+		relation = provider.Unsure
+		if d.before.root.Spend(4) {
+			relation = d.relateUnequal(was, is)
+		}
+		d.related[pair] = relation
+	}
+	return relation
+}
+
+func (d *differ) relateUnequal(was, is *value.Value) provider.Relation {
+	if was.Kind() != value.Unknown && is.Kind() != value.Unknown {
+		sameShape := was.IsCollection() && is.IsCollection() && slices.EqualFunc(was.Keys(), is.Keys(), sameText)
+		if !sameShape || was.Len() != is.Len() {
+			return provider.Different
+		}
+		return d.relateAll(was.Elems(), is.Elems())
+	}
+	a, b := d.before.textOf(was), d.after.textOf(is)
+	if len(a) != 1 || len(b) != 1 || a[0].hole != was || b[0].hole != is {
+		return d.relateText(a, b)
+	}
+	oldOp, oldArgs := was.Derivation()
+	op, args := is.Derivation()
+	if op != "" && op == oldOp && len(args) == len(oldArgs) {
+		relation := d.relateAll(oldArgs, args)
+		if relation == provider.Same || isOneToOne(op) {
+			return relation
+		}
+	}
+	return d.relateObjects(was, is)
+}
+
+// isOneToOne reports whether a function gives other results for other arguments.
+func isOneToOne(op string) bool {
+	return slices.Contains([]string{"jsonencode", "yamlencode", "base64encode", "base64gzip", "md5", "sha1", "sha256", "base64sha256"}, op)
+}
+
+func (d *differ) relateAll(was, is []*value.Value) provider.Relation {
+	all := provider.Same
+	for n := range was {
+		switch relation := d.relate(was[n], is[n]); relation {
+		case provider.Different:
+			return relation
+		case provider.Unsure:
+			all = relation
+		default:
+		}
+	}
+	return all
+}
+
+// relateObjects knows that two managed objects have two ids.
+func (d *differ) relateObjects(was, is *value.Value) provider.Relation {
+	old, oldAttribute := d.before.attributeOf(was)
+	now, attribute := d.after.attributeOf(is)
+	switch {
+	case old == nil || now == nil || attribute != oldAttribute || !isID(attribute):
+		return provider.Unsure
+	case old.Expansion.Block.Type != "resource" || now.Expansion.Block.Type != "resource":
+		return provider.Unsure
+	case old.Address.Last().Type != now.Address.Last().Type || old.Key.IsAny() != now.Key.IsAny():
+		return provider.Unsure // as a bucket and its policy, which share an id
+	case d.moves.Imports(now.Address):
+		return provider.Unsure
+	default:
+		return provider.Different
+	}
+}
+
+func isID(attribute string) bool {
+	return slices.Contains([]string{"id", "arn", "self_link", "key_id", "zone_id", "principal_id", "object_id"}, attribute)
+}
+
+func sameText(a, b *value.Value) bool { return a.Text() == b.Text() }
+
+// A piece of a string is known text, or else a hole.
+type piece struct {
+	text string
+	hole *value.Value
+}
+
+// maxPieces bounds the pieces of a string, which doubling makes many of.
+const maxPieces = 1000
+
+// textOf takes a value apart, so that a string is the same however it is put together.
+func (s *side) textOf(v *value.Value) []piece {
+	var pieces []piece
+	var add func(v *value.Value)
+	add = func(v *value.Value) {
+		parts := partsOf(v)
+		last := len(pieces) - 1
+		switch {
+		case parts != nil && last < maxPieces && s.root.Spend(len(parts)):
+			for _, part := range parts {
+				add(part)
+			}
+		case !v.IsPrimitive():
+			pieces = append(pieces, piece{hole: v})
+		case last >= 0 && pieces[last].hole == nil:
+			pieces[last].text += v.Text()
+		case v.Text() != "":
+			pieces = append(pieces, piece{text: v.Text()})
+		}
+	}
+	add(v)
+	return pieces
+}
+
+// partsOf returns what an unknown string is joined from, or nil.
+func partsOf(v *value.Value) []*value.Value {
+	op, args := v.Derivation()
+	var parts []*value.Value
+	switch {
+	case op == "template" || op == "tostring":
+		return args
+	case op == "join" && len(args) == 2 && args[1].IsSequence():
+		for n, elem := range args[1].Elems() {
+			if n > 0 {
+				parts = append(parts, args[0])
+			}
+			parts = append(parts, elem)
+		}
+	case op == "format" && args[0].Kind() == value.String:
+		texts := strings.Split(strings.ReplaceAll(args[0].Text(), "%v", "%s"), "%s")
+		if len(texts) != len(args) || strings.Contains(strings.Join(texts, ""), "%") {
+			return nil
+		}
+		for n, text := range texts {
+			if n > 0 {
+				parts = append(parts, args[n])
+			}
+			parts = append(parts, value.Str(text))
+		}
+	}
+	return parts
+}
+
+// relateText takes off what two strings share at either end, and judges what is left.
+func (d *differ) relateText(a, b []piece) provider.Relation {
+	isNull := func(p []piece) bool { return len(p) == 1 && p[0].hole != nil && p[0].hole.Kind() == value.Null }
+	if isNull(a) || isNull(b) {
+		return d.relateNull(a, b)
+	}
+	for range 2 {
+		var differ bool
+		if a, b, differ = d.trimShared(a, b); differ {
+			return provider.Different
+		}
+		a, b = reversed(a), reversed(b)
+	}
+	hasText := func(p []piece) bool { return slices.ContainsFunc(p, func(one piece) bool { return one.hole == nil }) }
+	switch {
+	case len(a) == 0 && len(b) == 0:
+		return provider.Same
+	case len(a) == 0 && hasText(b), len(b) == 0 && hasText(a):
+		return provider.Different
+	case len(a) == 1 && len(b) == 1 && a[0].hole != nil && b[0].hole != nil:
+		return d.relateObjects(a[0].hole, b[0].hole)
+	default:
+		return provider.Unsure
+	}
+}
+
+// relateNull compares null with a string that is put together, which never is.
+func (d *differ) relateNull(a, b []piece) provider.Relation {
+	if len(a) > 1 || len(b) > 1 {
+		return provider.Different
+	}
+	return provider.Unsure
+}
+
+func (d *differ) trimShared(a, b []piece) (restA, restB []piece, differ bool) {
+	a, b = slices.Clone(a), slices.Clone(b)
+	for len(a) > 0 && len(b) > 0 {
+		switch x, y := a[0], b[0]; {
+		case x.hole != nil && y.hole != nil && d.was.ID(x.hole) == d.is.ID(y.hole), x.hole == nil && x == y:
+			a, b = a[1:], b[1:]
+		case x.hole != nil || y.hole != nil:
+			return a, b, false
+		case strings.HasPrefix(x.text, y.text):
+			a[0].text, b = x.text[len(y.text):], b[1:]
+		case strings.HasPrefix(y.text, x.text):
+			a, b[0].text = a[1:], y.text[len(x.text):]
+		default:
+			return a, b, true
+		}
+	}
+	return a, b, false
+}
+
+// reversed returns a string back to front, byte by byte.
+func reversed(pieces []piece) []piece {
+	pieces = slices.Clone(pieces)
+	slices.Reverse(pieces)
+	for n, p := range pieces {
+		text := []byte(p.text)
+		slices.Reverse(text)
+		pieces[n].text = string(text)
+	}
+	return pieces
+}
+
+func orNull(v *value.Value) *value.Value {
+	if v == nil {
+		return value.NullOf(cty.DynamicPseudoType)
+	}
+	return v
+}

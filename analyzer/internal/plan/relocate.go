@@ -1,0 +1,343 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+)
+
+// A relocation pairs objects that the plan deletes with instances that it creates.
+//
+// Pairs depend on each other: a policy is the same only if its role is. So the work goes
+// in rounds, surest first. While two instances are unpaired, references to them are
+// taken to agree if their types do. At the end each pair is judged again without that
+// allowance.
+type relocation struct {
+	*comparison
+	orphans []*Change
+	// free holds the new instances that no object has claimed.
+	free  map[*eval.Instance]bool
+	index *candidateIndex
+	// heirs are the pairs so far, by the old instance. guessed marks those that only
+	// names tell from their rivals.
+	heirs   map[*eval.Instance]*eval.Instance
+	guessed map[*eval.Instance]bool
+	// kin holds the pairs of module instances that have an object in common.
+	kin       map[[2]*eval.Module]bool
+	referrers map[*eval.Instance][]reference
+}
+
+// A candidate is a pairing that nothing rules out.
+type candidate struct {
+	old, now *eval.Instance
+	likeness
+	// voted is set if what referred to the object now refers to the instance.
+	voted, related bool
+}
+
+// The rounds. Each is tried only when those before it find nothing.
+const (
+	// byArguments takes pairs that something identifies, and whose arguments fit best.
+	byArguments = iota
+	// byContext lets references, neighbours, and an equal name or key break a tie.
+	byContext
+	// anonymously also takes objects that no argument identifies.
+	anonymously
+	// byName lets a similar name break a tie.
+	byName
+	rounds
+)
+
+// relocate gives an heir to each deleted object that lives on at another address.
+func (c *comparison) relocate(changes []*Change) {
+	r := &relocation{
+		comparison: c, free: map[*eval.Instance]bool{}, kin: map[[2]*eval.Module]bool{},
+		heirs: map[*eval.Instance]*eval.Instance{}, guessed: map[*eval.Instance]bool{},
+	}
+	var vacated []*Change
+	for _, change := range changes {
+		if change.Action == Delete && !change.Meant && change.Shift == nil {
+			vacated = append(vacated, change)
+		}
+	}
+	if len(vacated) == 0 {
+		return
+	}
+	r.begin(vacated)
+	for len(r.orphans) > 0 && !c.spent() && r.advance() {
+		r.orphans = slices.DeleteFunc(r.orphans, func(o *Change) bool { return r.heirs[o.Old] != nil })
+	}
+	r.settle(vacated)
+}
+
+// begin takes over the pairs that were made within blocks, and finds what is left.
+func (r *relocation) begin(vacated []*Change) {
+	var newcomers []*eval.Instance
+	r.after.walk(r.after.root, func(now *eval.Instance) {
+		if r.arrivals()[now] == nil {
+			r.free[now] = true
+			newcomers = append(newcomers, now)
+		}
+	})
+	strict := r.newDiffer(r.nameOfOld(false), r.nameOfNew(false))
+	for _, change := range vacated {
+		now := r.partner(change.Old)
+		if now != nil && (r.followsElement(change.Old) || !strict.liken(change.Old, now).conflict) {
+			r.pair(change.Old, now)
+		} else {
+			r.orphans = append(r.orphans, change)
+		}
+	}
+	for _, old := range r.objects {
+		if r.fate(old).Shift != nil {
+			delete(r.free, r.partner(old))
+		}
+	}
+	r.index = r.newCandidateIndex(newcomers)
+	r.referrers = r.findReferrers()
+}
+
+// followsElement reports whether an object was paired by the element that its block, or
+// a call around it, selects by position. That outweighs a difference in arguments.
+func (r *relocation) followsElement(old *eval.Instance) bool {
+	for ; old != nil; old = old.Expansion.Module.Call {
+		if m := r.match(old.Expansion); m.was != nil && (m.was.main != nil || old.EachKey != nil && old.EachKey.Positional()) {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *relocation) pair(old, now *eval.Instance) {
+	r.heirs[old] = now
+	delete(r.free, now)
+	r.kin[[2]*eval.Module{old.Expansion.Module, now.Expansion.Module}] = true
+}
+
+// heirOf returns the instance that stands for an old one, so far as is known.
+func (r *relocation) heirOf(old *eval.Instance) *eval.Instance {
+	if change := r.changes[old]; change != nil && change.Action == Delete && change.Shift == nil {
+		return r.heirs[old]
+	}
+	return cmp.Or(r.partner(old), r.after.instanceAt(r.planned(old)))
+}
+
+func (r *relocation) nameOfOld(lenient bool) func(*eval.Instance) string {
+	return func(old *eval.Instance) string {
+		switch now := r.heirOf(old); {
+		case now != nil:
+			return now.Address.String()
+		case lenient:
+			return "unpaired " + kindOf(old)
+		default:
+			return "gone " + old.Address.String()
+		}
+	}
+}
+
+func (r *relocation) nameOfNew(lenient bool) func(*eval.Instance) string {
+	return func(now *eval.Instance) string {
+		if lenient && r.free[now] {
+			return "unpaired " + kindOf(now)
+		}
+		return now.Address.String()
+	}
+}
+
+// advance makes the pairs of the first round that has any.
+func (r *relocation) advance() bool {
+	d := r.newDiffer(r.nameOfOld(true), r.nameOfNew(true))
+	votes := r.votes()
+	var all []*candidate
+	for _, orphan := range r.orphans {
+		for _, now := range r.index.candidates(d, orphan.Old) {
+			if !r.free[now] || !r.before.root.Spend(20) {
+				continue
+			}
+			one := &candidate{old: orphan.Old, now: now, likeness: d.liken(orphan.Old, now)}
+			one.voted, one.related = votes[[2]*eval.Instance{one.old, now}], r.areKin(one.old, now)
+			if r.isPlausible(d, one) {
+				all = append(all, one)
+			}
+		}
+	}
+	for round := range rounds {
+		if r.choose(all, round) {
+			return true
+		}
+	}
+	return false
+}
+
+// areKin reports whether two instances lie in module instances that stand for each other.
+func (r *relocation) areKin(old, now *eval.Instance) bool {
+	was, is := old.Expansion.Module, now.Expansion.Module
+	if was.Call == nil {
+		return is.Call == nil || r.kin[[2]*eval.Module{was, is}]
+	}
+	return r.kin[[2]*eval.Module{was, is}] || childOf(r.partner(was.Call)) == is
+}
+
+// The least share of their arguments that two instances must agree in, if their names
+// agree and if they do not.
+const (
+	minNamedScore = 0.25
+	minScore      = 0.65
+)
+
+func (r *relocation) isPlausible(d *differ, one *candidate) bool {
+	switch {
+	case one.conflict:
+		return false
+	case one.voted:
+		return one.score >= minNamedScore
+	case !one.named && one.score < minScore, one.score < minNamedScore:
+		return false
+	case one.old.Address.Block().Equal(one.now.Address.Block()) && !(one.related && one.old.Key == one.now.Key):
+		// Another key is another element, unless the arguments single the object out.
+		// Otherwise one user's generated password would go to the next.
+		return one.isTelling() && r.index.isUnique(d, one.old)
+	default:
+		return true
+	}
+}
+
+// isAnchored reports whether more than chance makes the arguments agree.
+func (r *relocation) isAnchored(one *candidate) bool {
+	return one.named || one.voted || one.linked && !r.waits(one.old)
+}
+
+// mayBeAnonymous reports whether an object that nothing identifies may be paired for
+// looking alike. It may not if what uses it, or what stands beside it, is destroyed.
+func (r *relocation) mayBeAnonymous(one *candidate) bool {
+	was := one.old.Expansion.Module
+	if one.related && was.Call != nil && one.old.Address.Last().Name == one.now.Address.Last().Name {
+		return true
+	}
+	isLeft := func(ref reference) bool { return r.heirOf(ref.from) == nil }
+	if refs := r.referrers[one.old]; len(refs) > 0 && !slices.ContainsFunc(refs, func(ref reference) bool { return !isLeft(ref) }) {
+		return one.equal && one.isTelling() && one.related
+	}
+	return one.related || was.Call == nil || !slices.ContainsFunc(r.orphans, func(o *Change) bool {
+		return o.Old.Expansion.Module == was && r.before.hasName(o.Old)
+	})
+}
+
+// choose makes each pair in which either is the other's only best.
+func (r *relocation) choose(all []*candidate, round int) bool {
+	best, tied := map[*eval.Instance]*candidate{}, map[*eval.Instance]bool{}
+	for _, one := range all {
+		for _, end := range []*eval.Instance{one.old, one.now} {
+			order := 1
+			if best[end] != nil {
+				order = one.compare(best[end], round)
+			}
+			if order >= 0 {
+				tied[end] = order == 0
+				best[end] = one
+			}
+		}
+	}
+	var chosen []*candidate
+	for _, one := range all {
+		if best[one.old] != one || best[one.now] != one || tied[one.old] || tied[one.now] {
+			continue
+		}
+		if r.isAnchored(one) || round >= anonymously && r.mayBeAnonymous(one) {
+			chosen = append(chosen, one)
+		}
+	}
+	for _, one := range chosen {
+		r.pair(one.old, one.now)
+		r.guessed[one.old] = round == byName
+	}
+	return len(chosen) > 0
+}
+
+func (one *candidate) compare(other *candidate, round int) int {
+	order := cmp.Or(compareBools(one.named, other.named), cmp.Compare(one.score, other.score))
+	if round >= byContext {
+		order = cmp.Or(order,
+			compareBools(one.voted, other.voted),
+			compareBools(one.related, other.related),
+			compareBools(one.keepsName(), other.keepsName()),
+			compareBools(one.keepsKeys(), other.keepsKeys()))
+	}
+	if round >= byName && order == 0 {
+		order = cmp.Compare(one.sharedWords(), other.sharedWords())
+	}
+	return order
+}
+
+func (one *candidate) keepsName() bool {
+	return one.old.Address.Last().Name == one.now.Address.Last().Name
+}
+
+func (one *candidate) keepsKeys() bool { return keysOf(one.old) == keysOf(one.now) }
+
+func keysOf(i *eval.Instance) string {
+	var keys strings.Builder
+	for _, step := range i.Address {
+		keys.WriteString(step.Key.String())
+	}
+	return keys.String()
+}
+
+// sharedWords counts the words that the names and keys of both addresses hold.
+func (one *candidate) sharedWords() int {
+	words := func(i *eval.Instance) []string {
+		var all []string
+		for _, step := range i.Address {
+			all = append(all, strings.FieldsFunc(strings.ToLower(step.Name+step.Key.String()), func(r rune) bool {
+				return strings.ContainsRune(`_-./:[]" `, r)
+			})...)
+		}
+		slices.Sort(all)
+		return slices.Compact(all)
+	}
+	theirs := words(one.now)
+	return len(slices.DeleteFunc(words(one.old), func(word string) bool { return !slices.Contains(theirs, word) }))
+}
+
+func compareBools(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	default:
+		return -1
+	}
+}
+
+// settle drops the pairs that rest on others that were never made, and records the rest.
+func (r *relocation) settle(vacated []*Change) {
+	for dropped := true; dropped && !r.spent(); {
+		dropped = false
+		d := r.newDiffer(r.nameOfOld(false), r.nameOfNew(false))
+		for _, change := range vacated {
+			old, now := change.Old, r.heirs[change.Old]
+			change.Heir, change.Evidence = nil, 0
+			if now == nil {
+				continue
+			}
+			like := d.liken(old, now)
+			if like.conflict && !(now == r.partner(old) && r.followsElement(old)) {
+				delete(r.heirs, old)
+				dropped = true
+				continue
+			}
+			change.Heir, change.Evidence = now, Similar
+			if like.equal && !r.guessed[old] {
+				change.Evidence = Equal
+			}
+		}
+	}
+	for _, change := range vacated {
+		if change.Heir != nil {
+			r.bequests[change.Heir] = change
+		}
+	}
+}

@@ -1,0 +1,296 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+)
+
+// A DoubtKind says what cannot be told.
+type DoubtKind int
+
+// The kinds of doubt.
+const (
+	// Spread is for replicas that are dealt out over a list which has changed.
+	Spread DoubtKind = iota + 1
+	// Tied is for an element that may as well have moved as have been replaced.
+	Tied
+	// Order is for positions that come from Cause.
+	Order
+	// Existence is for a count or for_each that has changed and depends on Cause.
+	Existence
+	// Value is for Forces that would replace the object, if they differ.
+	Value
+	// Effect is for Forces that differ, and whose own Doubt says why that may replace.
+	Effect
+	// Setting is for a provider whose Argument, such as its region, has changed.
+	Setting
+	// Inputs is for Forces of a call that cannot be read, for the reason Err.
+	Inputs
+	// Source is for a call whose source or version has changed and cannot be read.
+	Source
+	// Destination is for moves that cannot be followed.
+	Destination
+)
+
+// A Doubt is a block that the change reaches, and whose fate cannot be told.
+type Doubt struct {
+	Kind DoubtKind
+	// New may be nil for a Destination.
+	Old, New *eval.Expansion
+	// Cause is the zero Cause if no value is unknown.
+	Cause    value.Cause
+	Forces   []Force
+	Argument string
+	// Results are what has changed, where that is not in Forces.
+	Results []eval.Result
+	Err     error
+	// Move leads to a Destination.
+	Move *moves.Move
+}
+
+// doubts returns at most one doubt for each block in each module instance.
+func (c *comparison) doubts(changes []*Change) []*Doubt {
+	byBlock := map[*eval.Expansion][]*Change{}
+	for _, change := range changes {
+		byBlock[change.Old.Expansion] = append(byBlock[change.Old.Expansion], change)
+	}
+	var all []*Doubt
+	for _, m := range c.visited {
+		if len(members(m.old)) == 0 || c.spent() {
+			continue
+		}
+		doubt := c.doubtInstances(m, byBlock[m.old])
+		for _, change := range byBlock[m.old] {
+			if doubt == nil && change.Origin == nil && change.Shift == nil {
+				doubt = c.doubtObject(change)
+			}
+		}
+		if doubt != nil {
+			doubt.Old = m.old
+			all = append(all, doubt)
+		}
+	}
+	return all
+}
+
+// doubtInstances looks at which instances a block has.
+func (c *comparison) doubtInstances(m *match, changes []*Change) *Doubt {
+	if m.now == nil || len(members(m.now)) == 0 {
+		return nil
+	}
+	told := slices.ContainsFunc(changes, func(change *Change) bool { return change.Action == Replace || change.Heir != nil })
+	doubt := &Doubt{New: m.now, Results: c.after.orders(m.now)}
+	var ok bool
+	switch {
+	case m.spread && !told:
+		doubt.Kind = Spread
+		return doubt
+	case m.tied && !told:
+		doubt.Kind = Tied
+		return doubt
+	case m.old.Mode() != m.now.Mode() && (m.old.Mode() == "for_each" || m.now.Mode() == "for_each"):
+		return nil // no address stays, so each object has a fate of its own
+	}
+	if doubt.Cause, ok = c.unknownOrder(m); ok {
+		doubt.Kind = Order
+		return doubt
+	}
+	if c.mayLoseInstances(m.old, m.now) {
+		return &Doubt{Kind: Existence, New: m.now, Cause: firstCause(m.now.Value, m.old.Value), Results: []eval.Result{m.now.Result}}
+	}
+	return nil
+}
+
+func (c *comparison) doubtObject(change *Change) *Doubt {
+	switch {
+	case change.New == nil && change.Action == Unknown:
+		found := c.after.lookup(change.Addr)
+		if move := c.moves.Last(change.Old.Address); move != nil && found.err != nil {
+			return &Doubt{Kind: Destination, New: found.block, Err: found.err, Move: move}
+		}
+		if found.err != nil {
+			return &Doubt{Kind: Source, New: found.block, Err: found.err}
+		}
+		cause, _ := change.Guard()
+		return &Doubt{Kind: Destination, New: found.block, Cause: cause, Move: c.moves.MaySelect(change.Addr)}
+	case change.New == nil || change.Action == Replace:
+		return nil
+	case isCall(change.Old):
+		return c.doubtCall(change)
+	case change.Action == Unknown:
+		return c.doubtArguments(change)
+	}
+	if s := c.byAddress.relateProviders(change.Old, change.New); s.relation != provider.Same {
+		return &Doubt{Kind: Setting, New: change.New.Expansion, Argument: s.name, Results: []eval.Result{s.is}}
+	}
+	return nil
+}
+
+func (c *comparison) doubtArguments(change *Change) *Doubt {
+	doubt := &Doubt{Kind: Effect, New: change.New.Expansion, Forces: change.Forces}
+	for _, force := range change.Forces {
+		if c.certainty(force) != provider.Unsure {
+			return doubt
+		}
+	}
+	force := change.Forces[0]
+	doubt.Cause = c.novelCause(orNull(force.Was), orNull(force.Is))
+	if force.From != nil {
+		doubt.Cause = value.Cause{Reason: value.Computed, Name: force.From.Address.String()}
+	}
+	if force.Doubt != provider.UnknownType {
+		doubt.Kind = Value
+	}
+	return doubt
+}
+
+// novelCause prefers an unknown that only one side depends on.
+func (c *comparison) novelCause(was, is *value.Value) value.Cause {
+	old, now := was.Causes(), is.Causes()
+	for _, cause := range slices.Concat(now, old) {
+		if cause.Reason == value.Limit || slices.Contains(old, cause) != slices.Contains(now, cause) {
+			return cause
+		}
+	}
+	return firstCause(is, was)
+}
+
+// doubtCall speaks of a call whose source cannot be read on one side or both.
+func (c *comparison) doubtCall(change *Change) *Doubt {
+	doubt := &Doubt{Kind: Source, New: change.New.Expansion}
+	if _, doubt.Err = change.New.Child(); doubt.Err == nil {
+		_, doubt.Err = change.Old.Child()
+	}
+	if sourceOf(change.Old) != sourceOf(change.New) || childOf(change.New) != nil {
+		return doubt
+	}
+	was, is := c.before.argumentMap(change.Old), c.after.argumentMap(change.New)
+	c.blur(change, was, is)
+	var untabled *provider.Type
+	for _, d := range untabled.Diff(was, is, c.relatePlanned) {
+		force := c.forceAt(change.New, d, was, is)
+		if !isCosmetic(force.Argument) && c.explain(force.From) == nil {
+			doubt.Forces = append(doubt.Forces, force)
+		}
+	}
+	if len(doubt.Forces) == 0 {
+		return nil
+	}
+	doubt.Kind = Inputs
+	return doubt
+}
+
+// mayLoseInstances reports whether an unknown count or for_each has changed in a way
+// other than by gaining elements.
+func (c *comparison) mayLoseInstances(old, now *eval.Expansion) bool {
+	switch {
+	case now.Known:
+		return !enumerated(old)
+	case old.Known || old.Assumed != now.Assumed:
+		return true
+	}
+	if c.byElement.relate(old.Value, now.Value) == provider.Same {
+		return c.isBlind(now.Value) && c.mayDiffer(old.Result, now.Result)
+	}
+	var was, is deciders
+	was.add(&value.Identifier{Rename: c.byElement.was.Rename, Abstract: eval.IsLoopSymbol}, old.Value)
+	is.add(&value.Identifier{Rename: c.byElement.is.Rename, Abstract: eval.IsLoopSymbol}, now.Value)
+	if !slices.Equal(was.conditions, is.conditions) {
+		return true
+	}
+	kept := make(map[value.ID]bool, len(is.elements))
+	for _, id := range is.elements {
+		kept[id] = true
+	}
+	// Where only a switch is unknown, each object that goes has a Delete of its own.
+	return !now.Assumed && slices.ContainsFunc(was.elements, func(id value.ID) bool { return !kept[id] })
+}
+
+// deciders are the parts of a count or for_each that decide which instances there are.
+// The values of a map are not among them.
+type deciders struct {
+	conditions, elements []value.ID
+	seen                 map[*value.Value]bool
+}
+
+func (d *deciders) add(ids *value.Identifier, v *value.Value) {
+	if d.seen[v] {
+		return
+	}
+	if d.seen == nil {
+		d.seen = map[*value.Value]bool{}
+	}
+	d.seen[v] = true
+	parts := eval.DecidersOf(v)
+	for _, condition := range parts.Conditions {
+		if id := ids.ID(condition); !condition.Known() && !slices.Contains(d.conditions, id) {
+			d.conditions = append(d.conditions, id)
+		}
+	}
+	for _, element := range parts.Elements {
+		d.elements = append(d.elements, ids.ID(element))
+	}
+	for _, inner := range parts.Collections {
+		d.add(ids, inner)
+	}
+}
+
+// isBlind reports whether a value may have changed although it looks the same: an error
+// or a limit hides what it is computed from, or it reads a file that cannot be named.
+func (c *comparison) isBlind(v *value.Value) bool {
+	if v.Known() {
+		return false
+	}
+	blind, ok := c.blind[v]
+	if !ok {
+		op, parts := v.Derivation()
+		switch {
+		case v.IsCollection():
+			blind = slices.ContainsFunc(v.Elems(), c.isBlind)
+		case op == "":
+			blind = slices.ContainsFunc(v.Causes(), func(cause value.Cause) bool { return cause.Reason > value.Volatile })
+		default:
+			blind = readsFile(op) || slices.ContainsFunc(parts, c.isBlind)
+		}
+		c.blind[v] = blind
+	}
+	return blind
+}
+
+func readsFile(op string) bool { return strings.HasPrefix(op, "file") || op == "templatefile" }
+
+// mayDiffer judges a value that is blind by the text that it is computed from.
+func (c *comparison) mayDiffer(was, is eval.Result) bool {
+	causes := is.Value.Causes()
+	// Past a limit, not even the sources are all known.
+	if slices.ContainsFunc(causes, func(cause value.Cause) bool { return cause.Reason == value.Limit }) {
+		return true
+	}
+	if is.Value.DerivesFrom("file", "fileset", "templatefile") &&
+		slices.ContainsFunc(is.Sources(), func(s eval.Source) bool { return s.Expr != nil && c.MayRead(s.Text(s.Expr)) }) {
+		return true
+	}
+	invalid := slices.ContainsFunc(causes, func(cause value.Cause) bool { return cause.Reason > value.Volatile })
+	return invalid && !slices.EqualFunc(was.Sources(), is.Sources(), c.sameSource)
+}
+
+func (c *comparison) sameSource(was, is eval.Source) bool {
+	if was.Expr == nil || is.Expr == nil {
+		return was == is && !c.Edited(is.Range.Filename)
+	}
+	return squeeze(was.Text(was.Expr)) == squeeze(is.Text(is.Expr))
+}
+
+func firstCause(values ...*value.Value) value.Cause {
+	for _, v := range values {
+		if causes := v.Causes(); len(causes) > 0 {
+			return causes[0]
+		}
+	}
+	return value.Cause{Reason: value.Opaque, Name: "a value that is not known"}
+}

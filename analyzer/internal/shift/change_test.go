@@ -1,0 +1,248 @@
+package shift_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+)
+
+type changeReport struct {
+	Findings []struct {
+		Rule, Severity, Message, File string
+		Moves                         []struct{ Dir, From, To string }
+		Fix                           *struct{} // JSON has only the safe ones
+	}
+	Changes []struct{ Address, Action string }
+}
+
+func readReport(t *testing.T) changeReport {
+	t.Helper()
+	var report changeReport
+	if err := json.Unmarshal([]byte(runAll(t, "--format", "json")), &report); err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
+
+// verdict gives the certain changes, then a line for each finding.
+func verdict(t *testing.T) string {
+	t.Helper()
+	report := readReport(t)
+	var changes []string
+	for _, c := range report.Changes {
+		changes = append(changes, map[string]string{"delete": "-", "replace": "±"}[c.Action]+c.Address)
+	}
+	lines := []string{strings.Join(changes, " ")}
+	for _, f := range report.Findings {
+		line := f.Severity + " " + f.Rule
+		for _, m := range f.Moves {
+			line += fmt.Sprintf(" %s:%s>%s", m.Dir, m.From, m.To)
+		}
+		if f.Fix != nil {
+			line += " safe"
+		}
+		lines = append(lines, line)
+	}
+	return strings.NewReplacer("terraform_data", "t", `"`, "'").Replace(strings.TrimSpace(strings.Join(lines, "\n")))
+}
+
+// judge checks each verdict, and that --fix leaves no change where every fix is safe.
+func judge(t *testing.T, scenarios []scenario) {
+	t.Helper()
+	for _, s := range scenarios {
+		t.Run(s.name, func(t *testing.T) {
+			enter(t, s.files)
+			if got := verdict(t); got != s.want {
+				t.Fatalf("got:\n%s\nwant:\n%s\n%s", got, s.want, runAll(t))
+			}
+			if safe := strings.Count(s.want, " safe"); safe > 0 && safe == strings.Count(s.want, "missing-move") && !strings.Contains(s.want, "destroyed") {
+				runAll(t, "--fix")
+				if got := verdict(t); got != "" {
+					t.Errorf("after --fix:\n%s", got)
+				}
+			}
+		})
+	}
+}
+
+func resource(typ, name, body string) string {
+	return block(fmt.Sprintf("resource %q %q", typ, name), body)
+}
+
+func object(name, body string) string { return resource("terraform_data", name, body) }
+
+func code(blocks ...string) files { return files{"main.tf": strings.Join(blocks, "")} }
+
+func added(text string) string   { return "«¦" + text + "»" }
+func removed(text string) string { return "«" + text + "¦»" }
+
+var (
+	kept    = object("kept", `input = 1`)
+	appCode = "variable \"name\" {}\n" + object("disk", "triggers_replace = var.name") + object("host", "triggers_replace = terraform_data.disk.id")
+	app     = files{"app/main.tf": appCode}
+)
+
+func TestMissingMoves(t *testing.T) {
+	const db = `triggers_replace = "db"`
+	password := func(name string) string { return resource("random_password", name, "length = 16") }
+	judge(t, []scenario{
+		{"rename", code(object("«a¦b»", db)), "-t.a\nerror missing-move .:t.a>t.b safe"},
+		{"rename and edit", code(object("«a¦b»", db+"; input = «1¦2»")), "-t.a\nwarning missing-move .:t.a>t.b"},
+		{"another object", code(object("«a¦b»", `triggers_replace = "«db¦cache»"`)), "-t.a\nnote resource-destroyed"},
+		{
+			"what refers to it follows", code(object("«a¦b»", db), object("user", "triggers_replace = terraform_data.«a¦b».id")),
+			"-t.a ±t.user\nerror missing-move .:t.a>t.b safe",
+		},
+		{
+			"references are followed through other moves",
+			code(object("«a¦x»", db), object("«b¦y»", `triggers_replace = "q"`), object("«c¦p»", "triggers_replace = terraform_data.«a¦y».id"), object("«d¦q»", "triggers_replace = terraform_data.«b¦x».id")),
+			"-t.a -t.b -t.c -t.d\nerror missing-move .:t.a>t.x safe\nerror missing-move .:t.b>t.y safe\nerror missing-move .:t.d>t.p safe\nerror missing-move .:t.c>t.q safe",
+		},
+		{"a tie is left alone", code(object("«a¦x»", db), object("«b¦y»", db)), "-t.a -t.b\nnote resource-destroyed\nnote resource-destroyed"},
+		{"all instances at once", code(object("«a¦b»", "count = 2; "+db)), "-t.a[0] -t.a[1]\nerror missing-move .:t.a>t.b safe"},
+		{
+			"a call", with(code(block(`module "«app¦web»"`, `source = "./app"; name = "shop"`)), app),
+			"-module.app.t.disk -module.app.t.host\nerror missing-move .:module.app>module.web safe",
+		},
+		{
+			"another call of the same module", with(code(block(`module "«app¦web»"`, `source = "./app"; name = "«shop¦blog»"`)), app),
+			"-module.app.t.disk -module.app.t.host\nnote resource-destroyed",
+		},
+		{
+			"count on a call", with(code(block(`module "app"`, `source = "./app"; name = "shop"«¦; count = 1»`)), app),
+			"-module.app.t.disk -module.app.t.host\nerror missing-move .:module.app>module.app[0] safe",
+		},
+		{"count on a call, in OpenTofu", with(files{"main.tofu": block(`module "app"`, `source = "./app"; name = "shop"«¦; count = 1»`)}, app), ""},
+		{
+			"inside a module that is called twice",
+			files{
+				"main.tf":     block(`module "p"`, `source = "./app"; name = "p"`) + block(`module "q"`, `source = "./app"; name = "q"`),
+				"app/main.tf": "variable \"name\" {}\n" + object("«a¦b»", "triggers_replace = var.name"),
+			},
+			"-module.p.t.a -module.q.t.a\nerror missing-move app:t.a>t.b safe",
+		},
+		{
+			"folded into for_each",
+			code(removed(object("a", `triggers_replace = "a"`)+object("b", `triggers_replace = "b"`)), added(object("all", `for_each = toset(["a", "b"]); triggers_replace = each.key`))),
+			"-t.a -t.b\nerror missing-move .:t.a>t.all['a'] .:t.b>t.all['b'] safe",
+		},
+		{
+			"a new key", code(object("x", `for_each = { «a¦n» = "one", b = "two" }; triggers_replace = each.value`)),
+			"-t.x['a']\nerror missing-move .:t.x['a']>t.x['n'] safe",
+		},
+		{
+			"one user's password is not the next one's", code(resource("random_password", "x", `for_each = toset(["«bob¦eve»"]); length = 16`)),
+			"-random_password.x['bob']\nwarning resource-destroyed",
+		},
+		{
+			"nor under another name",
+			code(password("«bob¦eve»"), object("«bob¦eve»", `triggers_replace = "«bob¦eve»"; input = random_password.«bob¦eve».result`)),
+			"-random_password.bob -t.bob\nwarning resource-destroyed\nnote resource-destroyed",
+		},
+		{
+			"a misspelt moved", code(object("«a¦b»", db), added(block("moved", "from = terraform_data.aa; to = terraform_data.b"))),
+			"-t.a\nerror missing-move .:t.a>t.b",
+		},
+		{
+			"a published module",
+			files{"modules/m/main.tf": "variable \"on\" {}\nvariable \"all\" {}\n" +
+				object("«a¦b»", "count = var.on ? 1 : 0; triggers_replace = var.all.name") + object("«c¦d»", "for_each = var.all; triggers_replace = each.value.name")},
+			"error missing-move modules/m:t.a>t.b safe\nerror missing-move modules/m:t.c>t.d safe",
+		},
+		{
+			"a key that another deployment still has",
+			files{
+				"main.tf":    "variable \"m\" {}\n" + object("x", "for_each = var.m; triggers_replace = each.value"),
+				"dev.tfvars": `m = { «a¦n» = "one" }`, "prod.tfvars": `m = { a = "one" }`,
+			},
+			"-t.x['a']\nerror missing-move .:t.x['a']>t.x['n']",
+		},
+		{
+			"a call that is not installed", code(block(`module "«a¦b»"`, `source = "acme/vpc/aws"; name = "main"`)),
+			"error missing-move .:module.a>module.b safe",
+		},
+		{
+			"a data source moves along",
+			files{
+				"main.tf":   kept + removed(`data "aws_region" "here" {}`+"\n"+object("a", "triggers_replace = data.aws_region.here.name")) + added(block(`module "m"`, `source = "./m"`)),
+				"m/main.tf": added(`data "aws_region" "current" {}` + "\n" + object("a", "triggers_replace = data.aws_region.current.name")),
+			},
+			"-t.a\nerror missing-move .:t.a>module.m.t.a safe",
+		},
+	})
+}
+
+func TestManyMovesToOneFile(t *testing.T) {
+	content := files{"moved.tf": block("moved", "from = terraform_data.old; to = terraform_data.kept"), "main.tf": kept}
+	for n := range 50 {
+		content["main.tf"] += object(fmt.Sprintf("«a¦b»%d", n), fmt.Sprintf(`triggers_replace = "v%d"`, n))
+	}
+	enter(t, content)
+	runAll(t, "--fix")
+	written, err := os.ReadFile("moved.tf")
+	if got := verdict(t); err != nil || got != "" || strings.Count(string(written), "moved {") != 51 {
+		t.Errorf("after --fix: %q, %v\n%s", got, err, written)
+	}
+}
+
+func TestDestroyed(t *testing.T) {
+	bucket := func(more string) string { return resource("aws_s3_bucket", "b", `bucket = "logs"`+more) }
+	removal := func(destroy string) string {
+		return added("removed {\n  from = aws_s3_bucket.b\n  lifecycle {\n    destroy = " + destroy + "\n  }\n}\n")
+	}
+	judge(t, []scenario{
+		{"holds data", code(kept, removed(bucket(""))), "-aws_s3_bucket.b\nwarning resource-destroyed"},
+		{"a whole file", files{"main.tf": kept, "more.tf": removed(bucket("") + object("a", ""))}, "-aws_s3_bucket.b -t.a\nwarning resource-destroyed"},
+		{"meant", code(kept, removed(bucket("")), removal("true")), "-aws_s3_bucket.b"},
+		{"forgotten", code(kept, removed(bucket("")), removal("false")), ""},
+		{"protected", code(bucket("; count = «1¦0»; lifecycle { prevent_destroy = true }")), "-aws_s3_bucket.b[0]\nerror resource-destroyed"},
+		{"never deployed", code(kept, removed(bucket("; count = 0"))), ""},
+		{"may not exist", code("variable \"on\" {}\n", removed(bucket("; count = var.on ? 1 : 0"))), "warning resource-destroyed"},
+		{"a narrower switch", code("variable \"a\" {}\nvariable \"b\" {}\n", bucket("; count = var.a«¦ && var.b» ? 1 : 0")), "note unchecked-change"},
+		{"unknown keys gain one", code("variable \"m\" {}\n", object("x", "for_each = merge(var.m, { a = 1«¦, b = 2» })")), ""},
+		{"unknown keys lose one", code("variable \"m\" {}\n", object("x", "for_each = merge(var.m, { a = 1«, b = 2¦» })")), "note unchecked-change"},
+		{
+			"a move onto an address in use",
+			code(object("x", `count = «2¦1»; triggers_replace = [«"ann", ¦»"bob"][count.index]`), added(block("moved", "from = terraform_data.x[1]; to = terraform_data.x[0]"))),
+			"±t.x[0] -t.x[1]\nerror instance-shift",
+		},
+	})
+}
+
+func TestReplaced(t *testing.T) {
+	const open = "variable \"v\" {}\n"
+	role := resource("aws_iam_role", "r", `name = "r"; path = "«/¦/jobs/»"`)
+	trigger := func(on string) string { return object("b", "lifecycle { replace_triggered_by = ["+on+"] }") }
+	library := func(variables, value string) files {
+		return files{"modules/m/main.tf": variables + object("a", "triggers_replace = "+value)}
+	}
+	judge(t, []scenario{
+		{"in place", code(object("a", "input = «1¦2»")), ""},
+		{"cascade", code(object("a", "triggers_replace = «1¦2»"), object("b", "triggers_replace = terraform_data.a.id")), "±t.a ±t.b\nnote forced-replacement"},
+		{"a written argument stays known", code(role, object("b", "triggers_replace = aws_iam_role.r.name")), "±aws_iam_role.r\nnote forced-replacement"},
+		{"an update renews an output", code(object("a", "input = «1¦2»"), object("b", "triggers_replace = terraform_data.a.output")), "±t.b\nnote forced-replacement"},
+		{"ignored", code(object("a", "triggers_replace = «1¦2»; lifecycle { ignore_changes = [triggers_replace] }")), ""},
+		{"one key ignored", code(resource("null_resource", "a", `triggers = { k = "«1¦2»", l = 1 }; lifecycle { ignore_changes = [triggers["k"]] }`)), ""},
+		{"triggered", code(object("a", "input = «1¦2»"), trigger("terraform_data.a")), "±t.b\nnote forced-replacement"},
+		{"another attribute", code(object("a", "input = «1¦2»"), trigger("terraform_data.a.id")), ""},
+		{"a trigger that is created", code(added(object("a", "")), object("b", "«¦lifecycle { replace_triggered_by = [terraform_data.a] }»")), ""},
+		{"another object", code(object("p", ""), object("q", ""), object("a", "triggers_replace = terraform_data.«p¦q».id")), "±t.a\nnote forced-replacement"},
+		{"text around an unknown", code(open, object("a", `triggers_replace = "${var.v}-«a¦b»"`)), "±t.a\nnote forced-replacement"},
+		{"text put together otherwise", code(open, object("a", `triggers_replace = «"${var.v}-a-b"¦format("%s-b", join("-", [var.v, "a"]))»`)), ""},
+		{"a literal becomes an unknown", code(open, object("a", `triggers_replace = «"x"¦var.v»`)), "note unchecked-change"},
+		{"new on every plan", code(object("a", `triggers_replace = timestamp(); input = «1¦2»`)), ""},
+		{"a data source asks for another", code(block(`data "aws_ami" "i"`, `name_regex = "«a¦b»"`), object("a", "triggers_replace = data.aws_ami.i.id")), "note unchecked-change"},
+		{"a type that is not known", code(resource("acme_thing", "a", "size = «1¦2»")), "note unchecked-change"},
+		{"its tags", code(resource("acme_thing", "a", "tags = { a = «1¦2» }")), ""},
+		{"another region", code(block(`provider "aws"`, `region = "«eu¦us»-west-1"`), resource("aws_sqs_queue", "q", `name = "q"`)), "note unchecked-change"},
+		{"callers cannot be setting a new variable", library(added(block(`variable "v"`, "default = null")), `«"x"¦coalesce(var.v, "x")»`), ""},
+		{"callers rely on a default", library(block(`variable "v"`, `default = "«a¦b»"`), "var.v"), "±t.a\nnote forced-replacement"},
+		{
+			"one edit in two deployments",
+			files{"main.tf": open + object("a", `triggers_replace = "${var.v}-«a¦b»"`), "dev.tfvars": `v = "dev"`, "prod.tfvars": `v = "prod"`},
+			"±t.a ±t.a\nnote forced-replacement",
+		},
+	})
+}

@@ -1,0 +1,102 @@
+package shift
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/plan"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+)
+
+func (r *report) reportReplaced(changes []*plan.Change) {
+	places, groups := byPlace(changes, func(change *plan.Change) site { return r.locateForce(ownForce(change.Forces), change.New.Expansion) })
+	for n, group := range groups {
+		group = gravestFirst(group)
+		first, all := group[0], slices.Concat(group, r.following(group))
+		f := r.finding(forcedReplacement, places[n], first.New.Expansion)
+		f.Severity = severityOf(all...)
+		f.Message = forcePhrase(first.Forces) + " replaces " + andMore(first.Addr.String(), len(group))
+		f.Details = listed(first.Forces, difference)
+		if len(group) > 1 {
+			f.Details = append(f.Details, listed(group[1:], func(change *plan.Change) string {
+				return fmt.Sprintf("and %s, by its %s", change.Addr, list(argumentsOf(change.Forces)))
+			})...)
+		}
+		f.Details = slices.Concat(f.Details, r.cascade(group), caveats(all))
+		f.Trail = append(f.Trail, declaredAt(places[n], first.New.Expansion)...)
+		f.Hint, f.Subject = "keep the deployed value; or, if the replacement is meant, "+accept(forcedReplacement.Name), subjectOf(group)
+		r.add(f)
+	}
+}
+
+// declaredAt leads from an edit to its block, if it lies elsewhere.
+func declaredAt(edit site, x *eval.Expansion) []analyzer.Step {
+	if isWithin(edit.at, x.Block.Range) {
+		return nil
+	}
+	return []analyzer.Step{{Range: x.Block.Header, Note: x.Name() + " is declared here"}}
+}
+
+// ownForce prefers a difference that does not just follow from another object.
+func ownForce(forces []plan.Force) plan.Force {
+	return forces[max(slices.IndexFunc(forces, func(force plan.Force) bool { return force.From == nil }), 0)]
+}
+
+// locateForce finds the edit that makes an argument differ.
+func (r *report) locateForce(force plan.Force, block *eval.Expansion) site {
+	if force.Argument == "" {
+		return headerInRepo(block)
+	}
+	at := r.locate([]eval.Result{force.In.Argument(force.Argument)}, clues{added: leavesOf(force.Is), removed: leavesOf(force.Was)})
+	x := force.In.Expansion
+	if a := x.Block.Attr(force.Argument); a != nil && isEditable(a.SrcRange) {
+		return at.or(site{at: a.Expr.Range()})
+	}
+	return at.or(headerInRepo(x))
+}
+
+// leavesOf returns the first few known parts of a value, which an edit may spell out.
+func leavesOf(v *value.Value) []*value.Value {
+	const enough = 20
+	var leaves []*value.Value
+	for queue, n := []*value.Value{v}, 0; v != nil && n < len(queue) && n < 10*enough && len(leaves) < enough; n++ {
+		_, operands := queue[n].Derivation()
+		if queue[n].IsPrimitive() {
+			leaves = append(leaves, queue[n])
+		}
+		queue = slices.Concat(queue, queue[n].Elems()[:min(queue[n].Len(), enough)], operands)
+	}
+	return leaves
+}
+
+func forcePhrase(forces []plan.Force) string {
+	if force := ownForce(forces); force.Trigger {
+		return fmt.Sprintf("changing %s, through replace_triggered_by,", force.In.Address)
+	}
+	return "changing " + list(argumentsOf(forces))
+}
+
+// difference says how an argument differs. Only short values are worth a line.
+func difference(force plan.Force) string {
+	isShort := func(v *value.Value) bool {
+		return v.IsPrimitive() && v.Printable() && len(v.Text()) <= maxLabel && !strings.Contains(v.Text(), "\n")
+	}
+	isUnset := func(v *value.Value) bool { return v == nil || v.Kind() == value.Null }
+	switch was, is := force.Was, force.Is; {
+	case force.Path == "":
+		return fmt.Sprintf("%s is replaced", force.In.Address)
+	case force.From != nil && !force.Trigger:
+		return fmt.Sprintf("%s comes from %s, and is not known until apply", force.Path, force.From.Address)
+	case isUnset(was) && !isUnset(is) && isShort(is):
+		return fmt.Sprintf("%s was not set, and becomes %s", force.Path, show(is))
+	case isUnset(is) && !isUnset(was) && isShort(was):
+		return fmt.Sprintf("%s was %s, and is no longer set", force.Path, show(was))
+	case !isUnset(was) && !isUnset(is) && isShort(was) && isShort(is):
+		return fmt.Sprintf("%s was %s, and becomes %s", force.Path, show(was), show(is))
+	default:
+		return force.Path + " has another value"
+	}
+}

@@ -1,0 +1,223 @@
+package shift
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
+	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
+	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/plan"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
+)
+
+// A proposal is a finding of missing-move, with the blocks that would repair it.
+type proposal struct {
+	engine.Finding
+	statements []statement
+}
+
+// A statement is a moved block that one deployment lacks.
+type statement struct {
+	engine.Move
+	// edit writes it. Its Range has no Filename where it cannot be written.
+	edit analyzer.Edit
+	// safe and fromInputs are what this deployment alone can say.
+	safe, fromInputs bool
+}
+
+func (r *report) reportMoves(missing []*plan.Move) {
+	if d := r.deployment(); d.Sample {
+		missing = slices.DeleteFunc(slices.Clone(missing), func(move *plan.Move) bool { return move.In.Call == nil })
+	}
+	places, groups := byPlace(missing, r.locateMove)
+	for n, group := range groups {
+		var changes []*plan.Change
+		var p proposal
+		for _, move := range group {
+			changes = append(changes, move.Changes...)
+			if s, ok := r.statementOf(move); ok {
+				p.statements = append(p.statements, s)
+			}
+		}
+		p.Finding = r.finding(missingMove, places[n], arrival(group[0]).Expansion)
+		p.Message, p.Hint, p.Subject = movesMessage(group, changes), r.movesHint(group), subjectOf(changes)
+		if slices.ContainsFunc(group, func(move *plan.Move) bool { return move.Evidence != plan.Equal }) {
+			p.Severity = analyzer.Warning
+			p.Details = []string{"the arguments are alike, not equal, so check that it is the same object"}
+		}
+		p.Details = slices.Concat(p.Details, r.cascade(changes), caveats(changes))
+		if r.finish(&p.Finding) {
+			r.proposals = append(r.proposals, p)
+		}
+	}
+}
+
+// arrival returns the instance at which an object's new address parts from its old one.
+func arrival(move *plan.Move) *eval.Instance {
+	change := move.Changes[0]
+	i := change.Heir
+	for i.Expansion.Module.Call != nil && !change.Addr.HasPrefix(i.Expansion.Module.Address) {
+		i = i.Expansion.Module.Call
+	}
+	return i
+}
+
+func (r *report) locateMove(move *plan.Move) site {
+	to, v := arrival(move), move.Changes[0].Vacancy
+	switch {
+	case move.Rival != nil:
+		return site{at: move.Rival.Block.Attr("from").Expr.Range()}.inRepo(to.Expansion)
+	case v.Move != nil && r.isWritten(v.Move.Block.Range):
+		return site{at: v.Move.Block.Attr("to").Expr.Range()}
+	case v.Block != to.Expansion:
+		return headerInRepo(to.Expansion)
+	case v.Block.Mode() != v.Lost.Expansion.Mode() || to.EachKey == nil:
+		return repeatInRepo(v.Block)
+	default:
+		return r.locate([]eval.Result{v.Block.Result}, clues{added: []*value.Value{to.EachKey}}).or(repeatInRepo(v.Block))
+	}
+}
+
+func movesMessage(group []*plan.Move, changes []*plan.Change) string {
+	move := group[0]
+	from, to := slices.Concat(move.In.Address, move.From), slices.Concat(move.In.Address, move.To)
+	if len(group) > 1 {
+		return fmt.Sprintf("%s and %d more have new addresses and no moved blocks, so %d objects are destroyed and created again",
+			from, len(group)-1, len(changes))
+	}
+	what := "it is"
+	if len(changes) > 1 {
+		what = fmt.Sprintf("its %d objects are", len(changes))
+	} else if from.Last().Type == addrs.Module {
+		what = "what it holds is"
+	}
+	return fmt.Sprintf("%s is now %s, and no moved block leads there, so %s destroyed and created again", from, to, what)
+}
+
+func (r *report) movesHint(group []*plan.Move) string {
+	first := group[0]
+	if first.Rival != nil {
+		return fmt.Sprintf("correct the moved block, which starts at an address that is not deployed\n  from = %s",
+			slices.Concat(first.In.Address, first.From)[min(len(first.Rival.In), len(first.In.Address)):])
+	}
+	var blocks []string
+	for _, move := range group {
+		blocks = append(blocks, moves.Format(move.From, move.To))
+	}
+	instruction := "say where it has gone"
+	if first.Keyless {
+		instruction = "say where each deployed instance has gone, with its key in place of *"
+	}
+	if dir := first.In.Frame.Module.Dir; dir != r.WorkDir {
+		instruction += ", in " + vfs.Rel(r.WorkDir, dir)
+	}
+	return instruction + "\n" + strings.TrimSuffix(spelled(blocks), "\n")
+}
+
+// spelled lays the first few moved blocks out for a hint.
+func spelled(blocks []string) string {
+	text := indented(strings.Join(blocks[:min(len(blocks), maxListed)], ""))
+	if more := len(blocks) - maxListed; more > 0 {
+		text += fmt.Sprintf("  # and %d more; --format json lists them all\n", more)
+	}
+	return text
+}
+
+// statementOf reports false for a move whose keys are not known, or are secret.
+func (r *report) statementOf(move *plan.Move) (statement, bool) {
+	text := moves.Format(move.From, move.To)
+	if move.Keyless || r.redact(text) != text || slices.ContainsFunc(move.Changes, hasHiddenKey) {
+		return statement{}, false
+	}
+	module := move.In.Frame.Module
+	s := statement{
+		Move: engine.Move{Dir: module.Dir, From: move.From.String(), To: move.To.String()},
+		safe: move.Evidence == plan.Equal, fromInputs: move.FromInputs,
+	}
+	switch {
+	case deploy.IsInstalled(module.Dir) || !moves.Supported(move.In.Frame):
+	case move.Rival == nil:
+		s.edit, _ = placeMoved(module, moves.Block(module, move.To[0]), text)
+	case move.Rival.In.Equal(move.In.Address.Block()):
+		// It may be there for a deployment that we do not know of.
+		s.edit, s.safe = analyzer.Edit{Range: move.Rival.Block.Attr("from").Expr.Range(), Text: s.From}, false
+	}
+	if name := s.edit.Range.Filename; name != "" {
+		r.out.Sources[name] = r.read(name)
+	}
+	return s, true
+}
+
+// missingMoves returns the findings of missing-move with their fixes. A moved block acts
+// on every deployment of its module, so it is safe only if they all agree on it.
+func (c *checker) missingMoves(reports []*report) *engine.Result {
+	type end struct{ dir, address string }
+	sources, targets := map[end]string{}, map[end]string{}
+	disputed, wanting := map[end]bool{}, map[engine.Move]int{}
+	for _, r := range reports {
+		for _, p := range r.proposals {
+			for _, s := range p.statements {
+				from, to := end{s.Dir, s.From}, end{s.Dir, s.To}
+				disputed[from] = disputed[from] || !s.safe || cmp.Or(targets[from], s.To) != s.To
+				disputed[to] = disputed[to] || cmp.Or(sources[to], s.From) != s.From
+				targets[from], sources[to] = s.To, s.From
+				wanting[s.Move]++
+			}
+		}
+	}
+	users := map[string]int{}
+	isSafe := func(s statement) bool {
+		if _, counted := users[s.Dir]; s.fromInputs && !counted {
+			users[s.Dir] = len(slices.DeleteFunc(c.Now.Using(s.Dir), func(d *deploy.Deployment) bool { return d.Sample }))
+		}
+		shared := !s.fromInputs || wanting[s.Move] >= users[s.Dir]
+		return shared && !disputed[end{s.Dir, s.From}] && !disputed[end{s.Dir, s.To}]
+	}
+	result := &engine.Result{}
+	for _, r := range reports {
+		for _, p := range r.proposals {
+			result.Findings = append(result.Findings, p.withFix(isSafe))
+		}
+	}
+	return result
+}
+
+func (p proposal) withFix(isSafe func(statement) bool) engine.Finding {
+	f := p.Finding
+	fix := &analyzer.Fix{Title: "Add moved block", Safe: true}
+	for _, s := range p.statements {
+		f.Moves = append(f.Moves, s.Move)
+		if s.edit.Range.Filename == "" {
+			continue
+		}
+		if s.edit.Range.Start.Byte != s.edit.Range.End.Byte {
+			fix.Title = "Correct the moved block"
+		}
+		fix.Edits, fix.Safe = append(fix.Edits, s.edit), fix.Safe && isSafe(s)
+	}
+	if len(fix.Edits) > 0 && len(fix.Edits) == len(p.statements) {
+		f.Fix = fix
+	}
+	if f.Fix != nil && !fix.Safe && !slices.ContainsFunc(p.statements, func(s statement) bool { return !s.safe }) {
+		f.Details = append(slices.Clone(f.Details), "--fix leaves this to you: the block would also act on deployments that do not have the same keys")
+	}
+	return f
+}
+
+func hasHiddenKey(change *plan.Change) bool {
+	for _, i := range []*eval.Instance{change.Old, change.Heir} {
+		for ; i != nil; i = i.Expansion.Module.Call {
+			if i.EachKey != nil && !i.Key.IsAny() && !i.EachKey.Printable() {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,185 @@
+package shift
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/plan"
+	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
+)
+
+const readThePlan = "read a real plan before you merge"
+
+func (r *report) reportDoubts(doubts []*plan.Doubt) {
+	doubts = slices.DeleteFunc(slices.Clone(doubts), func(doubt *plan.Doubt) bool {
+		switch {
+		case doubt.Cause.Reason == value.Limit:
+			r.uncompared(fmt.Errorf("%s depends on %s", doubt.Old.Name(), doubt.Cause))
+		case errors.Is(doubt.Err, scope.ErrLimit):
+			r.uncompared(fmt.Errorf("%s is not followed: %w", doubt.Old.Name(), doubt.Err))
+		default:
+			return false
+		}
+		return true
+	})
+	places, groups := byPlace(doubts, r.locateDoubt)
+	for n, group := range groups {
+		first := group[0]
+		f := r.finding(uncheckedChange, places[n], first.New)
+		f.Message, f.Hint = doubtMessage(first), r.doubtHint(first)
+		var others []string
+		for _, doubt := range group {
+			if name := doubt.Old.Name(); name != first.Old.Name() && !slices.Contains(others, name) {
+				others = append(others, name)
+			}
+		}
+		if len(others) > 0 {
+			f.Details = []string{"nor can it be told for " + list(others)}
+		}
+		if first.New != nil {
+			f.Trail = append(f.Trail, declaredAt(places[n], first.New)...)
+		}
+		r.add(f)
+	}
+}
+
+func (r *report) locateDoubt(doubt *plan.Doubt) site {
+	switch {
+	case doubt.Move != nil:
+		return site{at: doubt.Move.Block.Attr("to").Expr.Range()}.inRepo(doubt.New)
+	case doubt.Kind == plan.Source:
+		return sourceInRepo(doubt.New)
+	case len(doubt.Forces) > 0:
+		return r.locateForce(ownForce(doubt.Forces), doubt.New)
+	default:
+		return r.locate(doubt.Results, clues{}).or(repeatInRepo(doubt.New))
+	}
+}
+
+func doubtMessage(doubt *plan.Doubt) string {
+	name := doubt.Old.Name()
+	if doubt.New != nil && doubt.Kind != plan.Destination {
+		name = doubt.New.Name()
+	}
+	arguments := list(argumentsOf(doubt.Forces))
+	switch doubt.Kind {
+	case plan.Spread:
+		return fmt.Sprintf("the replicas of %s are spread over a list that has changed, so some of them get another element", name)
+	case plan.Tied:
+		return fmt.Sprintf("cannot tell whether an element of %s was moved and edited, which would shift it, or replaced by another", name)
+	case plan.Order:
+		return fmt.Sprintf("cannot tell whether this change shifts the instances of %s: they depend on %s", name, doubt.Cause)
+	case plan.Existence:
+		return fmt.Sprintf("cannot tell whether this change destroys instances of %s: which there are depends on %s", name, doubt.Cause)
+	case plan.Value:
+		return fmt.Sprintf("%s is replaced if its %s changes, and that depends on %s", name, arguments, doubt.Cause)
+	case plan.Effect:
+		return fmt.Sprintf("changing %s may replace %s: %s", arguments, name, effectPhrase(doubt.Forces[0].Doubt))
+	case plan.Setting:
+		return fmt.Sprintf("the %s of the provider of %s may have changed, so the plan may look for the object elsewhere", doubt.Argument, name)
+	case plan.Inputs:
+		return fmt.Sprintf("cannot tell what changing %s does inside %s: %v", arguments, name, doubt.Err)
+	case plan.Source:
+		return fmt.Sprintf("cannot tell what the new source or version of %s destroys or replaces: the two cannot both be read", name)
+	default:
+		if doubt.Err != nil {
+			return fmt.Sprintf("cannot tell whether %s is moved to an address that %s declares: %v", name, doubt.New.Name(), doubt.Err)
+		}
+		return fmt.Sprintf("cannot tell whether the moved blocks cover every instance of %s: which there are depends on %s", name, doubt.Cause)
+	}
+}
+
+func effectPhrase(doubt provider.Doubt) string {
+	switch doubt {
+	case provider.UnknownType:
+		return "tfsteady does not know this resource type"
+	case provider.UnknownArgument:
+		return "tfsteady does not know this argument"
+	case provider.VersionsDiffer:
+		return "that depends on the version of the provider"
+	case provider.DeployedValue:
+		return "it does, unless the deployed object has that value already"
+	default:
+		return "the provider decides by the old and the new value"
+	}
+}
+
+func (r *report) doubtHint(doubt *plan.Doubt) string {
+	switch {
+	case doubt.Kind == plan.Source:
+		return "run terraform get first: a git clone then holds both versions, if each is a tag or a commit; or " + readThePlan
+	case doubt.Err != nil:
+		return "run terraform get first, so that the module can be compared; or " + readThePlan
+	case doubt.Cause.Reason != value.Unset:
+		return readThePlan
+	case r.deployment().Source == deploy.Library:
+		return "check that it holds for what callers pass as " + doubt.Cause.Name + ", or tell them in the release notes"
+	default:
+		return "give " + doubt.Cause.Name + " its value with --var-file or a deployment block; or " + readThePlan
+	}
+}
+
+// reportUnloaded speaks of a deployment of which one side cannot be read.
+func (r *report) reportUnloaded(err error) {
+	d := r.deployment()
+	at := r.locate(nil, clues{})
+	why, hint := err.Error(), readThePlan
+	if broken := (*fs.PathError)(nil); errors.As(err, &broken) {
+		why = fmt.Sprintf("%s cannot be read, now or at the base: %v", vfs.Rel(r.WorkDir, broken.Path), vfs.Reason(broken))
+		at = at.or(r.startOf(broken.Path))
+	}
+	if at.at.Filename == "" && len(d.Reads) > 0 {
+		at = r.startOf(d.Reads[0])
+	}
+	if at.at.Filename == "" || d.Sample {
+		return
+	}
+	f := r.finding(uncheckedChange, at, nil)
+	f.Message, f.Hint = fmt.Sprintf("cannot tell what this change does to the deployment %s: %s", d.Name, why), hint
+	r.add(f)
+}
+
+// reportRemoved speaks of a deployment that the code no longer has. No plan runs for it.
+func (r *report) reportRemoved(old *deploy.Tree) {
+	d := r.deployment()
+	if old == nil || d.Sample || d.Source == deploy.Library {
+		return
+	}
+	root := old.Frames[0].Module
+	first := slices.IndexFunc(root.Blocks, func(b *analyzer.Block) bool { return b.Type == "resource" || b.Type == "module" })
+	if first < 0 {
+		return
+	}
+	at := site{at: root.Blocks[first].Header}
+	for _, name := range slices.Concat(d.VarFiles(), d.Reads) {
+		if r.isGone(name) && r.Base.Changed(name) {
+			at = r.startOf(name)
+		}
+	}
+	if !r.isGone(at.at.Filename) {
+		at = r.locate(nil, clues{}).or(r.startOf(at.at.Filename))
+	}
+	f := r.finding(uncheckedChange, at, nil)
+	f.Message = fmt.Sprintf("the deployment %s is gone from the code, so no plan will tell what becomes of its objects", d.Name)
+	f.Hint = "destroy it before you merge, or make sure that another deployment takes over its state"
+	r.add(f)
+}
+
+// sourceInRepo returns the version or source of a call, or of the one that installs it.
+func sourceInRepo(x *eval.Expansion) site {
+	x = inRepo(x)
+	for _, name := range []string{"version", "source"} {
+		if a := x.Block.Attr(name); a != nil && x.Block.Type == "module" {
+			return site{at: a.Expr.Range()}
+		}
+	}
+	return site{at: x.Block.Header}
+}
