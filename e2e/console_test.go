@@ -41,7 +41,7 @@ func askConsole(t *testing.T, exprs []string) []string {
 	w.write(files{"main.tf": "locals {\n answers = base64encode(jsonencode([\n" + questions.String() + "]))\n}\n"})
 	w.stdin = "local.answers\n"
 	out := strings.TrimSpace(w.must(*consoleTool, "console"))
-	printed, err := base64.StdEncoding.DecodeString(strings.Trim(out[strings.LastIndex(out, "\n")+1:], `"`))
+	printed, err := base64.StdEncoding.DecodeString(strings.Trim(out, `"`))
 	var lines []string
 	if err = errors.Join(err, json.Unmarshal(printed, &lines)); err != nil {
 		t.Fatalf("%v in %.500s", err, out)

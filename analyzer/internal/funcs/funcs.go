@@ -25,7 +25,7 @@ type Host interface {
 	Catching() bool
 	// ReadFile reads a file named as the configuration names it.
 	ReadFile(name string) ([]byte, error)
-	// ReadDir lists a directory, and Stat describes what a name leads to.
+	// ReadDir lists a directory, perhaps with repeats, and Stat describes what a name leads to.
 	ReadDir(dir string) ([]fs.DirEntry, error)
 	Stat(name string) (fs.FileInfo, error)
 	// Consult records that the result depends on a directory, or a file in its list.

@@ -45,7 +45,10 @@ func conversion(ty cty.Type) entry {
 
 // quantifier makes anytrue, which one true element decides, or alltrue.
 func quantifier(decisive bool) body {
-	return func(_ Host, args values) *value.Value {
+	return func(host Host, args values) *value.Value {
+		if host.Catching() && slices.ContainsFunc(args[0].Elems(), isSuspect) {
+			return nil
+		}
 		list := value.Convert(args[0], cty.List(cty.Bool))
 		if list.Kind() != value.List {
 			return rejected(list)
