@@ -29,6 +29,9 @@ func disagreements(t *testing.T, answers string) (wrong, unknown []string) {
 	for line := range strings.Lines(answers) {
 		expr, want, _ := strings.Cut(strings.TrimSpace(line), "\t")
 		v := eval.NewRoot(top).Value(parse(t, "try(["+expr+`], "error")`)).Value
+		if !v.Known() && want != `"error"` {
+			v = eval.NewRoot(top).Value(parse(t, "["+expr+"]")).Value // other versions may fail
+		}
 		if !v.Known() {
 			unknown = append(unknown, fmt.Sprintf("%s depends on %v, want %s", expr, v.Causes(), want))
 			continue

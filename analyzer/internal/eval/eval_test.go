@@ -289,3 +289,20 @@ func TestWhatCannotBeEvaluatedIsNotCaught(t *testing.T) {
 		}
 	}
 }
+
+// Before 1.12, Terraform evaluates both sides of && and ||.
+func TestTryDependsOnNoVersion(t *testing.T) {
+	root := eval.NewRoot(frames(t, project)[0])
+	for expr, want := range map[string]string{
+		`false && [][0]`:                  `false`,
+		`try(false && [][0], false)`:      `false`,
+		`try(true || [][0], false)`:       `(unknown)`,
+		`can(try(true || [][0], false))`:  `true`,
+		`element(["a", "b"], -1)`:         `"b"`,
+		`try(element(["a", "b"], -1), 0)`: `(unknown)`,
+	} {
+		if got := root.Value(parse(t, expr)).Value.String(); got != want {
+			t.Errorf("%s = %s, want %s", expr, got, want)
+		}
+	}
+}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/funcs"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
@@ -19,9 +20,12 @@ type env struct {
 	symbols  *symbol
 	// vars, if set, are the only names in scope, as in a template file.
 	vars *value.Value
-	// catching is set within try and can. Elsewhere an error fails the plan, so it
+	// attempt is set within try and can. Elsewhere an error fails the plan, so it
 	// does no harm to overlook one.
-	catching bool
+	attempt *attempt
+	// document is set in a file of another tool, and answer is what its dialect last returned.
+	document *Document
+	answer   *value.Value
 }
 
 // A symbol is one of the names that loops bind, innermost first. The name is a
@@ -86,7 +90,12 @@ func (e *env) node(expr hclsyntax.Expression) *value.Value {
 		}
 		return e.eval(x.Wrapped)
 	case *hclsyntax.ScopeTraversalExpr:
+		if e.document != nil {
+			return e.documentReference(x)
+		}
 		return e.reference(x)
+	case *scope.Received:
+		return e.receive(x)
 	case *hclsyntax.RelativeTraversalExpr:
 		return e.traverse(e.eval(x.Source), x.Traversal)
 	case *hclsyntax.AnonSymbolExpr:
@@ -212,16 +221,20 @@ func keyOf(v *value.Value) *value.Value {
 func (e *env) call(x *hclsyntax.FunctionCallExpr) *value.Value {
 	switch x.Name {
 	case "try":
-		return e.catch().try(x.Args)
+		return e.catch((*env).try, x.Args)
 	case "can":
-		return e.catch().can(x.Args)
+		return e.catch((*env).can, x.Args)
 	case "yamldecode", "jsondecode", "csvdecode":
 		if e.decoded != nil && !x.ExpandFinal {
 			return e.decoded(funcs.Call(e, x.Name, e.evalAll(x.Args)))
 		}
 	case "element":
 		if len(x.Args) == 2 && !x.ExpandFinal {
-			return funcs.Call(e, x.Name, []*value.Value{e.collection(x.Args[0]), e.eval(x.Args[1])})
+			list, index := e.collection(x.Args[0]), e.eval(x.Args[1])
+			if list.Kind() == value.Tuple && strings.HasPrefix(index.Text(), "-") && e.failsInOlderVersions() {
+				return value.Fail("a negative index")
+			}
+			return funcs.Call(e, x.Name, []*value.Value{list, index})
 		}
 	}
 	args := e.evalAll(x.Args)
@@ -238,59 +251,7 @@ func (e *env) call(x *hclsyntax.FunctionCallExpr) *value.Value {
 		}
 		e.Charge(last.Len())
 		args = append(args[:len(args)-1], last.Elems()...)
-		return funcs.Call(e, x.Name, args).SensitiveIf(last.WhollySensitive())
+		return e.apply(x, args).SensitiveIf(last.WhollySensitive())
 	}
-	return funcs.Call(e, x.Name, args)
-}
-
-// Catching implements [funcs.Host].
-func (e *env) Catching() bool { return e.catching }
-
-func (e *env) catch() *env {
-	inner := *e
-	inner.catching = true
-	return &inner
-}
-
-func (e *env) try(args []hclsyntax.Expression) *value.Value {
-	var candidates []*value.Value
-	for _, arg := range args {
-		v := e.eval(arg)
-		if v.Failed() {
-			continue
-		}
-		sure := succeeds(arg, v) || e.isPresent(v)
-		if sure && len(candidates) == 0 {
-			return v
-		}
-		if candidates = append(candidates, v); sure || e.checking {
-			break
-		}
-	}
-	if len(candidates) == 0 {
-		return value.Fail("every argument of try is an error")
-	}
-	return value.Derive("try", candidates...)
-}
-
-func (e *env) can(args []hclsyntax.Expression) *value.Value {
-	if len(args) != 1 {
-		return value.Fail("wrong number of arguments for can")
-	}
-	v := e.eval(args[0])
-	if v.Failed() || succeeds(args[0], v) {
-		return value.Truth(!v.Failed()).SensitiveIf(v.Sensitive())
-	}
-	return value.Derive("can", v).Typed(cty.Bool)
-}
-
-// succeeds reports whether an expression that gave v cannot turn into an error once
-// its unknowns are known. A lookup that found something cannot, whatever it found.
-func succeeds(expr hclsyntax.Expression, v *value.Value) bool {
-	switch expr.(type) {
-	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.RelativeTraversalExpr, *hclsyntax.IndexExpr:
-		return v.Kind() != value.Unknown || v.IsHandle()
-	default:
-		return v.Known()
-	}
+	return e.apply(x, args)
 }

@@ -4,6 +4,8 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -12,46 +14,79 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
-// nameOf returns the vfs name of a path.
-func (e *env) nameOf(name string) string {
+func locate(dir, name string) string {
 	if filepath.IsAbs(name) || path.IsAbs(name) {
 		return vfs.Name(name)
 	}
-	return path.Join(e.module.workDir, filepath.ToSlash(name))
+	return path.Join(dir, filepath.ToSlash(name))
 }
+
+// namesOf returns the vfs names that a path may stand for: that of a file which is copied
+// over the root module, if there is one, and then its own.
+func (e *env) namesOf(name string) []string {
+	if e.document != nil {
+		return []string{locate(e.document.dir, name)}
+	}
+	name = locate(e.module.workDir, name)
+	if root := e.module.Frame.Top().Module; root.Overlay != "" && vfs.Within(name, root.Dir) {
+		copied := path.Join(root.Overlay, strings.TrimPrefix(name, root.Dir))
+		if _, err := root.RealPath(copied); err == nil {
+			return []string{copied, name}
+		}
+	}
+	return []string{name}
+}
+
+func (e *env) nameOf(name string) string { return e.namesOf(name)[0] }
 
 // abspath is not among the functions of [funcs], which know of no working directory.
 func (e *env) abspath(name *value.Value) *value.Value {
-	return e.made(value.Str(filepath.ToSlash(vfs.OSPath(e.nameOf(name.Text()))))).From("abspath", name)
+	return e.made(value.Str(filepath.ToSlash(vfs.OSPath(locate(e.module.workDir, name.Text()))))).From("abspath", name)
 }
 
-// consult returns the vfs name of a path, and records that the current definition
+// consult returns the real name of a vfs name, and records that the current definition
 // depends on it.
 func (e *env) consult(name string) string {
-	name = e.nameOf(name)
 	if resolved, err := e.module.Frame.Module.RealPath(name); err == nil {
 		name = resolved
 	}
 	e.Charge(100)
 	e.readPrivate = e.readPrivate || e.module.Secrets().Private(name)
 	e.record(&definition{source: Source{Range: hcl.Range{Filename: name}}})
+	if e.document != nil {
+		e.document.session.read[name] = true
+	}
 	return name
 }
 
 // Consult implements [funcs.Host].
-func (e *env) Consult(name string) { e.consult(name) }
+func (e *env) Consult(name string) {
+	for _, name := range e.namesOf(name) {
+		e.consult(name)
+	}
+}
 
 // ReadFile implements [funcs.Host].
 func (e *env) ReadFile(name string) ([]byte, error) {
-	src, err := e.module.Frame.Module.ReadFile(e.consult(name))
+	src, err := e.module.Frame.Module.ReadFile(e.consult(e.nameOf(name)))
 	e.Charge(len(src) / (4 * value.BytesPerWeight))
 	return src, err
 }
 
 // ReadDir implements [funcs.Host].
 func (e *env) ReadDir(dir string) ([]fs.DirEntry, error) {
+	names := e.namesOf(dir)
+	entries, err := e.readDir(names[0])
+	if len(names) > 1 {
+		own, _ := e.readDir(names[1]) // only the copied directory is known to exist
+		entries = slices.Concat(entries, own)
+	}
+	return entries, err
+}
+
+func (e *env) readDir(dir string) ([]fs.DirEntry, error) {
 	m := e.module.Frame.Module
-	dir, err := m.RealPath(e.nameOf(dir))
+	dir, err := m.RealPath(dir)
 	if err != nil || !e.Charge(100) {
 		return nil, err
 	}
@@ -80,5 +115,5 @@ func (e *env) Render(src []byte, vars *value.Value) *value.Value {
 	if err != nil {
 		return value.Fail("a template that does not parse").Settled()
 	}
-	return (&env{run: e.run, module: e.module, vars: vars, catching: e.catching}).eval(template)
+	return (&env{run: e.run, module: e.module, vars: vars, attempt: e.attempt, document: e.document}).eval(template)
 }

@@ -26,7 +26,7 @@ func (e *env) splat(x *hclsyntax.SplatExpr, source *value.Value) *value.Value {
 	case !source.IsCollection() || source.IsMapping():
 		elems = []*value.Value{source}
 	}
-	if e.catching && len(elems) == 0 && x.Each != x.Item && source.Kind() != value.Tuple && lacksAttributes(source.Type().ElementType()) {
+	if e.Catching() && len(elems) == 0 && x.Each != x.Item && source.Kind() != value.Tuple && lacksAttributes(source.Type().ElementType()) {
 		return value.Fail("a splat reads what no element could have").Settled()
 	}
 	if !e.Charge(len(elems)) {
@@ -61,7 +61,7 @@ func (e *env) loop(x *hclsyntax.ForExpr, collection *value.Value) *value.Value {
 	case !collection.IsCollection():
 		return value.Fail("a for expression has no collection")
 	}
-	if e.catching && collection.Len() == 0 && x.CondExpr != nil {
+	if e.Catching() && collection.Len() == 0 && x.CondExpr != nil {
 		// HCL tries the condition once, with unknown symbols, whatever the collection holds.
 		unknown := value.Derive("element", collection)
 		if t := e.turn(x, unknown, unknown); t.cond.Failed() {

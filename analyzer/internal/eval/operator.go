@@ -43,7 +43,7 @@ func (e *env) conditional(x *hclsyntax.ConditionalExpr) *value.Value {
 		taken, other = other, taken
 	}
 	v := e.eval(taken)
-	if v.Kind() != value.Unknown && (e.catching || (v.Kind() != value.String && v.Kind() != value.Null)) {
+	if v.Kind() != value.Unknown && (e.Catching() || (v.Kind() != value.String && v.Kind() != value.Null)) {
 		v = e.unify(v, other)
 	}
 	return v.SensitiveIf(cond.Sensitive())
@@ -60,7 +60,7 @@ func (e *env) unify(v *value.Value, other hclsyntax.Expression) *value.Value {
 	}
 	own := v.Type()
 	ty, ok := value.Unify([]cty.Type{own, w.Type()})
-	ok = ok && (!e.catching || unifiesInHCL(v, w))
+	ok = ok && (!e.Catching() || unifiesInHCL(v, w))
 	if ok && ty.Equals(own) {
 		return v
 	}
@@ -69,7 +69,7 @@ func (e *env) unify(v *value.Value, other hclsyntax.Expression) *value.Value {
 			return converted
 		}
 	}
-	if e.catching {
+	if e.Catching() {
 		return value.Fail("the results of a condition differ in type").Settled()
 	}
 	return v
@@ -145,10 +145,12 @@ func (e *env) logical(x *hclsyntax.BinaryOpExpr) *value.Value {
 	if odd {
 		return a.Settled()
 	}
-	if decides(a) && !e.catching {
+	if decides(a) && !e.Catching() {
 		return a
 	}
 	switch b, odd := e.operand(x.RHS); {
+	case b.Failed() && !odd && decides(a) && e.failsInOlderVersions():
+		return b
 	case decides(a) && !odd:
 		return a
 	case odd:

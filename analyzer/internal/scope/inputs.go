@@ -18,6 +18,17 @@ type Input struct {
 	Name, Value string
 	// Env marks a TF_VAR_ variable, which every tfvars file and flag beats.
 	Env bool
+	// Expr, if set, stands for a Value that another tool computes. Without a Name it is
+	// an unknown that may set any variable.
+	Expr hclsyntax.Expression
+}
+
+// A Received is the expression for what a variable makes of the Expr of an [Input].
+type Received struct {
+	hclsyntax.Expression
+	Variable *Variable
+	// Unnamed is set if the input has no Name.
+	Unnamed bool
 }
 
 // Given returns the expression that the flags among the inputs give a variable, or
@@ -36,17 +47,22 @@ func last(inputs []Input, v *Variable, env bool) hclsyntax.Expression {
 			if expr := assigned(in.File, name); expr != nil {
 				return expr
 			}
+		case in.Expr != nil && (in.Name == name || in.Name == ""):
+			return &Received{in.Expr, v, in.Name == ""}
 		case in.Name == name:
-			return flagValue(in.Value, v)
+			return FlagValue(in.Value, v)
 		}
 	}
 	return nil
 }
 
-// flagValue reads a --var as Terraform does: literally, unless the variable
-// declares a type that is not primitive.
-func flagValue(text string, v *Variable) hclsyntax.Expression {
-	if v.Block.Attr("type") == nil || v.Type().IsPrimitiveType() {
+// TakesText reports whether a --var is taken literally, rather than parsed: unless the
+// variable declares a type that is not primitive.
+func (v *Variable) TakesText() bool { return v.Block.Attr("type") == nil || v.Type().IsPrimitiveType() }
+
+// FlagValue reads a --var as Terraform does.
+func FlagValue(text string, v *Variable) hclsyntax.Expression {
+	if v.TakesText() {
 		return &hclsyntax.LiteralValueExpr{Val: cty.StringVal(text)}
 	}
 	expr, err := syntax.ParseExpression("", []byte(text))
