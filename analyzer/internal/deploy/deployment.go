@@ -22,6 +22,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/config"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
+	"github.com/tfsteady/tfsteady/analyzer/internal/terragrunt"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
@@ -89,6 +90,7 @@ type Deployment struct {
 
 	snapshot    *Snapshot
 	declaration *config.Deployment
+	unit        *terragrunt.Unit
 	// main is the var file that tells it from the others of its directory, or "".
 	main string
 	// err is why it cannot be loaded.

@@ -10,6 +10,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/config"
 	"github.com/tfsteady/tfsteady/analyzer/internal/discover"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/terragrunt"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
@@ -24,6 +25,9 @@ type Options struct {
 	Inputs map[string][]scope.Input
 	// Workspace is that of --workspace or TF_WORKSPACE, or "".
 	Workspace string
+	// Rewriting is set if the deployments are to be the evidence for a rewrite. Unless
+	// AssumeDefaults is set too, a unit then takes nothing from what is unset or absent.
+	Rewriting, AssumeDefaults bool
 }
 
 // A Snapshot is the work tree, a revision or an editor's buffers. It works out only what
@@ -45,6 +49,7 @@ type Snapshot struct {
 	unitsUsing   func() map[string][]string
 	lists        sync.Map // of func() []*Deployment, by directory
 	clones       *clones
+	terragrunt   *terragrunt.Reader
 }
 
 // Top returns the repository that holds a real directory. Outside git it is the nearest directory,
@@ -73,6 +78,7 @@ func NewSnapshot(ctx context.Context, opts Options) *Snapshot {
 
 func newSnapshot(opts Options, graph func() *discover.Graph) *Snapshot {
 	s := &Snapshot{Options: opts, Graph: sync.OnceValue(graph)}
+	s.terragrunt = &terragrunt.Reader{Loader: opts.Loader, Top: opts.Top, Wary: opts.Rewriting && !opts.AssumeDefaults}
 	s.declarations = sync.OnceValue(s.readDeclarations)
 	s.varFiles = sync.OnceValue(s.indexVarFiles)
 	s.computed = sync.OnceValue(s.computedCallers)

@@ -33,7 +33,7 @@ func (d *Deployment) load(loader *scope.Loader, locate scope.Locator) (*Tree, er
 	if err := d.Check(); err != nil {
 		return nil, err
 	}
-	root, err := loader.Load(d.Module)
+	root, err := d.root(loader)
 	if err != nil {
 		return nil, err
 	}
@@ -77,6 +77,14 @@ func firstFault(files []*syntax.File) error {
 		why = fmt.Errorf("%w for a file: %w", scope.ErrLimit, why)
 	}
 	return &fs.PathError{Op: "read", Path: files[i].Name, Err: why}
+}
+
+// root returns the root module, which for a unit is assembled from several places.
+func (d *Deployment) root(loader *scope.Loader) (*scope.Module, error) {
+	if d.unit == nil {
+		return loader.Load(d.Module)
+	}
+	return loader.LoadOverlaid(d.Module, d.Dir, d.unit.Generated)
 }
 
 // Root returns a fresh instance of the root module.

@@ -1,16 +1,15 @@
 package deploy
 
 import (
-	"bytes"
-	"cmp"
 	"path"
-	"regexp"
 	"slices"
 
+	"github.com/tfsteady/tfsteady/analyzer/internal/config"
+	"github.com/tfsteady/tfsteady/analyzer/internal/terragrunt"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
-const unitFile = "terragrunt.hcl"
+const unitFile = terragrunt.UnitFile
 
 // unitDirs returns, in order, the directories that hold a terragrunt.hcl.
 func (s *Snapshot) unitDirs() []string {
@@ -29,21 +28,39 @@ func (s *Snapshot) isUnitDir(dir string) bool {
 
 // unitIn returns the deployment of the Terragrunt unit in dir, or nil.
 func (s *Snapshot) unitIn(dir string, env map[string]string) *Deployment {
+	if _, ok := s.codeOfUnit(dir, env); !ok {
+		return nil
+	}
+	return s.unit(dir, env)
+}
+
+// codeOfUnit returns where a unit's code is. It reports false if dir has no terragrunt.hcl, or
+// one that is there only to be included.
+func (s *Snapshot) codeOfUnit(dir string, env map[string]string) (terragrunt.Code, bool) {
 	if !s.isUnitDir(dir) {
-		return nil
+		return terragrunt.Code{}, false
 	}
-	d := s.unit(dir, env)
-	if d == nil {
-		return nil
+	code := s.terragrunt.Code(dir, s.environment(dir, env))
+	if code.InPlace && s.module(dir) == nil && !code.Generates {
+		return code, false
 	}
-	d.Name, d.Dir, d.Source, d.snapshot = s.name(dir, "", ""), dir, Unit, s
-	d.Reads = append(d.Reads, path.Join(dir, unitFile))
-	d.Workspace, d.Sample = cmp.Or(d.Workspace, s.Workspace), s.isSample(dir)
-	if root := s.module(d.Module); d.Tool == "" && root != nil {
-		d.Tool = toolOf(root)
+	own := s.realName(path.Join(dir, unitFile))
+	included := slices.ContainsFunc(s.hclFilesBelow(dir), func(name string) bool {
+		return path.Base(name) == unitFile && s.terragrunt.Includes(path.Dir(name), own)
+	})
+	return code, !included
+}
+
+// hclFilesBelow returns those in the subdirectories of dir.
+func (s *Snapshot) hclFilesBelow(dir string) []string {
+	var below []string
+	all := s.Graph().HCLFiles
+	for i, _ := slices.BinarySearch(all, dir+"/"); i < len(all) && vfs.Within(all[i], dir); i++ {
+		if path.Dir(all[i]) != dir {
+			below = append(below, all[i])
+		}
 	}
-	d.Tool = cmp.Or(d.Tool, Terraform)
-	return d
+	return below
 }
 
 // indexUnits returns the directories of the units, by their module where that is elsewhere.
@@ -51,14 +68,14 @@ func (s *Snapshot) unitIn(dir string, env map[string]string) *Deployment {
 func (s *Snapshot) indexUnits() map[string][]string {
 	using := map[string][]string{}
 	for _, dir := range s.unitDirs() {
-		// Not s.Of, which asks for this index where a terragrunt.hcl is no unit.
 		var modules []string
-		for _, block := range s.declarations()[dir] {
-			modules = append(modules, s.declared(dir, block).Module)
+		blocks := s.declarations()[dir]
+		if blocks == nil {
+			blocks = []*config.Deployment{{}}
 		}
-		if modules == nil {
-			if unit := s.unitIn(dir, nil); unit != nil {
-				modules = []string{unit.Module}
+		for _, block := range blocks {
+			if code, ok := s.codeOfUnit(dir, block.Env); ok {
+				modules = append(modules, code.Module)
 			}
 		}
 		for _, module := range sorted(modules) {
@@ -79,8 +96,6 @@ func (s *Snapshot) Elsewhere() []*Deployment {
 	return all
 }
 
-var parentSearch = regexp.MustCompile(`find_in_parent_folders\([^)]*\)`)
-
 // ownedByUnits returns the directories of the changed files, if each is a terragrunt.hcl that
 // no other unit can include or read. The others need not be read to learn that.
 func (s *Snapshot) ownedByUnits(changed []string) (dirs []string, ok bool) {
@@ -91,16 +106,11 @@ func (s *Snapshot) ownedByUnits(changed []string) (dirs []string, ok bool) {
 		dirs = append(dirs, path.Dir(name))
 	}
 	dirs = sorted(dirs)
-	for _, name := range s.Graph().HCLFiles {
-		for above := path.Dir(path.Dir(name)); vfs.Within(above, s.Top) && above != "."; above = path.Dir(above) {
-			if has(dirs, above) {
-				return nil, false
-			}
-		}
-		src, _ := vfs.ReadFile(s.Loader.FS, name) // what cannot be read includes nothing
-		if s.realName(name) != name || bytes.Contains(parentSearch.ReplaceAll(src, nil), []byte(unitFile+`"`)) {
-			return nil, false
-		}
+	hasUnitsBelow := slices.ContainsFunc(dirs, func(dir string) bool { return len(s.hclFilesBelow(dir)) > 0 })
+	if hasUnitsBelow || slices.ContainsFunc(s.Graph().HCLFiles, func(name string) bool {
+		return has(changed, s.realName(name)) != has(changed, name) || s.terragrunt.ReadsOtherUnits(name)
+	}) {
+		return nil, false
 	}
 	return dirs, true
 }

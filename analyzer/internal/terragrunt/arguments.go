@@ -62,7 +62,7 @@ func (x extra) with(name string, add func(*eval.Computed)) {
 		return
 	}
 	if v := x.document.Define(x.part()+"."+name, a.Expr); v.Result.Kind() == value.Unknown {
-		x.addUnknown(x.part(), v)
+		x.addUnread(x.part(), x.file.Name, v)
 	} else {
 		add(v)
 	}
@@ -74,7 +74,7 @@ func (x extra) addFlags(flags *eval.Computed) {
 		flag, operand, joined := strings.Cut(text, "=")
 		flag = "-" + strings.TrimLeft(flag, "-")
 		if !joined && !args[0].Known() {
-			x.addUnknown(x.part(), flags.With(args[0]))
+			x.addUnread(x.part(), x.file.Name, flags.With(args[0]))
 			continue
 		}
 		if flag != "-var" && flag != "-var-file" {
@@ -92,7 +92,7 @@ func (x extra) addFlags(flags *eval.Computed) {
 		case flag == "-var-file" && args[0].Known():
 			x.addVarFile(flags, operand, true)
 		case !args[0].Known():
-			x.addUnknown(x.part(), flags.With(args[0]))
+			x.addUnread(x.part(), x.file.Name, flags.With(args[0]))
 		}
 	}
 }
@@ -125,7 +125,7 @@ func (x extra) addVarFiles(names *eval.Computed, required bool) {
 		if name.Known() {
 			x.addVarFile(names, name.Text(), required)
 		} else {
-			x.addUnknown(x.part(), names.With(name))
+			x.addUnread(x.part(), x.file.Name, names.With(name))
 		}
 	}
 }
@@ -143,8 +143,8 @@ func (x extra) addVarFile(from *eval.Computed, name string, required bool) {
 	switch {
 	case err == nil:
 		x.result.Inputs = append(x.result.Inputs, scope.Input{File: file})
-	case required || !errors.Is(err, fs.ErrNotExist):
-		x.addUnknown(x.part(), from.With(x.unreadable(locate(x.home.Dir, name), err)))
+	case required || x.Wary || !errors.Is(err, fs.ErrNotExist):
+		x.addUnread(x.part(), locate(x.home.Dir, name), from.With(x.unreadable(locate(x.home.Dir, name), err)))
 	}
 }
 
@@ -156,4 +156,11 @@ func (x extra) addEnvironment(vars *eval.Computed) {
 			x.result.Workspace = x.text(key.Text(), v)
 		}
 	}
+}
+
+// addUnread records a var file or a flag that is unknown. The variables that are seen to be
+// set are still taken at their word, as they are beside any var file that is not committed.
+func (e *evaluation) addUnread(part, name string, unknown *eval.Computed) {
+	e.result.Unread = append(e.result.Unread, name)
+	e.addUnknown(part, unknown)
 }

@@ -287,7 +287,7 @@ func (c *config) labelled(layer *config, b *analyzer.Block) *value.Value {
 		return c.dependency(label(b))
 	}
 	v := layer.argument(b, "default")
-	if c.result.Assumed = true; v == nil || c.env.Open {
+	if v == nil || c.env.Open {
 		v = opaque("the feature flag " + label(b))
 	}
 	return value.NewObject([]value.Entry{entry("value", v)})

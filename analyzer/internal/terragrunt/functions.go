@@ -116,9 +116,17 @@ func (k call) withInclude(f func(dir string) *value.Value) *value.Value {
 	return f(includes[0].config.dir)
 }
 
-// absent is the result of a call that finds nothing: its second argument, or else an error.
-// Outside try that error would stop Terragrunt, so what is missing must be there when it runs.
+// absent is the result of a call that does not find a file.
 func (k call) absent(what *value.Value) *value.Value {
+	if k.Wary {
+		return what
+	}
+	return k.fallback(what)
+}
+
+// fallback is the result of a call that finds nothing: its second argument, or else an error.
+// Outside try that error would stop Terragrunt, so what is missing must be there when it runs.
+func (k call) fallback(what *value.Value) *value.Value {
 	switch {
 	case len(k.args) > 1:
 		return k.args[1]
@@ -157,9 +165,7 @@ func (k call) getEnv(name string) *value.Value {
 	if k.env.Open {
 		return value.Derive(k.name, append([]*value.Value{unset}, k.args[1:]...)...)
 	}
-	v := k.absent(unset)
-	k.result.Assumed = k.result.Assumed || v != unset
-	return v
+	return k.fallback(unset)
 }
 
 func (k call) readConfig(name string) *value.Value {

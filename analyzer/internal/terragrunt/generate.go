@@ -60,7 +60,7 @@ func (e *evaluation) addGenerated() {
 		switch {
 		case file == nil && scope.IsValues(name):
 			unknown := e.unit.document.Define(part, &hclsyntax.LiteralValueExpr{Val: cty.True})
-			e.addUnknown(part, unknown.With(value.Derive("generate", opaque(name), contents)))
+			e.addUnread(part, path.Join(e.home.Dir, CacheDir, name), unknown.With(value.Derive("generate", opaque(name), contents)))
 		case file == nil && contents.Known():
 			e.unresolved(part, opaque("a value that is not to be printed"))
 		case file == nil:

@@ -165,8 +165,7 @@ func (e *evaluation) addInputs() {
 	}
 }
 
-// addUnknown records something that may set any variable. Those that are seen to be set are
-// taken at their word, as they are beside a var file that is not committed.
+// addUnknown records something that may set any variable that nothing else sets.
 func (e *evaluation) addUnknown(part string, unknown *eval.Computed) {
 	e.unresolved(part, unknown.Result)
 	if u := e.result; u.Partial {

@@ -34,6 +34,9 @@ type Reader struct {
 	Loader *scope.Loader
 	// Top is the real name of the repository.
 	Top string
+	// Wary takes nothing from a file's absence: where the unit is applied, git may ignore
+	// such a file, or a pipeline may write it.
+	Wary bool
 
 	parsed sync.Map // of func() (*syntax.File, error), by real name
 }
@@ -41,7 +44,8 @@ type Reader struct {
 // An Environment is what get_env sees. The process's own is never read.
 type Environment struct {
 	Values map[string]string
-	// Open says that other variables may be set too, so that no default of get_env is certain.
+	// Open says that other variables may be set too, so that no default of get_env or of a
+	// feature flag is certain.
 	Open bool
 }
 
@@ -52,7 +56,8 @@ type Code struct {
 	// Remote is the source of code that is elsewhere.
 	Remote string
 	// InPlace is set if the unit has no source, so that Module is its own directory.
-	InPlace bool
+	// Generates is set if it then has a generate block, which may hold all of its code.
+	InPlace, Generates bool
 }
 
 // A Unit is what one terragrunt.hcl comes to.
@@ -65,8 +70,9 @@ type Unit struct {
 	Workspace, Binary string
 	// Partial is set if something unknown may set any variable.
 	Partial bool
-	// Assumed is set if a default of get_env was taken.
-	Assumed    bool
+	// Unread are the var files that beat the inputs and cannot be read. The unit's own file
+	// stands for one whose name is unknown.
+	Unread     []string
 	Unresolved []Unresolved
 	// Reads are the names, in order, of the files and directories that it was worked out from,
 	// and of the absent files that would have counted.
@@ -159,8 +165,6 @@ func (e *evaluation) read(name string) (*syntax.File, error) {
 	return e.parse(resolved)
 }
 
-var errLimit = errors.New("it is past the limit")
-
 var errJSON = errors.New("the JSON form of Terragrunt's files is not supported")
 
 // parse returns a file of Terragrunt's, or a tfvars file, by its real name.
@@ -176,7 +180,7 @@ func (r *Reader) parse(name string) (*syntax.File, error) {
 		}
 		switch file := parse(name, src); {
 		case file.Err != nil && file.Err.Limit:
-			err = fmt.Errorf("%w for a file: %s", errLimit, file.Err.Message)
+			err = fmt.Errorf("%w for a file: %s", scope.ErrLimit, file.Err.Message)
 		case file.Err != nil:
 			err = errors.New(file.Err.Message)
 		case file.Legacy:
@@ -199,7 +203,7 @@ func (e *evaluation) code() Code {
 		if e.result.Err != nil {
 			return Code{}
 		}
-		return Code{Module: e.home.Dir, InPlace: true}
+		return Code{Module: e.home.Dir, InPlace: true, Generates: len(e.unit.top.Nested("generate")) > 0}
 	}
 	text := e.text("terraform.source", setting)
 	location, _, _ := strings.Cut(strings.TrimPrefix(text, "file://"), "?")
@@ -220,13 +224,13 @@ func (e *evaluation) code() Code {
 	}
 }
 
-// readCopied notes the files that Terragrunt copies from the unit's directory over the code.
+// readCopied notes the files that Terragrunt copies from the unit's directory to the working one.
 func (e *evaluation) readCopied() {
 	entries, _ := e.Loader.FS.ReadDir(e.home.Dir) // its own file was read from there
 	for _, entry := range entries {
 		name := path.Join(e.home.Dir, entry.Name())
-		hidden := strings.HasPrefix(entry.Name(), ".") && entry.Name() != scope.LockFile
-		if !hidden && path.Ext(name) != ".md" && (!entry.IsDir() || !e.holdsUnit(name)) {
+		unused := strings.HasPrefix(entry.Name(), ".") || path.Ext(name) == ".md" || strings.Contains(entry.Name(), ".tfstate")
+		if !unused && (!entry.IsDir() || !e.holdsUnit(name)) {
 			e.reads[name] = true
 		}
 	}
@@ -271,7 +275,7 @@ func (e *evaluation) unreadable(name string, err error) *value.Value {
 	switch {
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, vfs.ErrOutside):
 		return opaque(name + ", which is not in the repository")
-	case errors.Is(err, vfs.ErrTooLarge), errors.Is(err, errLimit):
+	case errors.Is(err, vfs.ErrTooLarge), errors.Is(err, scope.ErrLimit):
 		return value.Exceeded("a limit in %s: %v", name, vfs.Reason(err))
 	default:
 		return value.NewUnknown(value.Cause{Reason: value.Unreadable, Name: name + ", which cannot be read: " + vfs.Reason(err).Error()})

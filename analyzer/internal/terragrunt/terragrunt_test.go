@@ -187,7 +187,7 @@ func TestIdentityOfUnknowns(t *testing.T) {
 
 func TestOpenEnvironment(t *testing.T) {
 	r := inPlace(t, `inputs = { a = get_env("A", "x"), b = try(get_env("B"), "y") }`, nil)
-	if u, root := deploy(t, r, "u", terragrunt.Environment{}); !u.Assumed || ask(t, root, "[var.a, var.b]").Value.String() != `["x", "y"]` {
+	if _, root := deploy(t, r, "u", terragrunt.Environment{}); ask(t, root, "[var.a, var.b]").Value.String() != `["x", "y"]` {
 		t.Error("the defaults are not assumed")
 	}
 	if _, root := deploy(t, r, "u", terragrunt.Environment{Open: true}); ask(t, root, "var.a").Value.Known() || ask(t, root, "var.b").Value.Known() {
@@ -243,7 +243,7 @@ func TestBrokenFiles(t *testing.T) {
 		"root.hcl":       inPlace(t, includes, files{"root.hcl": "inputs = " + strings.Repeat("[", 100_000)}),
 	} {
 		err, ok := errors.AsType[*fs.PathError](r.Unit(path.Join(r.Top, "u"), terragrunt.Environment{}).Err)
-		if !ok || path.Base(err.Path) != broken {
+		if !ok || path.Base(err.Path) != broken || errors.Is(err, scope.ErrLimit) != (broken == "root.hcl") {
 			t.Errorf("with a broken %s the error is %v", broken, err)
 		}
 	}
