@@ -61,7 +61,7 @@ func (j *Job) Snapshot(ctx context.Context, loader *scope.Loader, top string) *d
 			inputs[dir] = j.Inputs
 		}
 	}
-	return deploy.NewSnapshot(ctx, deploy.Options{Loader: loader, Config: j.Config, Top: top, Inputs: inputs})
+	return deploy.NewSnapshot(ctx, deploy.Options{Loader: loader, Config: j.Config, Top: top, Inputs: inputs, Workspace: j.Workspace})
 }
 
 // asked returns the test for the deployments that the selection holds, or whose code it

@@ -30,6 +30,8 @@ type Job struct {
 	Config *config.Set
 	// Inputs are the values of --var-file and --var. They apply to the named modules.
 	Inputs []scope.Input
+	// Workspace, if set, is that of every deployment which does not declare one.
+	Workspace string
 	// Baseline, if set, is the file to use in place of the config's. With Recording it is
 	// about to be written, and hides nothing.
 	Baseline  string

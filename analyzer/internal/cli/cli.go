@@ -57,11 +57,12 @@ type command func(a *app, ctx context.Context, args []string) int
 
 func commands() map[string]command {
 	return map[string]command{
-		"completion": (*app).completion,
-		"explain":    (*app).explain,
-		"lsp":        (*app).serve,
-		"migrate":    (*app).migrate,
-		"rules":      (*app).listRules,
+		"completion":  (*app).completion,
+		"deployments": (*app).deployments,
+		"explain":     (*app).explain,
+		"lsp":         (*app).serve,
+		"migrate":     (*app).migrate,
+		"rules":       (*app).listRules,
 	}
 }
 

@@ -17,6 +17,7 @@ const checkUsage = `tfsteady finds Terraform and OpenTofu code that is valid but
 Usage:
   tfsteady [PATH...]             check; the default is ".", recursively
   tfsteady migrate [ADDRESS...]  key instances by name instead of position, with moved blocks
+  tfsteady deployments [PATH...] list the deployments that --base and migrate work with
   tfsteady lsp                   run the language server on stdin and stdout
   tfsteady rules                 list the rules
   tfsteady explain RULE          print a rule's page
@@ -38,6 +39,7 @@ type checkFlags struct {
 	config                  string
 	baseline, writeBaseline string
 	base                    string
+	workspace               string
 	inputs                  inputFlags
 	version                 bool
 }
@@ -60,6 +62,7 @@ func (f *checkFlags) define(flags *pflag.FlagSet, rules []*analyzer.Rule) {
 	flags.Func("write-baseline", "record today's findings in `FILE` and exit 0", nonEmpty(&f.writeBaseline))
 	flags.Func("base", "hide the findings that the merge base with `REF` had, and report displaced instances", nonEmpty(&f.base))
 	f.inputs.define(flags)
+	workspaceFlag(flags, &f.workspace)
 	flags.BoolVar(&f.asFiles, "as-files", false, "take the PATHs as the files of a commit, and check all that uses them; for hooks")
 	flags.BoolVar(&f.version, "version", false, "print the version")
 }

@@ -120,9 +120,6 @@ func (a *app) planMigration(ctx context.Context, f migrateFlags, addresses []str
 			opts.FromEnvironment = append(opts.FromEnvironment, name)
 		}
 	}
-	if _, err := opts.Config.For(a.workDir); err != nil {
-		return nil, err
-	}
 	opts.Reported = func(dirs []string) *engine.Result {
 		return engine.Check(ctx, engine.Options{
 			Loader: opts.Loader,

@@ -53,11 +53,14 @@ func (s *Snapshot) MayCall(dir string) []string {
 			continue
 		}
 		for _, call := range m.Calls {
-			if a := call.Attr("source"); a != nil {
-				text := m.Text(a.Expr.Range())
-				if slices.ContainsFunc(dirs, func(dir string) bool { return dir != caller && s.callMayName(text, dir) }) {
-					found = append(found, call.Range.Filename)
-				}
+			var text string
+			if source := (&scope.Frame{Module: m}).Static(call, "source"); source.Known && !source.Varies {
+				text = `"` + source.Text + `"`
+			} else {
+				text = m.Text(call.Attr("source").Expr.Range())
+			}
+			if slices.ContainsFunc(dirs, func(dir string) bool { return dir != caller && s.callMayName(text, dir) }) {
+				found = append(found, call.Range.Filename)
 			}
 		}
 	}

@@ -15,17 +15,32 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
-// readDeclarations returns the deployment blocks of every config file, by the real name of
-// their dir. A file that is broken fails the check of the modules that it governs.
-func (s *Snapshot) readDeclarations() map[string][]*config.Deployment {
+// configDirs returns the top, and each directory that has a config file.
+func (s *Snapshot) configDirs() []string {
 	dirs := []string{s.Top}
 	for _, name := range s.Graph().HCLFiles {
 		if path.Base(name) == config.FileName {
 			dirs = append(dirs, path.Dir(name))
 		}
 	}
+	return dirs
+}
+
+// CheckConfig returns the first fault in a config file, whose deployments are then missing.
+func (s *Snapshot) CheckConfig() error {
+	for _, dir := range s.configDirs() {
+		if _, err := s.Config.For(dir); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// readDeclarations returns the deployment blocks of every config file, by the real name of
+// their dir. A file that is broken fails the check of the modules that it governs.
+func (s *Snapshot) readDeclarations() map[string][]*config.Deployment {
 	byDir, seen := map[string][]*config.Deployment{}, map[*config.Config]bool{}
-	for _, dir := range dirs {
+	for _, dir := range s.configDirs() {
 		settings, err := s.Config.For(dir)
 		if err != nil || seen[settings] {
 			continue

@@ -77,10 +77,8 @@ type request struct {
 	version string
 }
 
-func requestOf(_ *scope.Frame, call *analyzer.Block) request {
-	source, _ := scope.String(call, "source")
-	version, _ := scope.String(call, "version")
-	return request{scope.ParseSource(source), strings.TrimSpace(version)}
+func requestOf(caller *scope.Frame, call *analyzer.Block) request {
+	return request{scope.ParseSource(caller.Static(call, "source").Text), strings.TrimSpace(caller.Static(call, "version").Text)}
 }
 
 func (m installedModule) serves(r request) bool {

@@ -172,7 +172,8 @@ func (s *Snapshot) Strays() []string {
 	index := s.varFiles()
 	for _, file := range index.all {
 		used := len(index.owners[file.Name]) > 0 || has(named, s.realName(file.Name))
-		if !used && len(file.Attrs) > 0 && !s.excludes(path.Dir(file.Name), file.Name) {
+		sample := slices.ContainsFunc(strings.Split(vfs.Rel(s.Top, path.Dir(file.Name)), "/"), sampleName.MatchString)
+		if !used && !sample && len(file.Attrs) > 0 && !s.excludes(path.Dir(file.Name), file.Name) {
 			strays = append(strays, file.Name)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
@@ -46,12 +47,15 @@ const marker = "tfsteady0marker"
 // A survey collects the workspaces that a root's code shows.
 type survey struct {
 	names, compared []string
-	// open is set if the code provides for other workspaces too.
-	open bool
+	// open is set if the code provides for other workspaces too, and closed if it fails in them.
+	open, closed bool
+	// guarded is the outermost conditional, try or can so far, within which a failure may not count.
+	guarded hcl.Range
 }
 
 // shownWorkspaces returns, in order, the keys of the maps that the workspace indexes and the
-// files that it names, or failing both the names that it is compared with.
+// files that it names, or failing both the names that it is compared with. Where the code
+// provides for others, one more stands for them.
 func shownWorkspaces(root *scope.Module, inputs []scope.Input) []string {
 	top := scope.NewFrames(root, inputs, nil)[0]
 	top.Workspace = marker
@@ -60,10 +64,14 @@ func shownWorkspaces(root *scope.Module, inputs []scope.Input) []string {
 	if len(sv.names) == 0 && len(sv.compared) > 0 {
 		sv.names, sv.open = sv.compared, true
 	}
-	if sv.open && len(sv.names) > 0 {
-		sv.names = append(sv.names, DefaultWorkspace)
+	switch {
+	case len(sv.names) == 0 || sv.closed || !sv.open:
+		return sorted(sv.names)
+	case slices.Contains(sv.names, DefaultWorkspace):
+		return sorted(sv.names, []string{OtherWorkspace})
+	default:
+		return sorted(sv.names, []string{DefaultWorkspace})
 	}
-	return sorted(sv.names)
 }
 
 func (sv *survey) module(m *eval.Module) {
@@ -92,7 +100,9 @@ func handedMarker(m *eval.Module) bool {
 func (sv *survey) expression(m *eval.Module, expr hclsyntax.Expression) {
 	switch e := expr.(type) {
 	case *hclsyntax.IndexExpr:
-		sv.table(m, e.Collection, e.Key)
+		sv.found(sv.table(m, e.Collection, e.Key), expr, false)
+	case *hclsyntax.ConditionalExpr:
+		sv.guard(e.Range())
 	case *hclsyntax.BinaryOpExpr:
 		if e.Op == hclsyntax.OpEqual || e.Op == hclsyntax.OpNotEqual {
 			sv.comparison(m, e.LHS, e.RHS)
@@ -101,10 +111,29 @@ func (sv *survey) expression(m *eval.Module, expr hclsyntax.Expression) {
 	case *hclsyntax.FunctionCallExpr:
 		switch {
 		case e.Name == "lookup" && len(e.Args) >= 2:
-			sv.open = (sv.table(m, e.Args[0], e.Args[1]) && len(e.Args) > 2) || sv.open
+			sv.found(sv.table(m, e.Args[0], e.Args[1]), expr, len(e.Args) > 2)
+		case e.Name == "try" || e.Name == "can":
+			sv.guard(e.Range())
 		case (e.Name == "file" || e.Name == "fileexists" || e.Name == "templatefile" || e.Name == "fileset") && len(e.Args) > 0:
-			sv.files(m, e.Args[0])
+			sv.found(sv.files(m, e.Args[0]), expr, e.Name == "fileexists" || e.Name == "fileset")
 		}
+	}
+}
+
+func (sv *survey) guard(r hcl.Range) {
+	if !r.Overlaps(sv.guarded) {
+		sv.guarded = r
+	}
+}
+
+// found records whether an expression that shows workspaces lets others pass.
+func (sv *survey) found(shows bool, expr hclsyntax.Expression, lenient bool) {
+	switch {
+	case !shows:
+	case lenient || expr.Range().Overlaps(sv.guarded):
+		sv.open = true
+	default:
+		sv.closed = true
 	}
 }
 
@@ -139,10 +168,10 @@ func (sv *survey) comparison(m *eval.Module, subject, other hclsyntax.Expression
 	}
 }
 
-func (sv *survey) files(m *eval.Module, arg hclsyntax.Expression) {
+func (sv *survey) files(m *eval.Module, arg hclsyntax.Expression) (found bool) {
 	written := marked(m, arg)
 	if written == "" {
-		return
+		return false
 	}
 	module := m.Frame.Module
 	name := path.Join(m.Frame.Top().Module.Dir, written)
@@ -152,7 +181,7 @@ func (sv *survey) files(m *eval.Module, arg hclsyntax.Expression) {
 	before, _, _ := strings.Cut(name, marker)
 	dir, err := module.RealPath(path.Dir(before + marker))
 	if err != nil {
-		return
+		return false
 	}
 	pattern, _, _ := strings.Cut(name[strings.LastIndexByte(before, '/')+1:], "/")
 	entries, _ := module.FS().ReadDir(dir) // what cannot be listed shows nothing
@@ -162,9 +191,10 @@ func (sv *survey) files(m *eval.Module, arg hclsyntax.Expression) {
 			continue
 		}
 		if _, err := module.RealPath(strings.ReplaceAll(name, marker, workspace)); err == nil {
-			sv.names = append(sv.names, workspace)
+			sv.names, found = append(sv.names, workspace), true
 		}
 	}
+	return found
 }
 
 // fill returns the workspace that turns a pattern into a text, or "".

@@ -174,15 +174,6 @@ func (g *Graph) Holders(files map[string]bool) []string {
 	return g.modules(func(f configFile) bool { return files[f.realName] })
 }
 
-// Declaring returns the modules that declare every one of the variables.
-func (g *Graph) Declaring(variables []string) []string {
-	found := slices.Clone(g.Modules)
-	for _, name := range variables {
-		found = slices.DeleteFunc(found, func(dir string) bool { return !slices.Contains(g.Declarers(name), dir) })
-	}
-	return found
-}
-
 // Declarers returns, in order, the modules that declare a variable.
 func (g *Graph) Declarers(variable string) []string { return slices.Clip(g.declaring()[variable]) }
 

@@ -68,7 +68,7 @@ func TestDefaultsAreNoEvidence(t *testing.T) {
 	parallel := required + "variable \"ips\" { default = [\"1\", \"2\"] }\n" + strings.Replace(counted, "\n}", "\n  ip    = var.ips[count.index]\n}", 1)
 	optional := overLocal(`fileexists("site.yaml") ? yamldecode(file("site.yaml")) : ["web"]`)
 	try(t, []trial{
-		{"the list", defaulted, nil, "", base, 1, "the default of var.names"},
+		{"the list", defaulted, nil, "", base, 1, "a default, of var.names"},
 		{"vouched for", defaulted, nil, "", base + " --assume-defaults", 0, moved("1", "api")},
 		{"overridden in git", with(defaulted, names(`["api"]`)), nil, "", base, 0, moved("0", "api")},
 		{"overridden by a flag", files{"main.tf": required + counted}, nil, "", base + ` --var names=["db"]`, 0, moved("0", "db")},
@@ -79,7 +79,7 @@ func TestDefaultsAreNoEvidence(t *testing.T) {
 		{
 			"the instances of a call", files{
 				"main.tf": "variable \"n\" { default = 1 }\nmodule \"a\" {\n  source = \"./a\"\n  count  = var.n\n}\n", "a/main.tf": literal,
-			}, nil, "", base, 1, "the default of var.n",
+			}, nil, "", base, 1, "a default, of var.n",
 		},
 		{"the default of a child", files{"main.tf": `module "a" { source = "./a" }`, "a/main.tf": variable + counted}, nil, "", base, 0, "+moved {"},
 		{"a file that is absent", files{"main.tf": optional}, nil, "", base, 1, "finding nothing at site.yaml"},
@@ -98,9 +98,15 @@ func TestKeysFromAStateAlone(t *testing.T) {
 	try(t, []trial{
 		{"no value", files{"main.tf": required + counted, "s.state": holding("db", "web")}, nil, "", state, 0, moved("0", "db")},
 		{"another than the default", files{"main.tf": variable + counted, "s.state": holding("db", "web")}, nil, "", state, 0, moved("1", "web")},
+		{"an edit of the default", files{"main.tf": variable + counted, "s.state": holding("web", "apo")}, nil, "", state, 1, "apply that edit first"},
+		{"the default in another spelling", files{"main.tf": variable + counted, "s.state": holding("API", "web")}, nil, "", state, 1, "another spelling"},
 		{"a key that is not stored", files{"main.tf": byPort, "s.state": stateOf("%d", `{"port": 80}`)}, nil, "", state, 1, "nothing tells"},
 		{"behind a default", files{"main.tf": required + prefixed, "s.state": holding("a-b-web")}, nil, "", state, 1, "nothing tells"},
 		{"a default that is borne out", with(files{"main.tf": required + prefixed, "s.state": holding("a-db")}, names(`["db"]`)), nil, "", state, 0, moved("0", "db")},
+		{
+			"a secret", files{"main.tf": required + strings.Replace(counted, "name  =", "password =", 1), "s.state": stateOf("%d", `{"password": "hunter2"}`)},
+			nil, "", state, 1, "sensitive",
+		},
 		{
 			"no instance", files{"main.tf": variable + counted + `resource "aws_x" "z" {}`, "s.state": strings.Replace(holding("a"), `"y"`, `"z"`, 1)},
 			nil, "", state, 1, "holds no instance",
@@ -131,7 +137,7 @@ func TestEachDeploymentNeedsItsOwnEvidence(t *testing.T) {
 		{"twice", stages, nil, "", "--state dev=dev.state --state dev=prod.state", 2, "two states"},
 		{"--var is for one", with(stages, files{"prod.tfvars": `names = ["db"]`}), nil, "", `--base HEAD --var-file dev.tfvars --var names=["web"]`, 1, "disagree"},
 		{"flags for two workspaces", workspaces, nil, "", `--base HEAD --var names=["web"]`, 1, "one deployment of several"},
-		{"flags for one workspace", workspaces, nil, "", `--base HEAD --workspace dev --var names=["web"]`, 1, "with prod, "},
+		{"flags for one workspace", workspaces, nil, "", `--base HEAD --workspace dev --var names=["web"]`, 1, "with the workspace prod, "},
 		{"the local state of another workspace", with(workspaces, files{"s.state": holding("web")}), nil, "", "--state dev=s.state", 1, "disagree"},
 		{"a table of workspaces", table, nil, "", "--base HEAD", 0, moved("1", "api")},
 		{"one workspace of a table", with(table, files{"s.state": holding("web")}), nil, "", "--workspace dev --state s.state", 1, "--state prod=FILE"},
@@ -139,9 +145,9 @@ func TestEachDeploymentNeedsItsOwnEvidence(t *testing.T) {
 			"a table with a fallback", files{"main.tf": overLocal(`try({ dev = ["web"] }[terraform.workspace], ["api"])`)},
 			nil, "", "--base HEAD", 1, "disagree",
 		},
-		{"remote workspaces", files{"main.tf": cloud + required + counted}, nil, "", `--base HEAD --var names=["web"]`, 1, "any-other-workspace"},
+		{"remote workspaces", files{"main.tf": cloud + required + counted}, nil, "", `--base HEAD --var names=["web"]`, 1, "any other workspace"},
 		{"remote workspaces and a literal", files{"main.tf": cloud + literal}, nil, "", "--base HEAD", 0, moved("1", "api")},
-		{"a layer that may be left out", layers, nil, "", "--base HEAD", 1, "the default of var.names"},
+		{"a layer that may be left out", layers, nil, "", "--base HEAD", 1, "a default, of var.names"},
 		{"a layer that is needed", with(layers, files{"main.tf": required + counted + `variable "size" {}`}), nil, "", "--base HEAD", 0, moved("0", "db")},
 		{"a declared stack", with(layers, declared), nil, "", "--base HEAD", 0, moved("0", "db")},
 		{"a declaration in the same change", layers, declared, "", "--base HEAD", 0, moved("0", "db")},

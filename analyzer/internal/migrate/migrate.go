@@ -182,6 +182,9 @@ func (r *run) load(ctx context.Context) error {
 	r.snapshot = deploy.NewSnapshot(ctx, deploy.Options{
 		Loader: r.Loader, Config: r.Config, Top: deploy.Top(r.Loader, r.Dir), Inputs: map[string][]scope.Input{r.Dir: r.Inputs}, Workspace: r.Workspace,
 	})
+	if err := r.snapshot.CheckConfig(); err != nil {
+		return err
+	}
 	root, err := r.findOwn()
 	if err != nil {
 		return err

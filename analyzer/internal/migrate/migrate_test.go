@@ -139,8 +139,8 @@ func TestOtherUsersOfTheCode(t *testing.T) {
 	})
 	for name, text := range map[string]string{
 		"live/terragrunt.hcl": "terraform {\n  source = \"${get_parent_terragrunt_dir()}/..//x\" # shared\n}\n",
-		"computed.tf":         "locals { at = \"./modules\" }\nmodule \"b\" { source = \"${local.at}/x\" }",
-		"stage/main.tf":       "locals { at = \"../modules/x\" }\nmodule \"b\" { source = local.at }",
+		"computed.tf":         "variable \"at\" {}\nmodule \"b\" { source = \"${var.at}/x\" }",
+		"stage/main.tf":       "variable \"at\" {}\nmodule \"b\" { source = var.at }",
 		"up/terragrunt.hcl":   "terraform {\n  source = \"${local.example}/..\"\n}\n",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -148,6 +148,13 @@ func TestOtherUsersOfTheCode(t *testing.T) {
 			p.wantUntouched(1, name, "--base", "main")
 		})
 	}
+	t.Run("a source in a local value", func(t *testing.T) {
+		p := newProject(t, files{
+			"main.tf": `module "a" { source = "./modules/x" }`, "modules/x/main.tf": variable + counted,
+			"stage/main.tofu": "locals { at = \"../modules/x\" }\nmodule \"b\" { source = local.at }",
+		})
+		p.wantUntouched(0, "+++ b/stage/main.tofu", "--base", "main", "--diff")
+	})
 	t.Run("the address of the repository", func(t *testing.T) {
 		call := func(repository string) files {
 			return files{"stage/main.tf": `module "a" { source = "git::https://example.test/acme/` + repository + `.git//modules/x?ref=main" }`}

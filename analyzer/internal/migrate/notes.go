@@ -44,7 +44,7 @@ func (j *job) adviseDeclaring(reason error) {
 func (j *job) addNotes() {
 	for _, peer := range j.peers {
 		for _, w := range peer.worlds {
-			e := Evidence{Deployment: w.Name, Own: w.Dir == j.Dir && (w.Source == deploy.Root || w.Source == deploy.Flags) && w.Workspace == j.Workspace}
+			e := Evidence{Deployment: w.name(), Own: w.Dir == j.Dir && (w.Source == deploy.Root || w.Source == deploy.Flags) && w.Workspace == j.Workspace}
 			if state, ok := w.evidence.(*recorded); ok {
 				e.State = state.file
 			}

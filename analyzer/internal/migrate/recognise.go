@@ -81,7 +81,8 @@ func (j *job) recogniseIn(w *world, rep *repeat.Repetition, x *eval.Expansion, d
 	if len(strangers) > 0 && (len(unclaimed) > 0 || len(r.facts) == 0 || len(w.standIns) > 0) {
 		return unrecognised(strangers[0], x)
 	}
-	if len(w.standIns) > 0 {
+	// A default of which the state bears out some elements may well be the real list.
+	if len(w.standIns) > 0 && (!w.likeDefault || len(unclaimed) == len(r.facts)) {
 		return nil
 	}
 	return r.checkRemoved(deployed, unclaimed)

@@ -35,6 +35,7 @@ func (j *job) addStandIns(w *world, err error) bool {
 		name = strings.TrimPrefix(name, "var.")
 		if expr := madeUpValue(name, j.before.root().Variables[name]); expr != nil {
 			standIns["var."+name] = true
+			w.likeDefault = w.likeDefault || expr == j.before.root().Variables[name].Default
 			file := &syntax.File{Attrs: []*hclsyntax.Attribute{{Name: name, Expr: expr}}}
 			w.Deployment = w.With(append(slices.Clip(w.Inputs), scope.Input{File: file}))
 		}

@@ -71,12 +71,14 @@ func (j *job) verifyObjects(w *world, after []*eval.Module, actual *eval.Module)
 			if err := j.checkVacated(x, placements[block]); err != nil {
 				return err
 			}
-			if on, known := repeat.Exists(x.Block, m, actual); len(w.standIns) > 0 || (known && !on) {
+			if on, known := repeat.Exists(x.Block, m, actual); (len(w.standIns) > 0 && !w.likeDefault) || (known && !on) {
 				continue // the elements are made up, or have no objects here
 			}
 			r := newRoster(x)
-			if err := j.checkKept(r, x, placements[block]); err != nil {
-				return err
+			if len(w.standIns) == 0 {
+				if err := j.checkKept(r, x, placements[block]); err != nil {
+					return err
+				}
 			}
 			if rep.Reads {
 				if err := checkEdited(r, x, placements[block], stated[block]); err != nil {

@@ -27,6 +27,8 @@ type world struct {
 	defaults bool
 	// standIns holds the variables and data sources whose lists are made up for want of a value.
 	standIns map[string]bool
+	// likeDefault is set if a stand-in is a default. It proves nothing, but may be the real list.
+	likeDefault bool
 
 	// instances are those of the job's module before the rewrite.
 	instances []*eval.Module
@@ -36,8 +38,15 @@ type world struct {
 
 // name returns what messages call the world.
 func (w *world) name() string {
-	if w.Name == "." {
+	switch w.Name {
+	case ".":
 		return "the default inputs"
+	case deploy.OtherWorkspace:
+		return "any other workspace"
+	case w.Workspace:
+		if w.Source != deploy.Declared {
+			return "the workspace " + w.Name
+		}
 	}
 	return w.Name
 }

@@ -81,7 +81,7 @@ const (
 
 // Nothing shows what is deployed.
 const (
-	Default           Code = "%s depends on the default of %s, which a deployment may override: give the deployed value with --var-file or --var, use --state, or pass --assume-defaults if no input comes from elsewhere"
+	Default           Code = "%s rests on a default, of %s, which a deployment may override: give the deployed value with --var-file or --var, use --state, or pass --assume-defaults if no input comes from elsewhere"
 	AbsentFile        Code = "its instances depend on finding nothing at %s, where the deployed checkout may have something: pass --assume-defaults if no input comes from elsewhere"
 	SetInShell        Code = "TF_VAR_%s is set, and migrate does not read it: give the deployed value with --var"
 	SharedFlags       Code = "%s comes from the flags, which describe one deployment of several: declare each with its inputs in .tfsteady.hcl"

@@ -25,6 +25,9 @@ var ErrRemote = errors.New("its source is not a local path")
 // ErrLimit starts each reason that is a limit of our own.
 var ErrLimit = errors.New("it is past the limit")
 
+// ErrComputed is why a call has none if its source is an expression whose value is not known.
+var ErrComputed = fmt.Errorf("%w: it is computed from what is not known", ErrRemote)
+
 // A Frame is a module as one chain of calls sees it.
 type Frame struct {
 	Module *Module
@@ -84,7 +87,11 @@ func (t *frameTree) add(f *Frame) {
 }
 
 func (t *frameTree) load(f *Frame, call *analyzer.Block) (*Module, error) {
-	source, _ := String(call, "source")
+	static := f.Static(call, "source")
+	if !static.Known {
+		return nil, ErrComputed
+	}
+	source := static.Text
 	dir := path.Join(f.Module.Dir, strings.ReplaceAll(source, `\`, "/"))
 	if !IsLocalSource(source) {
 		if t.remote == nil {
