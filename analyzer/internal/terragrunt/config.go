@@ -185,7 +185,7 @@ func (c *config) Resolve(reference hcl.Traversal) (*value.Value, hcl.Traversal) 
 	case root == "values":
 		return c.owner().values(), rest
 	default:
-		return invalid(root + " is not known to Terragrunt"), rest
+		return value.Fail("Terragrunt has no " + root), rest
 	}
 }
 
@@ -232,10 +232,7 @@ func (inc *include) whole() *value.Value {
 // whole returns the config as read_terragrunt_config does.
 func (c *config) whole() *value.Value {
 	var entries []value.Entry
-	for _, name := range []string{
-		"locals", "inputs", "terraform", "dependency", "feature", "generate", "remote_state", "dependencies", "download_dir",
-		"iam_role", "terraform_binary", "terraform_version_constraint", "terragrunt_version_constraint",
-	} {
+	for _, name := range append([]string{"locals", "inputs", "terraform", "dependency", "feature", "generate", "remote_state", "dependencies"}, textParts...) {
 		if v := c.part(name); !v.Failed() {
 			entries = append(entries, entry(name, v))
 		}
@@ -276,9 +273,25 @@ func (c *config) part(name string) *value.Value {
 		if v := c.setting(name, func(top *analyzer.Block) *hclsyntax.Attribute { return top.Attr(name) }); v != nil {
 			return v
 		}
-		return opaque("Terragrunt's default for " + name)
+		return unsetPart(name)
 	}
 	return value.NewObject(entries)
+}
+
+// textParts are those that are "" unless they are set.
+var textParts = []string{"download_dir", "iam_role", "terraform_binary", "terraform_version_constraint", "terragrunt_version_constraint"}
+
+func unsetPart(name string) *value.Value {
+	switch {
+	case slices.Contains(textParts, name):
+		return value.Str("")
+	case name == "dependencies":
+		return value.NullOf(cty.DynamicPseudoType)
+	case name == "remote_state":
+		return value.Fail("no remote_state block")
+	default:
+		return opaque("Terragrunt's default for " + name)
+	}
 }
 
 // labelled returns what a reference to a dependency or feature block of a layer yields.

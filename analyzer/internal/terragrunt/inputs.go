@@ -59,11 +59,11 @@ func (c *config) inputsOf(expr hclsyntax.Expression) inputSet {
 		return all
 	}
 	whole := c.document.Define("inputs", expr)
-	return split(whole, whole.Result, maxMerges)
+	return split(whole, whole.Result, maxNesting)
 }
 
-// maxMerges is how many nested merges are looked into for what is known beside an unknown.
-const maxMerges = 4
+// maxNesting is how many nested merges or templates are looked into for what is known beside an unknown.
+const maxNesting = 4
 
 // split returns the inputs in v, which is or went into whole.
 func split(whole *eval.Computed, v *value.Value, merges int) inputSet {

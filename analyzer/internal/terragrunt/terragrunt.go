@@ -49,17 +49,6 @@ type Environment struct {
 	Open bool
 }
 
-// Code says where a unit's Terraform files are.
-type Code struct {
-	// Module is their real directory, or "" if that is not known to be in the repository.
-	Module string
-	// Remote is the source of code that is elsewhere.
-	Remote string
-	// InPlace is set if the unit has no source, so that Module is its own directory.
-	// Generates is set if it then has a generate block, which may hold all of its code.
-	InPlace, Generates bool
-}
-
 // A Unit is what one terragrunt.hcl comes to.
 type Unit struct {
 	Code
@@ -194,34 +183,6 @@ func (r *Reader) parse(name string) (*syntax.File, error) {
 	}))
 	get, _ := once.(func() (*syntax.File, error))
 	return get()
-}
-
-// code resolves the source, which is relative to the unit wherever it is written.
-func (e *evaluation) code() Code {
-	setting := e.unit.setting("terraform.source", source)
-	if setting == nil || setting.Kind() == value.Null {
-		if e.result.Err != nil {
-			return Code{}
-		}
-		return Code{Module: e.home.Dir, InPlace: true, Generates: len(e.unit.top.Nested("generate")) > 0}
-	}
-	text := e.text("terraform.source", setting)
-	location, _, _ := strings.Cut(strings.TrimPrefix(text, "file://"), "?")
-	if text == "" {
-		return Code{}
-	}
-	dir, err := e.home.RealPath(locate(e.home.Dir, location))
-	switch {
-	case err == nil:
-		return Code{Module: dir}
-	case scope.IsLocalSource(location) || filepath.IsAbs(location):
-		e.unresolved("terraform.source", e.unreadable(locate(e.home.Dir, location), err))
-		return Code{}
-	case !setting.Printable():
-		return Code{}
-	default:
-		return Code{Remote: text}
-	}
 }
 
 // readCopied notes the files that Terragrunt copies from the unit's directory to the working one.

@@ -222,6 +222,8 @@ func TestCode(t *testing.T) {
 	for source, want := range map[string]string{
 		`"../m"`: "m", `"..//m/"`: "m", `"sub"`: "u/sub", `"file://${get_repo_root()}/m"`: "m", `null`: "u",
 		`"git::..//m?ref=v1"`: "remote", `"tfr:///org/vpc/aws?version=1.0.0"`: "remote", `"github.com/org/mods//m"`: "remote",
+		`"git::https://me:${get_env("TOKEN")}@git.invalid/mods.git//m?ref=${get_env("REF")}"`: "remote",
+		`"git::https://git.invalid/mods.git//${get_env("M")}"`:                                "", `get_env("SOURCE")`: "",
 		`"../absent"`: "", `"../.."`: "", `"../${get_env("M")}"`: "",
 	} {
 		r := newReader(t, files{"m/main.tf": "", "u/sub/main.tf": "", "u/terragrunt.hcl": "terraform { source = " + source + " }"})
