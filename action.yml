@@ -17,6 +17,9 @@ inputs:
   sarif-file:
     description: Also write the findings to this file as SARIF.
     default: ""
+  summary:
+    description: Add the report to the job summary (true or false).
+    default: "true"
   args:
     description: Further flags, one a line, such as --baseline=tfsteady-baseline.json.
     default: ""
@@ -49,6 +52,7 @@ runs:
         INPUT_BASE: ${{ inputs.base }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
+        INPUT_SUMMARY: ${{ inputs.summary }}
         INPUT_ARGS: ${{ inputs.args }}
       run: |
         args=()
@@ -71,4 +75,10 @@ runs:
           # Exit 1 means findings, which the run below shows and fails on.
           "$tfsteady" --format=sarif "${args[@]}" >"$INPUT_SARIF_FILE" || (($? == 1)) || exit 2
         fi
-        "$tfsteady" --format=github "${args[@]}"
+        status=0
+        "$tfsteady" --format=github "${args[@]}" || status=$?
+        if [[ $INPUT_SUMMARY == true ]]; then
+          # The run above has said all that went wrong, and decides the step.
+          "$tfsteady" --format=markdown "${args[@]}" >>"$GITHUB_STEP_SUMMARY" 2>/dev/null || true
+        fi
+        exit "$status"

@@ -53,7 +53,7 @@ func (a action) run(w *workspace, temp string, with map[string]string) (last res
 		if dir := expand(step.Dir); filepath.IsAbs(dir) {
 			runner.dir = dir
 		}
-		runner.env = append(runner.env, "RUNNER_TEMP="+temp)
+		runner.env = append(runner.env, "RUNNER_TEMP="+temp, "GITHUB_STEP_SUMMARY="+filepath.Join(temp, "summary.md"))
 		for name, value := range step.Env {
 			runner.env = append(runner.env, name+"="+expand(value))
 		}
@@ -87,6 +87,9 @@ func TestAction(t *testing.T) {
 
 	type with = map[string]string
 	wantRun(t, a.run(w, temp, nil), 1, "::warning file=old/main.tf,line=7", "::error file=new/main.tf")
+	if summary, err := os.ReadFile(filepath.Join(temp, "summary.md")); err != nil || !strings.Contains(string(summary), "at `new/main.tf:") {
+		t.Errorf("the job summary lacks the finding: %v\n%s", err, summary)
+	}
 	wantRun(t, a.run(w, temp, with{"paths": "my dns\n\nold\n", "fail-on": "error"}), 0, "file=old/main.tf")
 	wantRun(t, a.run(w, temp, with{"args": "--disable=count-over-keys\n--fail-on\nnote", "working-directory": "old"}), 0)
 

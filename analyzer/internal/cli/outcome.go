@@ -44,7 +44,7 @@ func (c *checkRun) finish(rep report.Report) int {
 }
 
 func (c *checkRun) sayNotices(rep report.Report) {
-	for _, n := range rep.Notices {
+	for _, n := range report.Digest(rep.Notices) {
 		if !c.flags.quiet {
 			c.say("%s", report.Notice(c.workDir, n))
 		}

@@ -83,7 +83,7 @@ func (e *Evaluator) note(expr hclsyntax.Expression, v *value.Value) {
 		if cause.Reason != value.Limit && cause.Reason != value.Unreadable {
 			continue
 		}
-		notice := scope.Notice{File: expr.Range().Filename, Message: "an expression was not evaluated: it depends on " + cause.String()}
+		notice := scope.Notice{File: expr.Range().Filename, Message: "an expression was not evaluated: it depends on " + cause.String(), Kind: scope.NotEvaluated}
 		if len(e.notices) < maxNotices && !slices.Contains(e.notices, notice) {
 			e.notices = append(e.notices, notice)
 		}

@@ -75,7 +75,7 @@ func TestLimitsGiveUnknownAndNotice(t *testing.T) {
 				t.Errorf("the value is a known %s", v.Type().FriendlyName())
 			}
 			if notices := e.Notices(); len(notices) == 0 || strings.Contains(notices[0].Message, "what the evaluator can do") {
-				t.Errorf("notices: %q", notices)
+				t.Errorf("notices: %v", notices)
 			}
 		})
 	}

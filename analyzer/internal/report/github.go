@@ -23,6 +23,13 @@ var (
 // annotations, so the worst come first and the log names each place too.
 func writeGitHub(out *bytes.Buffer, r *Report) error {
 	slices.SortStableFunc(r.Findings, func(a, b engine.Finding) int { return cmp.Compare(b.Severity, a.Severity) })
+	const notChecked = "::%s title=not checked::%s\n"
+	for _, text := range r.failures() {
+		fmt.Fprintf(out, notChecked, "error", githubData.Replace(textLine(text)))
+	}
+	for _, n := range Digest(r.Notices) {
+		fmt.Fprintf(out, notChecked, "notice", githubData.Replace(textLine(located(r.from, n))))
+	}
 	for _, f := range r.Findings {
 		level := f.Severity.String()
 		if f.Severity == analyzer.Note {
@@ -37,7 +44,7 @@ func writeGitHub(out *bytes.Buffer, r *Report) error {
 		message := shorten(Line(r.place(f.Range))+": "+r.detail(f), maxAnnotation)
 		fmt.Fprintf(out, ",title=%s::%s\n", githubProperty.Replace(f.Rule), githubData.Replace(message))
 	}
-	if !r.Quiet && r.Modules > 0 {
+	if !r.Quiet && (r.Modules > 0 || r.Compared) {
 		fmt.Fprintln(out, r.tally())
 	}
 	return nil

@@ -17,7 +17,6 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
 	"github.com/tfsteady/tfsteady/analyzer/internal/position"
-	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
@@ -60,6 +59,7 @@ func Formats() []Format {
 		{Name: "text", Complete: true, write: writeText},
 		{Name: "compact", write: writeCompact},
 		{Name: "json", Complete: true, write: writeJSON},
+		{Name: "markdown", Complete: true, fromRoot: true, write: writeMarkdown},
 		{Name: "sarif", fromRoot: true, write: writeSARIF},
 		{Name: "github", fromRoot: true, write: writeGitHub},
 		{Name: "gitlab", fromRoot: true, write: writeGitLab},
@@ -84,14 +84,6 @@ func (f Format) Render(r Report) ([]byte, error) {
 	var out bytes.Buffer
 	err := f.write(&out, &r)
 	return out.Bytes(), err
-}
-
-// Notice returns a notice as one line, with its path from workDir.
-func Notice(workDir string, n scope.Notice) string {
-	if n.File == "" {
-		return Line("notice: " + n.Message)
-	}
-	return Line("notice: " + vfs.Rel(workDir, n.File) + ": " + n.Message)
 }
 
 func (r *Report) path(name string) string { return vfs.Rel(r.from, name) }

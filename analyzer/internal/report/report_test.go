@@ -88,7 +88,7 @@ func TestNoFormatPassesEscapesOrCommands(t *testing.T) {
 		r.Notices = []scope.Notice{{File: "repo/" + hostile, Message: hostile}}
 		got := render(t, format.Name, r)
 		if format.Name == "github" {
-			got = strings.TrimPrefix(got, "::error file=")
+			got = regexp.MustCompile(`(?m)^::(error file|notice title)=`).ReplaceAllString(got, "")
 		}
 		if found := dangerous.FindString(got); found != "" {
 			t.Errorf("%s lets %q through:\n%s", format.Name, found, got)

@@ -52,17 +52,19 @@ type textWriter struct {
 
 func writeText(out *bytes.Buffer, r *Report) error {
 	w := textWriter{Report: r, out: out}
-	for _, f := range r.Findings {
-		if f.Severity == analyzer.Note && (r.Fails == nil || !r.Fails(f)) {
-			fmt.Fprintf(out, "%s: %s: %s\n", w.heading(f), Line(r.place(f.Range)), textLine(f.Message))
+	for _, c := range r.causes() {
+		if r.isBrief(c.Finding) {
+			fmt.Fprintf(out, "%s: %s: %s\n", w.heading(*c.Finding), Line(r.place(c.Range)), textLine(c.Message))
+			w.margin = " "
+			w.section("also", r.others(c))
 			continue
 		}
 		w.paragraph()
-		w.finding(f)
+		w.finding(c)
 		w.paragraph()
 	}
 	w.paragraph()
-	for _, n := range r.Notices {
+	for _, n := range Digest(r.Notices) {
 		fmt.Fprintln(out, textLine(Notice(r.WorkDir, n)))
 	}
 	if !r.Quiet && (r.Modules > 0 || r.Compared) {
@@ -95,7 +97,8 @@ func (w *textWriter) heading(f engine.Finding) string {
 	return w.paint(styleOf(f.Severity), fmt.Sprintf("%s[%s]", f.Severity, f.Rule))
 }
 
-func (w *textWriter) finding(f engine.Finding) {
+func (w *textWriter) finding(c cause) {
+	f := *c.Finding
 	w.margin = strings.Repeat(" ", 1+len(strconv.Itoa(w.span(f.Range).End.Line)))
 	fmt.Fprintf(w.out, "%s: %s\n", w.heading(f), w.paint(bold, textLine(f.Message)))
 	fmt.Fprintf(w.out, "%s%s %s\n", w.margin, w.paint(blue, "-->"), Line(w.place(f.Range)))
@@ -108,11 +111,11 @@ func (w *textWriter) finding(f engine.Finding) {
 	w.section("trail", w.trail(f))
 
 	// Code keeps its two spaces relative to the section, not to the instruction.
-	hint := strings.Split(strings.TrimRight(strings.ReplaceAll(f.Hint, "\r\n", "\n"), "\n"), "\n")
-	w.section("hint", hint)
+	w.section("hint", w.hint(c))
 	if fix := f.SafeFix(); fix != nil && !w.FixTried {
 		w.section("fix", []string{"--fix will " + lowerFirst(fix.Title)})
 	}
+	w.section("also", w.others(c))
 }
 
 func lowerFirst(title string) string {

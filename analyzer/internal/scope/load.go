@@ -140,7 +140,7 @@ func (m *Module) parse(base string, mayBeLink bool, parse func(string, []byte) *
 		m.Errors = append(m.Errors, &fs.PathError{Op: "read", Path: name, Err: vfs.Reason(err)})
 		return nil
 	case err != nil:
-		m.Notices = append(m.Notices, Notice{name, "not read: " + vfs.Reason(err).Error()})
+		m.Notices = append(m.Notices, Notice{File: name, Message: "not read: " + vfs.Reason(err).Error()})
 		return nil
 	}
 	if m.loader.Parsed != nil {
@@ -150,7 +150,7 @@ func (m *Module) parse(base string, mayBeLink bool, parse func(string, []byte) *
 	}
 	f := parse(name, src)
 	if f.Err != nil && f.Err.Encrypted {
-		m.Notices = append(m.Notices, Notice{name, "not read: " + f.Err.Message})
+		m.Notices = append(m.Notices, Notice{File: name, Message: "not read: " + f.Err.Message})
 	}
 	return f
 }

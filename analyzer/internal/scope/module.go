@@ -54,7 +54,21 @@ type resourceKey struct{ mode, typ, name string }
 // A Notice says what went unchecked. It never fails a run.
 type Notice struct {
 	File, Message string
+	Kind          NoticeKind
 }
+
+// A NoticeKind says which notices people see as one.
+type NoticeKind int
+
+// The kinds of notice.
+const (
+	OwnKind NoticeKind = iota // only those with the same message
+	CallNotFollowed
+	LegacySyntax
+	NotEvaluated
+	// NoRemedy is for what is right as it stands. Only programs are told.
+	NoRemedy
+)
 
 // Resource returns the block of a mode ("resource", "data" or "ephemeral"), type
 // and name, or nil.

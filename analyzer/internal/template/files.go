@@ -62,7 +62,10 @@ func (f *finder) addFiles(s *site, l leaf, vars variables) {
 	}
 	f.listed[l.expr] = all && !c.open
 	if !all && f.Frame.Parent == nil { // a called module says so itself
-		f.notice(s.text.Range().Filename, "a template of %s was not checked: its path is not known", s.block.Address())
+		f.Notices = append(f.Notices, scope.Notice{
+			File: s.text.Range().Filename, Kind: scope.NoRemedy,
+			Message: "a template of " + s.block.Address() + " was not checked: its path is not known",
+		})
 	}
 }
 

@@ -1,0 +1,102 @@
+package report
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+)
+
+// maxOthers is how many further places of one cause are listed.
+const maxOthers = 10
+
+// A cause is what people see as one finding: the first that it gives, and the others.
+type cause struct {
+	*engine.Finding
+	others []*engine.Finding
+	// sameHint is an earlier finding with the same long hint, or nil.
+	sameHint *engine.Finding
+}
+
+type causeKey struct {
+	rule     string
+	severity analyzer.Severity
+	at       hcl.Range
+	// advice tells apart the faults of one block.
+	advice string
+}
+
+func causeOf(f *engine.Finding) causeKey {
+	key := causeKey{rule: f.Rule, severity: f.Severity}
+	switch base := path.Base(f.Range.Filename); {
+	case f.Deployment != "": // one edit is one finding already
+		key.at, key.advice = f.Range, f.Message
+	case f.InCaller(): // a fault in a module, through any of its callers
+		key.at = f.Below[0]
+	case !scope.IsConfig(base) && !scope.IsValues(base): // a template, whoever renders it
+		key.at.Filename = f.Range.Filename
+	case len(f.Trail) > 0: // a value, wherever it goes
+		key.at = f.Trail[0].Range
+	default:
+		key.at = f.Header
+		key.advice, _, _ = strings.Cut(f.Hint, "\n")
+	}
+	return key
+}
+
+// causes groups the findings, in the order of the first of each group.
+func (r *Report) causes() []cause {
+	const longHint = 6
+	var all []cause
+	index, hints := map[causeKey]int{}, map[string]*engine.Finding{}
+	for i := range r.Findings {
+		f := &r.Findings[i]
+		key := causeOf(f)
+		if n, seen := index[key]; seen {
+			all[n].others = append(all[n].others, f)
+			continue
+		}
+		index[key] = len(all)
+		all = append(all, cause{Finding: f, sameHint: hints[f.Hint]})
+		if hints[f.Hint] == nil && !r.isBrief(f) && strings.Count(f.Hint, "\n") >= longHint {
+			hints[f.Hint] = f
+		}
+	}
+	return all
+}
+
+// isBrief reports whether a finding gets no more than its message.
+func (r *Report) isBrief(f *engine.Finding) bool {
+	return f.Severity == analyzer.Note && (r.Fails == nil || !r.Fails(*f))
+}
+
+// hint returns the lines of a cause's hint.
+func (r *Report) hint(c cause) []string {
+	if c.sameHint != nil {
+		return []string{"as for " + r.place(c.sameHint.Range) + " above"}
+	}
+	return strings.Split(strings.TrimRight(strings.ReplaceAll(c.Hint, "\r\n", "\n"), "\n"), "\n")
+}
+
+// others returns a line for each of the first other places of a cause. It has the
+// message only if that differs by more than the address.
+func (r *Report) others(c cause) []string {
+	pattern := func(f *engine.Finding) string { return strings.Replace(f.Message, f.Address, "", 1) }
+	var lines []string
+	for _, f := range c.others[:min(len(c.others), maxOthers)] {
+		what := f.Address
+		if pattern(f) != pattern(c.Finding) {
+			what = f.Message
+		}
+		lines = append(lines, strings.TrimSpace(r.place(f.Range)+"  "+what))
+	}
+	if left := len(c.others) - maxOthers; left > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more; --format compact lists them all", left))
+	}
+	return lines
+}
