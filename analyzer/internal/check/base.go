@@ -49,16 +49,10 @@ func OpenBase(ctx context.Context, dir, ref string, inputs func(vfs.FS) []scope.
 	}
 	b := &Base{Ref: ref, repo: repo}
 	for _, commit := range commits {
-		rev := &revision{commit: commit, edited: map[string]bool{}}
-		if rev.renames, err = repo.Renames(ctx, commit); err == nil {
-			rev.tree, err = repo.Open(ctx, commit)
-		}
+		rev, err := openRevision(ctx, repo, commit)
 		if err != nil {
 			b.Close()
 			return nil, err
-		}
-		for _, name := range rev.tree.Changed() {
-			rev.edited[name], rev.edited[path.Dir(name)] = true, true
 		}
 		if inputs != nil {
 			rev.inputs = inputs(rev.tree)
@@ -66,6 +60,22 @@ func OpenBase(ctx context.Context, dir, ref string, inputs func(vfs.FS) []scope.
 		b.revisions = append(b.revisions, rev)
 	}
 	return b, nil
+}
+
+func openRevision(ctx context.Context, repo *git.Repo, commit git.Commit) (*revision, error) {
+	tree, err := repo.Open(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	rev := &revision{commit: commit, tree: tree, renames: map[string]string{}, edited: map[string]bool{}}
+	for _, name := range tree.Changed() {
+		rev.edited[name], rev.edited[path.Dir(name)] = true, true
+	}
+	// Most changes take no file away, and so rename none.
+	if slices.ContainsFunc(tree.Changed(), git.IsGone) {
+		rev.renames, err = repo.Renames(ctx, commit)
+	}
+	return rev, err // a tree that has read nothing needs no closing
 }
 
 // OpenMerged opens the merge base with the default branch. It returns nil where there is

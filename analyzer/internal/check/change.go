@@ -18,10 +18,10 @@ var errSparse = errors.New("it has changed, and this sparse checkout leaves it o
 
 // change runs the rules of a change. Against several revisions, only what holds
 // against each is the change's doing.
-func (j *Job) change(ctx context.Context, opts engine.Options) Outcome {
-	result := j.against(ctx, opts, j.Base.revisions[0])
+func (j *Job) change(ctx context.Context, opts engine.Options, now *deploy.Snapshot) Outcome {
+	result := j.against(ctx, opts, now, j.Base.revisions[0])
 	for _, rev := range j.Base.revisions[1:] {
-		keepCommon(result, j.against(ctx, opts, rev))
+		keepCommon(result, j.against(ctx, opts, now, rev))
 	}
 	drop(result, j.unasked(ctx))
 	engine.Admit(opts, result)
@@ -39,12 +39,11 @@ func (j *Job) change(ctx context.Context, opts engine.Options) Outcome {
 }
 
 // against compares the work tree with one revision.
-func (j *Job) against(ctx context.Context, opts engine.Options, rev *revision) *engine.Result {
+func (j *Job) against(ctx context.Context, opts engine.Options, now *deploy.Snapshot, rev *revision) *engine.Result {
 	changed := rev.changed(opts.Loader.FS)
 	if rev.commit == git.Unborn || len(changed) == 0 { // nothing is deployed, or nothing happens to it
 		return &engine.Result{Sources: map[string][]byte{}}
 	}
-	now := j.Snapshot(ctx, opts.Loader, j.Base.repo.Root)
 	base := now.At(rev.tree, changed, rev.renames)
 	defer base.Close()
 	return shift.Compare(ctx, shift.Change{

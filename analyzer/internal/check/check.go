@@ -11,6 +11,7 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/config"
+	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
 	"github.com/tfsteady/tfsteady/analyzer/internal/discover"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
@@ -78,8 +79,10 @@ func (j *Job) Run(ctx context.Context, fsys vfs.FS) Outcome {
 	opts := j.Options(fsys)
 	opts.Spent = j.spent(fsys)
 	dirs, values := j.Selection.Dirs, j.Selection.Values
+	var now *deploy.Snapshot
 	if j.Base != nil {
-		dirs, values = j.reached(ctx, fsys)
+		now = j.Snapshot(ctx, opts.Loader, j.Base.repo.Root)
+		dirs, values = j.reached(ctx, now)
 	}
 	result := engine.Check(ctx, opts, dirs)
 	result.Add(engine.CheckValues(ctx, opts, values))
@@ -88,7 +91,7 @@ func (j *Job) Run(ctx context.Context, fsys vfs.FS) Outcome {
 	result.Add(&engine.Result{Notices: j.Selection.Notices, Errors: j.Selection.Errors})
 	result.Notices = append(result.Notices, j.unused(dirs)...)
 	if j.Base != nil {
-		change := j.change(ctx, opts)
+		change := j.change(ctx, opts, now)
 		result.Add(change.Result)
 		known += change.Known
 		j.Base.noteBorrowed(result)
@@ -119,7 +122,7 @@ func (j *Job) unused(dirs []string) []scope.Notice {
 func (j *Job) Change(ctx context.Context, fsys vfs.FS) Outcome {
 	opts := j.Options(fsys)
 	opts.Spent = j.spent(fsys)
-	return j.change(ctx, opts)
+	return j.change(ctx, opts, j.Snapshot(ctx, opts.Loader, j.Base.repo.Root))
 }
 
 // Within returns the job for some of its modules, as for another pass of --fix.

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/config"
-	"github.com/tfsteady/tfsteady/analyzer/internal/discover"
+	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
@@ -15,8 +15,8 @@ import (
 // reached returns the selected modules and tfvars files whose findings the change can
 // alter. A module's findings depend only on its directory, the modules that it calls, the
 // files that they read and its inputs, so any other has the findings that the base has.
-func (j *Job) reached(ctx context.Context, fsys vfs.FS) (dirs, values []string) {
-	changed := map[string]bool{}
+func (j *Job) reached(ctx context.Context, now *deploy.Snapshot) (dirs, values []string) {
+	fsys, changed := now.Loader.FS, map[string]bool{}
 	for _, rev := range j.Base.revisions {
 		for _, name := range rev.changed(fsys) {
 			changed[name] = true
@@ -45,7 +45,7 @@ func (j *Job) reached(ctx context.Context, fsys vfs.FS) (dirs, values []string) 
 	}
 	// Reading the repository is for the modules that are not reached anyway.
 	if slices.ContainsFunc(j.Selection.Dirs, func(dir string) bool { return !reach[dir] }) {
-		graph := discover.ReadGraph(ctx, fsys, j.Base.repo.Root)
+		graph := now.Graph()
 		if len(data) > 0 {
 			edited = append(edited, graph.Readers(data)...)
 		}

@@ -75,13 +75,15 @@ func (r *Repo) Changed(ctx context.Context, since Commit) ([]string, error) {
 	return slices.Compact(slices.Sorted(slices.Values(append(tracked, untracked...)))), err
 }
 
+// IsGone reports whether the work tree has nothing of this name, not even a dangling link.
+func IsGone(name string) bool {
+	_, err := os.Lstat(vfs.OSPath(name))
+	return err != nil
+}
+
 // splitSparse takes out of names those that a sparse checkout keeps off the disk.
 func (r *Repo) splitSparse(ctx context.Context, names []string) (others, absent []string, err error) {
-	missing := func(name string) bool {
-		_, err := os.Lstat(vfs.OSPath(name))
-		return err != nil
-	}
-	if !slices.ContainsFunc(names, missing) {
+	if !slices.ContainsFunc(names, IsGone) {
 		return names, nil, nil
 	}
 	records, err := r.records(ctx, "ls-files", "-z", "-t")
@@ -92,7 +94,7 @@ func (r *Repo) splitSparse(ctx context.Context, names []string) (others, absent 
 		}
 	}
 	for _, name := range names {
-		if skipped[name] && missing(name) {
+		if skipped[name] && IsGone(name) {
 			absent = append(absent, name)
 		} else {
 			others = append(others, name)
