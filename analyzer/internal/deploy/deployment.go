@@ -75,8 +75,8 @@ type Deployment struct {
 	Tool   Tool
 	// Sample is set for an example or a test, which says nothing of a module's real callers.
 	Sample bool
-	// Nested is set for a Library that another one calls.
-	Nested bool
+	// Deployed is set for a published Library that other deployments here use too.
+	Deployed bool
 	// Partial is set if it has inputs that cannot be read, so that no default is certain.
 	Partial bool
 	// Unread are the var files that it names and that cannot be read.

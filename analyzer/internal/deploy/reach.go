@@ -8,6 +8,7 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/discover"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 )
 
 // A Pair is one deployment before and after a change. Old is nil if the change adds it, and New
@@ -144,11 +145,21 @@ func (s *Snapshot) libraryIn(dir string) Pair {
 	case s.later.IsLibrary(dir):
 		now := s.later.library(dir)
 		return Pair{s.Earlier(now), now}
+	case s.editsCode(dir) && len(s.later.Of(dir)) == 0 && !s.later.isSample(dir) && s.later.isPublished(s.later.module(dir)):
+		now := s.later.library(dir)
+		now.Deployed = true
+		return Pair{s.Earlier(now), now}
 	case s.later.module(dir) == nil && s.IsLibrary(dir) && !s.hasMoved(dir):
 		return Pair{Old: s.library(dir)}
 	default:
 		return Pair{}
 	}
+}
+
+// editsCode reports whether the later snapshot has a module in dir whose own files have changed.
+func (s *Snapshot) editsCode(dir string) bool {
+	m := s.later.module(dir)
+	return m != nil && slices.ContainsFunc(m.Files, func(f *syntax.File) bool { return s.Changed(f.Name) })
 }
 
 // reaches reports whether the code or the inputs of a pair differ.

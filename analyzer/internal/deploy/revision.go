@@ -85,10 +85,18 @@ func (s *Snapshot) earlierDir(dir string) string {
 	if now == nil || len(s.renames) == 0 || s.module(dir) != nil {
 		return dir
 	}
+	// Only a directory that is gone has moved; otherwise files were taken out of it. A file
+	// such as versions.tf is alike everywhere, so most of the code must have come along.
+	total, taken := 0, map[string]int{}
 	for _, f := range now.Files {
-		// Only a directory that is gone has moved; otherwise files were taken out of it.
+		total += len(f.Src)
 		if was, ok := s.renames[f.Name]; ok && s.later.module(path.Dir(was)) == nil {
-			return path.Dir(was)
+			taken[path.Dir(was)] += len(f.Src)
+		}
+	}
+	for was, size := range taken {
+		if 2*size > total {
+			return was
 		}
 	}
 	return dir

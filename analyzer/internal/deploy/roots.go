@@ -164,8 +164,7 @@ func (s *Snapshot) library(dir string) *Deployment {
 	if m == nil {
 		return nil
 	}
-	nested := slices.ContainsFunc(s.directCallers(dir), func(caller string) bool { return !s.isSample(caller) })
-	return &Deployment{Name: s.name(dir, "", ""), Dir: dir, Module: dir, Source: Library, Tool: toolOf(m), Nested: nested, snapshot: s}
+	return &Deployment{Name: s.name(dir, "", ""), Dir: dir, Module: dir, Source: Library, Tool: toolOf(m), snapshot: s}
 }
 
 // IsLibrary reports whether a module is no example or test, and nothing else deploys it.

@@ -19,6 +19,8 @@ type likeness struct {
 	// named is set if the arguments that identify it agree and hold text of its own,
 	// and linked if they agree and only refer to other objects.
 	named, linked bool
+	// unsure is set if an argument that identifies it only may agree.
+	unsure bool
 	// worded is set if any argument that agrees holds text.
 	worded bool
 	// score is the share of the arguments that agree.
@@ -49,6 +51,7 @@ func (d *differ) liken(old, now *eval.Instance) likeness {
 		sure := d.relate(orNull(was[path]), orNull(is[path])) != provider.Unsure
 		renamed := sure && was[path] != nil && is[path] != nil && slices.Contains(identity, path)
 		like.conflict = like.conflict || renamed || difference.Effect == provider.Replaces
+		like.unsure = like.unsure || (!sure && slices.Contains(identity, path))
 		unlike += 0.5
 		if sure {
 			unlike += 0.5

@@ -37,6 +37,9 @@ func (c *comparison) pair(m *match) {
 		return
 	}
 	p := c.newPairing(m)
+	if m.switched() {
+		p.link(0, 0)
+	}
 	if len(p.done) == 1 && len(p.taken) == 1 {
 		p.link(0, p.heir[0]) // an on/off switch, by far the commonest case
 	}
@@ -48,6 +51,11 @@ func (c *comparison) pair(m *match) {
 		c.pairByContent(p, named)
 	}
 	p.keepInPlace(func(int) bool { return true })
+}
+
+// switched reports whether a block has gained or lost a count, and has one instance still.
+func (m *match) switched() bool {
+	return m.now != nil && m.old.Mode()+m.now.Mode() == "count" && len(members(m.old)) == 1 && len(members(m.now)) == 1
 }
 
 // pairUnknown serves a block whose instances are not known on one side or both.

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -81,14 +82,18 @@ func (r *relocation) begin(vacated []*Change) {
 			newcomers = append(newcomers, now)
 		}
 	})
-	strict := r.newDiffer(r.nameOfOld(false), r.nameOfNew(false))
+	lenient := r.newDiffer(r.nameOfOld(true), r.nameOfNew(true))
+	var partnered []*Change
 	for _, change := range vacated {
 		now := r.partner(change.Old)
-		if now != nil && (r.followsElement(change.Old) || !strict.liken(change.Old, now).conflict) {
-			r.pair(change.Old, now)
+		if now != nil && (r.followsElement(change.Old) || !lenient.liken(change.Old, now).conflict) {
+			partnered = append(partnered, change)
 		} else {
 			r.orphans = append(r.orphans, change)
 		}
+	}
+	for _, change := range partnered {
+		r.pair(change.Old, r.partner(change.Old))
 	}
 	for _, old := range r.objects {
 		if r.fate(old).Shift != nil {
@@ -100,10 +105,13 @@ func (r *relocation) begin(vacated []*Change) {
 }
 
 // followsElement reports whether an object was paired by the element that its block, or
-// a call around it, selects by position. That outweighs a difference in arguments.
+// a call around it, selects by position, or as the one instance behind a switch that comes
+// or goes. That outweighs a difference in arguments.
 func (r *relocation) followsElement(old *eval.Instance) bool {
 	for ; old != nil; old = old.Expansion.Module.Call {
-		if m := r.match(old.Expansion); m.was != nil && (m.was.main != nil || old.EachKey != nil && old.EachKey.Positional()) {
+		m := r.match(old.Expansion)
+		positional := old.EachKey != nil && old.EachKey.Positional()
+		if m.switched() || (m.was != nil && (m.was.main != nil || positional)) {
 			return true
 		}
 	}
@@ -181,10 +189,11 @@ func (r *relocation) areKin(old, now *eval.Instance) bool {
 }
 
 // The least share of their arguments that two instances must agree in, if their names
-// agree and if they do not.
+// agree and if they do not, and the least lead that tells a candidate from its rival.
 const (
 	minNamedScore = 0.25
 	minScore      = 0.65
+	minLead       = 0.1
 )
 
 func (r *relocation) isPlausible(d *differ, one *candidate) bool {
@@ -193,7 +202,11 @@ func (r *relocation) isPlausible(d *differ, one *candidate) bool {
 		return false
 	case one.voted:
 		return one.score >= minNamedScore
-	case !one.named && one.score < minScore, one.score < minNamedScore:
+	case one.isNested():
+		return true
+	case one.unsure && !one.named && !one.keepsName():
+		return false
+	case one.score < minNamedScore, one.score < minScore && !one.named && !one.linked:
 		return false
 	case one.old.Address.Block().Equal(one.now.Address.Block()) && !(one.related && one.old.Key == one.now.Key):
 		// Another key is another element, unless the arguments single the object out.
@@ -206,14 +219,14 @@ func (r *relocation) isPlausible(d *differ, one *candidate) bool {
 
 // isAnchored reports whether more than chance makes the arguments agree.
 func (r *relocation) isAnchored(one *candidate) bool {
-	return one.named || one.voted || one.linked && !r.waits(one.old)
+	return one.named || one.voted || (one.linked && !r.waits(one.old))
 }
 
 // mayBeAnonymous reports whether an object that nothing identifies may be paired for
 // looking alike. It may not if what uses it, or what stands beside it, is destroyed.
 func (r *relocation) mayBeAnonymous(one *candidate) bool {
 	was := one.old.Expansion.Module
-	if one.related && was.Call != nil && one.old.Address.Last().Name == one.now.Address.Last().Name {
+	if one.isNested() || (one.related && was.Call != nil && one.keepsName()) {
 		return true
 	}
 	isLeft := func(ref reference) bool { return r.heirOf(ref.from) == nil }
@@ -257,7 +270,10 @@ func (r *relocation) choose(all []*candidate, round int) bool {
 }
 
 func (one *candidate) compare(other *candidate, round int) int {
-	order := cmp.Or(compareBools(one.named, other.named), cmp.Compare(one.score, other.score))
+	order := cmp.Or(compareBools(one.named, other.named), compareBools(one.equal, other.equal))
+	if math.Abs(one.score-other.score) >= minLead {
+		order = cmp.Or(order, cmp.Compare(one.score, other.score))
+	}
 	if round >= byContext {
 		order = cmp.Or(order,
 			compareBools(one.voted, other.voted),
@@ -273,6 +289,24 @@ func (one *candidate) compare(other *candidate, round int) int {
 
 func (one *candidate) keepsName() bool {
 	return one.old.Address.Last().Name == one.now.Address.Last().Name
+}
+
+// isNested reports whether the two addresses differ only by calls that one of them adds,
+// as when code is moved into a module as it is.
+func (one *candidate) isNested() bool {
+	short, long := one.old.Address, one.now.Address
+	if len(short) > len(long) {
+		short, long = long, short
+	}
+	if len(short) == len(long) || short.Last() != long.Last() {
+		return false
+	}
+	for _, step := range long {
+		if len(short) > 0 && short[0] == step {
+			short = short[1:]
+		}
+	}
+	return len(short) == 0
 }
 
 func (one *candidate) keepsKeys() bool { return keysOf(one.old) == keysOf(one.now) }
@@ -324,7 +358,7 @@ func (r *relocation) settle(vacated []*Change) {
 				continue
 			}
 			like := d.liken(old, now)
-			if like.conflict && !(now == r.partner(old) && r.followsElement(old)) {
+			if (like.conflict || r.joinsNewcomer(old, now)) && !(now == r.partner(old) && r.followsElement(old)) {
 				delete(r.heirs, old)
 				dropped = true
 				continue
@@ -340,4 +374,14 @@ func (r *relocation) settle(vacated []*Change) {
 			r.bequests[change.Heir] = change
 		}
 	}
+}
+
+// joinsNewcomer reports whether an argument that identifies an instance is the id of an
+// object that is only now created. What was deployed cannot have had that.
+func (r *relocation) joinsNewcomer(old, now *eval.Instance) bool {
+	was, is := r.before.argumentMap(old), r.after.argumentMap(now)
+	return slices.ContainsFunc(r.after.identityOf(now), func(path string) bool {
+		source, attribute := r.after.attributeOf(is[path])
+		return was[path] != nil && r.free[source] && isID(attribute) && !isCall(source) && !r.moves.Imports(source.Address)
+	})
 }

@@ -100,7 +100,7 @@ func TestMissingMoves(t *testing.T) {
 			code(object("«a¦x»", db), object("«b¦y»", `triggers_replace = "q"`), object("«c¦p»", "triggers_replace = terraform_data.«a¦y».id"), object("«d¦q»", "triggers_replace = terraform_data.«b¦x».id")),
 			"-t.a -t.b -t.c -t.d\nerror missing-move .:t.a>t.x safe\nerror missing-move .:t.b>t.y safe\nerror missing-move .:t.d>t.p safe\nerror missing-move .:t.c>t.q safe",
 		},
-		{"a tie is left alone", code(object("«a¦x»", db), object("«b¦y»", db)), "-t.a -t.b\nnote resource-destroyed\nnote resource-destroyed"},
+		{"a tie is left alone", code(object("«a¦x»", db), object("«b¦y»", db)), "-t.a -t.b\nnote resource-destroyed"},
 		{"all instances at once", code(object("«a¦b»", "count = 2; "+db)), "-t.a[0] -t.a[1]\nerror missing-move .:t.a>t.b safe"},
 		{
 			"a call", with(code(block(`module "«app¦web»"`, `source = "./app"; name = "shop"`)), app),
@@ -139,7 +139,7 @@ func TestMissingMoves(t *testing.T) {
 		{
 			"nor under another name",
 			code(password("«bob¦eve»"), object("«bob¦eve»", `triggers_replace = "«bob¦eve»"; input = random_password.«bob¦eve».result`)),
-			"-random_password.bob -t.bob\nwarning resource-destroyed\nnote resource-destroyed",
+			"-random_password.bob -t.bob\nwarning resource-destroyed",
 		},
 		{
 			"a misspelt moved", code(object("«a¦b»", db), added(block("moved", "from = terraform_data.aa; to = terraform_data.b"))),

@@ -9,8 +9,10 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
@@ -114,7 +116,7 @@ func (r *report) locate(results []eval.Result, c clues) site {
 // locateRemoval finds where a block of the base stood. In a file that is gone, that is
 // the place in the base's text.
 func (r *report) locateRemoval(lost *eval.Instance) site {
-	header := lost.Expansion.Block.Header
+	header := r.firstRemoved(lost.Expansion).Header
 	name := header.Filename
 	for now, was := range r.Renames {
 		if was == header.Filename {
@@ -140,6 +142,25 @@ func (r *report) locateRemoval(lost *eval.Instance) site {
 		}
 	}
 	return r.locate(nil, clues{}).or(r.startOf(r.now.Frame.Module.Files[0].Name))
+}
+
+// firstRemoved returns the first of the adjacent blocks that go along with one.
+func (r *report) firstRemoved(x *eval.Expansion) *analyzer.Block {
+	first, now := x.Block, x.Module.Counterpart(r.now)
+	blocks := x.Module.Frame.Module.Blocks
+	for _, b := range slices.Backward(blocks[:slices.Index(blocks, x.Block)]) {
+		if now == nil || b.Range.Filename != first.Range.Filename {
+			break
+		}
+		if b.Type != "resource" && b.Type != "module" {
+			continue
+		}
+		if moves.Block(now.Frame.Module, addrs.StepOf(b, addrs.Key{})) != nil {
+			break
+		}
+		first = b
+	}
+	return first
 }
 
 // startOf returns the first line of a file that holds code.

@@ -33,6 +33,10 @@ type report struct {
 
 func (r *report) deployment() *deploy.Deployment { return r.pair.Deployment() }
 
+// isWitness reports whether a deployment only shows what a module's unseen callers will need
+// to move: it is an example, or a published module whose other effects show in its users here.
+func (r *report) isWitness() bool { return r.deployment().Sample || r.deployment().Deployed }
+
 func (r *report) report(p *plan.Plan) {
 	r.cascades = map[*plan.Change][]*plan.Change{}
 	var destroyed, replaced []*plan.Change
@@ -49,12 +53,12 @@ func (r *report) report(p *plan.Plan) {
 		}
 		r.record(change)
 	}
+	r.reportMoves(p.Moves)
 	for _, s := range p.Shifts {
 		r.reportShift(s)
 	}
-	r.reportMoves(p.Moves)
-	if r.deployment().Sample {
-		return // it shows how callers key a module's instances, but is not deployed
+	if r.isWitness() {
+		return
 	}
 	r.reportDestroyed(destroyed)
 	r.reportReplaced(replaced)
@@ -80,7 +84,7 @@ func ruleOf(change *plan.Change) *analyzer.Rule {
 // record lists a change, if a real plan is sure to have it.
 func (r *report) record(change *plan.Change) {
 	d := r.deployment()
-	if !change.Certain() || d.Sample {
+	if !change.Certain() || r.isWitness() {
 		return
 	}
 	entry := engine.Change{Deployment: d.Name, Dir: d.Dir, Address: r.redact(change.Addr.String()), Action: "delete", Rule: ruleOf(change).Name}
@@ -106,7 +110,7 @@ func argumentsOf(forces []plan.Force) []string {
 }
 
 func (r *report) uncompared(cause error) {
-	if d := r.deployment(); !d.Sample && len(r.out.Uncompared) == 0 {
+	if d := r.deployment(); !r.isWitness() && len(r.out.Uncompared) == 0 {
 		r.out.Uncompared = append(r.out.Uncompared, engine.Uncompared{File: d.Dir, Deployment: d.Name, Cause: cause})
 	}
 }

@@ -6,6 +6,7 @@
 package shift
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,15 +45,13 @@ type Change struct {
 // A checker holds what the comparisons of one change share.
 type checker struct {
 	Change
-	// dataKinds are the words by which code may show that it reads a changed file.
-	dataKinds []string
-	diffs     sync.Map // of *diff, by file
+	diffs sync.Map // of *diff, by file
 }
 
 // Compare runs the rules of a change. Each finding is about one deployment: once the
 // config, the ignore comments and the baseline are applied, [Merge] joins them.
 func Compare(ctx context.Context, change Change) *engine.Result {
-	c := &checker{Change: change, dataKinds: kindsOf(change.Files)}
+	c := &checker{Change: change}
 	pairs, notices := change.Base.Reached()
 	var reports []*report
 	for _, pair := range pairs {
@@ -102,7 +101,7 @@ func (r *report) compare(ctx context.Context) {
 	}
 	p, err := plan.Diff(old.Root(), now.Root(), plan.Options{
 		Moves: moves.Read(now.Frames, now.Tool == deploy.OpenTofu), Library: now.Source == deploy.Library,
-		Edited: r.Base.Changed, MayRead: r.mayRead,
+		Edited: r.Base.Changed, MayRead: r.mayRead(now.Frames),
 	})
 	if err != nil {
 		r.uncompared(err)
@@ -112,19 +111,29 @@ func (r *report) compare(ctx context.Context) {
 	r.report(p)
 }
 
-// kindsOf returns the extensions of the data files, and the functions that decode them.
-func kindsOf(files []string) []string {
+// mayRead returns the test for code that may name a changed data file near the deployment:
+// it holds the file's extension, or the function that decodes such files.
+func (r *report) mayRead(frames []*scope.Frame) func(code string) bool {
 	decoders := map[string]string{".yaml": "yamldecode", ".yml": "yamldecode", ".json": "jsondecode", ".csv": "csvdecode"}
-	var kinds []string
-	for _, name := range files {
-		if base := path.Base(name); !scope.IsConfig(base) && !scope.IsValues(base) {
-			kinds = append(kinds, path.Ext(name)+`"`, decoders[path.Ext(name)])
+	words := sync.OnceValue(func() []string {
+		var words []string
+		for _, name := range r.Files {
+			base, ext := path.Base(name), path.Ext(name)
+			near := slices.ContainsFunc(frames, func(f *scope.Frame) bool { return vfs.Within(name, f.Module.Dir) }) || !r.isInModule(name)
+			if near && ext != "" && !scope.IsConfig(base) && !scope.IsValues(base) && !strings.Contains(name, "/.git") {
+				words = append(words, ext+`"`, cmp.Or(decoders[ext], ext+`"`))
+			}
 		}
+		slices.Sort(words)
+		return slices.Compact(words)
+	})
+	return func(code string) bool {
+		return slices.ContainsFunc(words(), func(word string) bool { return strings.Contains(code, word) })
 	}
-	slices.Sort(kinds)
-	return slices.DeleteFunc(slices.Compact(kinds), func(kind string) bool { return len(kind) < 2 })
 }
 
-func (c *checker) mayRead(code string) bool {
-	return slices.ContainsFunc(c.dataKinds, func(kind string) bool { return strings.Contains(code, kind) })
+// isInModule reports whether a file lies in or below a module other than the top of the repository.
+func (c *checker) isInModule(name string) bool {
+	home := c.Now.Graph().ModuleAbove(name)
+	return home != "" && home != c.Now.Top
 }

@@ -30,24 +30,47 @@ func (r *report) reportDoubts(doubts []*plan.Doubt) {
 		}
 		return true
 	})
-	places, groups := byPlace(doubts, r.locateDoubt)
+	// Doubts that have one remedy are told once, at the first of their edits.
+	sites := map[string]site{}
+	places, groups := byPlace(doubts, func(doubt *plan.Doubt) site {
+		remedy := remedyOf(doubt)
+		if _, known := sites[remedy]; !known || remedy == "" {
+			sites[remedy] = r.locateDoubt(doubt)
+		}
+		return sites[remedy]
+	})
 	for n, group := range groups {
 		first := group[0]
 		f := r.finding(uncheckedChange, places[n], first.New)
 		f.Message, f.Hint = doubtMessage(first), r.doubtHint(first)
 		var others []string
+		seen := map[string]bool{first.Old.Name(): true}
 		for _, doubt := range group {
-			if name := doubt.Old.Name(); name != first.Old.Name() && !slices.Contains(others, name) {
-				others = append(others, name)
+			if name := doubt.Old.Name(); !seen[name] {
+				seen[name] = true
+				others = append(others, name+inParentheses(argumentsOf(doubt.Forces)))
 			}
 		}
-		if len(others) > 0 {
-			f.Details = []string{"nor can it be told for " + list(others)}
-		}
+		f.Details = listed(others, func(other string) string { return "nor can it be told for " + other })
 		if first.New != nil {
 			f.Trail = append(f.Trail, declaredAt(places[n], first.New)...)
 		}
 		r.add(f)
+	}
+}
+
+// remedyOf names what would settle a doubt, or is "" if only its own plan would.
+func remedyOf(doubt *plan.Doubt) string {
+	switch {
+	case doubt.Kind == plan.Source:
+		source, _ := scope.String(doubt.New.Block, "source")
+		return "source " + source
+	case doubt.Err != nil:
+		return "install"
+	case doubt.Kind == plan.Effect && doubt.Forces[0].Doubt == provider.UnknownType:
+		return "provider " + provider.Of(doubt.New.Block.Labels[0])
+	default:
+		return doubt.Cause.Name
 	}
 }
 
@@ -80,7 +103,7 @@ func doubtMessage(doubt *plan.Doubt) string {
 	case plan.Existence:
 		return fmt.Sprintf("cannot tell whether this change destroys instances of %s: which there are depends on %s", name, doubt.Cause)
 	case plan.Value:
-		return fmt.Sprintf("%s is replaced if its %s changes, and that depends on %s", name, arguments, doubt.Cause)
+		return fmt.Sprintf("%s may be replaced: whether %s has changed depends on %s", name, either(argumentsOf(doubt.Forces)), doubt.Cause)
 	case plan.Effect:
 		return fmt.Sprintf("changing %s may replace %s: %s", arguments, name, effectPhrase(doubt.Forces[0].Doubt))
 	case plan.Setting:
@@ -139,7 +162,7 @@ func (r *report) reportUnloaded(err error) {
 	if at.at.Filename == "" && len(d.Reads) > 0 {
 		at = r.startOf(d.Reads[0])
 	}
-	if at.at.Filename == "" || d.Sample {
+	if at.at.Filename == "" || r.isWitness() {
 		return
 	}
 	f := r.finding(uncheckedChange, at, nil)

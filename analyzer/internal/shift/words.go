@@ -24,12 +24,16 @@ func listed[T any](items []T, line func(T) string) []string {
 }
 
 // list joins names as a sentence does.
-func list(names []string) string {
+func list(names []string) string { return series(names, " and ") }
+
+func either(names []string) string { return series(names, " or ") }
+
+func series(names []string, conjunction string) string {
 	if len(names) > maxListed {
 		names = append(names[:maxListed-1:maxListed-1], fmt.Sprintf("%d more", len(names)-maxListed+1))
 	}
 	if last := len(names) - 1; last > 0 {
-		return strings.Join(names[:last], ", ") + " and " + names[last]
+		return strings.Join(names[:last], ", ") + conjunction + names[last]
 	}
 	return strings.Join(names, "")
 }
@@ -89,4 +93,11 @@ func indented(code string) string {
 // accept is the instruction for letting one change through.
 func accept(rule string) string {
 	return "say so at the edit\n  # tfsteady:ignore " + rule + "  REASON"
+}
+
+func inParentheses(names []string) string {
+	if len(names) == 0 {
+		return ""
+	}
+	return " (" + list(names) + ")"
 }
