@@ -67,6 +67,8 @@ type Deployment struct {
 	// Module is empty if the code is not in the repository, and then Remote is its source,
 	// if that is known.
 	Dir, Module, Remote string
+	// Overlay, if set, is a directory whose files are copied over the module's.
+	Overlay string
 	// Workspace is empty unless something names it. terraform.workspace is then unknown.
 	Workspace string
 	// Inputs come on top of the auto-loaded tfvars files.

@@ -1,6 +1,7 @@
 package deploy
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"path"
@@ -30,8 +31,9 @@ type installedModule struct {
 }
 
 func (d *Deployment) installed() manifest {
+	dir := cmp.Or(d.Module, d.Dir) // a unit's own directory has no code to run init on
 	var doc struct{ Modules []installedModule }
-	s, name := d.snapshot, path.Join(d.Dir, ".terraform", "modules", "modules.json")
+	s, name := d.snapshot, path.Join(dir, ".terraform", "modules", "modules.json")
 	src, err := vfs.ReadFile(s.Loader.FS, name)
 	if err != nil || !s.Loader.Fence.Allows(s.realName(name)) || json.Unmarshal(src, &doc) != nil {
 		return nil
@@ -41,7 +43,7 @@ func (d *Deployment) installed() manifest {
 		if filepath.IsAbs(entry.Dir) {
 			entry.Dir = vfs.Name(entry.Dir)
 		} else {
-			entry.Dir = path.Join(d.Dir, filepath.ToSlash(entry.Dir))
+			entry.Dir = path.Join(dir, filepath.ToSlash(entry.Dir))
 		}
 		installed[entry.Key] = entry
 	}

@@ -38,7 +38,7 @@ func (d *Deployment) load(loader *scope.Loader, locate scope.Locator) (*Tree, er
 		return nil, err
 	}
 	t := &Tree{d, scope.NewFrames(root, d.Inputs, locate)}
-	t.Frames[0].Workspace = d.Workspace
+	t.Frames[0].Workspace, t.Frames[0].Overlay = d.Workspace, d.Overlay
 	files := slices.Clone(root.ValueFiles)
 	for _, f := range t.Frames {
 		if len(f.Module.Errors) > 0 {

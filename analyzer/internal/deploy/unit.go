@@ -24,7 +24,7 @@ func (s *Snapshot) unit(dir string, env map[string]string) *Deployment {
 	u := s.terragrunt.Unit(dir, s.environment(dir, env))
 	d := &Deployment{
 		Name: s.name(dir, "", ""), Dir: dir, Source: Unit, Sample: s.isSample(dir), snapshot: s,
-		Module: u.Module, Remote: u.Remote, Workspace: cmp.Or(u.Workspace, s.Workspace), Inputs: u.Inputs, Partial: u.Partial,
+		Module: u.Module, Remote: u.Remote, Overlay: dir, Workspace: cmp.Or(u.Workspace, s.Workspace), Inputs: u.Inputs, Partial: u.Partial,
 		Reads: u.Reads, Unread: u.Unread, Unresolved: wordUnresolved(u.Unresolved), unit: u, err: u.Err,
 	}
 	if failed, ok := errors.AsType[*fs.PathError](u.Err); ok {

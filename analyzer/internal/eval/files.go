@@ -28,9 +28,9 @@ func (e *env) namesOf(name string) []string {
 		return []string{locate(e.document.dir, name)}
 	}
 	name = locate(e.module.workDir, name)
-	if root := e.module.Frame.Top().Module; root.Overlay != "" && vfs.Within(name, root.Dir) {
-		copied := path.Join(root.Overlay, strings.TrimPrefix(name, root.Dir))
-		if _, err := root.RealPath(copied); err == nil {
+	if top := e.module.Frame.Top(); top.Overlay != "" && vfs.Within(name, top.Module.Dir) && top.Overlay != top.Module.Dir {
+		copied := path.Join(top.Overlay, strings.TrimPrefix(name, top.Module.Dir))
+		if _, err := top.Module.RealPath(copied); err == nil {
 			return []string{copied, name}
 		}
 	}

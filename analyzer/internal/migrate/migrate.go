@@ -181,6 +181,7 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 func (r *run) load(ctx context.Context) error {
 	r.snapshot = deploy.NewSnapshot(ctx, deploy.Options{
 		Loader: r.Loader, Config: r.Config, Top: deploy.Top(r.Loader, r.Dir), Inputs: map[string][]scope.Input{r.Dir: r.Inputs}, Workspace: r.Workspace,
+		Rewriting: true, AssumeDefaults: r.AssumeDefaults,
 	})
 	if err := r.snapshot.CheckConfig(); err != nil {
 		return err

@@ -108,7 +108,7 @@ func (r *run) allotFlags(all []world) {
 }
 
 func withoutVarFlags(d *deploy.Deployment) *deploy.Deployment {
-	return d.With(slices.DeleteFunc(slices.Clone(d.Inputs), func(in scope.Input) bool { return in.File == nil && !in.Env }))
+	return d.With(slices.DeleteFunc(slices.Clone(d.Inputs), func(in scope.Input) bool { return in.File == nil && in.Expr == nil && !in.Env }))
 }
 
 // enterWorlds evaluates the module in each deployment of the job's root.

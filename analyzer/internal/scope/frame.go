@@ -38,6 +38,8 @@ type Frame struct {
 	Inputs []Input
 	// Workspace is the top frame's terraform.workspace, or "" if that is not known.
 	Workspace string
+	// Overlay, if set, is a directory whose files are copied over those of the top module.
+	Overlay string
 
 	children map[*analyzer.Block]child
 }

@@ -28,8 +28,6 @@ type Module struct {
 	ValueFiles []*syntax.File
 	// Lock is the dependency lock file, or nil.
 	Lock *syntax.File
-	// Overlay, if set, is a directory whose files are copied over those in Dir.
-	Overlay string
 
 	Variables map[string]*Variable
 	Locals    map[string]*hclsyntax.Attribute

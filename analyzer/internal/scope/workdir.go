@@ -30,7 +30,6 @@ func (l *Loader) LoadOverlaid(dir, over string, generated []Generated) (*Module,
 		if err != nil {
 			return nil, err
 		}
-		m.Overlay = top.Dir
 		m.add(top)
 	}
 	for _, g := range generated {

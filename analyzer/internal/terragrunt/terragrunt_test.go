@@ -46,7 +46,9 @@ func deploy(t *testing.T, r *terragrunt.Reader, dir string, env terragrunt.Envir
 	if err = errors.Join(u.Err, err); err != nil {
 		t.Fatal(dir, err, u.Unresolved)
 	}
-	return u, eval.NewRoot(scope.NewFrames(m, u.Inputs, nil)[0])
+	top := scope.NewFrames(m, u.Inputs, nil)[0]
+	top.Overlay = dir
+	return u, eval.NewRoot(top)
 }
 
 func ask(t *testing.T, root *eval.Module, text string) eval.Result {
