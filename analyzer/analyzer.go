@@ -116,6 +116,9 @@ type Pass struct {
 	// ReadFile reads a file named relative to the module. A failure is also
 	// shown to the user as a notice.
 	ReadFile func(path string) ([]byte, error)
+	// Rekey works out how a resource or module call could have stable keys. It is
+	// costly, so ask it in [Finding.Resolve].
+	Rekey func(*Block) Rewrite
 	// Notice tells the user what the rule left unchecked, as when it meets a limit.
 	Notice func(message string)
 	Report func(Finding)
@@ -150,8 +153,22 @@ type Finding struct {
 	Hint  string
 	Trail []Step
 	Fix   *Fix
+	// Suggestion is a whole rewrite that needs more than its edits, such as moved
+	// blocks. Reports and editors show it, and --fix never applies it.
+	Suggestion *Fix
+	// Resolve, if set, fills in a Hint and a Suggestion that are costly to work out.
+	// It is called only if the finding is kept, which most in called modules are not.
+	Resolve func(*Finding)
 	// Severity, if set, lowers the rule's severity for this finding.
 	Severity Severity
+}
+
+// A Rewrite says how a block could have stable keys.
+type Rewrite struct {
+	// Hint shows the lines that matter, or says what stands in the way.
+	Hint string
+	// Suggestion is nil unless the rewrite was shown to keep every value.
+	Suggestion *Fix
 }
 
 // A Step is one stop on the way from a cause to its finding.

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -133,9 +132,9 @@ func (id identity) report(message string) {
 	f := analyzer.Finding{Block: id.block, Message: id.block.Address() + " " + message}
 	trail := id.order.Trail
 	if id.cause.Kind == analyzer.Pick {
-		f.Range, f.Hint = pickedFrom(id.cause).Range(), countHint(id)
+		f.Range = pickedFrom(id.cause).Range()
 	} else {
-		f.Range, f.Hint = id.keyRange(), forEachHint(id)
+		f.Range = id.keyRange()
 		trail = slices.Concat(trail, id.cause.Trail)
 	}
 	for _, step := range trail {
@@ -150,7 +149,10 @@ func (id identity) report(message string) {
 		f.Trail = append(f.Trail, step)
 	}
 	f.Trail = append(f.Trail, id.survey.followersOf(id.pass, id.block)...)
-	f.Hint += id.numberedArguments() + "\n" + migrateHint(id)
+	f.Resolve = func(f *analyzer.Finding) {
+		rewrite := id.pass.Rekey(id.block)
+		f.Hint, f.Suggestion = rewrite.Hint, rewrite.Suggestion
+	}
 	id.pass.Report(f)
 }
 
@@ -172,43 +174,23 @@ func (id identity) collection() string {
 	return hint.Brief(id.cause.In, numbered(id.cause))
 }
 
-// numberedArguments warns of the arguments that use the position as a number, and
-// not only as a subscript.
-func (id identity) numberedArguments() string {
-	var names []string
-	query.EachArgument(id.block, func(in *analyzer.Block, attr *hclsyntax.Attribute) {
-		if !numberMatters(in, attr) || slices.Contains(names, attr.Name) {
-			return
-		}
-		if slices.ContainsFunc(id.pass.Flow(attr.Expr).Uses(analyzer.Position), func(s analyzer.Source) bool {
-			return s.Block == id.block || s.Expr == id.cause.Expr && s.PerInstance
-		}) {
-			names = append(names, attr.Name)
-		}
-	})
-	if len(names) == 0 {
-		return ""
-	}
-	return "\nthe position also feeds " + strings.Join(names, ", ") + ": store that number with each element, or it still shifts"
+// pickedFrom returns the expression of the collection that a Pick selects from.
+func pickedFrom(pick analyzer.Source) hclsyntax.Expression {
+	from, _ := query.Selection(pick.Expr)
+	return from
 }
 
-func migrateHint(id identity) string {
-	first := ""
-	switch {
-	case id.pass.Module.Legacy:
-		first = "upgrade the module from 0.11, then "
-	case strings.HasSuffix(id.block.Range.Filename, ".json"):
-		first = "move the block to a .tf file, then "
+// numbered returns the expression of the list that a Position is in.
+func numbered(position analyzer.Source) hclsyntax.Expression {
+	if call := query.CallTo(position.Expr, "index"); call != nil {
+		return call.Args[0]
 	}
-	return "to have it written for you, with the moves, " + first + "run this in the root module\n" +
-		"  tfsteady migrate " + id.pass.Prefix + id.block.Address() + " " + deployedFlag(id)
-}
-
-// deployedFlag says where migrate can learn today's positions. Git does not hold a
-// list that a provider returns.
-func deployedFlag(id identity) string {
-	if len(id.cause.Of.Uses(analyzer.Ref)) > 0 {
-		return "--state STATE.json"
+	if call := query.CallTo(position.Expr, "range"); call != nil {
+		for _, length := range position.In.Flow(call.Args[min(1, len(call.Args)-1)]).Uses(analyzer.Length) {
+			if counted := query.CallTo(length.Expr, "length"); counted != nil && length.In == position.In {
+				return counted.Args[0]
+			}
+		}
 	}
-	return "--base origin/main"
+	return position.Expr
 }

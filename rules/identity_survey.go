@@ -18,14 +18,13 @@ const maxFollowers = 20
 type survey struct {
 	followers map[*analyzer.Block][]analyzer.Step
 	indexed   map[*analyzer.Module]bool
-	// byKey and byCollection find a for expression by the range of that part.
-	byKey, byCollection map[hcl.Range]loop
+	// byKey finds a for expression by the range of its key.
+	byKey map[hcl.Range]loop
 }
 
-// A loop is a for expression and the top-level block that it stands in.
+// A loop is a for expression and the module that it stands in.
 type loop struct {
 	*hclsyntax.ForExpr
-	holder *analyzer.Block
 	module *analyzer.Module
 }
 
@@ -59,7 +58,7 @@ func leaders(pass *analyzer.Pass, b *analyzer.Block) []*analyzer.Block {
 // index records the for expressions of a module.
 func (s *survey) index(m *analyzer.Module) {
 	if s.indexed == nil {
-		s.indexed, s.byKey, s.byCollection = map[*analyzer.Module]bool{}, map[hcl.Range]loop{}, map[hcl.Range]loop{}
+		s.indexed, s.byKey = map[*analyzer.Module]bool{}, map[hcl.Range]loop{}
 	}
 	if s.indexed[m] {
 		return
@@ -67,22 +66,12 @@ func (s *survey) index(m *analyzer.Module) {
 	s.indexed[m] = true
 	for _, b := range m.Blocks {
 		b.Inspect(func(expr hclsyntax.Expression) bool {
-			if e, ok := expr.(*hclsyntax.ForExpr); ok {
-				s.byCollection[e.CollExpr.Range()] = loop{e, b, m}
-				if e.KeyExpr != nil {
-					s.byKey[e.KeyExpr.Range()] = loop{e, b, m}
-				}
+			if e, ok := expr.(*hclsyntax.ForExpr); ok && e.KeyExpr != nil {
+				s.byKey[e.KeyExpr.Range()] = loop{e, m}
 			}
 			return true
 		})
 	}
-}
-
-// numberingLoop returns the for expression whose first symbol is the position.
-func (s *survey) numberingLoop(position analyzer.Source) (loop, bool) {
-	s.index(position.In.Module)
-	found, ok := s.byCollection[position.Expr.Range()]
-	return found, ok
 }
 
 // keyLoop returns the first for expression that puts the position into a key.

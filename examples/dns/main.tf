@@ -1,6 +1,5 @@
 variable "host_addresses" {
-  type    = map(string)
-  default = { mail = "10.9.0.3", wiki = "10.9.0.4" }
+  type = map(string)
 }
 
 resource "aws_route53_record" "host" {

@@ -13,6 +13,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/flow"
 	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
+	"github.com/tfsteady/tfsteady/analyzer/internal/rekey"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
@@ -29,6 +30,9 @@ type checker struct {
 	passes    map[*scope.Frame]*analyzer.Pass
 	templates map[*scope.Frame]*template.Set
 	sequences int
+
+	// branch is [Options.Branch].
+	branch func() string
 
 	running *scope.Frame
 	reports []report
@@ -105,6 +109,7 @@ func (c *checker) pass(f *scope.Frame) *analyzer.Pass {
 		Report: func(found analyzer.Finding) { c.reports = append(c.reports, report{found, c.running, f}) },
 	}
 	p.Presence = func(b *analyzer.Block) analyzer.Presence { return repeat.Presence(p, b) }
+	p.Rekey = func(b *analyzer.Block) analyzer.Rewrite { return rekey.Suggest(f, b, c.branch) }
 	if f.Parent != nil {
 		p.Caller, p.Call = c.pass(f.Parent), f.Call
 	}

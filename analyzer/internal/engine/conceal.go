@@ -22,6 +22,9 @@ func (f *Finding) Conceal(sources map[string][]byte, sets ...*secret.Set) {
 			redact = func(text string) string { return s.Redact(strings.ReplaceAll(text, sequence, "{...}")) }
 		}
 		f.redact(redact)
+		if showsSecret(f.Suggestion, s) {
+			f.Suggestion = nil
+		}
 		f.HideFix = f.HideFix || showsSecret(f.Fix, s)
 	}
 }

@@ -34,6 +34,10 @@ type Options struct {
 	// Spent, if set, reports whether an earlier change added a comment, which then no longer
 	// counts for the rules of a change. It may be called from any goroutine.
 	Spent func(*ignore.Comment) bool
+	// Branch, if set, returns the revision that changes are merged into, for a hint, or "".
+	Branch func() string
+	// Terse leaves out the hints and suggestions that are costly, for a caller that shows none.
+	Terse bool
 	// Jobs is the number of workers. Zero means one for each processor.
 	Jobs int
 }

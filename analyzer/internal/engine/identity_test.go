@@ -213,44 +213,51 @@ resource "aws_eip" "x" {
 }
 
 func TestIdentityHints(t *testing.T) {
+	const none = "no rewrite is offered, since "
 	for _, tt := range []struct{ meta, repeat, argument, want string }{
 		{"count", `var.on ? length(var.map) : 0`, `keys(var.map)[count.index]`, "for_each = var.on ? var.map : {}\n  input    = each.key"},
 		{"count", `length(var.list)`, `"a-${var.list[count.index]}"`, "for_each = { for item in var.list : item => item }\n  input    = \"a-${each.value}\""},
-		{"count", `length(var.objects)`, `var.objects[count.index].size`, "{ for item in var.objects : item.name => item }\n  input    = each.value.size"},
-		{"count", `length(var.list)`, `[var.other[count.index], var.list[count.index]]`, "{ for i, item in var.list : item => i }\n  input    = [var.other[each.value], each.key]"},
-		{"count", `length(var.list)`, `"${var.list[count.index]}${count.index}"`, "the position also feeds input"},
+		{"count", `length(var.objects)`, `var.objects[count.index].size`, "object.name => object }\n  input    = each.value.size"},
+		{"count", `length(var.list)`, `[var.other[count.index], var.list[count.index]]`, "[var.other[local.list_slots[each.key]], each.value]"},
+		{"count", `length(var.list)`, `"${var.list[count.index]}${count.index}"`, "list_slots = { for i, item in var.list : item => i }\nthe position also feeds input"},
+		{"count", `length(["b", "a"])`, `"${["b", "a"][count.index]}${count.index}"`, "x_slots = {\n    b = 0\n    a = 1\n  }"},
 		{"count", `length(var.map)`, `values(aws_subnet.named)[count.index].id`, "for_each = aws_subnet.named\n  input    = each.value.id"},
-		{"count", `length(var.list)`, `[aws_instance.replicas[0].id, aws_acm_certificate.site[0].id][count.index]`, "for_each = { replicas = aws_instance.replicas[0].id, site = aws_acm_certificate.site[0].id }"},
 		{"count", `length(var.list) * length(var.other)`, `[var.list[floor(count.index / length(var.other))], var.other[count.index % length(var.other)]]`, "setproduct(var.list, var.other) : \"${pair[0]}/${pair[1]}\" => pair }\n  input    = [each.value[0], each.value[1]]"},
-		{"count", `length(var.map)`, `[values(var.map)[count.index], var.list[count.index]]`, "{ for i, key in keys(var.map) : key => i }\n  input    = [var.map[each.key], var.list[each.value]]"},
-		{"count", `length(var.list) - 1`, `var.list[count.index + 1]`, "{ for i in range(length(var.list) - 1) : var.list[i + 1] => i }"},
-		{"count", `var.n * length(var.list)`, `var.list[count.index]`, "for_each = var.n * length(var.list) > 0 ? { for item in var.list : item => item } : {}"},
-		{"count", `var.on ? 1 : length(var.list)`, `var.list[count.index]`, "the count also depends on var.on"},
-		{"count", `var.n * length(var.list)`, `var.list[count.index % length(var.list)]`, "setproduct(var.list, range(var.n))"},
-		{"count", `length(var.list) * length(var.set)`, `[var.list[count.index % length(var.list)], var.other[count.index % length(var.list)], tolist(var.set)[floor(count.index / length(var.list))]]`, "[each.value[0], var.other[index(var.list, each.value[0])], each.value[1]]"},
-		{"count", `length(var.map)`, `[for s in aws_subnet.named : s.id][count.index]`, "for_each = { for key, s in aws_subnet.named : key => s.id }"},
-		{"for_each", `{ for i in range(length(var.objects)) : i => var.objects[i] }`, `each.value`, ": var.objects[i].name => var.objects[i] }"},
-		{"for_each", `{ for i in range(length(var.list) * length(var.other)) : i => i }`, `each.value`, "{ for pair in setproduct(var.list, var.other) :"},
-		{"for_each", `{ for i, v in var.list : i => v... }`, `each.value`, "v => v... }"},
-		{"for_each", `{ for o in flatten([for k, l in var.lists : [for i, v in l : { key = "${k}-${i}" }]]) : o.key => o }`, `each.value`, `key = "${k}/${v}"`},
+		{"count", `length(var.map)`, `[values(var.map)[count.index], var.list[count.index]]`, "map_slots = { for i, key in keys(var.map) : key => i }"},
+		{"count", `length(var.list) - 1`, `var.list[count.index + 1]`, "in [for i in range(length(var.list) - 1) : var.list[i + 1]] :"},
+		{"count", `var.on ? 1 : length(var.list)`, `var.list[count.index]`, "slice(var.list, 0, var.on ? 1 : length(var.list))"},
+		{"count", `length(var.other)`, `var.list[count.index]`, "slice(var.list, 0, length(var.other))"},
+		{"count", `length(var.list) + length(var.other)`, `element(concat(var.list, var.other), count.index)`, "for item in concat(var.list, var.other) :"},
 		{"count", `length(var.list)`, `element(concat(var.list, [""]), count.index)`, "{ for item in var.list : item => item }"},
-		{"count", `length(var.map)`, `sort(values(var.map))[count.index]`, "for_each = var.map\n  input    = each.value"},
-		{"count", `length(var.other)`, `var.list[count.index]`, "filter them if the count, length(var.other), is smaller"},
-		{"for_each", `{ for i, v in values(var.map) : i => v }`, `each.value`, "{ for key, v in var.map : key => v }"},
-		{"for_each", `{ for i, v in var.list : i => v }`, `var.other[each.key]`, "input = var.other[index(var.list, each.value)]"},
+		{"count", `length(var.list)`, `var.list[count.index]`, "in a published module this is a breaking change"},
+		{"count", `length(data.aws_subnets.all.ids)`, `data.aws_subnets.all.ids[count.index]`, "terraform_data.x --state"},
+		{"count", `length(aws_acm_certificate.site[0].domain_validation_options)`, `tolist(aws_acm_certificate.site[0].domain_validation_options)[count.index].resource_record_name`, ".domain_name => "},
+		{"for_each", `{ for i in range(length(var.objects)) : i => var.objects[i] }`, `each.value`, "{ for item in var.objects : item.name => item }"},
+		{"for_each", `{ for i, v in values(var.map) : i => v }`, `each.value`, "for_each = var.map"},
+		{"for_each", `{ for i, v in var.list : i => v }`, `each.key + 100`, "list_slots = { for i, v in var.list : v => tostring(i) }"},
 		{"for_each", `{ for i, r in var.any[*] : i => r }`, `[each.value.cidr, each.value.port, each.value.description]`, `"${r.cidr}/${r.port}" => r`},
-		{"count", `length(var.list)`, `var.list[count.index]`, "tfsteady migrate terraform_data.x --base origin/main"},
-		{"count", `length(data.aws_subnets.all.ids)`, `data.aws_subnets.all.ids[count.index]`, "tfsteady migrate terraform_data.x --state"},
 		{"for_each", `var.on ? { for i, o in var.objects : i => o if o.size > 0 } : {}`, `each.value`, "for_each = var.on ? { for o in var.objects : o.name => o if o.size > 0 } : {}"},
 		{"for_each", `{ for i, p in setproduct(var.list, var.other) : i => p }`, `each.value`, `"${p[0]}/${p[1]}" => p }`},
-		{"for_each", `{ for i, v in var.list : i => v }`, `each.key + 100`, "the position also feeds input"},
-		{"for_each", `{ for i, id in values(aws_subnet.named)[*].id : i => id }`, `each.value`, "known only after apply"},
-		{"for_each", `{ for i, v in ["a", "b"] : v => i }`, `100 + each.value`, "x_slots = { \"a\" = 0, \"b\" = 1 } }\n  input = 100 + local.x_slots[each.key]"},
+
+		{"count", `var.n * length(var.list)`, `var.list[count.index]`, none + "its count"},
+		{"count", `var.n * length(var.list)`, `var.list[count.index % length(var.list)]`, none + "its count"},
+		{"for_each", `{ for i, id in values(aws_subnet.named)[*].id : i => id }`, `each.value`, none + "in values(aws_subnet.named)[*].id, an element depends on an attribute"},
+		{"for_each", `{ for i, r in var.any[*] : i => r }`, `[each.value.password, each.value.size]`, none + "no field"},
+		{"for_each", `{ for i, r in var.any[*] : i => r }`, `[each.value.port, lookup(each.value, "peer", null)]`, none + "no field"},
+		{"for_each", `{ for i, v in ["a", "a"] : i => v }`, `each.value`, none + `in ["a", "a"], the elements at`},
 	} {
 		s := snippet{repeat: tt.repeat, argument: tt.argument}
-		result := checkAll(t, treeOf(t, map[string]string{"main.tf": s.module(tt.meta)}))
-		if len(result.Findings) != 1 || !strings.Contains(result.Findings[0].Hint, tt.want) {
-			t.Errorf("%s = %s: want a hint with\n%s\ngot %+v", tt.meta, tt.repeat, tt.want, result.Findings)
+		found := checkAll(t, treeOf(t, map[string]string{"main.tf": s.module(tt.meta)})).Findings
+		if len(found) != 1 || !strings.Contains(found[0].Hint, tt.want) || (found[0].Suggestion == nil) != strings.HasPrefix(tt.want, none) {
+			t.Errorf("%s = %s: want a hint with\n%s\ngot %+v", tt.meta, tt.repeat, tt.want, found)
 		}
+	}
+}
+
+func TestPositionInValueHint(t *testing.T) {
+	s := snippet{repeat: `{ for i, v in ["a", "b"] : v => i }`, argument: `100 + each.value`}
+	const want = "x_slots = { \"a\" = 0, \"b\" = 1 } }\n  input = 100 + local.x_slots[each.key]"
+	if found := checkAll(t, treeOf(t, map[string]string{"main.tf": s.module("for_each")})).Findings; len(found) != 1 || !strings.Contains(found[0].Hint, want) {
+		t.Errorf("want a hint with\n%s\ngot %+v", want, found)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
@@ -35,6 +36,7 @@ func (r *run) module(dir string) *Result {
 	}
 
 	c := newChecker(m, inputs)
+	c.branch = r.Branch
 	seen := map[placedKey]bool{}
 	for _, rule := range r.rulesFor(m, settings) {
 		for _, frame := range c.frames {
@@ -114,9 +116,11 @@ func (c *checker) keepSources(result *Result) {
 		for _, step := range f.Trail {
 			keep(step.Range)
 		}
-		if f.Fix != nil {
-			for _, edit := range f.Fix.Edits {
-				keep(edit.Range)
+		for _, fix := range []*analyzer.Fix{f.Fix, f.Suggestion} {
+			if fix != nil {
+				for _, edit := range fix.Edits {
+					keep(edit.Range)
+				}
 			}
 		}
 	}

@@ -18,7 +18,7 @@ func (r *run) place(c *checker, rule *analyzer.Rule, rep report) (Finding, bool)
 	f := Finding{
 		Rule: rule.Name, Severity: min(cmp.Or(rep.Severity, rule.Severity), rule.Severity),
 		Module: c.frames[0].Module.Dir, Range: rep.Range, Header: rep.Range,
-		Label: rep.Label, Message: rep.Message, Hint: rep.Hint, Trail: rep.Trail, Fix: rep.Fix,
+		Label: rep.Label, Message: rep.Message, Trail: rep.Trail, Fix: rep.Fix,
 	}
 	f.HideSource = scope.IsValues(path.Base(rep.Range.Filename))
 	if rep.Block != nil {
@@ -27,11 +27,15 @@ func (r *run) place(c *checker, rule *analyzer.Rule, rep report) (Finding, bool)
 	if rep.running.Parent != nil {
 		f.Fix = nil // other callers may need the code as it is
 	}
+	if rep.owner.Parent != nil && (rep.Block == nil || c.switchedOff(rep) || r.reportedBelow(rule, rep)) {
+		return Finding{}, false
+	}
+	if rep.Resolve != nil && !r.Terse {
+		rep.Resolve(&rep.Finding)
+	}
+	f.Hint, f.Suggestion = rep.Hint, rep.Suggestion
 	if rep.owner.Parent == nil {
 		return f, true
-	}
-	if rep.Block == nil || c.switchedOff(rep) || r.reportedBelow(rule, rep) {
-		return Finding{}, false
 	}
 
 	f.Below = []hcl.Range{f.Range, f.Header}

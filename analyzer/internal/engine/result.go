@@ -63,7 +63,7 @@ type Finding struct {
 	Label, Message, Hint string
 	Fingerprint          string
 	Trail                []analyzer.Step
-	Fix                  *analyzer.Fix
+	Fix, Suggestion      *analyzer.Fix
 	Shifts               []Shift
 	Moves                []Move
 	// Deployment names the one that a finding of a change is about. Subject tells it from

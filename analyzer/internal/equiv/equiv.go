@@ -9,6 +9,7 @@ package equiv
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -19,6 +20,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
@@ -31,6 +33,8 @@ type Claim struct {
 	// Rekeyed the old expressions whose keys were.
 	Members []*analyzer.Block
 	Rekeyed []hcl.Range
+	// Inputs is set if the keys were meant to change in a variable.
+	Inputs bool
 }
 
 // Modules compares the instances of a module before and after a rewrite, in pairs. If
@@ -77,8 +81,7 @@ func (c *comparison) modules(old, now *eval.Module) error {
 				return b.Type == "moved" || b.Type == "removed"
 			}
 			was := old.Frame.Module.Locals[b.Labels[0]]
-			return was == nil || now.Frame.Module.Locals[b.Labels[0]] == nil ||
-				slices.ContainsFunc(c.Rekeyed, func(loop hcl.Range) bool { return syntax.Inside(loop, was.SrcRange) })
+			return was == nil || now.Frame.Module.Locals[b.Labels[0]] == nil || c.rekeys(was)
 		})
 	}
 	olds, nows := compared(old), compared(now)
@@ -88,6 +91,9 @@ func (c *comparison) modules(old, now *eval.Module) error {
 	for i, b := range olds {
 		pair := blockPair{comparison: c, old: b, now: nows[i]}
 		pair.edited = old.Frame.Module.Text(b.Range) != now.Frame.Module.Text(nows[i].Range)
+		if !pair.edited && !c.affects(old.Frame.Module, b) {
+			continue
+		}
 		var err error
 		if b.Type == "resource" || b.Type == "module" || b.Type == "data" || b.Type == "ephemeral" {
 			err = pair.expansions(old.Expand(b), now.Expand(nows[i]))
@@ -99,6 +105,31 @@ func (c *comparison) modules(old, now *eval.Module) error {
 		}
 	}
 	return nil
+}
+
+// affects reports whether a block refers to something that was meant to change. One
+// that does not, and is as it was, has only inputs that are compared themselves.
+func (c *comparison) affects(m *scope.Module, b *analyzer.Block) bool {
+	if !c.Inputs && len(c.Rekeyed) == 0 && !m.MayName(b, c.Members) {
+		return false
+	}
+	found := false
+	b.Inspect(func(expr hclsyntax.Expression) bool {
+		switch bound := m.Bind(expr); bound.Target {
+		case scope.Var:
+			found = found || c.Inputs
+		case scope.Local:
+			found = found || c.rekeys(m.Locals[bound.Name])
+		default:
+			found = found || slices.Contains(c.Members, bound.Block)
+		}
+		return !found
+	})
+	return found || slices.Contains(c.Members, b)
+}
+
+func (c *comparison) rekeys(local *hclsyntax.Attribute) bool {
+	return slices.ContainsFunc(c.Rekeyed, func(part hcl.Range) bool { return syntax.Inside(part, local.SrcRange) })
 }
 
 // A blockPair is one block before and after.
@@ -167,7 +198,13 @@ func (p blockPair) attributes(old, now *analyzer.Block, oldValue, nowValue func(
 			err = errors.New("its arguments would differ")
 			return
 		}
-		if err == nil && name != "depends_on" {
+		switch {
+		case err != nil || name == "depends_on":
+		case name == "replace_triggered_by":
+			if !maps.Equal(leaves(&p.before, oldValue(expr).Value), leaves(&p.after, nowValue(exprs[0]).Value)) {
+				err = errors.New("its replace_triggered_by would differ")
+			}
+		default:
 			err = p.values(name, oldValue(expr).Value, nowValue(exprs[0]).Value)
 		}
 		exprs = exprs[1:]
@@ -193,4 +230,16 @@ func (p blockPair) values(name string, old, now *value.Value) error {
 // number into a string, or from a tuple into a list, can replace a resource.
 func sameType(a, b *value.Value) bool {
 	return a.Kind() == b.Kind() && a.Sensitive() == b.Sensitive() && slices.EqualFunc(a.Elems(), b.Elems(), sameType)
+}
+
+// leaves returns the single values in v, whose order and keys do not matter.
+func leaves(ids *value.Identifier, v *value.Value) map[value.ID]bool {
+	if !v.IsCollection() {
+		return map[value.ID]bool{ids.ID(v): true}
+	}
+	all := map[value.ID]bool{}
+	for _, elem := range v.Elems() {
+		maps.Copy(all, leaves(ids, elem))
+	}
+	return all
 }

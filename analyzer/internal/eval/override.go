@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
@@ -66,4 +67,10 @@ func (e *env) overridden(expr hclsyntax.Expression) *value.Value {
 		return e.node(expr)
 	}
 	return e.override(e.module, expr, func() *value.Value { return e.node(expr) })
+}
+
+// Traverse applies the steps of a reference to a value, for an override that stands for
+// the steps before them.
+func (m *Module) Traverse(v *value.Value, steps hcl.Traversal) *value.Value {
+	return m.env().traverse(v, steps)
 }

@@ -53,6 +53,9 @@ func (j *job) noteKeysApart() {
 		if rep.Loop != nil {
 			name = rep.Loop.Range().Filename
 		}
+		if list := rep.References(); list != nil {
+			name = list.Range().Filename
+		}
 		if j.module != j.before.root() || name != rep.Block.Range.Filename {
 			j.keysApart[vfs.Resolve(j.before.base, name)] = true
 		}

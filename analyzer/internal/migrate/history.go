@@ -12,7 +12,6 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/git"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
-	"github.com/tfsteady/tfsteady/analyzer/internal/rekey"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
@@ -104,8 +103,8 @@ func (h *history) place(j *job, w *world) ([]placement, error) {
 	for _, f := range formers {
 		p := placement{deployed: f.Address, from: f.from, facts: factsOf(f.Instance)}
 		if f.element != nil {
-			if parts, err := j.keying.Key.Parts(f.element); err == nil {
-				p.to = f.from.WithKey(rekey.Join(parts))
+			if key, ok := j.keying.KeyOf(f.element); ok {
+				p.to = f.from.WithKey(key)
 				placed = append(placed, p)
 				continue
 			}

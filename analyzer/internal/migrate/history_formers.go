@@ -104,7 +104,7 @@ func (j *job) leadsToMember(frame *scope.Frame, b *analyzer.Block) (bool, error)
 }
 
 func (h *history) appendFormers(all []former, j *job, root *eval.Module, frame *scope.Frame, b *analyzer.Block, members map[string]*repeat.Repetition) ([]former, error) {
-	instances, err := instancesAt(root, moves.Path(frame))
+	instances, err := repeat.InstancesAt(root, moves.Path(frame))
 	if err != nil {
 		return nil, err
 	}

@@ -141,7 +141,7 @@ func (j *job) evaluate(t *tree, w *world, supply eval.Supply) ([]*eval.Module, e
 func (j *job) instancesBelow(root *eval.Module) ([]*eval.Module, error) {
 	var all []*eval.Module
 	for _, calls := range j.calls {
-		instances, err := instancesAt(root, calls)
+		instances, err := repeat.InstancesAt(root, calls)
 		if err != nil {
 			return nil, err
 		}
@@ -181,9 +181,10 @@ func (j *job) evaluated() int {
 
 func (j *job) chooseKey() error {
 	var instances []*eval.Module
+	invented := false
 	for _, peer := range j.peers {
 		for _, w := range peer.worlds {
-			instances = append(instances, w.instances...)
+			instances, invented = append(instances, w.instances...), invented || len(w.standIns) > 0
 		}
 	}
 	var err error
@@ -197,7 +198,7 @@ func (j *job) chooseKey() error {
 		}
 	}
 	if err = rekey.CheckPositional(j.group.Reader(), instances); err == nil {
-		j.keying, err = rekey.Choose(j.group, instances, j.Key)
+		j.keying, err = rekey.Choose(j.group, instances, j.Key, invented)
 	}
 	for _, peer := range j.peers {
 		peer.group, peer.keying = j.group, j.keying

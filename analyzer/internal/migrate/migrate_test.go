@@ -55,7 +55,7 @@ func TestSecondRunHasNothingToDo(t *testing.T) {
 }
 
 func TestOneBlockIsDeclinedAndAnotherMigrated(t *testing.T) {
-	numbered := "resource \"aws_x\" \"n\" {\n  count = length(var.names)\n  name  = \"${var.names[count.index]}${count.index}\"\n}\n"
+	numbered := "resource \"aws_x\" \"n\" {\n  count = length(var.names)\n  name  = \"${var.names[count.index]}${sort(var.names)[count.index]}\"\n}\n"
 	p := newProject(t, files{"main.tf": variable + counted, "n.tf": numbered})
 	p.wantUntouched(0, "aws_x.n reads the same collection and stays", "aws_x.y", "--base", "main", "--diff")
 	p.run("", "migrate", "--base", "main").want(1, "migrated aws_x.y")

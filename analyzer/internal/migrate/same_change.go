@@ -13,8 +13,10 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
+	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
 	"github.com/tfsteady/tfsteady/analyzer/internal/rekey"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
 // This file declines where another edit in the same change hides which deployed
@@ -164,14 +166,17 @@ func replaced(x *eval.Expansion, old, now facts) bool {
 		resource, typ, argument := splitFact(x.Block, path)
 		was, stored := old[path]
 		if typ != addrs.Module {
-			forced[resource] = forced[resource] || (stored && was != text && forcesReplacement(typ, argument))
+			forced[resource] = forced[resource] || (stored && was != text && forcesReplacement(x.Module.Frame, typ, argument, was, text))
 		}
 	}
 	return len(forced) > 0 && !slices.Contains(slices.Collect(maps.Values(forced)), false)
 }
 
-func forcesReplacement(typ, argument string) bool {
-	return (typ == "terraform_data" && argument == "triggers_replace") || (typ == "null_resource" && argument == "triggers")
+// forcesReplacement reports whether another text in an argument replaces a resource.
+func forcesReplacement(frame *scope.Frame, typ, argument, old, now string) bool {
+	resource := provider.ResourceType(typ, frame.ProviderVersions(provider.Of(typ)))
+	unsure := func(_, _ *value.Value) provider.Relation { return provider.Unsure }
+	return provider.Gravest(resource.Diff(provider.Arguments{argument: value.Str(old)}, provider.Arguments{argument: value.Str(now)}, unsure)) == provider.Replaces
 }
 
 var factPath = regexp.MustCompile(`^((?:module\.[\w-]+(?:\[.*?\])?\.)*([\w-]+)\.[\w-]+(?:\[.*?\])?)?\.([\w-]*)`)
@@ -187,4 +192,19 @@ func splitFact(b *analyzer.Block, path string) (resource, typ, argument string) 
 	default:
 		return match[1], match[2], match[3]
 	}
+}
+
+// checkSlots declines where the position that would be frozen with an element is not the
+// one that it was deployed at.
+func checkSlots(deployed, written []placement) error {
+	positions := map[addrs.Key]addrs.Key{}
+	for _, p := range written {
+		positions[p.to.Last().Key] = p.from.Last().Key
+	}
+	for _, p := range deployed {
+		if now, kept := positions[p.to.Last().Key]; kept && now != p.from.Last().Key && !p.from.Equal(p.to) {
+			return obstacle.New(obstacle.SlotMoved, p.deployed, now)
+		}
+	}
+	return nil
 }

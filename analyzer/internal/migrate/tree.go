@@ -11,7 +11,6 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
-	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/position"
 	"github.com/tfsteady/tfsteady/analyzer/internal/rekey"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
@@ -174,27 +173,4 @@ func (t *tree) evaluate(w *world, supply eval.Supply) *eval.Module {
 		return root.WithoutDefaults()
 	}
 	return root
-}
-
-// instancesAt returns the module instances at the end of a chain of calls.
-func instancesAt(root *eval.Module, calls addrs.Address) ([]*eval.Module, error) {
-	found := []*eval.Module{root}
-	for _, step := range calls {
-		var below []*eval.Module
-		for _, m := range found {
-			x := m.Expand(moves.Block(m.Frame.Module, step))
-			if !x.Known {
-				return nil, obstacle.Unknown("the "+x.Repeat.Name+" of "+m.Address.Child(step).String(), x.Value)
-			}
-			for _, call := range x.Instances {
-				child, err := call.Child()
-				if err != nil {
-					return nil, err
-				}
-				below = append(below, child)
-			}
-		}
-		found = below
-	}
-	return found, nil
 }

@@ -68,6 +68,11 @@ func (j *job) verifyObjects(w *world, after []*eval.Module, actual *eval.Module)
 	for _, m := range after {
 		for _, rep := range j.group {
 			x, block := rep.Expand(m), m.Address.Child(addrs.StepOf(rep.Block, addrs.Key{})).String()
+			if len(j.keying.Slotted) > 0 {
+				if err := checkSlots(placements[block], stated[block]); err != nil {
+					return err
+				}
+			}
 			if err := j.checkVacated(x, placements[block]); err != nil {
 				return err
 			}

@@ -8,13 +8,16 @@ const (
 	IsDataSource     Code = "a data source is simply read again, so its positions do no harm"
 	NotRepeated      Code = "it has neither count nor for_each"
 	Keyed            Code = "its keys hold no position"
+	KeyedByDefault   Code = "only some inputs put a position into its keys: require a name for each element"
 	PartlyKeyed      Code = "%s passes it keys that hold positions and %s does not: change the keys where they are made"
 	SelfCounted      Code = "its instances depend on themselves"
 	NotALength       Code = "its count, %s, is not the length of the collection that it reads"
 	WrongKind        Code = "%s is not the kind of collection that migrate can key"
 	BeforeForEach    Code = "the module is written for a Terraform before 0.12.6, which has no for_each: upgrade it first"
 	RemovedFunctions Code = "the module calls list() or map(), which no Terraform that has moved blocks accepts: upgrade it first"
-	JSONFile         Code = "%s is JSON, which migrate does not rewrite"
+	UnreadFile       Code = "a file of the module cannot be read, and may refer to the block"
+	LegacyFile       Code = "%s is in the syntax of Terraform 0.11, which has no for_each: upgrade it first"
+	JSONFile         Code = "%s is JSON, which is not rewritten: move the block and what refers to it to a .tf file"
 	OverrideFile     Code = "%s is an override file: merge it into the blocks that it overrides first"
 	Overridden       Code = "%s in %s names %s and is overridden: merge the override file first"
 	TofuTwin         Code = "Terraform reads %s in place of %s, and only one of them can be checked"
@@ -38,6 +41,7 @@ const (
 	KeyMissing          Code = "%s is missing"
 	KeyNull             Code = "%s is null, which cannot be a key"
 	KeyCollection       Code = "%s is a collection, which cannot be a key"
+	KeyDocument         Code = "%s is a whole document, which makes no key: give the elements fixed names in a map"
 	KeyPositional       Code = "%s is itself made from a position"
 	KeyVaries           Code = "the keys of %s would hold %s, which differs between deployments or machines, and all of them share the moves: give the elements fixed names in a map, or name other fields with --key"
 	KeyOptional         Code = "the keys of %s would hold an optional field, which an element may leave out: name the fields with --key"
@@ -68,6 +72,7 @@ const (
 // A deployed object would not be kept.
 const (
 	KeyEdited       Code = "%s was %s and is now %s, and a new key would destroy it: apply that edit first, or undo it until you have migrated"
+	SlotMoved       Code = "the element of %s now stands at %s, and its position feeds an argument: undo that edit until you have migrated"
 	Renamed         Code = "%s is deployed and gone from the code, and %s is new: if it is the same block, add a moved block from the one to the other first; if not, delete it in a change of its own"
 	NeverOn         Code = "its on/off condition cannot be taken to hold, so the moves for a deployment that has it on cannot be checked"
 	SwitchSelects   Code = "%s changes with an on/off condition of the group, so the moves would not serve a deployment that has it on"
@@ -115,7 +120,8 @@ const (
 
 // A limit is reached.
 const (
-	TooManyCalls Code = "not every call can be seen past the limit of %d module calls"
-	TooManyEdits Code = "it is past the limit of %d rewritten expressions"
-	FileTooLarge Code = "%s would be past the limit of %d MiB for a rewritten file"
+	TooManyCalls  Code = "not every call can be seen past the limit of %d module calls"
+	TooManyBlocks Code = "the module has too many blocks to work out a rewrite for each: run migrate for this one"
+	TooManyEdits  Code = "it is past the limit of %d rewritten expressions"
+	FileTooLarge  Code = "%s would be past the limit of %d MiB for a rewritten file"
 )

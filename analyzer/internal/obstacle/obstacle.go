@@ -44,6 +44,9 @@ func Unknown(what string, v *value.Value) error {
 			o.DataSources = append(o.DataSources, cause.Name)
 		}
 	}
+	if what == named.Name {
+		what = "it"
+	}
 	o.Operands = []any{what, named.Name}
 	switch {
 	case named.Reason == value.Unset:

@@ -1,9 +1,15 @@
 package rekey
 
 import (
+	"bytes"
 	"fmt"
+	"maps"
 	"path"
+	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
@@ -16,8 +22,72 @@ import (
 // MaxFileSize is the size in bytes of the largest file that is rewritten.
 const MaxFileSize = 1 << 20
 
+// Apply rewrites the group below a top frame, and drops the local values that this leaves
+// unused. It returns the new frames, and the files that differ by name.
+func (k *Keying) Apply(top *scope.Frame, callers []CallerLoop) ([]*scope.Frame, map[string]*syntax.File, error) {
+	edits, err := Rewrite(k, callers)
+	if err != nil {
+		return nil, nil, err
+	}
+	const maxRounds = 10
+	frames, files, module := scope.Edited(top, nil), map[string]*syntax.File{}, k.Reader().Module
+	for round := 0; len(edits) > 0 && round < maxRounds; round++ {
+		changed, err := spliceAll(frames, edits)
+		if err != nil {
+			return nil, nil, err
+		}
+		maps.Copy(files, changed)
+		frames = scope.Edited(frames[0], changed)
+		if !dropsLocal(module, edits) {
+			break
+		}
+		previous := module
+		module = frames[slices.IndexFunc(frames, func(f *scope.Frame) bool { return f.Module.Dir == previous.Dir })].Module
+		edits = DropUnused(repeat.Source{Module: previous}, repeat.Source{Module: module}, func(name string) bool { return len(TestsNaming(module, name)) > 0 })
+	}
+	return frames, files, nil
+}
+
+// dropsLocal reports whether edits remove the last use of a local value.
+func dropsLocal(m *scope.Module, edits []analyzer.Edit) bool {
+	for name, uses := range (repeat.Source{Module: m}).LocalUses() {
+		kept := func(use hcl.Range) bool {
+			return !slices.ContainsFunc(edits, func(e analyzer.Edit) bool { return syntax.Inside(use, e.Range) })
+		}
+		repeats := func(e analyzer.Edit) bool { return slices.Contains(localName.FindAllString(e.Text, -1), "local."+name) }
+		if !slices.ContainsFunc(uses, kept) && !slices.ContainsFunc(edits, repeats) {
+			return true
+		}
+	}
+	return false
+}
+
+var localName = regexp.MustCompile(`local\.[\w-]+`)
+
+func spliceAll(frames []*scope.Frame, edits []analyzer.Edit) (map[string]*syntax.File, error) {
+	byFile := map[string][]analyzer.Edit{}
+	for _, e := range edits {
+		byFile[e.Range.Filename] = append(byFile[e.Range.Filename], e)
+	}
+	files := map[string]*syntax.File{}
+	for _, name := range slices.Sorted(maps.Keys(byFile)) {
+		file := frames[slices.IndexFunc(frames, func(f *scope.Frame) bool { return f.Module.File(name) != nil })].Module.File(name)
+		err := Editable(name)
+		if err == nil {
+			files[name], err = Splice(file, byFile[name])
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
+
 // Splice makes edits in a file, with its own line endings.
 func Splice(file *syntax.File, edits []analyzer.Edit) (*syntax.File, error) {
+	if file.Legacy {
+		return nil, obstacle.New(obstacle.LegacyFile, path.Base(file.Name))
+	}
 	for i, e := range edits {
 		edits[i].Text = edit.MatchLineEndings(file.Src, e.Range.Start.Byte, strings.ReplaceAll(e.Text, "\r\n", "\n"))
 	}
@@ -79,4 +149,20 @@ func Editable(name string) error {
 	default:
 		return nil
 	}
+}
+
+// TestsNaming returns the module's test files that hold a text.
+func TestsNaming(m *scope.Module, text string) []string {
+	var found []string
+	for _, dir := range []string{m.Dir, path.Join(m.Dir, "tests")} {
+		entries, _ := m.FS().ReadDir(dir) // most modules have no tests
+		for _, entry := range entries {
+			if name := path.Join(dir, entry.Name()); strings.HasSuffix(name, "test.hcl") {
+				if src, err := m.ReadFile(name); err == nil && bytes.Contains(src, []byte(text)) {
+					found = append(found, name)
+				}
+			}
+		}
+	}
+	return found
 }

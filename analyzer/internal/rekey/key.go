@@ -69,6 +69,9 @@ func (k Key) text(symbol string) string {
 	return `"${` + strings.Join(parts, "}"+Separator+"${") + `}"`
 }
 
+// maxKeyLength is the length past which a string is a document rather than a name.
+const maxKeyLength = 400
+
 // Parts returns the key of an element, field by field.
 func (k Key) Parts(elem *value.Value) ([]string, error) {
 	parts := make([]string, len(k))
@@ -88,6 +91,8 @@ func (k Key) Parts(elem *value.Value) ([]string, error) {
 			return nil, obstacle.New(obstacle.KeyNull, what)
 		case !v.IsPrimitive():
 			return nil, obstacle.New(obstacle.KeyCollection, what)
+		case len(v.Text()) > maxKeyLength || strings.Count(v.Text(), "\n") > 1 || strings.HasPrefix(v.Text(), `{"`):
+			return nil, obstacle.New(obstacle.KeyDocument, what)
 		case v.Positional():
 			return nil, obstacle.New(obstacle.KeyPositional, what)
 		default:

@@ -120,7 +120,7 @@ func (s samples) ranked(at field, names []*value.Value) Key {
 }
 
 // identityNames are the attributes that tend to name an element, best first.
-var identityNames = []string{"name", "key", "id", "label", "domain_name", "email", "username", "hostname", "cidr_block", "cidr"}
+var identityNames = []string{"name", "key", "id", "label", "domain_name", "email", "username", "hostname", "rule_number", "cidr_block", "cidr"}
 
 // The ranks of the other attributes. Those from shared on are no key by themselves,
 // since the next element may well have the same.
@@ -140,6 +140,8 @@ func (s samples) rank(f field) int {
 	switch kind := f.Of(s.first()).Kind(); {
 	case kind == value.Bool:
 		return descriptive
+	case strings.HasPrefix(f[len(f)-1], "cidr") && slices.ContainsFunc(f[:len(f)-1].Of(s.first()).Keys(), isPort):
+		return shared // a network rule is known by its range and ports together
 	case kind == value.Number && rank == plain:
 		return shared
 	default:
@@ -160,4 +162,8 @@ func nameRank(name string) int {
 	default:
 		return plain
 	}
+}
+
+func isPort(name *value.Value) bool {
+	return name.Text() == "port" || strings.HasSuffix(name.Text(), "_port")
 }

@@ -49,7 +49,11 @@ func (t *tracer) elements(rep *repeat.Repetition, instances []*eval.Module, mark
 			roots[m.Root()] = m.Root().With(t.override)
 		}
 		if traced := m.Counterpart(roots[m.Root()]); traced != nil {
-			seen = append(seen, elementValues(rep.ElementsOf(rep.Value(traced).Value)))
+			all := rep.Value(traced).Value
+			if rep.Form == repeat.Range {
+				all = traced.Value(rep.Collection).Value // its count only says how many there are
+			}
+			seen = append(seen, elementValues(rep.ElementsOf(all)))
 		}
 	}
 	if len(marked) == 0 {

@@ -8,47 +8,104 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
 // Choose chooses the key of a group, given the instances of its module in every
-// environment and the fields of --key.
-func Choose(g repeat.Group, instances []*eval.Module, fields []string) (*Keying, error) {
-	k := &Keying{Group: g, instances: instances, values: map[*repeat.Repetition][]*value.Value{}, sets: map[*repeat.Repetition]bool{}, converted: map[*repeat.Repetition]bool{}}
+// deployment, the fields of --key, and whether some of the elements are made up.
+func Choose(g repeat.Group, instances []*eval.Module, fields []string, invented bool) (*Keying, error) {
+	k := &Keying{Group: g, instances: instances, invented: invented, Slots: FrozenSlots}
+	if invented {
+		k.Slots = NoSlots
+	}
+	if err := k.settle(fields); err != nil {
+		return nil, err
+	}
+	return k, nil
+}
+
+func (k *Keying) settle(fields []string) error {
+	k.values, k.sets, k.converted = map[*repeat.Repetition][]*value.Value{}, map[*repeat.Repetition]bool{}, map[*repeat.Repetition]bool{}
 	if len(fields) > 0 {
-		ListMapValues(g, instances)
+		ListMapValues(k.Group, k.instances)
+	}
+	if err := k.settleRanges(); err != nil {
+		return err
 	}
 	var seen samples
-	for _, rep := range g {
+	for _, rep := range k.Group {
 		k.sets[rep], k.converted[rep] = rep.Form == repeat.List, rep.Counted()
-		for _, m := range instances {
+		for _, m := range k.instances {
 			elements, err := rep.Elements(m)
 			if err != nil {
-				return nil, g.Blame(rep, err)
+				return k.Blame(rep, err)
 			}
-			if rep == g.Reader() {
+			if rep == k.Reader() {
 				seen = append(seen, elementValues(elements))
 			}
 			k.observe(rep, m)
 		}
 	}
 	if k.Example = seen.first(); k.Example == nil {
-		return nil, obstacle.New(obstacle.Empty, g.Reader().Name())
+		return obstacle.New(obstacle.Empty, k.Reader().Name())
 	}
 	var err error
-	if k.Key, err = k.stableKey(seen, fields); err != nil {
-		return nil, err
+	if k.Key, err = k.stableKey(seen, fields); err == nil {
+		err = k.checkMembers()
 	}
-	for _, rep := range g {
-		if err := k.check(rep); err != nil {
-			return nil, g.Blame(rep, err)
+	unfit := obstacle.Is(err, obstacle.Computed, obstacle.DataSource, obstacle.Unset, obstacle.Default, obstacle.Workspace, obstacle.NotEvaluated, obstacle.KeyVaries)
+	if unfit && k.name(seen) {
+		return k.checkMembers()
+	}
+	return err
+}
+
+// settleRanges makes a plain list of a Range whose count is its list's length everywhere.
+func (k *Keying) settleRanges() error {
+	reader := k.Reader()
+	if reader.Form != repeat.Range {
+		return nil
+	}
+	// A module takes the number apart from the list so that the elements may be unknown.
+	if _, given := reader.Whole(reader.Definition(reader.Count), scope.Var); k.invented && (given || !reader.Bounded()) {
+		return obstacle.New(obstacle.NotALength, reader.Brief(reader.Argument.Expr))
+	}
+	whole := !k.invented && reader.IsPosition(reader.Pick.Key)
+	for _, m := range k.instances {
+		list, picked := m.Value(reader.Collection).Value, reader.Value(m).Value
+		if list.IsCollection() && picked.Len() > list.Len() {
+			return obstacle.New(obstacle.NotALength, reader.Brief(reader.Argument.Expr))
+		}
+		whole = whole && list.IsSequence() && picked.IsCollection() && picked.Len() == list.Len()
+	}
+	// A count that is worked out from lengths or bounds is meant to differ at times.
+	switch reader.Definition(reader.Count).(type) {
+	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.LiteralValueExpr:
+	default:
+		whole = whole && repeat.Arguments(reader.Definition(reader.Count), 1, "length") != nil
+	}
+	for _, rep := range k.Group {
+		if whole {
+			rep.Form = repeat.List
 		}
 	}
-	return k, nil
+	return nil
+}
+
+func (k *Keying) checkMembers() error {
+	for _, rep := range k.Group {
+		if err := k.check(rep); err != nil {
+			return k.Blame(rep, err)
+		}
+	}
+	return nil
 }
 
 func elementValues(elements []repeat.Element) []*value.Value {
@@ -80,7 +137,7 @@ func flat(v *value.Value) bool {
 
 func (k *Keying) observe(rep *repeat.Repetition, m *eval.Module) {
 	collection := m.Value(rep.Collection).Value
-	if rep.Form == repeat.Product {
+	if rep.Form == repeat.Product || rep.Form == repeat.Range {
 		collection = rep.Value(m).Value
 	}
 	k.values[rep] = append(k.values[rep], collection)
@@ -135,6 +192,13 @@ func (k *Keying) KeysIn(rep *repeat.Repetition, m *eval.Module) (map[addrs.Key]a
 	if err != nil {
 		return nil, err
 	}
+	if k.names != nil {
+		keys := map[addrs.Key]addrs.Key{}
+		for i, e := range elements {
+			keys[e.Position] = addrs.StringKey(k.names[i])
+		}
+		return keys, nil
+	}
 	keys, err := k.Key.assign(elements)
 	if err != nil {
 		return nil, fmt.Errorf("in %s, %w", rep.Name(), err)
@@ -142,9 +206,21 @@ func (k *Keying) KeysIn(rep *repeat.Repetition, m *eval.Module) (map[addrs.Key]a
 	return keys, nil
 }
 
+// KeyOf returns the key of an element that may come from another revision.
+func (k *Keying) KeyOf(elem *value.Value) (addrs.Key, bool) {
+	if k.names != nil {
+		name, ok := k.named[new(value.Identifier).ID(elem)]
+		return addrs.StringKey(name), ok
+	}
+	parts, err := k.Key.Parts(elem)
+	return Join(parts), err == nil
+}
+
 // Describe says what the new keys are.
 func (k *Keying) Describe() string {
 	switch reader := k.Reader(); {
+	case k.names != nil:
+		return "a name for each element of " + reader.Name()
 	case reader.Form == repeat.Map:
 		return "the keys of " + reader.Name()
 	case k.Key.isElement():

@@ -20,6 +20,8 @@ func (r *rewriter) beside(rep *repeat.Repetition, pick eval.Selection) string {
 	switch {
 	case !r.Reader().Reads || r.RepeatsLeader(rep) || !rep.KeyedByIndex() || rep.Loop != nil && rep.Loop.CondExpr != nil:
 		return ""
+	case r.names != nil, r.invented && !derived:
+		return ""
 	case !derived && !indexed: // element wraps, so the second list may be meant to be shorter
 		return ""
 	case r.mentionsMember(pick.Collection) || !r.inWrittenOrder(rep.Collection) || !r.readsEach(rep, pick.Collection) && !r.inWrittenOrder(pick.Collection):

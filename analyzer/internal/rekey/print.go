@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
@@ -29,6 +30,17 @@ type Keying struct {
 	converted map[*repeat.Repetition]bool
 	// instances are those of the module, in every environment.
 	instances []*eval.Module
+	// names, if set, are the keys of a list of references, in its order. See [Keying.name].
+	names []string
+	named map[value.ID]string
+	// Slots says what becomes of a position that does more than select the element.
+	// Slotted lists the arguments in which Rewrite found one.
+	Slots   SlotMode
+	Slotted []string
+	// declared names the tables of slots that Rewrite added.
+	declared []string
+	// invented is set if the elements were made up, and so prove nothing about lengths.
+	invented bool
 }
 
 // maxLine is the width past which a new for expression takes several lines, and
@@ -65,6 +77,15 @@ func ofStrings(v *value.Value) bool {
 
 // list returns the text of what a loop over the member's elements iterates.
 func (k *Keying) list(rep *repeat.Repetition) string {
+	if k.names != nil {
+		return `["` + strings.Join(k.names, `", "`) + `"]`
+	}
+	if rep.Form == repeat.Range {
+		if rep.IsPosition(rep.Pick.Key) {
+			return "slice(" + rep.Code(rep.Collection) + ", 0, " + rep.Code(rep.Count) + ")"
+		}
+		return "[for i in range(" + rep.Code(rep.Count) + ") : " + strings.Replace(rep.Code(rep.Pick.Expr), "count.index", "i", 1) + "]"
+	}
 	if rep.Form == repeat.Product {
 		return "setproduct(" + rep.Code(rep.Collection) + ", " + rep.Code(rep.Fast) + ")"
 	}
@@ -78,14 +99,15 @@ func (k *Keying) list(rep *repeat.Repetition) string {
 // conditional around it. A conditional converts elements of differing types, or
 // fails on them; an if clause evaluates the collection even when the block is off.
 func (k *Keying) filters(rep *repeat.Repetition) bool {
-	return len(rep.Guards) > 0 && (!k.all(rep, uniform) || k.readableWhenOff(rep) && !k.all(rep, typed))
+	mixed := !k.all(rep, uniform) || (k.readableWhenOff(rep) && !k.all(rep, typed))
+	return len(rep.Guards) > 0 && mixed && k.names == nil
 }
 
 // readableWhenOff reports whether nullSafe can make a collection safe to evaluate. A
 // part of another value may be missing, and a splat fails on a null that has a type.
 func (k *Keying) readableWhenOff(rep *repeat.Repetition) bool {
 	_, named := rep.Whole(rep.Collection, scope.Var, scope.Local)
-	return named && !slices.ContainsFunc(k.values[rep], func(v *value.Value) bool {
+	return named && rep.Form != repeat.Range && !slices.ContainsFunc(k.values[rep], func(v *value.Value) bool {
 		return v.Kind() == value.Null && v.Type() != cty.DynamicPseudoType
 	})
 }
@@ -124,6 +146,12 @@ func (k *Keying) stringSet(rep *repeat.Repetition) string {
 func (k *Keying) forEach(rep *repeat.Repetition) string {
 	if k.RepeatsLeader(rep) {
 		return rep.Leader.Address()
+	}
+	if k.names != nil {
+		if rep.References() == analyzer.Unwrap(rep.Collection) {
+			return choose(rep.Guards, k.namedMap(rep.Source, rep.References()), "{}")
+		}
+		return choose(rep.Guards, rep.Code(rep.Collection), "{}")
 	}
 	if set := k.stringSet(rep); set != "" {
 		return choose(rep.Guards, set, "toset([])")

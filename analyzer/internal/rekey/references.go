@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
@@ -20,9 +21,13 @@ import (
 // references makes every other reference to a member keep its value and order.
 func (r *rewriter) references() error {
 	var err error
+	members := r.Members()
 	for _, b := range r.Blocks {
 		if b.Type == "moved" || b.Type == "removed" {
 			continue // they name objects in a state, not values
+		}
+		if !r.MayName(b, members) {
+			continue
 		}
 		syntax.EachAttribute(b, func(name string, expr hclsyntax.Expression) {
 			// Inspect goes outside in, so a reference's user is known when it is met.
@@ -86,6 +91,12 @@ func (r *rewriter) reference(rep *repeat.Repetition, at site) error {
 		r.replace(at.ref.Range(), rep.Block.Address()) // Terraform waits for all instances anyway
 	case at.argument == "replace_triggered_by":
 		return obstacle.New(obstacle.TriggerByPosition, at.block.Address(), rep.Block.Address())
+	case len(rest) > 0 && r.names != nil:
+		step := rest[0].SourceRange()
+		i, err := strconv.Atoi(strings.Trim(r.Text(step), `.[]"`))
+		if err == nil && i < len(r.names) {
+			r.replace(step, addrs.StringKey(r.names[i]).String())
+		}
 	case len(rest) > 0 && r.indexable(rep):
 		step := rest[0].SourceRange()
 		r.replace(step, "["+r.Key.text(r.list(rep)+"["+strings.Trim(r.Text(step), `.[]"`)+"]")+"]")

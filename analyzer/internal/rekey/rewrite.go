@@ -29,6 +29,10 @@ type rewriter struct {
 	// locals names, for each member that needs one, the local value that stands
 	// for it as it was.
 	locals map[*repeat.Repetition]string
+	// tables names the table of slots of each member that needs one, and added holds
+	// the new ones by name.
+	tables map[*repeat.Repetition]string
+	added  map[string]string
 	// inCallers is set if the keys change in the calls that pass the map.
 	inCallers bool
 }
@@ -37,6 +41,11 @@ type rewriter struct {
 // callers, the keys change in the loops that those pass.
 func Rewrite(k *Keying, callers []CallerLoop) ([]analyzer.Edit, error) {
 	r := &rewriter{Keying: k, Source: k.Reader().Source, locals: map[*repeat.Repetition]string{}, inCallers: callers != nil}
+	r.tables, r.added = map[*repeat.Repetition]string{}, map[string]string{}
+	k.Slotted, k.declared = nil, nil
+	if list := k.Reader().References(); k.names != nil && list != analyzer.Unwrap(k.Reader().Collection) {
+		r.replace(list.Range(), k.namedMap(r.Source, list))
+	}
 	for _, rep := range k.Group {
 		r.repetition(rep)
 		if err := r.body(rep); err != nil {

@@ -16,8 +16,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
-// body replaces each selection by position, and fails if the position has any
-// other use.
+// body replaces each selection by position, and gives any other use of it a slot.
 func (r *rewriter) body(rep *repeat.Repetition) error {
 	var triggers hcl.Range
 	for _, lifecycle := range rep.Block.Nested("lifecycle") {
@@ -45,7 +44,7 @@ func (r *rewriter) body(rep *repeat.Repetition) error {
 	syntax.EachAttribute(rep.Block, func(name string, expr hclsyntax.Expression) {
 		analyzer.Inspect(expr, func(inner hclsyntax.Expression) bool {
 			if err == nil && !r.isDone(inner.Range()) {
-				err = r.checkLeftover(rep, cmp.Or(name, "a dynamic block"), inner)
+				err = r.leftover(rep, cmp.Or(name, "a dynamic block"), inner)
 			}
 			return err == nil
 		})
@@ -53,14 +52,18 @@ func (r *rewriter) body(rep *repeat.Repetition) error {
 	return err
 }
 
-func (r *rewriter) checkLeftover(rep *repeat.Repetition, argument string, expr hclsyntax.Expression) error {
+func (r *rewriter) leftover(rep *repeat.Repetition, argument string, expr hclsyntax.Expression) error {
 	if loop, ok := expr.(*hclsyntax.ForExpr); ok && (loop.KeyVar == "each" || loop.ValVar == "each") && rep.Counted() {
 		return obstacle.New(obstacle.EachHidden, argument)
 	}
-	if slices.Contains(rep.PositionSymbols(), r.Bind(expr).Target) {
-		return obstacle.New(obstacle.PositionFeeds, r.Brief(expr), argument)
+	if !slices.Contains(rep.PositionSymbols(), r.Bind(expr).Target) {
+		return nil
 	}
-	return nil
+	text, err := r.slot(rep, argument, expr)
+	if err == nil {
+		r.replace(expr.Range(), text)
+	}
+	return err
 }
 
 // picked returns what stands for a selection in the new code, or "" if it is not
@@ -77,7 +80,13 @@ func (r *rewriter) picked(rep *repeat.Repetition, pick eval.Selection, keyOnly b
 			return "each.value[" + strconv.Itoa(part) + "]", nil
 		}
 	}
+	if rep.IsPick(pick) && !r.RepeatsLeader(rep) {
+		return "each.value", nil
+	}
 	if !rep.IsPosition(pick.Key) {
+		if r.computesPosition(rep, pick.Key) {
+			return "", r.checkSlot(rep, pick)
+		}
 		return "", nil
 	}
 	list, suffix := r.Unsplat(pick.Collection)
@@ -88,7 +97,7 @@ func (r *rewriter) picked(rep *repeat.Repetition, pick eval.Selection, keyOnly b
 		return other.Block.Address() + "[each.key]" + suffix, nil
 	case r.RepeatsLeader(rep):
 	case rep.Form == repeat.Map:
-		if m, isKeys := r.MapOf(list); m != nil {
+		if m, isKeys := r.MapOf(list); m != nil && (!r.invented || r.Same(m, rep.Collection)) {
 			return r.fromMap(rep, m, isKeys, suffix)
 		}
 	case r.holdsElement(rep) && r.Same(pick.Collection, rep.Collection):
@@ -99,7 +108,29 @@ func (r *rewriter) picked(rep *repeat.Repetition, pick eval.Selection, keyOnly b
 	if text := r.beside(rep, pick); text != "" && !keyOnly {
 		return text, nil
 	}
-	return "", obstacle.New(obstacle.SecondList, r.Brief(pick.Collection), rep.Name())
+	return "", r.checkSlot(rep, pick)
+}
+
+// checkSlot fails unless a pick from a second list can be made by a slot.
+func (r *rewriter) checkSlot(rep *repeat.Repetition, pick eval.Selection) error {
+	if r.Slots == ComputedSlots || (r.Slots == FrozenSlots && r.freezable(rep, pick)) {
+		return nil
+	}
+	return obstacle.New(obstacle.SecondList, r.Brief(pick.Collection), rep.Name())
+}
+
+// computesPosition reports whether expr is arithmetic on the member's position.
+func (r *rewriter) computesPosition(rep *repeat.Repetition, expr hclsyntax.Expression) bool {
+	switch e := analyzer.Unwrap(expr).(type) {
+	case *hclsyntax.BinaryOpExpr:
+		return r.computesPosition(rep, e.LHS) || r.computesPosition(rep, e.RHS)
+	case *hclsyntax.ConditionalExpr:
+		return r.computesPosition(rep, e.TrueResult) || r.computesPosition(rep, e.FalseResult)
+	case *hclsyntax.FunctionCallExpr:
+		return slices.ContainsFunc(e.Args, func(arg hclsyntax.Expression) bool { return r.computesPosition(rep, arg) }) && e.Name != "element" && e.Name != "lookup"
+	default:
+		return rep.IsPosition(e)
+	}
 }
 
 // holdsElement reports whether each.value is the element at the old position.

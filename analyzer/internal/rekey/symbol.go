@@ -23,6 +23,11 @@ func (k *Keying) symbol(rep *repeat.Repetition, within ...hclsyntax.Expression) 
 			slices.ContainsFunc(within, func(expr hclsyntax.Expression) bool { return syntax.Mentions(expr, name) })
 	}
 	name := elementName(k.list(rep))
+	if rep.Form == repeat.Range {
+		name = elementName(rep.Code(rep.Collection))
+	} else if k.names != nil {
+		name = "name"
+	}
 	if name == "" && k.Example.IsSequence() && k.Example.Len() == 2 {
 		name = "pair"
 	}

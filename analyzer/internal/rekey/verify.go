@@ -3,6 +3,8 @@ package rekey
 import (
 	"slices"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/equiv"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
@@ -15,7 +17,10 @@ import (
 // Verify checks the instances of the group's module after the rewrite against those
 // before it.
 func (k *Keying) Verify(before, after []*eval.Module) error {
-	claim := equiv.Claim{Renamed: map[string]addrs.Address{}}
+	claim := equiv.Claim{Renamed: map[string]addrs.Address{}, Inputs: k.Reader().Form == repeat.Keyed}
+	if k.names != nil {
+		claim.Rekeyed = append(claim.Rekeyed, k.rekeyed())
+	}
 	for _, rep := range k.Group {
 		claim.Members = append(claim.Members, rep.Block)
 		if rep.Loop != nil {
@@ -42,6 +47,18 @@ func (k *Keying) Verify(before, after []*eval.Module) error {
 		}
 	}
 	return nil
+}
+
+// rekeyed returns the loop or list whose keys change where it is written, if there is one.
+func (k *Keying) rekeyed() hcl.Range {
+	switch reader := k.Reader(); {
+	case k.names != nil:
+		return reader.References().Range()
+	case reader.Loop != nil:
+		return reader.Loop.Range()
+	default:
+		return hcl.Range{}
+	}
 }
 
 // checkUnplaced declines a block whose elements bring a position into an argument.

@@ -1,15 +1,17 @@
 package repeat
 
 import (
+	"slices"
 	"strconv"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
@@ -25,9 +27,11 @@ func (rep *Repetition) Value(m *eval.Module) eval.Result {
 	switch rep.Form {
 	case Product:
 		return m.Value(&hclsyntax.FunctionCallExpr{Name: "setproduct", Args: []hclsyntax.Expression{rep.Collection, rep.Fast}})
+	case Range:
+		return m.Value(rep.picked())
 	case Loop:
 		loop := *rep.Loop
-		loop.ValExpr = &hclsyntax.ScopeTraversalExpr{Traversal: hcl.Traversal{hcl.TraverseRoot{Name: loop.ValVar}}}
+		loop.ValExpr = symbol(loop.ValVar)
 		return m.Value(&loop)
 	default:
 		return m.Value(rep.Collection)
@@ -85,4 +89,51 @@ func (rep *Repetition) Name() string {
 // version of that module which still has the block.
 func (rep *Repetition) Expand(m *eval.Module) *eval.Expansion {
 	return m.Expand(moves.Block(m.Frame.Module, addrs.StepOf(rep.Block, addrs.Key{})))
+}
+
+// References returns the list, if it is spelled out and made of single values of which
+// some come from a block or an input. Those may not do as keys, but their names may.
+func (rep *Repetition) References() *hclsyntax.TupleConsExpr {
+	tuple, ok := rep.Definition(rep.Collection).(*hclsyntax.TupleConsExpr)
+	if !ok || rep.Form != List {
+		return nil
+	}
+	refers, composite := false, false
+	for _, item := range tuple.Exprs {
+		analyzer.Inspect(item, func(expr hclsyntax.Expression) bool {
+			switch expr.(type) {
+			case *hclsyntax.ObjectConsExpr, *hclsyntax.TupleConsExpr:
+				composite = true
+			}
+			refers = refers || slices.Contains([]scope.Target{scope.Resource, scope.Call, scope.Var, scope.Terraform}, rep.Bind(expr).Target)
+			return true
+		})
+	}
+	if !refers || composite {
+		return nil
+	}
+	return tuple
+}
+
+// InstancesAt returns the module instances at the end of a chain of calls.
+func InstancesAt(root *eval.Module, calls addrs.Address) ([]*eval.Module, error) {
+	found := []*eval.Module{root}
+	for _, step := range calls {
+		var below []*eval.Module
+		for _, m := range found {
+			x := m.Expand(moves.Block(m.Frame.Module, step))
+			if !x.Known {
+				return nil, obstacle.Unknown("the "+x.Repeat.Name+" of "+m.Address.Child(step).String(), x.Value)
+			}
+			for _, call := range x.Instances {
+				child, err := call.Child()
+				if err != nil {
+					return nil, err
+				}
+				below = append(below, child)
+			}
+		}
+		found = below
+	}
+	return found, nil
 }

@@ -110,12 +110,12 @@ func (all *Reader) servesOnlyForEach(loop *hclsyntax.ForExpr) bool {
 				}
 			}
 		}
-		return users == len(all.uses()[name])
+		return users == len(all.LocalUses()[name])
 	}
 	return true
 }
 
 // KeyedByIndex reports whether the old keys are exactly the indexes of the list.
 func (rep *Repetition) KeyedByIndex() bool {
-	return rep.Form == List || rep.Form == Loop && rep.Loop.KeyVar != "" && rep.isSymbol(rep.Loop.KeyExpr, rep.Loop.KeyVar)
+	return rep.Form == List || (rep.Form == Loop && rep.Loop.KeyVar != "" && rep.isSymbol(rep.Loop.KeyExpr, rep.Loop.KeyVar))
 }

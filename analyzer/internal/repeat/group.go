@@ -3,41 +3,18 @@ package repeat
 import (
 	"fmt"
 	"slices"
-	"sync"
-
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
-	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
 
 // A Group is the blocks of one module that address each other's instances by
 // position, and so change together or not at all. A leader precedes its followers.
 type Group []*Repetition
 
-// NewReader returns a reader of a module. Its instances, if any are given, tell maps from lists.
-func NewReader(m *scope.Module, instances []*eval.Module) *Reader {
-	return &Reader{
-		Source: Source{m}, found: map[*analyzer.Block]reading{}, uses: sync.OnceValue(Source{m}.LocalUses),
-		isMap: func(expr hclsyntax.Expression) bool {
-			return slices.ContainsFunc(instances, func(in *eval.Module) bool { return in.Value(expr).Value.IsMapping() })
-		},
-	}
-}
-
-// Kin returns, in source order, the repetitions that are always as long as rep.
-func (all *Reader) Kin(rep *Repetition) []*Repetition {
-	var kin []*Repetition
-	for _, b := range all.Blocks {
-		if Repeated(b) {
-			if other, err := all.Of(b); err == nil && other.Origin == rep.Origin {
-				kin = append(kin, other)
-			}
-		}
-	}
-	return kin
-}
+// Kin returns, in source order, the repetitions that are always as long as rep. The
+// caller must not change them.
+func (all *Reader) Kin(rep *Repetition) []*Repetition { return all.kin[rep.Origin] }
 
 // Followed returns the blocks whose instances rep counts, repeats or selects from
 // by its own position.
@@ -48,7 +25,7 @@ func (rep *Repetition) Followed() []*analyzer.Block {
 	}
 	for _, pick := range rep.Selections() {
 		list, _ := rep.Unsplat(pick.Collection)
-		if b := rep.RepeatedBlock(list); b != nil && rep.IsPosition(pick.Key) {
+		if b := rep.RepeatedBlock(list); b != nil && rep.IsPosition(pick.Key) && (b.Attr("count") != nil || !rep.Counted()) {
 			blocks = append(blocks, b)
 		}
 	}
@@ -57,18 +34,19 @@ func (rep *Repetition) Followed() []*analyzer.Block {
 
 // GroupOf returns the group that a block belongs to.
 func (all *Reader) GroupOf(b *analyzer.Block) (Group, error) {
-	seed, err := all.Of(b)
-	if err != nil {
+	if _, err := all.Of(b); err != nil {
 		return nil, err
 	}
+	seed := all.found[b].rep
 	kin := all.Kin(seed)
 	follows := map[*Repetition][]*analyzer.Block{}
 	for _, rep := range kin {
 		follows[rep] = rep.Followed()
 	}
 	linked := func(a, b *Repetition) bool {
-		return slices.Contains(follows[a], b.Block) || slices.Contains(follows[b], a.Block) ||
-			a.Loop != nil && a.Loop == b.Loop || a.Form == Keyed && b.Form == Keyed
+		// A collection that is changed where it is written changes for all that use it.
+		inPlace := (a.Loop != nil && a.Loop == b.Loop) || (a.Form == Keyed && b.Form == Keyed) || (a.Reads && b.Reads && a.References() != nil)
+		return inPlace || slices.Contains(follows[a], b.Block) || slices.Contains(follows[b], a.Block)
 	}
 	members, joined := Group{seed}, map[*Repetition]bool{seed: true}
 	for i := 0; i < len(members); i++ {
@@ -89,8 +67,8 @@ func (all *Reader) GroupOf(b *analyzer.Block) (Group, error) {
 		for _, leader := range follows[rep] {
 			add(members.Member(leader))
 		}
-		own := *rep // align changes it
-		g = append(g, &own)
+		own, _ := all.Of(rep.Block) // it has been read
+		g = append(g, own)
 	}
 	for _, rep := range kin {
 		add(rep)

@@ -1,10 +1,10 @@
 package repeat
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
@@ -25,6 +25,8 @@ const (
 	Map
 	// Product is count = length(a) * length(b) with division and modulo.
 	Product
+	// Range is any other count, with a pick from a list by count.index.
+	Range
 	// Loop is for_each = { for i, v in l : i => v }, whose key we may replace.
 	Loop
 	// Keyed is a for_each over any other map with positional keys.
@@ -40,6 +42,11 @@ type Series struct {
 	// Origin is the same for series that are equally long whatever the inputs.
 	Origin string
 	Loop   *hclsyntax.ForExpr
+	// Count is the number of a Range when it is on, and Pick what gives its elements.
+	Count hclsyntax.Expression
+	Pick  eval.Selection
+	// onlyCounted is set if the text does not show whether the collection is a list.
+	onlyCounted bool
 }
 
 // A Repetition says how one block derives its instances from a series.
@@ -55,18 +62,22 @@ type Repetition struct {
 	Inherited int
 	// Reads is set if the block selects from the series by its position.
 	Reads bool
+
+	picks []eval.Selection
 }
 
 // Counted reports whether the block has count rather than for_each.
 func (rep *Repetition) Counted() bool { return rep.Argument.Name == "count" }
 
-// Reader finds the repetitions of a module's blocks.
+// A Reader finds the repetitions of a module's blocks.
 type Reader struct {
 	Source
-	// isMap tells, where the text does not, whether a collection is a map.
-	isMap func(hclsyntax.Expression) bool
-	uses  func() map[string][]hcl.Range
+	// found is shared by all readers of the module, and complete once NewReader returns.
 	found map[*analyzer.Block]reading
+	// kin lists the repetitions of resources and calls by their origin, in source order.
+	kin map[string][]*Repetition
+	// instances tell, where the text does not, whether a collection is a map.
+	instances []*eval.Module
 }
 
 type reading struct {
@@ -74,13 +85,47 @@ type reading struct {
 	err error
 }
 
-// Of returns the repetition of a block that has count or for_each.
+type readerKey struct{}
+
+// NewReader returns a reader of a module. Its instances, if any are given, tell maps from lists.
+func NewReader(m *scope.Module, instances []*eval.Module) *Reader {
+	all := scope.Cached(m, readerKey{}, func() Reader {
+		all := Reader{Source: Source{m}, found: map[*analyzer.Block]reading{}, kin: map[string][]*Repetition{}}
+		for _, b := range m.Blocks {
+			if eval.Repeat(b) == nil || (!Repeated(b) && b.Type != "data") {
+				continue
+			}
+			if rep, err := all.read(b); err == nil && Repeated(b) {
+				all.kin[rep.Origin] = append(all.kin[rep.Origin], rep)
+			}
+		}
+		return all
+	})
+	all.instances = instances
+	return &all
+}
+
+// Of returns the repetition of a resource, data source or call. The caller may change it.
 func (all *Reader) Of(b *analyzer.Block) (*Repetition, error) {
+	known, ok := all.found[b]
+	if !ok || known.err != nil {
+		return nil, cmp.Or(known.err, obstacle.New(obstacle.NotRepeated))
+	}
+	rep := *known.rep
+	isMap := func(m *eval.Module) bool { return m.Value(rep.Collection).Value.IsMapping() }
+	if rep.Form == List && rep.onlyCounted && slices.ContainsFunc(all.instances, isMap) {
+		rep.Form = Map
+	}
+	return &rep, nil
+}
+
+func (all *Reader) read(b *analyzer.Block) (*Repetition, error) {
 	if known, ok := all.found[b]; ok {
 		return known.rep, known.err
 	}
 	all.found[b] = reading{err: obstacle.New(obstacle.SelfCounted)}
 	rep := &Repetition{Source: all.Source, Block: b, Argument: eval.Repeat(b)}
+	rep.picks = rep.findSelections()
 	read := all.readForEach
 	if rep.Counted() {
 		read = all.readCount
@@ -95,7 +140,7 @@ func (all *Reader) Of(b *analyzer.Block) (*Repetition, error) {
 
 // follow gives rep the series of the block that it takes its instances from.
 func (all *Reader) follow(rep *Repetition, leader *analyzer.Block) error {
-	lead, err := all.Of(leader)
+	lead, err := all.read(leader)
 	if err != nil {
 		return fmt.Errorf("it follows %s, and there %w", leader.Address(), err)
 	}
@@ -112,6 +157,9 @@ func (all *Reader) readCount(rep *Repetition) error {
 		ok = rep.readProduct(lengths)
 	}
 	if !ok || len(lengths) == 0 || len(lengths) > 2 {
+		if all.readRange(rep) {
+			return nil
+		}
 		return obstacle.New(obstacle.NotALength, all.Brief(rep.Argument.Expr))
 	}
 	if len(lengths) == 2 {
@@ -134,8 +182,10 @@ func (all *Reader) readCount(rep *Repetition) error {
 	}
 	if m, _ := all.MapOf(rep.Collection); m != nil {
 		rep.Form, rep.Collection = Map, m
-	} else if !rep.Reads && all.isMap(rep.Collection) {
-		rep.Form = Map
+	}
+	rep.onlyCounted = !rep.Reads
+	if !rep.Reads && len(rep.Followed()) == 0 && !slices.ContainsFunc(rep.Selections(), Wraps) {
+		all.readRange(rep) // it may count one list and read another
 	}
 	return nil
 }
@@ -184,6 +234,13 @@ func (rep *Repetition) PicksFrom(origin string) []hclsyntax.Expression {
 // Selections returns the places where the block selects by count.index or each. The
 // padding in element(concat(l, [""]), i) is left out, since no instance reaches it.
 func (rep *Repetition) Selections() []eval.Selection {
+	if rep.picks == nil {
+		return rep.findSelections()
+	}
+	return slices.Clone(rep.picks)
+}
+
+func (rep *Repetition) findSelections() []eval.Selection {
 	picks := eval.Selections(rep.Module, rep.Block)
 	for i, pick := range picks {
 		if args := Arguments(pick.Collection, 2, "concat"); args != nil && rep.Code(args[1]) == `[""]` {

@@ -46,7 +46,7 @@ func (s Source) Code(expr hclsyntax.Expression) string { return s.Text(analyzer.
 // Brief returns an expression on one short line, for a message.
 func (s Source) Brief(expr hclsyntax.Expression) string {
 	const most = 80
-	text := []rune(oneLine(s.Code(expr)))
+	text := []rune(oneLine(s.File(expr.Range().Filename).Code(analyzer.Unwrap(expr).Range())))
 	if len(text) > most {
 		return string(text[:most]) + "..."
 	}
@@ -59,18 +59,6 @@ func oneLine(text string) string { return strings.Join(strings.Fields(text), " "
 func (s Source) Whole(expr hclsyntax.Expression, targets ...scope.Target) (scope.Binding, bool) {
 	bound := s.Bind(analyzer.Unwrap(expr))
 	return bound, len(bound.Rest) == 0 && slices.Contains(targets, bound.Target)
-}
-
-// Definition follows local values to the expression that defines them.
-func (s Source) Definition(expr hclsyntax.Expression) hclsyntax.Expression {
-	for range MaxHops {
-		bound, ok := s.Whole(expr, scope.Local)
-		if !ok {
-			break
-		}
-		expr = s.Locals[bound.Name].Expr
-	}
-	return analyzer.Unwrap(expr)
 }
 
 // Peel resolves expr and strips the named functions of one argument from it. It
@@ -109,7 +97,11 @@ func (s Source) originOf(expr hclsyntax.Expression) hclsyntax.Expression {
 			}
 			expr = e.CollExpr
 		default:
-			return e
+			b := s.RepeatedBlock(e)
+			if b == nil || b.Attr("for_each") == nil || s.Bind(s.Definition(b.Argument("for_each"))).Target != scope.Var {
+				return e
+			}
+			expr = b.Argument("for_each")
 		}
 	}
 	return expr
@@ -179,6 +171,12 @@ func (s Source) Closed(expr hclsyntax.Expression) bool {
 
 // LocalUses returns the references to each local value.
 func (s Source) LocalUses() map[string][]hcl.Range {
+	return scope.Cached(s.Module, usesKey{}, s.localUses)
+}
+
+type usesKey struct{}
+
+func (s Source) localUses() map[string][]hcl.Range {
 	uses := map[string][]hcl.Range{}
 	for _, b := range s.Blocks {
 		b.Inspect(func(expr hclsyntax.Expression) bool {

@@ -126,6 +126,14 @@ func (sw *Switches) On(root *eval.Module) eval.Override {
 	return override
 }
 
+// Everywhere is the override that makes the conditions hold in every module instance.
+func (sw *Switches) Everywhere(m *eval.Module, expr hclsyntax.Expression, evaluate func() *value.Value) *value.Value {
+	if on := sw.valueOf(m.Frame.Module, expr); on != nil {
+		return on
+	}
+	return evaluate()
+}
+
 func (sw *Switches) valueOf(m *scope.Module, expr hclsyntax.Expression) *value.Value {
 	switch expr.(type) {
 	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.RelativeTraversalExpr, *hclsyntax.IndexExpr,

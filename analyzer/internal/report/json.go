@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 
+	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
 )
@@ -31,6 +32,7 @@ type jsonFinding struct {
 	Fingerprint string      `json:"fingerprint"`
 	Trail       []jsonStep  `json:"trail,omitempty"`
 	Fix         *jsonFix    `json:"fix,omitempty"`
+	Suggestion  *jsonFix    `json:"suggestion,omitempty"`
 	Shifts      []jsonShift `json:"shifts,omitempty"`
 	Moves       []jsonMove  `json:"moves,omitempty"`
 	Details     []string    `json:"details,omitempty"`
@@ -98,6 +100,7 @@ func writeJSON(out *bytes.Buffer, r *Report) error {
 			Rule: f.Rule, Severity: f.Severity.String(), Address: f.Address,
 			File: r.path(f.Range.Filename), Range: r.span(f.Range),
 			Message: f.Message, Hint: f.Hint, Fingerprint: f.Fingerprint, Fix: r.fix(f), Details: f.Details,
+			Suggestion: r.edits(f.Suggestion),
 		}
 		for _, step := range f.Trail {
 			item.Trail = append(item.Trail, jsonStep{r.path(step.Range.Filename), r.span(step.Range), step.Note})
@@ -121,8 +124,14 @@ func writeJSON(out *bytes.Buffer, r *Report) error {
 
 // fix returns only a safe fix: whoever reads a report applies its fixes unseen.
 func (r *Report) fix(f engine.Finding) *jsonFix {
-	fix := f.SafeFix()
-	if fix == nil || f.HideFix {
+	if f.HideFix {
+		return nil
+	}
+	return r.edits(f.SafeFix())
+}
+
+func (r *Report) edits(fix *analyzer.Fix) *jsonFix {
+	if fix == nil {
 		return nil
 	}
 	item := &jsonFix{Title: fix.Title}

@@ -1,0 +1,278 @@
+package rekey
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
+	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/secret"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+)
+
+// A sampler makes up values for the inputs and data sources that leave a block without
+// known elements, so that a key can be chosen and a rewrite checked. They follow the
+// declared types, and else the fields that the block reads.
+type sampler struct {
+	rep *repeat.Repetition
+	// open is set while new references may be given values.
+	open   bool
+	values map[string]*value.Value // by module and reference
+}
+
+// Sample returns an override under which a block has elements in the module that a
+// chain of calls leads to. Its switches must be on below root.
+func Sample(root *eval.Module, calls addrs.Address, rep *repeat.Repetition) eval.Override {
+	s := &sampler{rep: rep, open: true, values: map[string]*value.Value{}}
+	instances, _ := repeat.InstancesAt(root.With(s.override), calls) // the caller meets that error too
+	for _, m := range instances {
+		rep.Value(m)
+		m.Expand(rep.Block)
+	}
+	s.open = false
+	return s.override
+}
+
+func (s *sampler) override(m *eval.Module, expr hclsyntax.Expression, evaluate func() *value.Value) *value.Value {
+	ref, ok := expr.(*hclsyntax.ScopeTraversalExpr)
+	if args := repeat.Arguments(expr, 2, "split"); args != nil {
+		return s.split(m, expr, args[1], evaluate())
+	}
+	if !ok {
+		return s.validations(expr, evaluate())
+	}
+	bound := m.Frame.Module.Bind(ref)
+	isInput := bound.Target == scope.Var && m.Call == nil
+	if bound.Target == scope.ForValue && len(bound.Rest) == 1 && m.Call == nil && readsAtPlanTime(m.Frame.Module, bound.For.CollExpr) {
+		return s.result(evaluate())
+	}
+	if !isInput && (bound.Target != scope.Resource || bound.Block.Type != "data" || len(bound.Rest) == 0) {
+		return s.validations(expr, evaluate())
+	}
+	name := m.Address.String()
+	for n, step := range ref.Traversal {
+		name += "." + cmp.Or(scope.StepName(step), m.Frame.Module.Text(step.SourceRange()))
+		if v := s.values[name]; v != nil {
+			return m.Traverse(v, ref.Traversal[n+1:])
+		}
+	}
+	v := evaluate()
+	absent := v.Kind() == value.Unknown || v.Kind() == value.Null || (v.IsCollection() && v.Len() == 0) || lone(v)
+	if !s.open || !absent || v.Secret() {
+		return v
+	}
+	last := scope.StepName(ref.Traversal[len(ref.Traversal)-1])
+	ty := declaredType(m.Frame.Module, ref)
+	switch isOrigin := slices.Contains(strings.Split(s.rep.Origin, "*"), m.Frame.Module.Text(ref.Range())) || analyzer.Unwrap(s.rep.Collection) == expr; {
+	case ty != cty.DynamicPseudoType:
+	case v.IsMapping(), isOrigin && s.rep.Form == repeat.Map:
+		ty = cty.Map(ty)
+	case v.IsCollection(), isOrigin && isInput, !isInput && strings.HasSuffix(last, "s"):
+		ty = cty.List(ty)
+	default:
+		return v
+	}
+	if v.Kind() == value.Null && ty.IsPrimitiveType() {
+		return v
+	}
+	s.values[name] = secret.MarkFields(s.invent(ty, last, 0))
+	return s.values[name]
+}
+
+// result makes up a string for an attribute of one instance of a data source.
+func (s *sampler) result(v *value.Value) *value.Value {
+	if v.Kind() != value.Unknown || v.Failed() || v.Secret() {
+		return v
+	}
+	if s.open && s.values[v.String()] == nil {
+		s.values[v.String()] = s.invent(cty.String, "result", len(s.values))
+	}
+	return cmp.Or(s.values[v.String()], v)
+}
+
+// readsAtPlanTime reports whether expr is a data source that waits for nothing but inputs.
+func readsAtPlanTime(m *scope.Module, expr hclsyntax.Expression) bool {
+	data := m.Bind(expr).Block
+	if data == nil || data.Type != "data" {
+		return false
+	}
+	waits := false
+	data.Inspect(func(inner hclsyntax.Expression) bool {
+		waits = waits || slices.Contains([]scope.Target{scope.Resource, scope.Call, scope.Local}, m.Bind(inner).Target)
+		return !waits
+	})
+	return !waits
+}
+
+// lone reports whether a list has one object, which shows nothing of what tells two apart.
+func lone(v *value.Value) bool { return v.IsSequence() && v.Len() == 1 && v.Elems()[0].IsMapping() }
+
+// split makes up the parts of an input that is a list in one string.
+func (s *sampler) split(m *eval.Module, call, text hclsyntax.Expression, v *value.Value) *value.Value {
+	name := m.Frame.Module.Text(analyzer.Unwrap(call).Range())
+	if m.Call != nil || m.Frame.Module.Bind(analyzer.Unwrap(text)).Target != scope.Var || v.Secret() {
+		return v
+	}
+	if s.open && s.values[name] == nil && v.Len() <= 1 {
+		s.values[name] = s.invent(cty.List(cty.String), "part", 0)
+	}
+	return cmp.Or(s.values[name], v)
+}
+
+// validations gives a certificate's options the one field that its provider knows at plan time.
+func (s *sampler) validations(expr hclsyntax.Expression, v *value.Value) *value.Value {
+	var steps hcl.Traversal
+	switch e := expr.(type) {
+	case *hclsyntax.ScopeTraversalExpr:
+		steps = e.Traversal
+	case *hclsyntax.RelativeTraversalExpr:
+		steps = e.Traversal
+	}
+	if len(steps) == 0 || scope.StepName(steps[len(steps)-1]) != "domain_validation_options" || v.Kind() != value.Unknown || v.Failed() {
+		return v
+	}
+	var options []*value.Value
+	for i := range sampleSize {
+		entries := []value.Entry{{Key: value.Str("domain_name"), Value: s.invent(cty.String, "domain", i)}}
+		for _, name := range []string{"resource_record_name", "resource_record_type", "resource_record_value"} {
+			entries = append(entries, value.Entry{Key: value.Str(name), Value: value.Derive(name, v, value.Int(i)).Typed(cty.String)})
+		}
+		options = append(options, value.NewObject(entries))
+	}
+	return value.NewList(options[0].Type(), options)
+}
+
+// sampleSize is the length of a collection that is made up, and so is any number.
+const sampleSize = 3
+
+// invent returns the i-th value of a type. Their order is not that of their text.
+func (s *sampler) invent(ty cty.Type, name string, i int) *value.Value {
+	switch {
+	case ty == cty.Bool:
+		return value.Truth(true)
+	case ty == cty.Number:
+		return value.Int(sampleSize - i%sampleSize + i/sampleSize*sampleSize)
+	case ty.IsObjectType():
+		return s.inventObject(ty, i)
+	case !ty.IsCollectionType():
+		return value.Str(name + "-" + strconv.Itoa((i+1)%sampleSize+i/sampleSize*sampleSize))
+	}
+	elem := ty.ElementType()
+	if elem == cty.DynamicPseudoType || (elem.IsMapType() && !elem.ElementType().IsCollectionType()) {
+		elem = s.readType(elem)
+	}
+	var entries []value.Entry
+	var elems []*value.Value
+	for n := i * sampleSize; n < (i+1)*sampleSize; n++ {
+		elems = append(elems, s.invent(elem, name, n))
+		entries = append(entries, value.Entry{Key: s.invent(cty.String, "key", n), Value: elems[len(elems)-1]})
+	}
+	all := value.NewTuple(elems)
+	if ty.IsMapType() {
+		all = value.NewObject(entries)
+	}
+	if converted := value.Convert(all, ty.WithoutOptionalAttributesDeep()); !converted.Failed() && !ty.HasDynamicTypes() {
+		return converted
+	}
+	return all
+}
+
+// inventObject lets only a field that names the object be unique by itself. The others
+// are unique together, unless something that cannot be in a key might tell objects apart.
+func (s *sampler) inventObject(ty cty.Type, i int) *value.Value {
+	attrs := ty.AttributeTypes()
+	names := slices.Sorted(maps.Keys(attrs))
+	closed := !slices.ContainsFunc(names, func(name string) bool {
+		return nameRank(name) != descriptive && (ty.AttributeOptional(name) || attrs[name].IsObjectType())
+	})
+	var entries []value.Entry
+	for n, name := range names {
+		variant := 0
+		switch {
+		case nameRank(name) <= len(identityNames), len(names) == 1, !attrs[name].IsPrimitiveType():
+			variant = i
+		case closed:
+			variant = (i%sampleSize+n%2)/2 + i/sampleSize*sampleSize
+		}
+		entries = append(entries, value.Entry{Key: value.Str(name), Value: s.invent(attrs[name], name, variant)})
+	}
+	return value.NewObject(entries)
+}
+
+// readType returns an object of the fields that the block reads from its element, or
+// else the type that is declared.
+func (s *sampler) readType(declared cty.Type) cty.Type {
+	attrs := map[string]cty.Type{}
+	picks := s.rep.Selections()
+	isElement := func(expr hclsyntax.Expression) bool {
+		_, whole := s.rep.Whole(expr, scope.EachValue)
+		return whole || slices.ContainsFunc(picks, func(pick eval.Selection) bool {
+			return pick.Expr == analyzer.Unwrap(expr) && s.rep.OriginOf(pick.Collection) == s.rep.OriginOf(s.rep.Collection)
+		})
+	}
+	s.rep.Block.Inspect(func(expr hclsyntax.Expression) bool {
+		name := ""
+		switch e := expr.(type) {
+		case *hclsyntax.RelativeTraversalExpr:
+			if isElement(e.Source) {
+				name = scope.StepName(e.Traversal[0])
+			}
+		case *hclsyntax.ScopeTraversalExpr:
+			if bound := s.rep.Bind(e); bound.Target == scope.EachValue && len(bound.Rest) > 0 {
+				name = scope.StepName(bound.Rest[0])
+			}
+		case *hclsyntax.FunctionCallExpr:
+			if e.Name == "lookup" && len(e.Args) > 1 && isElement(e.Args[0]) {
+				name, _ = analyzer.KeyName(e.Args[1])
+			}
+		}
+		if name != "" {
+			attrs[name] = cty.String
+		}
+		return true
+	})
+	if len(attrs) == 0 {
+		return declared
+	}
+	return cty.ObjectWithOptionalAttrs(attrs, slices.DeleteFunc(fallbackFields(repeat.Group{s.rep}), func(name string) bool { return attrs[name] == cty.NilType }))
+}
+
+var documentName = regexp.MustCompile(`(^|_)(policy|policies_json|documents?|jsons?|user_data|contents?|scripts?|body|templates?|definitions?|manifests?|yamls?|values)$`)
+
+// checkInvented fails where the code shows that made-up strings are unlike the real elements.
+func (k *Keying) checkInvented(frame *scope.Frame, secrets *secret.Set) error {
+	reader := k.Reader()
+	if reader.Form == repeat.Map || k.names != nil {
+		return nil
+	}
+	if k.Example.IsSequence() && reader.Form != repeat.Product && !strings.HasPrefix(reader.Origin, "setproduct(") {
+		return obstacle.New(obstacle.NoKey, reader.Name()) // nothing says how long each is
+	}
+	for _, f := range k.Key {
+		if secrets.Field(frame, reader.Collection, f...) {
+			return obstacle.New(obstacle.KeySensitive, "an element"+f.text())
+		}
+	}
+	for _, m := range k.instances {
+		for _, instance := range m.Expand(reader.Block).Instances {
+			for _, arg := range instance.Arguments() {
+				if k.Key.isElement() && arg.Value.Text() == k.Example.Text() && documentName.MatchString(arg.Path) {
+					return obstacle.New(obstacle.KeyDocument, "an element")
+				}
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,160 @@
+package rekey
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
+	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
+	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
+)
+
+// A SlotMode says what becomes of a position that also feeds a number, a name or a
+// second list. It can go into a table of slots, by key.
+type SlotMode int
+
+// The modes.
+const (
+	// NoSlots makes such a position an obstacle.
+	NoSlots SlotMode = iota
+	// FrozenSlots writes today's positions down, so that they no longer shift.
+	FrozenSlots
+	// ComputedSlots works them out from the list. It serves where the elements are not
+	// known: the keys are then stable, and what the position feeds is not.
+	ComputedSlots
+)
+
+// slot returns what stands for a use of the position in an argument of a member.
+func (r *rewriter) slot(rep *repeat.Repetition, argument string, use hclsyntax.Expression) (string, error) {
+	refused := obstacle.New(obstacle.PositionFeeds, r.Brief(use), argument)
+	if r.Slots == NoSlots || r.inCallers || r.Bind(use).Target == scope.Each || argument == "replace_triggered_by" || runsOnDestroy(rep.Block, use) {
+		return "", refused
+	}
+	if r.tables[rep] == "" {
+		table, ok := r.table(rep)
+		if !ok {
+			return "", refused
+		}
+		r.tables[rep] = r.declareTable(rep, table)
+	}
+	if !slices.Contains(r.Slotted, argument) {
+		r.Slotted = append(r.Slotted, argument)
+	}
+	return "local." + r.tables[rep] + "[each.key]", nil
+}
+
+// runsOnDestroy reports whether an expression serves a provisioner that can name no local value.
+func runsOnDestroy(b *analyzer.Block, expr hclsyntax.Expression) bool {
+	holds := func(nested *analyzer.Block) bool { return syntax.Inside(expr.Range(), nested.Range) }
+	return slices.ContainsFunc(b.Nested("provisioner"), func(p *analyzer.Block) bool {
+		return p.Attr("when") != nil && (holds(p) || slices.ContainsFunc(b.Nested("connection"), holds))
+	})
+}
+
+// freezable reports whether a pick that is not the member's element keeps its meaning
+// with a frozen position. One from a list that runs beside the member's would go wrong
+// as soon as an element is removed from both.
+func (r *rewriter) freezable(rep *repeat.Repetition, pick eval.Selection) bool {
+	list, _ := r.Unsplat(pick.Collection)
+	if !repeat.Wraps(pick) || r.OriginOf(list) == r.OriginOf(rep.Collection) || r.Member(r.RepeatedBlock(list)) != nil {
+		return false
+	}
+	if bound := r.Bind(r.Definition(list)); bound.Target == scope.Resource {
+		return !r.readsEach(rep, list)
+	}
+	return r.inWrittenOrder(list) && !slices.ContainsFunc(r.instances, func(m *eval.Module) bool { return m.Value(list).Value.Positional() })
+}
+
+// table returns the map from each new key to the old one. It reports false if frozen
+// positions cannot serve every instance of the module.
+func (r *rewriter) table(rep *repeat.Repetition) (string, bool) {
+	if r.Slots == ComputedSlots && r.names == nil {
+		return r.computedTable(rep), true
+	}
+	var keys, positions []string
+	slots := map[addrs.Key]addrs.Key{}
+	for _, m := range r.instances {
+		elements, _ := rep.Elements(m) // Choose has checked both
+		assigned, _ := r.KeysIn(rep, m)
+		for _, e := range elements {
+			key := assigned[e.Position]
+			if slot, seen := slots[key]; seen && slot != e.Position {
+				return "", false
+			} else if !seen {
+				name, _ := key.Name()
+				keys, positions = append(keys, name), append(positions, Quote(e.Position))
+			}
+			slots[key] = e.Position
+		}
+	}
+	return object(keys, positions), true
+}
+
+func (r *rewriter) computedTable(rep *repeat.Repetition) string {
+	symbol := r.symbol(rep)
+	index, list, key, old := "i", r.Operand(rep.Collection), r.Key.text(symbol), "i"
+	switch rep.Form {
+	case repeat.Map:
+		symbol, list, key = "key", "keys("+r.Code(rep.Collection)+")", "key"
+	case repeat.Product, repeat.Range:
+		list = r.list(rep)
+	case repeat.Loop:
+		index, old = rep.Loop.KeyVar, r.Code(rep.Loop.KeyExpr)
+	default:
+	}
+	if !rep.Counted() && rep.Form != repeat.Keyed && !strings.HasPrefix(old, "tostring(") {
+		old = "tostring(" + old + ")"
+	}
+	if rep.Loop != nil && rep.Loop.CondExpr != nil {
+		old += " if " + r.Code(rep.Loop.CondExpr)
+	}
+	head := "for " + strings.TrimPrefix(index+", "+symbol, ", ") + " in " + list
+	return choose(rep.Guards, objectLoop(len(choose(rep.Guards, "", "{}")), head, key+" => "+old), "{}")
+}
+
+var lastName = regexp.MustCompile(`^(?:var|local)\.(?:[\w-]+\.)*([\w-]+)$`)
+
+// declareTable returns the name of a local value that is a table, and adds it if no
+// other block has the same.
+func (r *rewriter) declareTable(rep *repeat.Repetition, table string) string {
+	stem := rep.Block.Labels[len(rep.Block.Labels)-1]
+	if match := lastName.FindStringSubmatch(r.Code(r.Peel(rep.Collection, "tolist", "sort"))); match != nil {
+		stem = match[1]
+	}
+	name := stem + "_slots"
+	for n := 2; r.Locals[name] != nil || r.added[name] != ""; n++ {
+		existing := r.added[name]
+		if existing == "" {
+			existing = r.Text(r.Locals[name].Expr.Range())
+		}
+		if slices.Equal(strings.Fields(existing), strings.Fields(table)) {
+			return name
+		}
+		name = stem + "_slots_" + strconv.Itoa(n)
+	}
+	r.added[name], r.declared = table, append(r.declared, name)
+	comment := ""
+	if r.Slots == FrozenSlots {
+		comment = "  # An element keeps its slot for good. Give a new element one that is free.\n"
+	}
+	// It goes below the list if that is a local value, and else below the block.
+	anchor := rep.Block.Range
+	if _, list := r.Local(rep.Collection); list != nil && Editable(list.Range().Filename) == nil {
+		for _, b := range r.File(list.Range().Filename).Blocks {
+			if syntax.Inside(list.Range(), b.Range) {
+				anchor = b.Range
+			}
+		}
+	}
+	r.edits = append(r.edits, edit.Below(r.File(anchor.Filename), anchor, "locals {\n"+comment+"  "+name+" = "+table+"\n}\n"))
+	return name
+}
