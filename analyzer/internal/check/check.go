@@ -8,12 +8,14 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/config"
 	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
 	"github.com/tfsteady/tfsteady/analyzer/internal/discover"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
+	"github.com/tfsteady/tfsteady/analyzer/internal/git"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
@@ -84,6 +86,13 @@ func (j *Job) Run(ctx context.Context, fsys vfs.FS) Outcome {
 		now = j.Snapshot(ctx, opts.Loader, j.Base.repo.Root)
 		dirs, values = j.reached(ctx, now)
 	}
+	opts.Branch = sync.OnceValue(func() string {
+		repo, err := git.Find(j.Selection.Root)
+		if err != nil {
+			return ""
+		}
+		return repo.DefaultBranch(ctx)
+	})
 	result := engine.Check(ctx, opts, dirs)
 	result.Add(engine.CheckValues(ctx, opts, values))
 	known := j.hideEarlier(ctx, fsys, result, dirs, values)

@@ -40,6 +40,7 @@ func (j *Job) recheck(ctx context.Context, rev *revision, result *engine.Result,
 	}
 	opts := j.options(rev.tree, rev.inputs)
 	maps.Copy(known, j.Identity("").Earlier(result, rev.renames, func(withFindings []string) *engine.Result {
+		opts.Terse = true
 		before := engine.Check(ctx, opts, slices.Compact(slices.Sorted(slices.Values(slices.Concat(dirs, withFindings)))))
 		before.Add(engine.CheckValues(ctx, opts, values))
 		for _, n := range before.Notices {

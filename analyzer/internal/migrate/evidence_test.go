@@ -73,7 +73,7 @@ func TestDefaultsAreNoEvidence(t *testing.T) {
 		{"overridden in git", with(defaulted, names(`["api"]`)), nil, "", base, 0, moved("0", "api")},
 		{"overridden by a flag", files{"main.tf": required + counted}, nil, "", base + ` --var names=["db"]`, 0, moved("0", "db")},
 		{"only in the revision", defaulted, files{"main.tf": overLocal(`["web", "api"]`)}, "", base, 1, "at HEAD, "},
-		{"a part of the key", files{"main.tf": "variable \"p\" { default = \"a\" }\n" + overLocal(`["${var.p}-web"]`)}, nil, "", base, 1, "var.p"},
+		{"a part of the key", files{"main.tf": "variable \"p\" { default = \"a\" }\n" + overLocal(`[for name in ["web"] : "${var.p}-${name}"]`)}, nil, "", base, 1, "var.p"},
 		{"a field outside the key", files{"main.tf": objects}, nil, "", base, 0, moved("0", "web")},
 		{"a second list", with(files{"main.tf": parallel}, names(`["web", "api"]`)), nil, "", base, 1, "var.ips"},
 		{
