@@ -69,6 +69,7 @@ func conclude(r report) map[string]entry {
 			entries[a.Path] = argumentEntry(a, r.SDK, inListedSet(a, answers))
 		}
 	}
+	doubt(r.Type, entries)
 	for attribute, causes := range renewals(r) {
 		entries[">"+attribute] = entry{kind: "-", effects: all(inPlace), text: &causes}
 	}
@@ -172,6 +173,8 @@ func argumentEntry(a *answer, sdk, inListedSet bool) entry {
 	}
 	if a.Required {
 		e.flags += "r"
+	} else if a.Outcomes["add"] == "" && a.Default == nil { // it may have a default that was not seen
+		e.effects.add, e.effects.remove = doubted(e.effects.add), doubted(e.effects.remove)
 	}
 	if !sdk {
 		e.flags += "z"
@@ -196,13 +199,7 @@ func (a *answer) spellings() string {
 	case same("j"): // text that is no JSON all looks the same
 		return "j"
 	}
-	letters := ""
-	for _, letter := range []string{"i", "t", "d", "k"} {
-		if same(letter) {
-			letters += letter
-		}
-	}
-	return letters
+	return strings.Join(filter([]string{"i", "t", "d", "k"}, same), "")
 }
 
 func blockEntry(a *answer, sdk bool) entry {

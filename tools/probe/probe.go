@@ -18,12 +18,16 @@ const (
 	// hugeSchema attributes takes seconds to plan, and gets one level.
 	maxDepth   = 5
 	hugeSchema = 1500
+	// maxWork bounds the plans of a type times its attributes, and minPlans is what
+	// even the largest gets. Without a bound a dozen types take most of the time.
+	maxWork  = 80_000
+	minPlans = 12
 	// maxValues is how many of an argument's allowed values are tried.
 	maxValues = 10
-	// maxCrashes is how often one type may crash the provider before it is left. One
-	// with seeds is in wide use, and worth more starts.
-	maxCrashes       = 3
-	maxSeededCrashes = 60
+	// maxCrashes is how often one type may crash the provider before it is left.
+	maxCrashes = 3
+	// favour multiplies both limits for a type with seeds, as those are in wide use.
+	favour = 20
 )
 
 // The outcomes of an update, as [answer.Outcomes] records them.
@@ -76,8 +80,8 @@ type prober struct {
 	// invent is set if the provider accepts made-up values of computed attributes.
 	invent bool
 	// restless holds the attributes that are unknown even in a plan without edits.
-	restless []string
-	crashes  int
+	restless       []string
+	plans, crashes int
 }
 
 func probeType(plugin *plugin, typ string) report {
@@ -187,8 +191,13 @@ func (p *prober) config(set settings) cty.Value {
 }
 
 func (p *prober) plan(prior cty.Value, set settings) (plan, error) {
-	if p.crashes >= maxSeededCrashes || (p.crashes >= maxCrashes && seeds[p.typ] == nil) {
-		return plan{}, errCrash
+	scale := 1
+	if seeds[p.typ] != nil {
+		scale = favour
+	}
+	p.plans++
+	if p.crashes >= scale*maxCrashes || (p.plans > minPlans && p.plans*p.schema.size > scale*maxWork) {
+		return plan{}, errors.New("the type is past its limit of plans or crashes")
 	}
 	result, err := p.plugin.plan(p.typ, prior, p.config(set))
 	if errors.Is(err, errCrash) {

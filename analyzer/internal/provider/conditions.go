@@ -3,6 +3,7 @@ package provider
 import (
 	"math"
 	"net/netip"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,8 +21,18 @@ type change struct {
 	edit edit
 	// old and now are the values, or else the defaults, or nil. A block has neither.
 	old, now *value.Value
-	// effect is what the table says.
-	effect Effect
+	// effect is what the table says, and declared whether it has an allowed version
+	// down as always replacing.
+	effect   Effect
+	declared bool
+}
+
+// texts returns the two values, if both are known primitives.
+func (c change) texts() (old, now string, known bool) {
+	if c.old == nil || c.now == nil || !c.old.IsPrimitive() || !c.now.IsPrimitive() {
+		return "", "", false
+	}
+	return c.old.Text(), c.now.Text(), true
 }
 
 // A condition gives the effect of a change.
@@ -30,18 +41,21 @@ type condition func(change) Effect
 // decide returns the effect of a change to the member at a path without indexes.
 func (t *Type) decide(path string, c change) Effect {
 	name := t.name + "." + path
-	switch decide := conditions[name]; {
-	case c.effect == NoChange:
+	if c.effect == NoChange {
 		return NoChange
-	case decide != nil:
-		return decide(c)
-	case doubtful[name]:
-		return max(c.effect, MayReplace)
-	case c.edit == added && c.effect == MayReplace && t.wasGenerated(path, c):
-		return Replaces
-	default:
-		return c.effect
 	}
+	if alike := synonyms[name]; alike != nil && c.effect > InPlace {
+		return min(alike(c), c.effect)
+	}
+	if decide := conditions[name]; decide != nil {
+		if effect := decide(c); effect > InPlace || !c.declared {
+			return effect
+		}
+	}
+	if c.edit == added && c.effect == MayReplace && t.wasGenerated(path, c) {
+		return Replaces
+	}
+	return c.effect
 }
 
 // wasGenerated reports whether an object is given a name for the first time, and one
@@ -50,33 +64,46 @@ func (t *Type) wasGenerated(path string, c change) bool {
 	if t.root.members[path+"_prefix"] == nil || c.now == nil || t.root.members[path].effects[changed] != Replaces {
 		return false
 	}
-	const timestamp = 14
-	digits := 0
-	for _, r := range c.now.Text() {
-		digits++
-		if r < '0' || r > '9' {
-			digits = 0
-		}
-		if digits == timestamp {
-			return false
-		}
-	}
-	return c.now.IsPrimitive()
+	return c.now.IsPrimitive() && !timestamp.MatchString(c.now.Text())
 }
 
-var conditions = map[string]condition{
-	"aws_instance.user_data":                     userData,
-	"aws_instance.user_data_base64":              userData,
-	"aws_instance.enable_primary_ipv6":           from("true"),
-	"aws_vpc.cidr_block":                         vpcRange,
-	"aws_vpc.instance_tenancy":                   unless("dedicated", "default"),
-	"aws_ssm_parameter.tier":                     only("Advanced", "Standard"),
-	"aws_organizations_organization.feature_set": only("ALL", "CONSOLIDATED_BILLING"),
+var timestamp = regexp.MustCompile(`\d{14}`)
 
+var conditions = map[string]condition{
+	"aws_instance.user_data":                           userData,
+	"aws_instance.user_data_base64":                    userData,
+	"aws_instance.enable_primary_ipv6":                 turnsOff,
+	"aws_vpc.cidr_block":                               vpcRange,
+	"aws_vpc.instance_tenancy":                         unless("dedicated", "default"),
+	"aws_ssm_parameter.tier":                           only("Advanced", "Standard"),
+	"aws_organizations_organization.feature_set":       only("ALL", "CONSOLIDATED_BILLING"),
+	"aws_instance.instance_type":                       changesProcessor,
+	"aws_lb.subnets":                                   ofNetworkBalancer,
+	"aws_lb.subnet_mapping":                            ofNetworkBalancer,
+	"aws_lb.security_groups":                           ofNetworkBalancer,
+	"aws_alb.subnets":                                  ofNetworkBalancer,
+	"aws_alb.subnet_mapping":                           ofNetworkBalancer,
+	"aws_alb.security_groups":                          ofNetworkBalancer,
+	"aws_rds_cluster.storage_type":                     onlyIf("engine", func(engine string) bool { return !strings.HasPrefix(engine, "aurora") }),
+	"aws_elasticache_cluster.node_type":                onlyIf("engine", func(engine string) bool { return engine == "memcached" }),
+	"aws_elasticache_cluster.engine_version":           downgrades,
+	"aws_elasticache_replication_group.engine_version": downgrades,
+	"aws_msk_cluster.kafka_version":                    downgrades,
+	"aws_mwaa_environment.airflow_version":             downgrades,
+	"aws_sagemaker_notebook_instance.volume_size":      shrinks,
+	"aws_dynamodb_table.hash_key":                      onceSet,
+	"aws_secretsmanager_secret_version.secret_string":  onceSet,
+
+	"azurerm_storage_container.storage_account_id":           onceSet,
+	"azurerm_storage_container.storage_account_name":         onceSet,
+	"azurerm_storage_queue.storage_account_id":               onceSet,
+	"azurerm_storage_queue.storage_account_name":             onceSet,
+	"azurerm_storage_share.storage_account_id":               onceSet,
+	"azurerm_storage_share.storage_account_name":             onceSet,
 	"azurerm_storage_account.account_replication_type":       values(changesZones),
 	"azurerm_storage_account.account_kind":                   values(func(old, now string) bool { return old != "Storage" && now != "StorageV2" }),
-	"azurerm_storage_account.large_file_share_enabled":       from("true"),
-	"azurerm_kubernetes_cluster.oidc_issuer_enabled":         from("true"),
+	"azurerm_storage_account.large_file_share_enabled":       turnsOff,
+	"azurerm_kubernetes_cluster.oidc_issuer_enabled":         turnsOff,
 	"azurerm_postgresql_flexible_server.administrator_login": values(func(old, _ string) bool { return old != "" }),
 	"azurerm_redis_cache.sku_name":                           lowers("Basic", "Standard", "Premium"),
 	"azurerm_mssql_database.sku_name": values(func(old, now string) bool {
@@ -86,10 +113,11 @@ var conditions = map[string]condition{
 	"azurerm_mysql_flexible_server.storage.size_gb":    shrinks,
 	"azurerm_express_route_circuit.bandwidth_in_mbps":  shrinks,
 	"google_compute_disk.size":                         shrinks,
+	"google_redis_instance.redis_version":              downgrades,
 	"google_compute_region_disk.size":                  shrinks,
 	"google_compute_subnetwork.ip_cidr_range":          values(narrows),
 	"google_compute_instance.metadata_startup_script":  startupScript,
-	"google_storage_bucket.retention_policy.is_locked": from("true"),
+	"google_storage_bucket.retention_policy.is_locked": turnsOff,
 
 	// These stay in place only for a state from before tls 4.0, which holds hashes.
 	"tls_cert_request.private_key_pem":           always,
@@ -99,14 +127,65 @@ var conditions = map[string]condition{
 	"tls_locally_signed_cert.cert_request_pem":   always,
 }
 
-// doubtful lists members that replace under conditions that no made-up value met.
-var doubtful = map[string]bool{"azurerm_managed_disk.encryption_settings": true}
-
 // hasFixedDefaults lists the blocks that an object has even if none is written, and
 // whose arguments then have their defaults, whatever the account's settings.
 var hasFixedDefaults = map[string]bool{"aws_ecr_repository.encryption_configuration": true}
 
 func always(change) Effect { return Replaces }
+
+// onceSet is for an argument that forces replacement, but has an alternative that one
+// can switch to or from.
+func onceSet(c change) Effect {
+	if c.old == nil || c.now == nil {
+		return MayReplace
+	}
+	return Replaces
+}
+
+// onlyIf may replace if another argument passes a test, and otherwise does not.
+func onlyIf(name string, test func(string) bool) condition {
+	return func(c change) Effect {
+		if v := c.d.after[name]; !isAbsent(v) && (!v.Known() || test(v.Text())) {
+			return MayReplace
+		}
+		return InPlace
+	}
+}
+
+var ofNetworkBalancer = onlyIf("load_balancer_type", func(kind string) bool { return kind == "network" })
+
+var (
+	// armInstance matches the EC2 instance types with a Graviton processor.
+	armInstance = regexp.MustCompile(`^(a1|[a-z]+\d+g[a-z]*)\.`)
+	digits      = regexp.MustCompile(`\d+`)
+)
+
+// changesProcessor may replace, as newer providers ask EC2 whether two types share one.
+func changesProcessor(c change) Effect {
+	old, now, known := c.texts()
+	if !known {
+		return c.effect // the image has to change too, which replaces
+	}
+	return min(replacesIf(armInstance.MatchString(old) != armInstance.MatchString(now)), MayReplace)
+}
+
+// downgrades replaces for a lower version. What follows its minor number, or an x in
+// place of that, is left to doubt.
+func downgrades(c change) Effect {
+	oldText, newText, _ := c.texts()
+	old, now := digits.FindAllString(oldText, -1), digits.FindAllString(newText, -1)
+	for i := range min(len(old), len(now)) {
+		switch before, after := number(old[i]), number(now[i]); {
+		case before < after:
+			return InPlace
+		case after < before && i < 2:
+			return Replaces
+		case after < before:
+			return MayReplace
+		}
+	}
+	return MayReplace
+}
 
 func replacesIf(replaces bool) Effect {
 	if replaces {
@@ -118,21 +197,20 @@ func replacesIf(replaces bool) Effect {
 // values decides by the two values, if both are known.
 func values(replaces func(old, now string) bool) condition {
 	return func(c change) Effect {
-		if c.old == nil || c.now == nil || !c.old.IsPrimitive() || !c.now.IsPrimitive() {
+		old, now, known := c.texts()
+		if !known {
 			return MayReplace
 		}
-		return replacesIf(replaces(c.old.Text(), c.now.Text()))
+		return replacesIf(replaces(old, now))
 	}
 }
 
-// from replaces if the value was the given one. One that was not written was not that.
-func from(last string) condition {
-	return func(c change) Effect {
-		if c.edit == added && c.now.Text() == last {
-			return InPlace
-		}
-		return values(func(old, _ string) bool { return old == last })(c)
+// turnsOff replaces for a setting that can be turned on, but not off again.
+func turnsOff(c change) Effect {
+	if c.now != nil && typed(kindBool, c.now).True() {
+		return InPlace
 	}
+	return values(func(old, _ string) bool { return old == "true" })(c)
 }
 
 func only(before, after string) condition {

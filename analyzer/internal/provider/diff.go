@@ -259,7 +259,7 @@ func (d *differ) argument(m *member, at place, old, now *value.Value) []Differen
 	case now == nil:
 		c.edit = removed
 	}
-	c.effect = m.effects[c.edit]
+	c.effect, c.declared = m.effects[c.edit], m.declared[c.edit]
 	if m.has(zeroIsValue) && m.kind != kindAny && m.preset == nil && isZero(m.kind, old) && isZero(m.kind, now) {
 		return difference(at, min(c.effect, MayReplace), DeployedValue, relation) // providers differ on whether these are alike
 	}

@@ -62,7 +62,7 @@ func (d *differ) countedBlocks(m *member, at place, old, now []*body) []Differen
 		}
 		resized = resized || p.old < 0 || p.now < 0
 	}
-	if effect := d.typ.decide(at.name, change{d: d, edit: e, effect: m.effects[e]}); resized && effect >= Gravest(diffs) {
+	if effect := d.typ.decide(at.name, change{d: d, edit: e, effect: m.effects[e], declared: m.declared[e]}); resized && effect >= Gravest(diffs) {
 		return difference(at, effect, m.doubt(e), Different) // the block says it all
 	}
 	return diffs
@@ -134,7 +134,7 @@ func (d *differ) byContent(m *member, at place, old, now []*body) []pair {
 				effects[pair{i, j}] = Gravest(d.body(m, at, old[i], now[j]))
 			}
 		}
-		for tolerated := NoChange; tolerated < Replaces; tolerated++ {
+		for tolerated := range Replaces {
 			fresh = slices.DeleteFunc(fresh, func(j int) bool {
 				n := slices.IndexFunc(gone, func(i int) bool { return effects[pair{i, j}] <= tolerated })
 				if n >= 0 {

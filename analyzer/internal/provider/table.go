@@ -82,9 +82,10 @@ const (
 type member struct {
 	kind    kind
 	effects [edits]Effect
-	// disputed marks the edits on which those versions disagree.
-	disputed [edits]bool
-	flags    string
+	// disputed marks the edits on which those versions disagree, and declared those
+	// that replace in at least one.
+	disputed, declared [edits]bool
+	flags              string
 	// preset is the default, or nil.
 	preset  *value.Value
 	members map[string]*member
@@ -178,6 +179,7 @@ func parseVariant(text string) *member {
 		if signs != "" {
 			m.effects[e] = Effect(strings.IndexByte(effectSigns, signs[int(e)%len(signs)]))
 		}
+		m.declared[e] = m.effects[e] == Replaces
 	}
 	if hasPreset {
 		preset, _ = url.PathUnescape(preset) // a test reads every line
@@ -189,6 +191,7 @@ func parseVariant(text string) *member {
 // merge keeps of a member only what another version agrees with.
 func (m *member) merge(other *member) {
 	for e, effect := range other.effects {
+		m.declared[e] = m.declared[e] || other.declared[e]
 		if effect != m.effects[e] {
 			m.effects[e] = min(max(effect, m.effects[e]), MayReplace)
 			m.disputed[e] = true
