@@ -42,6 +42,27 @@ func TestReadmeShowsRealOutput(t *testing.T) {
 	}
 }
 
+func TestReadmeShowsARealChange(t *testing.T) {
+	sample := regexp.MustCompile("(?s)\\$ tfsteady --base main\n(.*?)```").FindStringSubmatch(readPage(t, checkout+"/README.md"))
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS(checkout+"/examples/shop")); err != nil || sample == nil {
+		t.Fatalf("the README shows no change, or %v", err)
+	}
+	var out []byte
+	for _, line := range []string{
+		"git init -q -b main", "git add -A", "git -c user.name=t -c user.email=t@example.com commit -q -m deployed",
+		"git apply tidy-names.patch", "tfsteady --base main",
+	} {
+		words := strings.Fields(line)
+		cmd := exec.CommandContext(t.Context(), words[0], words[1:]...)
+		cmd.Dir, cmd.Env = dir, append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
+		out, _ = cmd.Output() // a step that fails shows in the last one's output
+	}
+	if string(out) != sample[1] {
+		t.Errorf("the README shows\n%s\nbut the command prints\n%s", sample[1], out)
+	}
+}
+
 func TestReadmeListsEveryRule(t *testing.T) {
 	readme := readPage(t, checkout+"/README.md")
 	for line := range strings.Lines(output(t, "rules")) {

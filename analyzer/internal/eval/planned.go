@@ -114,10 +114,12 @@ func (i *Instance) written(name string) *value.Value {
 	if a == nil || isMeta(block, name) || planning.Stored(i, name) {
 		return nil
 	}
-	if v := i.argument(a); v.IsPrimitive() || v.IsMapping() || v.Kind() == value.Unknown {
-		return v
+	v := i.argument(a)
+	mayBeSet := v.IsCollection() && !v.IsMapping() && block.Labels[0] != "terraform_data"
+	if mayBeSet || v.Kind() == value.Null {
+		return nil
 	}
-	return nil
+	return v
 }
 
 // standIn returns the instance that stands for all of a block's in a plan. Its each is

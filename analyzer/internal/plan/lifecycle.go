@@ -110,21 +110,29 @@ func (paths ignored) restore(was, is provider.Arguments) {
 	}
 }
 
-// without returns a mapping less the element at a path.
+// without returns a collection less the element at a path. In a list, null keeps its place.
 func without(v *value.Value, path []string) *value.Value {
-	if !v.IsMapping() {
+	if !v.IsMapping() && !v.IsSequence() {
 		return v
 	}
 	var entries []value.Entry
+	var elems []*value.Value
 	for key, elem := range v.All() {
 		switch {
 		case key.Text() != path[0]:
-			entries = append(entries, value.Entry{Key: key, Value: elem})
 		case len(path) > 1:
-			entries = append(entries, value.Entry{Key: key, Value: without(elem, path[1:])})
+			elem = without(elem, path[1:])
+		case v.IsMapping():
+			continue
+		default:
+			elem = orNull(nil)
 		}
+		entries, elems = append(entries, value.Entry{Key: key, Value: elem}), append(elems, elem)
 	}
-	return value.NewObject(entries)
+	if v.IsMapping() {
+		return value.NewObject(entries)
+	}
+	return value.NewTuple(elems)
 }
 
 // isProtected reports whether a block has prevent_destroy.

@@ -43,7 +43,9 @@ type Doubt struct {
 	// New may be nil for a Destination.
 	Old, New *eval.Expansion
 	// Cause is the zero Cause if no value is unknown.
-	Cause    value.Cause
+	Cause value.Cause
+	// Change is the object whose Forces are in doubt, or nil.
+	Change   *Change
 	Forces   []Force
 	Argument string
 	// Results are what has changed, where that is not in Forces.
@@ -132,7 +134,7 @@ func (c *comparison) doubtObject(change *Change) *Doubt {
 }
 
 func (c *comparison) doubtArguments(change *Change) *Doubt {
-	doubt := &Doubt{Kind: Effect, New: change.New.Expansion, Forces: change.Forces}
+	doubt := &Doubt{Kind: Effect, New: change.New.Expansion, Change: change, Forces: change.Forces}
 	for _, force := range change.Forces {
 		if c.certainty(force) != provider.Unsure {
 			return doubt

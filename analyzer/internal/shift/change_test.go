@@ -225,6 +225,11 @@ func TestReplaced(t *testing.T) {
 		{"an update renews an output", code(object("a", "input = «1¦2»"), object("b", "triggers_replace = terraform_data.a.output")), "±t.b\nnote forced-replacement"},
 		{"ignored", code(object("a", "triggers_replace = «1¦2»; lifecycle { ignore_changes = [triggers_replace] }")), ""},
 		{"one key ignored", code(resource("null_resource", "a", `triggers = { k = "«1¦2»", l = 1 }; lifecycle { ignore_changes = [triggers["k"]] }`)), ""},
+		{"one element ignored", code(object("a", `triggers_replace = ["«1¦2»", "x"]; lifecycle { ignore_changes = [triggers_replace[0]] }`)), ""},
+		{
+			"a list is read from another", code(object("a", `input = ["«1¦2»"]`), object("b", "triggers_replace = terraform_data.a.input")),
+			"±t.b\nnote forced-replacement",
+		},
 		{"triggered", code(object("a", "input = «1¦2»"), trigger("terraform_data.a")), "±t.b\nnote forced-replacement"},
 		{"another attribute", code(object("a", "input = «1¦2»"), trigger("terraform_data.a.id")), ""},
 		{"a trigger that is created", code(added(object("a", "")), object("b", "«¦lifecycle { replace_triggered_by = [terraform_data.a] }»")), ""},

@@ -41,11 +41,13 @@ func (r *report) report(p *plan.Plan) {
 	r.cascades = map[*plan.Change][]*plan.Change{}
 	var destroyed, replaced []*plan.Change
 	for _, change := range p.Changes {
+		if change.Origin != nil {
+			r.cascades[change.Root()] = append(r.cascades[change.Root()], change)
+		}
 		switch rule := ruleOf(change); {
 		case rule == nil:
 			continue
 		case change.Origin != nil:
-			r.cascades[change.Root()] = append(r.cascades[change.Root()], change)
 		case rule == resourceDestroyed && !change.Meant:
 			destroyed = append(destroyed, change)
 		case rule == forcedReplacement:
@@ -171,7 +173,7 @@ func (r *report) redact(text string) string {
 	return text
 }
 
-// following returns the replacements that follow from some changes.
+// following returns the replacements that follow from some changes, or may.
 func (r *report) following(changes []*plan.Change) []*plan.Change {
 	var all []*plan.Change
 	for _, change := range changes {
@@ -183,6 +185,9 @@ func (r *report) following(changes []*plan.Change) []*plan.Change {
 // cascade tells of the replacements that follow from some changes, those that hold data first.
 func (r *report) cascade(changes []*plan.Change) []string {
 	return listed(gravestFirst(r.following(changes)), func(change *plan.Change) string {
+		if change.Action == plan.Unknown {
+			return fmt.Sprintf("with it, %s may be replaced, by its %s", change.Addr, list(argumentsOf(change.Forces)))
+		}
 		return fmt.Sprintf("with it, %s is replaced: its %s will change", change.Addr, list(argumentsOf(change.Forces)))
 	})
 }
@@ -198,6 +203,7 @@ func severityOf(changes ...*plan.Change) analyzer.Severity {
 	severity := analyzer.Note
 	for _, change := range changes {
 		switch {
+		case change.Action == plan.Unknown:
 		case change.Protected:
 			return analyzer.Error
 		case change.Stateful:

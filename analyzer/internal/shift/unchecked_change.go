@@ -52,6 +52,7 @@ func (r *report) reportDoubts(doubts []*plan.Doubt) {
 			}
 		}
 		f.Details = listed(others, func(other string) string { return "nor can it be told for " + other })
+		f.Details = append(f.Details, r.cascade([]*plan.Change{first.Change})...)
 		if first.New != nil {
 			f.Trail = append(f.Trail, declaredAt(places[n], first.New)...)
 		}
