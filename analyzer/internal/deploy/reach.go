@@ -6,9 +6,11 @@ import (
 	"path"
 	"slices"
 
+	"github.com/tfsteady/tfsteady/analyzer/internal/config"
 	"github.com/tfsteady/tfsteady/analyzer/internal/discover"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
 // A Pair is one deployment before and after a change. Old is nil if the change adds it, and New
@@ -26,14 +28,14 @@ func (s *Snapshot) Reached() (pairs []Pair, notices []scope.Notice) {
 	if len(s.changed) == 0 {
 		return nil, nil
 	}
-	code := s.reachedCode()
+	code, namesData := s.reachedCode(), s.namer()
 	var libraries []Pair
 	for _, dir := range sorted(code, s.reachedByInputs(), s.reachedUnits(code)) {
 		if s.later.excludes(dir, dir) {
 			continue
 		}
 		for _, p := range s.pairsIn(dir) {
-			if s.reaches(p, code) {
+			if s.reaches(p, code, namesData) {
 				pairs, notices = append(pairs, p), append(notices, s.borrowed(p)...)
 			}
 		}
@@ -53,21 +55,33 @@ func (s *Snapshot) Reached() (pairs []Pair, notices []scope.Notice) {
 
 func isValues(name string) bool { return scope.IsValues(path.Base(name)) }
 
+// isData reports whether a file means nothing to the tools unless the code reads it.
+func isData(name string) bool {
+	base := path.Base(name)
+	return !scope.IsConfig(base) && !scope.IsValues(base) && !slices.Contains([]string{scope.LockFile, config.FileName, unitFile}, base)
+}
+
 // reachedCode returns, in order, the modules whose text or data files have changed, and those
 // that call them.
 func (s *Snapshot) reachedCode() []string {
 	var edited, data []string
-	files := map[string]bool{}
+	graph, files, decoded := s.later.Graph(), map[string]bool{}, false
 	for _, name := range s.changed {
 		files[name] = true
 		switch base := path.Base(name); {
 		case scope.IsConfig(base):
 			edited = append(edited, path.Dir(name))
-		case !scope.IsValues(base) && path.Ext(base) != ".hcl":
+		case scope.IsValues(base):
+			decoded = true
+		case graph.IsModule(s.later.realName(name)): // a link that now leads there
+			edited = append(edited, s.later.realName(name))
+		case isData(name):
 			data = append(data, name)
 		}
 	}
-	graph := s.later.Graph()
+	if decoded {
+		edited = append(edited, graph.Mentioning("decode_tfvars")...)
+	}
 	edited = sorted(edited, graph.Holders(files), graph.Readers(data))
 	if len(edited) > 0 {
 		edited = sorted(edited, graph.ComputedCallers()) // their inputs decide what they call
@@ -163,7 +177,7 @@ func (s *Snapshot) editsCode(dir string) bool {
 }
 
 // reaches reports whether the code or the inputs of a pair differ.
-func (s *Snapshot) reaches(p Pair, code []string) bool {
+func (s *Snapshot) reaches(p Pair, code []string, namesData func(string) bool) bool {
 	if p.Old != nil && p.New != nil && (p.Old.Module != p.New.Module || p.Old.settings() != p.New.settings()) {
 		return true
 	}
@@ -179,9 +193,29 @@ func (s *Snapshot) reaches(p Pair, code []string) bool {
 				files = append(files, file.Name)
 			}
 		}
-		return (has(code, d.Module) && !other) ||
+		return ((has(code, d.Module) || has(code, d.Dir)) && !other) || slices.ContainsFunc(files, namesData) ||
 			slices.ContainsFunc(files, func(name string) bool { return s.Changed(name) || s.Changed(d.snapshot.realName(name)) })
 	})
+}
+
+// namer returns a test for whether a file of inputs has the path of a changed data file, which
+// its module may then be told to read.
+func (s *Snapshot) namer() func(name string) bool {
+	changed, known := map[string]bool{}, map[string]bool{}
+	for _, name := range s.changed {
+		if isData(name) && path.Ext(name) != ".hcl" { // which units read those is known exactly
+			changed[path.Base(name)] = true
+		}
+	}
+	return func(name string) bool {
+		names, ok := known[name]
+		if !ok && len(changed) > 0 {
+			src, _ := vfs.ReadFile(s.later.Loader.FS, name) // an absent file names nothing
+			names = slices.ContainsFunc(discover.PathWords(src), func(word []byte) bool { return changed[string(word)] })
+			known[name] = names
+		}
+		return names
+	}
 }
 
 // settings returns what a deployment block gives a deployment, as text.

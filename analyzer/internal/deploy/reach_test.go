@@ -63,7 +63,7 @@ func unit(source, inputs string) string {
 func TestReached(t *testing.T) {
 	const edited = "resource \"r\" \"«x¦y»\" {}\n"
 	declare := func(body string) string { return "deployment \"live\" {\n  dir = \".\"\n  " + body + "\n}\n" }
-	reader := local(`[for f in fileset(path.module, "*.json") : file(f)]`)
+	reader := local(`[for f in fileset(path.module, "*.json") : file("${path.module}/${f}")]`)
 	for _, c := range []struct {
 		name    string
 		content files
@@ -80,6 +80,15 @@ func TestReached(t *testing.T) {
 		{"auto-loaded values that are gone", files{"main.tf": optional, "terraform.tfvars": "«a = 1¦»"}, "."},
 		{"a data file", files{"main.tf": reader, "a.json": "«1¦2»"}, "."},
 		{"a README", files{"main.tf": reader, "README.md": "«1¦2»"}, ""},
+		{"a README among all files", files{"main.tf": strings.Replace(reader, "*.json", "**", 1), "README.md": "«1¦2»"}, "."},
+		{"a policy in HCL", files{"main.tf": local(`file("p.hcl")`), "p.hcl": "«1¦2»"}, "."},
+		{"a var file that is decoded", files{"main.tf": local(`provider::terraform::decode_tfvars(file("x.tfvars"))`), "x.tfvars": "z = «1¦2»"}, "."},
+		{
+			"a file that a unit's input names", files{
+				"m/main.tf": required + local("file(var.a)"), "a/terragrunt.hcl": unit("../m", `a = "${get_terragrunt_dir()}/s.sh"`), "a/s.sh": "«1¦2»",
+				"b/terragrunt.hcl": unit("../m", ""),
+			}, "a",
+		},
 		{"a README that is read", files{"main.tf": local(`file("README.md")`), "README.md": "«1¦2»"}, "."},
 		{"a file that an input names", files{"app/main.tf": required + local("file(var.a)"), "app/terraform.tfvars": `a = "../x/s.sh"`, "x/s.sh": "«1¦2»"}, "app"},
 		{"a new root", files{"a/main.tf": "«¦" + resource + "»", "b/main.tf": resource}, "+a"},

@@ -6,13 +6,17 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
 var (
 	documentName = regexp.MustCompile(`(?i)\.(md|rst|adoc)$|^(readme|changelog|license|notice|codeowners)$`)
-	// readsDocuments matches a path of a document, and a pattern for files of any kind.
-	readsDocuments = regexp.MustCompile(`(?i)\.(md|rst|adoc)"|fileset\([^\n]*([*}]"|,\s*(var|local|each)\.)|fileset\(\s*\n`)
+	documentPath = regexp.MustCompile(`(?i)\.(md|rst|adoc)"`)
+	// oneKind matches the end of a pattern that names extensions, as *.json and *.{yml,yaml} do.
+	oneKind = regexp.MustCompile(`\.(\w+|\{[\w,]+\}|y\*ml)"$`)
 )
 
 // IsDocument reports whether a file is written for people, going by its name.
@@ -31,12 +35,12 @@ func (g *Graph) Readers(files []string) []string {
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(
-		g.readers(others, readsFiles),
-		g.readers(documents, func(src []byte) bool { return readsFiles(src) && readsDocuments.Match(src) }),
+		g.readers(others, func(f configFile) bool { return readsFiles(f.src) }),
+		g.readers(documents, readsDocuments),
 	))))
 }
 
-func (g *Graph) readers(files []string, mayRead func(src []byte) bool) []string {
+func (g *Graph) readers(files []string, mayRead func(configFile) bool) []string {
 	if len(files) == 0 {
 		return nil
 	}
@@ -49,8 +53,8 @@ func (g *Graph) readers(files []string, mayRead func(src []byte) bool) []string 
 	}
 	reads, near := map[string]bool{}, map[string]bool{}
 	for _, f := range slices.Concat(g.files, g.valueTexts()) {
-		reads[f.dir] = reads[f.dir] || mayRead(f.src)
-		for _, word := range pathWords(f.src) {
+		reads[f.dir] = reads[f.dir] || mayRead(f)
+		for _, word := range PathWords(f.src) {
 			near[f.dir] = near[f.dir] || dirNames[string(word)]
 			if names[string(word)] {
 				reads[f.dir], near[f.dir] = true, true
@@ -75,6 +79,27 @@ func (g *Graph) valueTexts() []configFile {
 	return texts
 }
 
+// readsDocuments reports whether a file has the path of a document, or lists files of any kind.
+func readsDocuments(f configFile) bool {
+	if !readsFiles(f.src) {
+		return false
+	}
+	found := documentPath.Match(f.src)
+	if found || !bytes.Contains(f.src, []byte("fileset(")) {
+		return found
+	}
+	for _, b := range syntax.Parse(f.realName, f.src).Blocks {
+		b.Inspect(func(expr hclsyntax.Expression) bool {
+			if call, ok := expr.(*hclsyntax.FunctionCallExpr); ok && call.Name == "fileset" && len(call.Args) == 2 {
+				kind := oneKind.Find(call.Args[1].Range().SliceBytes(f.src))
+				found = found || kind == nil || bytes.Contains(kind, []byte("md"))
+			}
+			return !found
+		})
+	}
+	return found
+}
+
 // readsFiles reports whether the text may call a function that reads files.
 func readsFiles(src []byte) bool {
 	return slices.ContainsFunc([]string{"file(", "fileset(", "fileexists("}, func(call string) bool {
@@ -82,8 +107,8 @@ func readsFiles(src []byte) bool {
 	})
 }
 
-// pathWords returns the parts of the quoted text that may be paths.
-func pathWords(src []byte) [][]byte {
+// PathWords returns the parts of the quoted text that may be paths.
+func PathWords(src []byte) [][]byte {
 	var words [][]byte
 	for text := range bytes.SplitSeq(localSource.ReplaceAll(src, nil), []byte(`"`)) {
 		if len(text) <= maxPathText && !bytes.ContainsAny(text, "\n=") && bytes.ContainsAny(text, "./") {
