@@ -12,6 +12,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/git"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
+	"github.com/tfsteady/tfsteady/analyzer/internal/plan"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
@@ -101,7 +102,7 @@ func (h *history) place(j *job, w *world) ([]placement, error) {
 	var placed []placement
 	unread := map[*repeat.Repetition][]placement{}
 	for _, f := range formers {
-		p := placement{deployed: f.Address, from: f.from, facts: factsOf(f.Instance)}
+		p := placement{deployed: f.Address, from: f.from, facts: plan.FactsOf(f.Instance)}
 		if f.element != nil {
 			if key, ok := j.keying.KeyOf(f.element); ok {
 				p.to = f.from.WithKey(key)

@@ -7,6 +7,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
+	"github.com/tfsteady/tfsteady/analyzer/internal/plan"
 	"github.com/tfsteady/tfsteady/analyzer/internal/state"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
@@ -85,36 +86,23 @@ func (j *job) heed(local *recorded, worlds []*world) error {
 // bearsOut reports whether the objects in a state are the instances of a revision, in each
 // block of which the state has any.
 func bearsOut(objects, expected []placement) bool {
-	blocks := map[string]map[addrs.Key]facts{}
-	for _, p := range expected {
-		block := p.from.WithKey(addrs.Key{}).String()
-		if blocks[block] == nil {
-			blocks[block] = map[addrs.Key]facts{}
-		}
-		blocks[block][p.from.Last().Key] = p.facts
-	}
-	telling, stored := map[string][]string{}, map[string]int{}
-	for _, p := range objects {
-		block := p.from.WithKey(addrs.Key{}).String()
-		instance, ok := blocks[block][p.from.Last().Key]
-		if !ok {
-			return false
-		}
-		if stored[block] == 0 {
-			telling[block] = tellingPaths(blocks[block])
-		}
-		stored[block]++
-		for _, path := range telling[block] {
-			text, known := instance[path]
-			if fact, ok := p.facts[path]; ok && known && fact != text {
-				return false
-			}
-		}
-	}
-	for block, n := range stored {
-		if n != len(blocks[block]) {
+	instances := factsByBlock(expected)
+	for block, stored := range factsByBlock(objects) {
+		if !plan.BearOut(stored, instances[block]) {
 			return false
 		}
 	}
 	return true
+}
+
+func factsByBlock(all []placement) map[string]map[addrs.Key]plan.Facts {
+	blocks := map[string]map[addrs.Key]plan.Facts{}
+	for _, p := range all {
+		block := p.from.WithKey(addrs.Key{}).String()
+		if blocks[block] == nil {
+			blocks[block] = map[addrs.Key]plan.Facts{}
+		}
+		blocks[block][p.from.Last().Key] = p.facts
+	}
+	return blocks
 }

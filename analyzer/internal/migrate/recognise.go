@@ -1,14 +1,21 @@
 package migrate
 
 import (
-	"fmt"
 	"maps"
 	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
+	"github.com/tfsteady/tfsteady/analyzer/internal/plan"
+	"github.com/tfsteady/tfsteady/analyzer/internal/rekey"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
 // recognise finds, by their own arguments, the new keys of a member's deployed
@@ -48,52 +55,61 @@ func (j *job) recognise(w *world, rep *repeat.Repetition, deployed, placed []pla
 		delete(byModule, m.Address.String())
 	}
 	if left := slices.Sorted(maps.Keys(byModule)); len(left) > 0 && len(w.standIns) > 0 {
-		return nil, fmt.Errorf("nothing tells whether %s is still in the configuration", left[0])
+		return nil, obstacle.New(obstacle.CallUnplaced, left[0])
 	}
 	return placed, nil
 }
 
 // recogniseIn fills in where the deployed instances of one expansion go.
 func (j *job) recogniseIn(w *world, rep *repeat.Repetition, x *eval.Expansion, deployed []placement, inherited map[string]addrs.Key) error {
-	r := j.newRecogniser(rep, x)
-	r.madeUp = len(w.standIns) > 0
-	unclaimed := maps.Clone(r.facts)
-	var strangers []placement
+	objects := make([]plan.Stored, len(deployed))
 	for i, p := range deployed {
-		key, ok := r.keyOf(p.facts)
-		if !ok {
-			key, ok = inherited[positionName(p.from)]
-		}
-		// An instance that is like several elements is no stranger.
-		if !ok && len(r.like(p.facts, r.telling)) > 0 {
-			return unrecognised(p, x)
-		}
-		if !ok {
-			key, strangers = p.from.Last().Key, append(strangers, p)
-		}
-		deployed[i].to = p.from.WithKey(key)
-		if ok {
-			delete(unclaimed, key)
-		}
+		objects[i] = plan.Stored{Key: p.from.Last().Key, Facts: p.facts, Inherited: inherited[positionName(p.from)]}
 	}
-	// Once every element has its object, one that is left over was removed whatever
-	// it stood for, and is destroyed where it is.
-	if len(strangers) > 0 && (len(unclaimed) > 0 || len(r.facts) == 0 || len(w.standIns) > 0) {
-		return unrecognised(strangers[0], x)
+	matcher := plan.Matcher{
+		Candidates: plan.NewCandidates(x), Parts: len(j.keying.Key), Join: rekey.Join, Trial: trial(j.keying, rep, x),
+		MadeUp: len(w.standIns) > 0, Plausible: w.likeDefault,
 	}
-	// A default of which the state bears out some elements may well be the real list.
-	if len(w.standIns) > 0 && (!w.likeDefault || len(unclaimed) == len(r.facts)) {
-		return nil
+	keys, mismatch := matcher.Match(objects)
+	if mismatch != nil {
+		return mismatchObstacle(mismatch, deployed[mismatch.Object].deployed, x)
 	}
-	return r.checkRemoved(deployed, unclaimed)
+	for i, key := range keys {
+		deployed[i].to = deployed[i].from.WithKey(key)
+	}
+	return nil
 }
 
-func unrecognised(p placement, x *eval.Expansion) error {
-	why := "no argument holds its key unchanged, and it is not exactly like any one element"
-	if _, err := x.Module.Frame.Child(x.Block); x.Block.Type == "module" && err != nil {
-		why = err.Error()
+// trial returns the instance that a member would have for an element whose key is made up.
+func trial(k *rekey.Keying, rep *repeat.Repetition, x *eval.Expansion) *eval.Instance {
+	parts, texts := make([]*value.Value, len(k.Key)), make([]string, len(k.Key))
+	for i, f := range k.Key {
+		parts[i] = plan.Mark(i, f.Of(k.Example).Kind() == value.Number)
+		texts[i] = parts[i].Text()
 	}
-	return fmt.Errorf("nothing tells which element %s stands for: %s", p.deployed, why)
+	elem := k.Key.Mask(k.Example, parts)
+	switch {
+	case rep.Form == repeat.Map || k.RepeatsLeader(rep):
+		elem = rekey.Anything()
+	case rep.Form == repeat.Loop:
+		only := &hclsyntax.LiteralValueExpr{Val: cty.TupleVal([]cty.Value{elem.Cty()})}
+		loop := &hclsyntax.ForExpr{KeyVar: rep.Loop.KeyVar, ValVar: rep.Loop.ValVar, CollExpr: only, ValExpr: rep.Loop.ValExpr}
+		elem = value.Index(x.Module.Value(loop).Value, value.Int(0))
+	}
+	return x.Trial(value.Str(strings.Join(texts, rekey.Separator)), elem)
+}
+
+func mismatchObstacle(mismatch *plan.Mismatch, object addrs.Address, x *eval.Expansion) error {
+	switch _, err := x.Module.Frame.Child(x.Block); {
+	case mismatch.Reason == plan.Unrelated:
+		return obstacle.New(obstacle.OtherElements, object.WithKey(addrs.Key{}))
+	case mismatch.Reason == plan.Respelled:
+		return obstacle.New(obstacle.Respelled, object, rekey.Quote(mismatch.Candidate))
+	case x.Block.Type == "module" && err != nil:
+		return obstacle.New(obstacle.CallUnrecognised, object, err)
+	default:
+		return obstacle.New(obstacle.Unrecognised, object)
+	}
 }
 
 // positionName is the same for the instances of two blocks at one position.

@@ -11,6 +11,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
+	"github.com/tfsteady/tfsteady/analyzer/internal/plan"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/state"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
@@ -192,7 +193,7 @@ func (all *recorded) recognise(j *job, w *world, found map[*repeat.Repetition][]
 // appendObject adds the member's instance that is or holds an object. The first n
 // steps of from are its address.
 func (j *job) appendObject(list []placement, object state.Instance, from addrs.Address, n int) []placement {
-	p := placement{deployed: object.Address, from: from[:n], facts: facts{}}
+	p := placement{deployed: object.Address, from: from[:n], facts: plan.Facts{}}
 	if n < len(from) {
 		p.deployed = p.from
 		if kept := len(object.Address) - len(from[n:]); kept > 0 && j.before.moves.Apply(object.Address[:kept]).Equal(p.from) {
@@ -200,7 +201,7 @@ func (j *job) appendObject(list []placement, object state.Instance, from addrs.A
 		}
 	}
 	if !strings.HasPrefix(from.Last().Type, "data.") {
-		p.facts.add(from[n:].String(), object.Attrs())
+		p.facts.Add(from[n:].String(), object.Attrs())
 	}
 	return append(list, p)
 }

@@ -1,22 +1,16 @@
 package migrate
 
 import (
-	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/agext/levenshtein"
-
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
-	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
-	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
+	"github.com/tfsteady/tfsteady/analyzer/internal/plan"
 	"github.com/tfsteady/tfsteady/analyzer/internal/rekey"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
-	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
 // This file declines where another edit in the same change hides which deployed
@@ -63,21 +57,12 @@ func (j *job) holds(call addrs.Address, typ string) bool {
 // vanished returns the deployed blocks that the configuration has neither kept, moved
 // nor removed on purpose.
 func (j *job) vanished(w *world) []addrs.Address {
-	var meant []addrs.Address
-	for _, frame := range j.before.frames {
-		for _, b := range frame.Module.Blocks {
-			if from := b.Attr("from"); b.Type == "removed" && from != nil {
-				if addr, ok := addrs.FromExpr(from.Expr); ok {
-					meant = append(meant, slices.Concat(moves.Path(frame), addr))
-				}
-			}
-		}
-	}
 	kept := func(addr addrs.Address) bool {
 		for n := range addr {
 			frame, b := j.before.find(addr[:n+1])
 			if b == nil {
-				return slices.ContainsFunc(meant, addr.HasPrefix)
+				removed, _ := j.before.moves.Removed(addr)
+				return removed
 			}
 			if _, err := frame.Child(b); err != nil {
 				break // a resource, or a call that we cannot see into
@@ -124,74 +109,18 @@ func (state *recorded) blocks(*job) []addrs.Address {
 // checkEdited declines where one key is gone and a new one may be the same element,
 // edited: by position the object would be updated, and by key it would be destroyed.
 // The placements are those of one expansion, as deployed and as written.
-func checkEdited(r *roster, x *eval.Expansion, deployed, written []placement) error {
-	const maxPairs = 10_000
-	filled := map[addrs.Key]bool{}
-	for _, p := range deployed {
-		filled[p.to.Last().Key] = true
-	}
-	gone := slices.DeleteFunc(slices.Clone(deployed), func(p placement) bool { return r.facts[p.to.Last().Key] != nil })
-	added := slices.DeleteFunc(slices.Clone(written), func(p placement) bool { return filled[p.to.Last().Key] })
-	for _, old := range gone {
-		for _, now := range added {
-			was, is := old.to.Last().Key, now.to.Last().Key
-			alike := len(gone)*len(added) > maxPairs || old.from.Equal(now.from) || respelled(was, is) || r.sharesFact(old.facts, is)
-			if alike && !replaced(x, old.facts, r.facts[is]) {
-				return obstacle.New(obstacle.KeyEdited, old.deployed, rekey.Quote(was), rekey.Quote(is))
-			}
+func checkEdited(r *plan.Candidates, deployed, written []placement) error {
+	keyed := func(all []placement) []plan.Keyed {
+		list := make([]plan.Keyed, len(all))
+		for i, p := range all {
+			list[i] = plan.Keyed{Position: p.from.Last().Key, Key: p.to.Last().Key, Facts: p.facts}
 		}
+		return list
+	}
+	if i, key, found := r.Edited(keyed(deployed), keyed(written)); found {
+		return obstacle.New(obstacle.KeyEdited, deployed[i].deployed, rekey.Quote(deployed[i].to.Last().Key), rekey.Quote(key))
 	}
 	return nil
-}
-
-// respelled reports whether one key looks like a correction or an extension of another.
-func respelled(a, b addrs.Key) bool {
-	x, _ := a.Name()
-	y, _ := b.Name()
-	x, y = strings.ToLower(x), strings.ToLower(y)
-	shorter := min(len(x), len(y))
-	return (shorter > 1 && (strings.Contains(x, y) || strings.Contains(y, x))) || levenshtein.Distance(x, y, nil) <= min(shorter/3, 2)
-}
-
-// sharesFact reports whether an argument that only the instance at key has is in f too.
-func (r *roster) sharesFact(f facts, key addrs.Key) bool {
-	return len(r.facts) > 1 && slices.ContainsFunc(r.telling, func(path string) bool { return slices.Equal(r.like(f, []string{path}), []addrs.Key{key}) })
-}
-
-// replaced reports whether every resource of an instance would be replaced anyway if
-// its arguments changed from old to now.
-func replaced(x *eval.Expansion, old, now facts) bool {
-	forced := map[string]bool{} // by the resource's address within the instance
-	for path, text := range now {
-		resource, typ, argument := splitFact(x.Block, path)
-		was, stored := old[path]
-		if typ != addrs.Module {
-			forced[resource] = forced[resource] || (stored && was != text && forcesReplacement(x.Module.Frame, typ, argument, was, text))
-		}
-	}
-	return len(forced) > 0 && !slices.Contains(slices.Collect(maps.Values(forced)), false)
-}
-
-// forcesReplacement reports whether another text in an argument replaces a resource.
-func forcesReplacement(frame *scope.Frame, typ, argument, old, now string) bool {
-	resource := provider.ResourceType(typ, frame.ProviderVersions(provider.Of(typ)))
-	unsure := func(_, _ *value.Value) provider.Relation { return provider.Unsure }
-	return provider.Gravest(resource.Diff(provider.Arguments{argument: value.Str(old)}, provider.Arguments{argument: value.Str(now)}, unsure)) == provider.Replaces
-}
-
-var factPath = regexp.MustCompile(`^((?:module\.[\w-]+(?:\[.*?\])?\.)*([\w-]+)\.[\w-]+(?:\[.*?\])?)?\.([\w-]*)`)
-
-// splitFact takes apart the path of a fact about an instance of a block.
-func splitFact(b *analyzer.Block, path string) (resource, typ, argument string) {
-	match := factPath.FindStringSubmatch(path)
-	switch {
-	case match == nil:
-		return path, "", ""
-	case match[1] == "":
-		return "", addrs.StepOf(b, addrs.Key{}).Type, match[3]
-	default:
-		return match[1], match[2], match[3]
-	}
 }
 
 // checkSlots declines where the position that would be frozen with an element is not the

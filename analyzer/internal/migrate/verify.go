@@ -7,6 +7,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
+	"github.com/tfsteady/tfsteady/analyzer/internal/plan"
 	"github.com/tfsteady/tfsteady/analyzer/internal/rekey"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 )
@@ -79,14 +80,14 @@ func (j *job) verifyObjects(w *world, after []*eval.Module, actual *eval.Module)
 			if on, known := repeat.Exists(x.Block, m, actual); (len(w.standIns) > 0 && !w.likeDefault) || (known && !on) {
 				continue // the elements are made up, or have no objects here
 			}
-			r := newRoster(x)
+			r := plan.NewCandidates(x)
 			if len(w.standIns) == 0 {
 				if err := j.checkKept(r, x, placements[block]); err != nil {
 					return err
 				}
 			}
 			if rep.Reads {
-				if err := checkEdited(r, x, placements[block], stated[block]); err != nil {
+				if err := checkEdited(r, placements[block], stated[block]); err != nil {
 					return err
 				}
 			}
@@ -114,21 +115,21 @@ func (j *job) checkVacated(x *eval.Expansion, placed []placement) error {
 
 // checkKept declines if a deployed object is exactly what one instance needs and is
 // given to another, or destroyed. It goes by arguments alone, never by keys.
-func (j *job) checkKept(r *roster, x *eval.Expansion, placed []placement) error {
-	fits := func(p placement) bool { return slices.Contains(r.like(p.facts, r.telling), p.to.Last().Key) }
+func (j *job) checkKept(r *plan.Candidates, x *eval.Expansion, placed []placement) error {
+	fits := func(p placement) bool { return slices.Contains(r.Like(p.facts), p.to.Last().Key) }
 	filled, satisfied := map[addrs.Key]bool{}, map[addrs.Key]bool{}
 	for _, p := range placed {
 		filled[p.to.Last().Key], satisfied[p.to.Last().Key] = true, fits(p)
 	}
 	for _, p := range placed {
-		if r.facts[p.to.Last().Key] == nil {
+		if r.Facts[p.to.Last().Key] == nil {
 			j.outcome.Destroys = append(j.outcome.Destroys, p.to.String())
 		}
 		// One that stays and only came to resemble another was edited.
-		if kept := r.facts[p.to.Last().Key] != nil; satisfied[p.to.Last().Key] || kept && len(r.like(p.facts, r.telling)) > 1 {
+		if kept := r.Facts[p.to.Last().Key] != nil; satisfied[p.to.Last().Key] || kept && len(r.Like(p.facts)) > 1 {
 			continue
 		}
-		for _, key := range r.like(p.facts, r.telling) {
+		for _, key := range r.Like(p.facts) {
 			if !satisfied[key] {
 				return obstacle.New(obstacle.Ambiguous,
 					p.deployed, p.to.WithKey(key), rekey.Quote(p.to.Last().Key))

@@ -69,6 +69,15 @@ const (
 	Unparsable            Code = "the rewritten code would not parse"
 )
 
+// A deployed object cannot be told by its arguments.
+const (
+	Unrecognised     Code = "nothing tells which element %s stands for: no argument holds its key unchanged, and it is not exactly like any one element"
+	CallUnrecognised Code = "nothing tells which element %s stands for: %v"
+	CallUnplaced     Code = "nothing tells whether %s is still in the configuration"
+	OtherElements    Code = "the elements of %s are not those of the configuration: check that the inputs belong to this deployment"
+	Respelled        Code = "%s may stand for %s in another spelling, or for an element that was removed"
+)
+
 // A deployed object would not be kept.
 const (
 	KeyEdited       Code = "%s was %s and is now %s, and a new key would destroy it: apply that edit first, or undo it until you have migrated"
