@@ -30,6 +30,9 @@ func (s *Snapshot) unit(dir string, env map[string]string) *Deployment {
 	if failed, ok := errors.AsType[*fs.PathError](u.Err); ok {
 		d.Unresolved = []string{fmt.Sprintf("%s cannot be read: %v", vfs.Rel(dir, failed.Path), failed.Err)}
 	}
+	if u.Doubt != nil && d.err == nil {
+		d.err = &SourceError{*u.Doubt}
+	}
 	if len(s.declarations()[dir]) == 0 {
 		d.Inputs = slices.Concat(d.Inputs, s.Inputs[dir])
 	}
@@ -59,6 +62,11 @@ func (s *Snapshot) toolOfUnit(d *Deployment) Tool {
 	}
 	return Terraform
 }
+
+// A SourceError says that it is not known where a unit's code is.
+type SourceError struct{ Cause value.Cause }
+
+func (e *SourceError) Error() string { return "its source depends on " + e.Cause.String() }
 
 // An AlteredError says that a unit's code is more than its module's files, in a way that a
 // rewrite of those files could break.

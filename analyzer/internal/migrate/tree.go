@@ -167,7 +167,7 @@ func (t *tree) ending(suffix addrs.Address, dir string) addrs.Address {
 // evaluate returns the root's instance in a world.
 func (t *tree) evaluate(w *world, supply eval.Supply) *eval.Module {
 	top := *t.frames[0]
-	top.Inputs, top.Workspace = w.Inputs, w.Workspace
+	top.Inputs, top.Workspace, top.Overlay = w.Inputs, w.Workspace, w.Overlay
 	root := eval.NewSuppliedRoot(&top, supply)
 	if w.Partial || !w.defaults {
 		return root.WithoutDefaults()

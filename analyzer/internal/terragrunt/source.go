@@ -15,6 +15,8 @@ type Code struct {
 	// Remote is the source of code that is elsewhere. In its credentials or its query, a *
 	// stands for what is unknown or not to be printed.
 	Remote string
+	// Doubt, if set, is why neither is known.
+	Doubt *value.Cause
 	// InPlace is set if the unit has no source, so that Module is its own directory.
 	// Generates is set if it then has a generate block, which may hold all of its code.
 	InPlace, Generates bool
@@ -37,15 +39,23 @@ func (e *evaluation) code() Code {
 			return Code{Module: dir}
 		}
 		if scope.IsLocalSource(location) || filepath.IsAbs(location) {
-			e.unresolved("terraform.source", e.unreadable(name, err))
-			return Code{}
+			missing := e.unreadable(name, err)
+			e.unresolved("terraform.source", missing)
+			return doubtful(missing)
 		}
 	}
 	text = outline(setting, maxNesting)
 	if remote := scope.ParseSource(text); strings.Contains(remote.Package+remote.Subdir, hole) || scope.IsLocalSource(text) {
-		return Code{}
+		return doubtful(setting)
 	}
 	return Code{Remote: text}
+}
+
+func doubtful(source *value.Value) Code {
+	if causes := source.Causes(); len(causes) > 0 {
+		return Code{Doubt: &causes[0]}
+	}
+	return Code{}
 }
 
 const hole = "*"

@@ -234,8 +234,8 @@ func TestCode(t *testing.T) {
 		if code.Remote != "" {
 			got += "remote"
 		}
-		if got != want {
-			t.Errorf("%s leads to %q, want %q", source, got, want)
+		if got != want || (code.Doubt != nil) != (want == "") {
+			t.Errorf("%s leads to %q with the doubt %v, want %q", source, got, code.Doubt, want)
 		}
 	}
 }
