@@ -64,6 +64,28 @@ func TestMigrateGenerated(t *testing.T) {
 	}
 }
 
+// The forms that need slots, names or a slice are migrated from git and from the state.
+func TestMigrateForms(t *testing.T) {
+	t.Parallel()
+	size := *migrateRuns / 2
+	content := migratetest.Forms(0, size)
+	content[".gitignore"] = ".terraform\n*.tfstate*\n"
+	w := newRepo(t, content)
+	w.apply()
+	for _, mode := range [][]string{{"--base", "HEAD"}, {"--state", "terraform.tfstate"}} {
+		if left := w.migrateSamples(slices.Concat(mode, []string{"--assume-defaults"}, migratetest.Addresses(0, size))); len(left) > 0 {
+			t.Errorf("%s declined %d samples", mode[0], len(left))
+		}
+		plan := w.plan()
+		if got := changes(plan); len(got) > 0 {
+			t.Errorf("after %s the plan has %q", mode[0], got)
+		}
+		w.wantSameOutputs(plan)
+		w.planFromEmptyState()
+		w.git("checkout", "--", ".")
+	}
+}
+
 // migrateSamples returns the IDs of those that were declined.
 func (w *workspace) migrateSamples(mode []string) map[string]bool {
 	w.t.Helper()
