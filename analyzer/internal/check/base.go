@@ -81,12 +81,19 @@ func openRevision(ctx context.Context, repo *git.Repo, commit git.Commit) (*revi
 // OpenMerged opens the merge base with the default branch. It returns nil where there is
 // no git, no such branch or no history.
 func OpenMerged(ctx context.Context, dir string) *Base {
-	repo, err := git.Find(dir)
-	if err != nil {
-		return nil
-	}
-	b, _ := OpenBase(ctx, dir, repo.DefaultBranch(ctx), nil) // an empty ref is refused too
+	b, _ := OpenBase(ctx, dir, DefaultBranch(ctx, dir)(), nil) // an empty ref is refused too
 	return b
+}
+
+// DefaultBranch returns a function for [Job.Branch], which asks git at most once.
+func DefaultBranch(ctx context.Context, dir string) func() string {
+	return sync.OnceValue(func() string {
+		repo, err := git.Find(dir)
+		if err != nil {
+			return ""
+		}
+		return repo.DefaultBranch(ctx)
+	})
 }
 
 // Close ends the git processes behind a base, which may be nil.

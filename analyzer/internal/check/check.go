@@ -8,14 +8,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/config"
 	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
 	"github.com/tfsteady/tfsteady/analyzer/internal/discover"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
-	"github.com/tfsteady/tfsteady/analyzer/internal/git"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
@@ -46,10 +44,11 @@ type Job struct {
 	Merged func() *Base
 	// WorkDir is what the paths in hints start from.
 	WorkDir string
-	// Parsed and Ignored are for [scope.Loader], and Progress for [engine.Options].
+	// Parsed and Ignored are for [scope.Loader], and Progress and Branch for [engine.Options].
 	Parsed   func(name string, src []byte) *syntax.File
 	Ignored  func(name string) bool
 	Progress func(done, total int)
+	Branch   func() string
 }
 
 // An Outcome is a result without the findings that were there before.
@@ -65,7 +64,7 @@ func (j *Job) Options(fsys vfs.FS) engine.Options { return j.options(fsys, j.Inp
 func (j *Job) options(fsys vfs.FS, inputs []scope.Input) engine.Options {
 	return engine.Options{
 		Loader: &scope.Loader{FS: fsys, Fence: j.Selection.Fence, Parsed: j.Parsed, Ignored: j.Ignored},
-		Rules:  j.Rules, Config: j.Config, Progress: j.Progress,
+		Rules:  j.Rules, Config: j.Config, Progress: j.Progress, Branch: j.Branch,
 		Inputs: func(dir string) []scope.Input {
 			if j.Selection.Named[dir] {
 				return inputs
@@ -86,13 +85,6 @@ func (j *Job) Run(ctx context.Context, fsys vfs.FS) Outcome {
 		now = j.Snapshot(ctx, opts.Loader, j.Base.repo.Root)
 		dirs, values = j.reached(ctx, now)
 	}
-	opts.Branch = sync.OnceValue(func() string {
-		repo, err := git.Find(j.Selection.Root)
-		if err != nil {
-			return ""
-		}
-		return repo.DefaultBranch(ctx)
-	})
 	result := engine.Check(ctx, opts, dirs)
 	result.Add(engine.CheckValues(ctx, opts, values))
 	known := j.hideEarlier(ctx, fsys, result, dirs, values)

@@ -68,6 +68,7 @@ func (c *checkRun) prepare(ctx context.Context, paths []string) (err error) {
 		Config:    &config.Set{FS: disk, Fence: selection.Fence, Rules: c.rules, Only: c.flags.only, Disable: c.flags.disable},
 		Recording: c.flags.writeBaseline != "", Workspace: c.flags.workspace, WorkDir: c.workDir, Progress: c.progress.update,
 		Ignored: discover.Ignored(ctx, disk),
+		Branch:  check.DefaultBranch(ctx, selection.Root),
 		Merged:  func() *check.Base { return check.OpenMerged(ctx, selection.Root) },
 	}
 	for _, file := range []string{c.flags.config, c.flags.baseline, c.flags.writeBaseline} {

@@ -15,8 +15,8 @@ import (
 // maxOffers is how many findings in a selection get actions.
 const maxOffers = 20
 
-// codeActions offers fixes first, then ways to ignore. It takes every finding on
-// the selected lines, since a cursor is seldom on the very range.
+// codeActions offers fixes first, then ways to ignore, and last what is not safe for
+// deployed code. It takes every finding on the selected lines, since a cursor is seldom on the very range.
 func (s *server) codeActions(params codeActionParams) ([]codeAction, error) {
 	s.settle()
 	actions := []codeAction{}
@@ -26,12 +26,9 @@ func (s *server) codeActions(params codeActionParams) ([]codeAction, error) {
 	}
 	near, only := onLines(s.shown[doc.uri], params.Range), params.Context.Only
 	if wanted(only, kindQuickFix) {
-		s.startComparison()
-		if s.compared.pending() && slices.ContainsFunc(near, func(f shown) bool { return f.compared }) {
-			return nil, errLater
-		}
-		for _, f := range near {
-			actions = s.offer(actions, f, f.Fix)
+		var err error
+		if actions, err = s.repairs(actions, near); err != nil {
+			return nil, err
 		}
 	}
 	// Unasked, it is offered only where there is something to fix.
@@ -45,6 +42,28 @@ func (s *server) codeActions(params codeActionParams) ([]codeAction, error) {
 			for _, fix := range ignoring(f) {
 				actions = s.offer(actions, f, fix)
 			}
+		}
+		for _, f := range near {
+			actions = s.offer(actions, f, s.suggestion(f))
+		}
+	}
+	return actions, nil
+}
+
+// repairs adds the fixes and migrations of findings, or returns errLater.
+func (s *server) repairs(actions []codeAction, near []shown) ([]codeAction, error) {
+	s.startComparison()
+	for _, f := range near {
+		if f.compared && s.compared.pending() {
+			return nil, errLater
+		}
+		actions = s.offer(actions, f, f.Fix)
+		if t, ok := targetOf(f); ok {
+			m := s.migration(t)
+			if !m.done {
+				return nil, errLater
+			}
+			actions = s.offerMigration(actions, f, t, m)
 		}
 	}
 	return actions, nil

@@ -1,6 +1,9 @@
 package lsp
 
-import "errors"
+import (
+	"context"
+	"errors"
+)
 
 // errLater is a handler's answer while it waits for work in the background. The request
 // is handled again when some has ended, and other messages do not wait for it.
@@ -44,6 +47,11 @@ func (s *server) hold(m message) {
 // outdate gives up the work and the requests that were about the text as it was.
 func (s *server) outdate() {
 	s.compared.interrupt()
+	if s.edited != nil {
+		s.edited()
+	}
+	s.unedited, s.edited = context.WithCancel(s.checks.ctx)
+	s.migrations = map[target]*migration{}
 	for _, m := range s.held {
 		s.refuse(m.ID, &rpcError{codeContentModified, "the text has changed"})
 	}

@@ -54,7 +54,7 @@ func (s *server) outdateComparison() {
 	overlay := s.snapshot().overlay()
 	for root, earlier := range s.compared.last {
 		moved := &outcome{notices: earlier.notices, errors: earlier.errors, texts: map[string]*text{}}
-		moved.carryOver(earlier, overlay, func(string) bool { return true })
+		moved.keepStale(earlier, overlay, func(string) bool { return true })
 		s.compared.last[root] = moved
 	}
 	s.compared.due = true
@@ -167,5 +167,5 @@ func (s *server) didChangeSettings(params settingsParams) {
 		s.settings.Base = all.Own.Base
 	}
 	s.checks.touchAll()
-	s.compared.interrupt()
+	s.outdate()
 }

@@ -23,7 +23,7 @@ func (s *server) initialize(params initializeParams) object {
 			"positionEncoding":   "utf-16",
 			"textDocumentSync":   object{"openClose": true, "change": syncWhole, "save": true},
 			"hoverProvider":      true,
-			"codeActionProvider": object{"codeActionKinds": []string{kindQuickFix, kindFixAll}},
+			"codeActionProvider": object{"codeActionKinds": []string{kindQuickFix, kindFixAll}, "resolveProvider": true},
 			"workspace":          object{"workspaceFolders": object{"supported": true, "changeNotifications": true}},
 		},
 	}

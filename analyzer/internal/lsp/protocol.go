@@ -42,6 +42,14 @@ type initializeParams struct {
 	WorkspaceFolders []identifier    `json:"workspaceFolders"`
 	Options          json.RawMessage `json:"initializationOptions"`
 	Capabilities     struct {
+		TextDocument struct {
+			CodeAction struct {
+				DisabledSupport bool `json:"disabledSupport"`
+				ResolveSupport  struct {
+					Properties []string `json:"properties"`
+				} `json:"resolveSupport"`
+			} `json:"codeAction"`
+		} `json:"textDocument"`
 		Workspace struct {
 			WorkspaceEdit struct {
 				DocumentChanges bool `json:"documentChanges"`
@@ -142,7 +150,14 @@ type codeAction struct {
 	Kind        string         `json:"kind"`
 	Diagnostics []diagnostic   `json:"diagnostics,omitempty"`
 	IsPreferred bool           `json:"isPreferred,omitempty"`
-	Edit        *workspaceEdit `json:"edit"`
+	Edit        *workspaceEdit `json:"edit,omitempty"`
+	Disabled    *disabled      `json:"disabled,omitempty"`
+	// Data is set for an action whose Edit comes when it is resolved.
+	Data *target `json:"data,omitempty"`
+}
+
+type disabled struct {
+	Reason string `json:"reason"`
 }
 
 // A workspaceEdit has DocumentChanges if the editor reads them, else Changes.

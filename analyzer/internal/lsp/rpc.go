@@ -15,6 +15,7 @@ const (
 	codeInternal        = -32603
 	codeNotInitialized  = -32002
 	codeContentModified = -32801
+	codeRequestFailed   = -32803
 )
 
 // A message is a request, a notification (no ID) or a response (no Method).

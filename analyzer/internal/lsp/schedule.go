@@ -1,6 +1,9 @@
 package lsp
 
-import "context"
+import (
+	"context"
+	"maps"
+)
 
 // A scheduler knows what has changed since the last finished check.
 type scheduler struct {
@@ -94,6 +97,7 @@ func (s *server) finishCheck(result checked) {
 	if !c.stale && c.ctx.Err() == nil {
 		c.last, c.pending = result, changes{}
 		s.outdateComparison()
+		maps.DeleteFunc(s.migrations, func(_ target, m *migration) bool { return m.done })
 		s.publish()
 	}
 }

@@ -60,6 +60,11 @@ type server struct {
 	checks   scheduler
 	settings settings
 	compared comparer
+	// migrations holds those that were asked for since the last check. They run under unedited,
+	// which the next edit ends.
+	migrations map[target]*migration
+	unedited   context.Context
+	edited     context.CancelFunc
 	// working counts the work in the background, which ends by sending on finished.
 	// held are the requests that wait for it.
 	working  int
@@ -84,6 +89,7 @@ func handlers() map[string]handler {
 		"textDocument/didClose":               notification((*server).didClose),
 		"textDocument/hover":                  request((*server).hover),
 		"textDocument/codeAction":             fallible((*server).codeActions),
+		"codeAction/resolve":                  fallible((*server).resolveAction),
 		"workspace/didChangeWatchedFiles":     notification((*server).didChangeFiles),
 		"workspace/didChangeWorkspaceFolders": notification((*server).didChangeFolders),
 		"workspace/didChangeConfiguration":    notification((*server).didChangeSettings),
@@ -97,6 +103,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, opts Options) error
 	defer cancel()
 	s := &server{Options: opts, peer: peer{out: out}, docs: map[string]*document{}, finished: make(chan func())}
 	s.checks = newScheduler(ctx)
+	s.outdate()
 	frames := readFrames(ctx, in)
 	for s.err == nil && s.phase != exited {
 		if len(frames) == 0 {

@@ -139,7 +139,7 @@ func TestChangesByRange(t *testing.T) {
 }
 
 func TestLimitsOnAllBuffers(t *testing.T) {
-	s := &server{peer: peer{out: io.Discard}, docs: map[string]*document{}}
+	s := &server{checks: newScheduler(t.Context()), peer: peer{out: io.Discard}, docs: map[string]*document{}}
 	uri := func(i int) string { return uriOf(fmt.Sprintf("nowhere/%d.tf", i)) }
 	large := strings.Repeat("#", vfs.MaxFileSize)
 	for i := range maxBuffered/len(large) + 1 {

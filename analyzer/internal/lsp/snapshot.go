@@ -1,11 +1,13 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/check"
@@ -33,8 +35,24 @@ type checked struct {
 	users map[string][]string
 	// modules holds the outcome for each of those, by directory.
 	modules map[string]*outcome
-	// ignored tells what git ignores. It is kept as long as users, so typing does not run git.
+	// git is kept as long as users, so that typing does not run it.
+	git *gitAnswers
+}
+
+// gitAnswers ask git when they are first needed.
+type gitAnswers struct {
 	ignored func(name string) bool
+	// branch returns the default branch of a repository.
+	branch func(root string) string
+}
+
+func newGitAnswers(ctx context.Context) *gitAnswers {
+	var branches sync.Map
+	return &gitAnswers{discover.Ignored(ctx, disk), func(root string) string {
+		stored, _ := branches.LoadOrStore(root, check.DefaultBranch(ctx, root))
+		ask, _ := stored.(func() string)
+		return ask()
+	}}
 }
 
 // An outcome is what checking one module, or comparing one repository, gave.
@@ -72,10 +90,10 @@ func (s *snapshot) overlay() *vfs.Overlay {
 func (s *snapshot) check(ctx context.Context) checked {
 	overlay := s.overlay()
 	now := checked{users: map[string][]string{}, modules: map[string]*outcome{}}
-	if s.last.ignored == nil || s.changes.users {
-		s.last.ignored = discover.Ignored(context.WithoutCancel(ctx), disk)
+	if s.last.git == nil || s.changes.users {
+		s.last.git = newGitAnswers(context.WithoutCancel(ctx))
 	}
-	now.ignored = s.last.ignored
+	now.git = s.last.git
 	for _, doc := range s.docs {
 		now.users[doc.name] = s.users(ctx, doc.place)
 		for _, dir := range now.users[doc.name] {
@@ -135,7 +153,8 @@ func (s *snapshot) job(fsys vfs.FS, dir string, modules []string) *check.Job {
 	return &check.Job{
 		Selection: &discover.Selection{Dirs: modules, Root: root, Fence: fence},
 		Rules:     s.rules, Config: &config.Set{FS: fsys, Fence: fence, Rules: s.rules},
-		WorkDir: s.folder(dir), Parsed: s.parses.parse, Ignored: s.last.ignored,
+		WorkDir: s.folder(dir), Parsed: s.parses.parse, Ignored: s.last.git.ignored,
+		Branch: func() string { return cmp.Or(s.settings.Base, s.last.git.branch(root)) },
 	}
 }
 
@@ -157,7 +176,7 @@ func (s *snapshot) module(ctx context.Context, overlay *vfs.Overlay, dir string)
 	}()
 	o = newOutcome(overlay, s.job(fsys, dir, []string{dir}).Run(ctx, fsys).Result)
 	if earlier := s.last.modules[dir]; earlier != nil {
-		o.carryOver(earlier, overlay, func(name string) bool { return fsys.opened(name) && s.parses.broken(name) })
+		o.keepStale(earlier, overlay, func(name string) bool { return fsys.opened(name) && s.parses.broken(name) })
 	}
 	return o
 }

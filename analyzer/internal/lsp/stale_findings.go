@@ -10,11 +10,11 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
-// carryOver keeps the earlier findings that touch a file which does not parse now,
+// keepStale keeps the earlier findings that touch a file which does not parse now,
 // so that they do not flicker while a line is half typed. Each moves with its text,
 // goes when that text is edited, and loses its fix, which was made for other code.
-func (o *outcome) carryOver(earlier *outcome, fsys vfs.FS, broken func(name string) bool) {
-	c := carrier{from: earlier, to: o, fsys: fsys, shifts: map[string]shift{}}
+func (o *outcome) keepStale(earlier *outcome, fsys vfs.FS, broken func(name string) bool) {
+	c := mover{from: earlier, to: o, fsys: fsys, splices: map[string]splice{}}
 	found := map[spot]bool{}
 	for _, f := range o.findings {
 		found[spotOf(f)] = true
@@ -40,18 +40,18 @@ type spot struct {
 
 func spotOf(f engine.Finding) spot { return spot{f.Rule, f.Range.Filename, f.Range.Start.Byte} }
 
-// A carrier moves ranges from the texts of one outcome to those of the next.
-type carrier struct {
+// A mover moves ranges from the texts of one outcome to those of the next.
+type mover struct {
 	from, to *outcome
 	fsys     vfs.FS
-	shifts   map[string]shift
+	splices  map[string]splice
 }
 
-func (c carrier) finding(f engine.Finding) (engine.Finding, bool) {
+func (c mover) finding(f engine.Finding) (engine.Finding, bool) {
 	var intact bool
 	f.Range, intact = c.move(f.Range)
 	f.Header, _ = c.move(f.Header)
-	f.Fix, f.Trail = nil, slices.Clone(f.Trail)
+	f.Fix, f.Suggestion, f.Trail = nil, nil, slices.Clone(f.Trail)
 	for i := range f.Trail {
 		f.Trail[i].Range, _ = c.move(f.Trail[i].Range)
 	}
@@ -59,9 +59,9 @@ func (c carrier) finding(f engine.Finding) (engine.Finding, bool) {
 }
 
 // move also reports whether the text of the range is as it was.
-func (c carrier) move(r hcl.Range) (hcl.Range, bool) {
+func (c mover) move(r hcl.Range) (hcl.Range, bool) {
 	name := r.Filename
-	by, known := c.shifts[name]
+	by, known := c.splices[name]
 	if !known {
 		if c.from.texts[name] == nil {
 			return r, false
@@ -74,7 +74,7 @@ func (c carrier) move(r hcl.Range) (hcl.Range, bool) {
 			c.to.texts[name] = newText(c.fsys, name, src)
 		}
 		by = between(c.from.texts[name].src, c.to.texts[name].src)
-		c.shifts[name] = by
+		c.splices[name] = by
 	}
 	intact := r.End.Byte <= by.start || r.Start.Byte >= by.end
 	if r.Start.Byte >= by.end {
@@ -86,11 +86,11 @@ func (c carrier) move(r hcl.Range) (hcl.Range, bool) {
 	return r, intact
 }
 
-// A shift is an edit: the bytes from start to end were replaced by growth more.
-type shift struct{ start, end, growth int }
+// A splice is an edit: the bytes from start to end were replaced by growth more.
+type splice struct{ start, end, growth int }
 
-func between(before, after []byte) shift {
-	s := shift{end: len(before), growth: len(after) - len(before)}
+func between(before, after []byte) splice {
+	s := splice{end: len(before), growth: len(after) - len(before)}
 	for s.start < min(len(before), len(after)) && before[s.start] == after[s.start] {
 		s.start++
 	}
