@@ -115,9 +115,12 @@ func (a *app) planMigration(ctx context.Context, f migrateFlags, addresses []str
 		opts.States = append(opts.States, given)
 	}
 	for _, entry := range os.Environ() {
-		if pair, ok := strings.CutPrefix(entry, "TF_VAR_"); ok {
-			name, _, _ := strings.Cut(pair, "=")
-			opts.FromEnvironment = append(opts.FromEnvironment, name)
+		name, value, _ := strings.Cut(entry, "=")
+		if variable, ok := strings.CutPrefix(name, "TF_VAR_"); ok {
+			opts.FromEnvironment = append(opts.FromEnvironment, variable)
+		}
+		if strings.HasPrefix(name, "TF_CLI_ARGS") && strings.Contains(value, "-var") {
+			opts.ShellFlags = name
 		}
 	}
 	opts.Reported = func(dirs []string) *engine.Result {

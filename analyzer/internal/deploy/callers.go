@@ -29,9 +29,13 @@ func (s *Snapshot) HasUnseenCallers(dir string, users []*Deployment) bool {
 		root := s.module(d.Module)
 		return d.Source == Unit || (root != nil && backend(root) != nil)
 	})
+	// A root inside the module that it calls shows how to use it, unless it is a stage.
+	shown := !slices.ContainsFunc(users, func(d *Deployment) bool {
+		return !vfs.Within(d.Dir, dir) || slices.ContainsFunc(strings.Split(vfs.Rel(dir, d.Dir), "/"), stageName.MatchString)
+	})
 	top := s.module(s.Top)
 	inPublished := registryName.MatchString(path.Base(s.Top)) || (top != nil && s.isPublished(top))
-	return s.readmeHas(m, remoteUsage) || (inPublished && !backed)
+	return s.readmeHas(m, remoteUsage) || ((inPublished || shown) && !backed)
 }
 
 var remoteUsage = regexp.MustCompile(`\bmodule\s+"[^"]*"\s*\{[^}]*?\bsource\s*=\s*"[^."]`)
@@ -64,7 +68,38 @@ func (s *Snapshot) MayCall(dir string) []string {
 			}
 		}
 	}
-	return sorted(found)
+	return sorted(found, s.stackFilesNaming(dirs), s.superprojectCallers(dirs))
+}
+
+var (
+	stackFile   = regexp.MustCompile(`\.(tfcomponent|tfstack|stack|tm)\.hcl$`)
+	stackSource = regexp.MustCompile(`\bsource\s*=\s*("[^\n]*")`)
+)
+
+// stackFilesNaming returns the files of Terraform Stacks, Terragrunt's stacks and Terramate whose
+// sources may be one of dirs. Their deployments are not read.
+func (s *Snapshot) stackFilesNaming(dirs []string) []string {
+	return slices.DeleteFunc(slices.Clone(s.Graph().HCLFiles), func(name string) bool {
+		if !stackFile.MatchString(name) {
+			return true
+		}
+		src, _ := vfs.ReadFile(s.Loader.FS, name) // what cannot be read calls nothing
+		return !slices.ContainsFunc(stackSource.FindAllSubmatch(src, -1), func(match [][]byte) bool {
+			source, _, _ := strings.Cut(strings.Trim(string(match[1]), `"`), "?")
+			last := path.Base(path.Join(path.Dir(name), source))
+			return slices.ContainsFunc(dirs, func(dir string) bool { return path.Base(dir) == last })
+		})
+	})
+}
+
+// superprojectCallers returns the modules that call one of dirs from a repository that has this
+// one as a submodule.
+func (s *Snapshot) superprojectCallers(dirs []string) []string {
+	outer, nested := vfs.Repository(path.Dir(s.Top))
+	if !nested || s.Top == "." || !s.exists(path.Join(outer, ".gitmodules")) {
+		return nil
+	}
+	return slices.DeleteFunc(s.graphOf(outer).Callers(dirs...), func(caller string) bool { return vfs.Within(caller, s.Top) })
 }
 
 func (s *Snapshot) unitMayName(source, dir string) bool {
@@ -92,6 +127,9 @@ func (s *Snapshot) callMayName(text, dir string) bool {
 // isOwnAddress reports whether a remote source names a directory of this repository.
 func (s *Snapshot) isOwnAddress(source, dir string) bool {
 	parsed := scope.ParseSource(source)
+	if path.IsAbs(parsed.Package) && s.realName(vfs.Name(path.Join(parsed.Package, parsed.Subdir))) == dir {
+		return true
+	}
 	name := path.Base(parsed.Package)
 	return (name == path.Base(s.Top) || name == s.originName()) && path.Join(s.Top, parsed.Subdir) == dir
 }

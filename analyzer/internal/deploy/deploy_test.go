@@ -152,6 +152,7 @@ func TestList(t *testing.T) {
 			"var files named after them", files{"main.tf": optional + local(table+"[terraform.workspace]"), "dev.tfvars": "a = 1", "prod.tfvars": "a = 2"},
 			"", "dev.tfvars@dev prod.tfvars@prod",
 		},
+		{"one without a var file", files{"main.tf": required + local(table+"[terraform.workspace]"), "dev.tfvars": "a = 1"}, "", "dev.tfvars@dev prod"},
 		{"one of them named", files{"main.tf": optional + local(table+"[terraform.workspace]"), "dev.tfvars": "a = 1", "prod.tfvars": "a = 2"}, "dev", "dev.tfvars@dev"},
 
 		{

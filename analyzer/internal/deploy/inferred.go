@@ -106,6 +106,25 @@ func (s *Snapshot) inWorkspaces(root *scope.Module, deployments []*Deployment, n
 			all = append(all, d)
 		}
 	}
+	if named != "" {
+		return all
+	}
+	return append(all, s.inLeftOver(root, all, sorted(shown...), folders)...)
+}
+
+// inLeftOver returns a deployment for each workspace that none of the others is in. Its inputs,
+// if it needs any, come from elsewhere.
+func (s *Snapshot) inLeftOver(root *scope.Module, others []*Deployment, workspaces, folders []string) []*Deployment {
+	covered := map[string]bool{DefaultWorkspace: !has(folders, DefaultWorkspace), OtherWorkspace: true}
+	for _, d := range others {
+		covered[d.Workspace] = true
+	}
+	var all []*Deployment
+	for _, name := range workspaces {
+		if !covered[name] && !covered[""] {
+			all = append(all, s.ofRoot(root, Root, "", nil).in(name, true))
+		}
+	}
 	return all
 }
 

@@ -29,6 +29,7 @@ func (s *Snapshot) At(revision vfs.FS, changed []string, renames map[string]stri
 	}
 	opts.Inputs = map[string][]scope.Input{}
 	old := newSnapshot(opts, func() *discover.Graph { return s.Graph().At(fsys, changed) })
+	old.graphOf = s.graphOf
 	old.later, old.changed, old.renames, old.clones = s, changed, renames, &clones{trees: map[string]*git.Tree{}}
 	for dir, flags := range s.Inputs {
 		old.Inputs[old.earlierDir(dir)], _ = old.reread(flags)

@@ -75,7 +75,7 @@ var (
 	// sampleName leaves out a domain such as example.com.
 	sampleName = regexp.MustCompile(`(?i)(^|[._-])(examples?|samples?|templates?|fixtures?|testdata|tests|wrappers)($|[_-]|\.auto$)`)
 	// trialName may also be that of a stage.
-	trialName = regexp.MustCompile(`(?i)^[._]?(test|testing|demos?|e2e|integration|docs?)$`)
+	trialName = regexp.MustCompile(`(?i)^[._]?(test|testing|demos?|e2e|integration|docs?|usage|quickstart|playground)$`)
 	stageName = regexp.MustCompile(`(?i)(^|[._-])(prod|production|prd|live|stage|staging|stg|dev|development|test|qa|uat|sandbox|preprod)($|[._-])`)
 )
 

@@ -43,6 +43,7 @@ type Snapshot struct {
 	changed []string
 	renames map[string]string
 
+	graphOf      func(top string) *discover.Graph
 	declarations func() map[string][]*config.Deployment
 	varFiles     func() *varFileIndex
 	computed     func() map[string][]string
@@ -73,7 +74,10 @@ func Top(loader *scope.Loader, dir string) string {
 
 // NewSnapshot returns the snapshot of the loader's file system. It reads nothing yet.
 func NewSnapshot(ctx context.Context, opts Options) *Snapshot {
-	return newSnapshot(opts, func() *discover.Graph { return discover.ReadGraph(ctx, opts.Loader.FS, opts.Top) })
+	graphOf := func(top string) *discover.Graph { return discover.ReadGraph(ctx, opts.Loader.FS, top) }
+	s := newSnapshot(opts, func() *discover.Graph { return graphOf(opts.Top) })
+	s.graphOf = graphOf
+	return s
 }
 
 func newSnapshot(opts Options, graph func() *discover.Graph) *Snapshot {

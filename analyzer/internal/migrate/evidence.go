@@ -171,6 +171,8 @@ func (j *job) checkSources(w *world, sources []eval.Source) error {
 		case syntax.Inside(from.Range, v.Block.Range) && slices.Contains(j.FromEnvironment, name):
 			return obstacle.New(obstacle.SetInShell, name)
 		case fromState:
+		case j.ShellFlags != "" && !flagged:
+			return obstacle.New(obstacle.FlagsInShell, j.ShellFlags)
 		case w.shared && flagged:
 			return obstacle.New(obstacle.SharedFlags, from.Name)
 		case len(w.Unread) > 0:

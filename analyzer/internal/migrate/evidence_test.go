@@ -3,6 +3,7 @@ package migrate_test
 import (
 	"maps"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -137,6 +138,10 @@ func TestEachDeploymentNeedsItsOwnEvidence(t *testing.T) {
 		{"twice", stages, nil, "", "--state dev=dev.state --state dev=prod.state", 2, "two states"},
 		{"--var is for one", with(stages, files{"prod.tfvars": `names = ["db"]`}), nil, "", `--base HEAD --var-file dev.tfvars --var names=["web"]`, 1, "disagree"},
 		{"flags for two workspaces", workspaces, nil, "", `--base HEAD --var names=["web"]`, 1, "one deployment of several"},
+		{
+			"a workspace without a var file", with(workspaces, files{"env/dev.json": `{"names": ["web"]}`}), nil, "", "--base HEAD --var-file env/dev.json",
+			1, "with the workspace prod, ",
+		},
 		{"flags for one workspace", workspaces, nil, "", `--base HEAD --workspace dev --var names=["web"]`, 1, "with the workspace prod, "},
 		{"the local state of another workspace", with(workspaces, files{"s.state": holding("web")}), nil, "", "--state dev=s.state", 1, "disagree"},
 		{"a table of workspaces", table, nil, "", "--base HEAD", 0, moved("1", "api")},
@@ -201,9 +206,41 @@ func TestUnseenCallers(t *testing.T) {
 		{"through an example", with(child, files{"examples/a/main.tf": call}), nil, "examples/a", base, 1, "only by examples"},
 		{"through a test", with(child, files{"test/a/main.tf": call}), nil, "test/a", base, 1, "only by examples"},
 		{"a stage named test", with(child, files{"envs/test/main.tf": call, "envs/prod/main.tf": call}), nil, "envs/test", base, 0, "+++ b/envs/prod/main.tf"},
+		{"through a root inside it", files{"main.tf": literal, "basic/main.tf": `module "a" { source = "./.." }`}, nil, "basic", base, 1, "seems to be published"},
+		{"through a stage inside it", files{"main.tf": literal, "prod/main.tf": `module "a" { source = "./.." }`}, nil, "prod", base, 0, "+moved {"},
+		{
+			"a component of a stack", with(child, files{"envs/a/main.tf": call, "app.tfcomponent.hcl": `component "a" { source = "./modules/x" }`}),
+			nil, "envs/a", base, 1, "app.tfcomponent.hcl",
+		},
 		{"an example's own block", files{"examples/a/main.tf": literal}, nil, "examples/a", base, 0, "+moved {"},
 		{"published and used here", with(child, files{"envs/a/main.tf": call, "modules/x/README.md": readme}), nil, "envs/a", base, 1, "seems to be published"},
 		{"a caller that does not parse", with(child, files{"envs/a/main.tf": call, "envs/b/main.tf": call + "\n{"}), nil, "envs/a", base, 1, "also used by ../b"},
+	})
+}
+
+func TestCallerInASuperproject(t *testing.T) {
+	outer := newProject(t, files{"main.tf": `module "a" { source = "./lib" }`, ".gitmodules": ""})
+	inner := &project{t: t, dir: filepath.Join(outer.dir, "lib")}
+	inner.write(with(files{"main.tf": required + counted}, names(`["web"]`)))
+	inner.git("init", "--quiet", "--template=")
+	inner.commit(nil)
+	t.Chdir(inner.dir)
+	inner.wantUntouched(1, "may also be used by ..", "--base", "HEAD")
+}
+
+func TestFlagsInTheShell(t *testing.T) {
+	p := newProject(t, with(files{"main.tf": required + counted}, names(`["web"]`)))
+	t.Setenv("TF_CLI_ARGS_plan", "-var-file=hunter2.json")
+	p.wantUntouched(1, "TF_CLI_ARGS_plan passes input values", "--base", "HEAD")
+}
+
+// By position the object would be replaced too, unless that argument is ignored.
+func TestEditOfAKeyThatForcesReplacement(t *testing.T) {
+	role := required + "resource \"aws_iam_role\" \"y\" {\n  count = length(var.names)\n  name  = var.names[count.index]\n}\n"
+	ignoring := strings.Replace(role, "index]\n", "index]\n  lifecycle {\n    ignore_changes = [name]\n  }\n", 1)
+	try(t, []trial{
+		{"forced", with(files{"main.tf": role}, names(`["web"]`)), names(`["db"]`), "", "--base HEAD", 0, "destroys"},
+		{"ignored", with(files{"main.tf": ignoring}, names(`["web"]`)), names(`["db"]`), "", "--base HEAD", 1, "apply that edit first"},
 	})
 }
 

@@ -55,6 +55,8 @@ type Options struct {
 	Workspace string
 	// FromEnvironment names the variables that are set as TF_VAR_name.
 	FromEnvironment []string
+	// ShellFlags names a TF_CLI_ARGS variable that passes -var or -var-file, if one does.
+	ShellFlags string
 	// AssumeDefaults is the user's word that no input comes from elsewhere.
 	AssumeDefaults bool
 	// Base, unless it is empty, is the revision that the deployments without one of States have.

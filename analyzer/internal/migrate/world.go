@@ -92,10 +92,11 @@ func (r *run) worldsOf(deployments []*deploy.Deployment) []world {
 func (r *run) allotFlags(all []world) {
 	isOwn := func(w world) bool { return w.Source == deploy.Flags || w.Source == deploy.Root }
 	hasOwn := slices.ContainsFunc(all, func(w world) bool { return isOwn(w) && !w.possible })
+	isFlag := func(in scope.Input) bool { return slices.Contains(r.Inputs, in) }
 	var holders []*world
 	for i := range all {
 		switch w := &all[i]; {
-		case w.Dir != r.Dir || len(r.Inputs) == 0:
+		case w.Dir != r.Dir || !slices.ContainsFunc(w.Inputs, isFlag):
 		case w.possible || (hasOwn && !isOwn(*w)):
 			w.Deployment, w.flagless = withoutVarFlags(w.Deployment), true
 		default:

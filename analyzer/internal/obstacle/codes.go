@@ -98,6 +98,7 @@ const (
 	Default           Code = "%s rests on a default, of %s, which a deployment may override: give the deployed value with --var-file or --var, use --state, or pass --assume-defaults if no input comes from elsewhere"
 	AbsentFile        Code = "its instances depend on finding nothing at %s, where the deployed checkout may have something: pass --assume-defaults if no input comes from elsewhere"
 	SetInShell        Code = "TF_VAR_%s is set, and migrate does not read it: give the deployed value with --var"
+	FlagsInShell      Code = "%s passes input values, and migrate does not read it: give them with --var-file or --var"
 	SharedFlags       Code = "%s comes from the flags, which describe one deployment of several: declare each with its inputs in .tfsteady.hcl"
 	UnreadInputs      Code = "%s may be set by %s, which cannot be read: use --state"
 	NoState           Code = "nothing says what is deployed there: add --state %s=FILE, or --base for the deployments without a state"
