@@ -99,3 +99,15 @@ func (t *Tree) Root() *eval.Module {
 		return eval.NewRoot(top)
 	}
 }
+
+// LacksInputs reports whether a required variable has no value, so that the deployment
+// must have inputs that are not seen.
+func (t *Tree) LacksInputs() bool {
+	root := t.Frames[0].Module
+	for _, v := range root.Variables {
+		if v.Default == nil && root.AutoValue(v) == nil && scope.Given(t.Inputs, v) == nil && scope.FromEnv(t.Inputs, v) == nil {
+			return true
+		}
+	}
+	return false
+}

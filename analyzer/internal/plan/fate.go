@@ -30,6 +30,8 @@ func (c *comparison) decide(change *Change) {
 	switch {
 	case found.err != nil, change.New == nil && c.moves.MaySelect(change.Addr) != nil:
 		change.Action = Unknown
+	case change.New == nil && found.isEmptied(change.Addr):
+		change.Action = Unknown // it may have had no instance either
 	case change.New == nil:
 		c.vacate(change, found)
 	case !isCall(old):

@@ -15,6 +15,7 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
@@ -139,6 +140,9 @@ type Plan struct {
 	// Moves are the moved blocks that are missing.
 	Moves  []*Move
 	Doubts []*Doubt
+	// Dormant is set if a block that has no instances with these inputs would need a move
+	// with others: it is gone, or repeats in another way.
+	Dormant bool
 }
 
 // ErrSpent is the failure of a comparison that is too much work.
@@ -172,6 +176,9 @@ func Diff(old, now *eval.Module, opts Options) (*Plan, error) {
 	}
 	p.Moves = c.missingMoves(p.Changes)
 	p.Doubts = c.doubts(p.Changes)
+	p.Dormant = slices.ContainsFunc(c.visited, func(m *match) bool {
+		return len(members(m.old)) == 0 && (m.now == nil || m.now.Mode() != m.old.Mode())
+	})
 	if c.spent() {
 		return nil, ErrSpent // what was compared after that may have been paired on too little evidence
 	}

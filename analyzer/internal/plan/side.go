@@ -81,6 +81,12 @@ type place struct {
 	err error
 }
 
+// isEmptied reports whether an address with unknown keys ends at a block that has none now.
+func (p place) isEmptied(addr addrs.Address) bool {
+	key := addr[p.depth].Key
+	return key.IsAny() && p.block != nil && p.block.Mode() == modeOfKey(key)
+}
+
 func (s *side) lookup(addr addrs.Address) place {
 	m := s.root
 	for depth := 0; ; depth++ {

@@ -82,7 +82,7 @@ func (c *comparison) doubts(changes []*Change) []*Doubt {
 
 // doubtInstances looks at which instances a block has.
 func (c *comparison) doubtInstances(m *match, changes []*Change) *Doubt {
-	if m.now == nil || len(members(m.now)) == 0 {
+	if m.now == nil || (len(members(m.now)) == 0 && (enumerated(m.old) || m.old.Mode() != m.now.Mode())) {
 		return nil
 	}
 	told := slices.ContainsFunc(changes, func(change *Change) bool { return change.Action == Replace || change.Heir != nil })
@@ -118,8 +118,11 @@ func (c *comparison) doubtObject(change *Change) *Doubt {
 		if found.err != nil {
 			return &Doubt{Kind: Source, New: found.block, Err: found.err}
 		}
-		cause, _ := change.Guard()
-		return &Doubt{Kind: Destination, New: found.block, Cause: cause, Move: c.moves.MaySelect(change.Addr)}
+		if move := c.moves.MaySelect(change.Addr); move != nil {
+			cause, _ := change.Guard()
+			return &Doubt{Kind: Destination, New: found.block, Cause: cause, Move: move}
+		}
+		return nil // the block that is emptied has the doubt
 	case change.New == nil || change.Action == Replace:
 		return nil
 	case isCall(change.Old):

@@ -151,6 +151,12 @@ func TestMissingMoves(t *testing.T) {
 				object("«a¦b»", "count = var.on ? 1 : 0; triggers_replace = var.all.name") + object("«c¦d»", "for_each = var.all; triggers_replace = each.value.name")},
 			"error missing-move modules/m:t.a>t.b safe\nerror missing-move modules/m:t.c>t.d safe",
 		},
+		{"a block that is off", code(block(`variable "on"`, "default = false"), object("«a¦b»", "count = var.on ? 1 : 0; "+db)), ""},
+		{
+			"and that inputs from elsewhere may switch on",
+			code("variable \"stage\" {}\n", block(`variable "on"`, "default = false"), object("«a¦b»", "count = var.on ? 1 : 0; "+db)),
+			"error missing-move .:t.a>t.b safe",
+		},
 		{
 			"a key that another deployment still has",
 			files{
@@ -200,6 +206,7 @@ func TestDestroyed(t *testing.T) {
 		{"protected", code(bucket("; count = «1¦0»; lifecycle { prevent_destroy = true }")), "-aws_s3_bucket.b[0]\nerror resource-destroyed"},
 		{"never deployed", code(kept, removed(bucket("; count = 0"))), ""},
 		{"may not exist", code("variable \"on\" {}\n", removed(bucket("; count = var.on ? 1 : 0"))), "warning resource-destroyed"},
+		{"may have had none", code("variable \"n\" {}\n", bucket("; count = «var.n¦0»")), "note unchecked-change"},
 		{"a narrower switch", code("variable \"a\" {}\nvariable \"b\" {}\n", bucket("; count = var.a«¦ && var.b» ? 1 : 0")), "note unchecked-change"},
 		{"unknown keys gain one", code("variable \"m\" {}\n", object("x", "for_each = merge(var.m, { a = 1«¦, b = 2» })")), ""},
 		{"unknown keys lose one", code("variable \"m\" {}\n", object("x", "for_each = merge(var.m, { a = 1«, b = 2¦» })")), "note unchecked-change"},

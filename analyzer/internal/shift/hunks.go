@@ -46,11 +46,21 @@ func (c *checker) readDiff(name string) *diff {
 	if len(bytes.TrimSpace(src)) == 0 {
 		return &diff{src: old, gone: true}
 	}
-	d, grown := &diff{src: src}, 0
-	for _, change := range udiff.Lines(string(old), string(src)) {
-		start := change.Start + grown
-		d.hunks = append(d.hunks, hunk{start, start + len(change.New), change.Start, old[change.Start:change.End]})
-		grown += len(change.New) - (change.End - change.Start)
+	// A file that was saved with other line endings still differs only where it was edited.
+	crlf, lf := []byte("\r\n"), []byte("\n")
+	lines := old
+	if bytes.Contains(src, crlf) && !bytes.Contains(old, crlf) {
+		lines = bytes.ReplaceAll(old, lf, crlf)
+	}
+	d, grown, done, oldStart := &diff{src: src}, 0, 0, 0
+	for _, change := range udiff.Lines(string(lines), string(src)) {
+		start, passed := change.Start+grown, lines[done:change.Start]
+		oldStart += len(passed)
+		if len(lines) != len(old) {
+			oldStart -= bytes.Count(passed, lf)
+		}
+		d.hunks = append(d.hunks, hunk{start, start + len(change.New), oldStart, lines[change.Start:change.End]})
+		grown, done = grown+len(change.New)-(change.End-change.Start), change.Start
 	}
 	return d
 }

@@ -221,3 +221,15 @@ func hasHiddenKey(change *plan.Change) bool {
 	}
 	return false
 }
+
+// dormantMoves returns the moves of a plan with unknown inputs that are for blocks of
+// which the plan with the known ones has no object.
+func dormantMoves(known, open *plan.Plan) []*plan.Move {
+	deployed := map[string]bool{}
+	for _, change := range known.Changes {
+		deployed[change.Old.Expansion.Name()] = true
+	}
+	return slices.DeleteFunc(slices.Clone(open.Moves), func(move *plan.Move) bool {
+		return slices.ContainsFunc(move.Changes, func(change *plan.Change) bool { return deployed[change.Old.Expansion.Name()] })
+	})
+}

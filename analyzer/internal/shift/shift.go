@@ -99,16 +99,25 @@ func (r *report) compare(ctx context.Context) {
 		r.reportUnloaded(err)
 		return
 	}
-	p, err := plan.Diff(old.Root(), now.Root(), plan.Options{
+	opts := plan.Options{
 		Moves: moves.Read(now.Frames, now.Tool == deploy.OpenTofu), Library: now.Source == deploy.Library,
 		Edited: r.Base.Changed, MayRead: r.mayRead(now.Frames),
-	})
+	}
+	p, err := plan.Diff(old.Root(), now.Root(), opts)
 	if err != nil {
 		r.uncompared(err)
 		return
 	}
 	r.old, r.now = p.Old, p.New
 	r.report(p)
+	if !p.Dormant || opts.Library || !now.LacksInputs() {
+		return
+	}
+	// The inputs that we do not see may well switch on what the defaults leave off.
+	if open, err := plan.Diff(old.Root().WithoutDefaults(), now.Root().WithoutDefaults(), opts); err == nil {
+		r.old, r.now, r.sets = open.Old, open.New, nil
+		r.reportMoves(dormantMoves(p, open))
+	}
 }
 
 // mayRead returns the test for code that may name a changed data file near the deployment:
