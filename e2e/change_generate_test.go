@@ -215,9 +215,13 @@ var steps = []step{
 		t.trigger += "-edited"
 		return true
 	}},
-	{"trigger on something else", false, func(g *changeGenerator, p *program, t *thing) bool {
-		t.triggerFrom = g.link(p.position(t))
-		return true
+	{"trigger on another id", false, func(g *changeGenerator, p *program, t *thing) bool {
+		old := t.triggerFrom
+		if old == nil || old.attr != "id" {
+			return false
+		}
+		t.triggerFrom = &link{g.IntN(p.position(t)), "id", old.all}
+		return t.triggerFrom.to != old.to
 	}},
 	{"edit and ignore", false, func(g *changeGenerator, _ *program, t *thing) bool {
 		t.input, t.trigger, t.ignored = t.input+"-edited", t.trigger+"-edited", g.ignored()

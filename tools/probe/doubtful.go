@@ -30,6 +30,7 @@ var doubtful = map[string]string{
 	"azurerm_eventhub":                       "namespace_id namespace_name resource_group_name",
 	"azurerm_eventhub_namespace":             "sku",
 	"azurerm_kubernetes_cluster":             "service_principal.client_id",
+	"azurerm_linux_function_app":             "service_plan_id",
 	"azurerm_log_analytics_storage_insights": "storage_account_id",
 	"azurerm_log_analytics_workspace":        "sku",
 	"azurerm_managed_disk":                   "encryption_settings",
@@ -48,6 +49,7 @@ var doubtful = map[string]string{
 	"azurerm_snapshot":                       "encryption_settings",
 	"azurerm_storage_table_entity":           "storage_table_id",
 	"azurerm_virtual_network_gateway":        "sku",
+	"azurerm_windows_function_app":           "service_plan_id",
 
 	"google_bigquery_data_transfer_config": "params",
 	"google_bigquery_table":                "schema",

@@ -10,14 +10,24 @@ import (
 
 // seeds holds the settings without which a type refuses every plan.
 var seeds = map[string]settings{
-	"aws_vpc_ipam":             {"operating_regions.region_name": cty.StringVal(awsRegion)},
-	"google_container_cluster": {"initial_node_count": cty.NumberIntVal(1)},
-	"aws_alb_listener":         forwarding("default_action"),
-	"aws_alb_listener_rule":    forwarding("action"),
-	"aws_lb_listener":          forwarding("default_action"),
-	"aws_lb_listener_rule":     forwarding("action"),
-	"aws_dynamodb_table":       {"billing_mode": cty.StringVal("PAY_PER_REQUEST"), "hash_key": cty.StringVal("alpha"), "attribute.name": cty.StringVal("alpha")},
-	"aws_lambda_function":      {"handler": cty.StringVal("alpha"), "runtime": cty.StringVal("nodejs18.x"), "filename": cty.StringVal("alpha")},
+	"aws_alb_listener":            forwarding("default_action"),
+	"aws_alb_listener_rule":       forwarding("action"),
+	"aws_dynamodb_table":          {"billing_mode": cty.StringVal("PAY_PER_REQUEST"), "hash_key": cty.StringVal("alpha"), "attribute.name": cty.StringVal("alpha")},
+	"aws_lambda_function":         {"handler": cty.StringVal("alpha"), "runtime": cty.StringVal("nodejs18.x"), "filename": cty.StringVal("alpha")},
+	"aws_lb_listener":             forwarding("default_action"),
+	"aws_lb_listener_rule":        forwarding("action"),
+	"aws_lightsail_instance":      {"availability_zone": cty.StringVal(awsRegion + "a")},
+	"aws_s3_directory_bucket":     {"location.name": cty.StringVal("alpha")},
+	"aws_vpc_ipam":                {"operating_regions.region_name": cty.StringVal(awsRegion)},
+	"azurerm_application_gateway": {"sku.name": cty.StringVal("Standard_v2"), "sku.tier": cty.StringVal("Standard_v2"), "sku.capacity": cty.NumberIntVal(2)},
+	"azurerm_linux_function_app":  {"service_plan_id": cty.StringVal("")},
+	"azurerm_mssql_elasticpool": {
+		"sku.name": cty.StringVal("GP_Gen5"), "sku.tier": cty.StringVal("GeneralPurpose"), "sku.family": cty.StringVal("Gen5"), "sku.capacity": cty.NumberIntVal(4),
+		"max_size_gb": cty.NumberIntVal(100), "per_database_settings.min_capacity": cty.Zero, "per_database_settings.max_capacity": cty.NumberIntVal(4),
+	},
+	"azurerm_redis_cache":          {"capacity": cty.NumberIntVal(1), "family": cty.StringVal("C"), "sku_name": cty.StringVal("Standard")},
+	"azurerm_windows_function_app": {"service_plan_id": cty.StringVal("")},
+	"google_container_cluster":     {"initial_node_count": cty.NumberIntVal(1)},
 }
 
 func forwarding(action string) settings {
@@ -37,6 +47,7 @@ var textSamples = []struct {
 	{regexp.MustCompile(`^aws_.*[._](policy|json|document)$`), [2]string{`{"Id":"alpha","Statement":[]}`, `{"Id":"bravo","Statement":[]}`}},
 	{regexp.MustCompile(`\.container_definitions$`), [2]string{`[{"name":"alpha"}]`, `[{"name":"bravo"}]`}},
 	{regexp.MustCompile(`[._](at|date|time|timestamp|rfc3339)$|^time_.*\.id$`), [2]string{"2090-01-01T00:00:00Z", "2091-01-01T00:00:00Z"}},
+	{regexp.MustCompile(`^local_.*_permission$`), [2]string{"0600", "0644"}},
 	{regexp.MustCompile(`[._]duration$`), [2]string{"20s", "30s"}},
 	{regexp.MustCompile(`\.(engine_version|min_master_version)$`), [2]string{"6.2", "7.0"}},
 	{regexp.MustCompile(``), [2]string{"alpha", "bravo"}},

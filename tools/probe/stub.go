@@ -79,6 +79,8 @@ func (s *stub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(w, `{"access_token": "e30.%s.x", "token_type": "Bearer", "expires_in": 86400}`, claims)
 	case strings.HasSuffix(r.Header.Get("X-Amz-Target"), ".DescribeTable"): // every update of a table asks
 		fmt.Fprint(w, `{"Table": {"TableName": "alpha", "TableStatus": "ACTIVE"}}`)
+	case strings.HasSuffix(r.Header.Get("X-Amz-Target"), ".ValidateStateMachineDefinition"):
+		fmt.Fprint(w, `{"result": "OK"}`)
 	default:
 		http.Error(w, "{}", http.StatusBadRequest)
 	}

@@ -69,8 +69,26 @@ func typed(k kind, v *value.Value) *value.Value {
 	return converted
 }
 
-// compare relates two values of a member, either of which may be nil.
+// A comparison is what the relation of two values depends on.
+type comparison struct {
+	kind     kind
+	flags    string
+	old, now *value.Value
+}
+
+// compare relates two values of a member, either of which may be nil. It remembers
+// its answers, since nested sets would ask for each twice on every level.
 func (d *differ) compare(m *member, old, now *value.Value) Relation {
+	key := comparison{m.kind, m.flags, old, now}
+	relation, done := d.compared[key]
+	if !done {
+		relation = d.compareOnce(m, old, now)
+		d.compared[key] = relation
+	}
+	return relation
+}
+
+func (d *differ) compareOnce(m *member, old, now *value.Value) Relation {
 	null := value.NullOf(cty.DynamicPseudoType)
 	if old == nil {
 		old = null
@@ -126,6 +144,9 @@ func (d *differ) compareCollections(m *member, old, now *value.Value) Relation {
 	part := m
 	if m.kind != kindAny {
 		part = &member{kind: kindString}
+		if m.has(zeroIsValue) {
+			part.flags = string(zeroIsValue)
+		}
 	}
 	if !m.has(zeroIsValue) && slices.ContainsFunc(slices.Concat(old.Elems(), now.Elems()), (*value.Value).IsMapping) {
 		part = &member{kind: kindAny} // objects, in which the SDK takes zero for absent

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"encoding/json"
 	"math"
 	"net/netip"
 	"regexp"
@@ -52,19 +53,24 @@ func (t *Type) decide(path string, c change) Effect {
 			return effect
 		}
 	}
-	if c.edit == added && c.effect == MayReplace && t.wasGenerated(path, c) {
+	if c.edit == added && c.effect == MayReplace && t.renames(path, c) {
 		return Replaces
 	}
 	return c.effect
 }
 
-// wasGenerated reports whether an object is given a name for the first time, and one
-// unlike those that the provider makes up from a prefix and a timestamp.
-func (t *Type) wasGenerated(path string, c change) bool {
-	if t.root.members[path+"_prefix"] == nil || c.now == nil || t.root.members[path].effects[changed] != Replaces {
+// renames reports whether an object goes between a name that the provider makes up
+// from a prefix and a timestamp, and a written one that is unlike those.
+func (t *Type) renames(path string, c change) bool {
+	name, written := path, c.now
+	if plain, isPrefix := strings.CutSuffix(path, "_prefix"); isPrefix {
+		name, written = plain, c.d.before[plain]
+	}
+	m := t.root.members[name]
+	if m == nil || m.effects[changed] != Replaces || t.root.members[name+"_prefix"] == nil {
 		return false
 	}
-	return c.now.IsPrimitive() && !timestamp.MatchString(c.now.Text())
+	return !isZero(kindString, written) && written.IsPrimitive() && !timestamp.MatchString(written.Text())
 }
 
 var timestamp = regexp.MustCompile(`\d{14}`)
@@ -112,6 +118,7 @@ var conditions = map[string]condition{
 	"azurerm_postgresql_flexible_server.storage_mb":    since('4', shrinks),
 	"azurerm_mysql_flexible_server.storage.size_gb":    shrinks,
 	"azurerm_express_route_circuit.bandwidth_in_mbps":  shrinks,
+	"google_bigquery_table.schema":                     tableSchema,
 	"google_compute_disk.size":                         shrinks,
 	"google_redis_instance.redis_version":              downgrades,
 	"google_compute_region_disk.size":                  shrinks,
@@ -305,28 +312,38 @@ func startupScript(c change) Effect {
 	return Replaces
 }
 
-// unversioned lists the arguments of a Lambda function that a new version is not made for.
-var unversioned = []string{
-	"code_signing_config_arn", "publish", "replace_security_groups_on_destroy", "replacement_security_group_ids",
-	"reserved_concurrent_executions", "skip_destroy", "tags", "timeouts",
+// A column is a field of a BigQuery table.
+type column struct {
+	Name, Type, Mode string
+	Fields           []column
 }
 
-// renewedByCondition returns the attributes that an update of top-level members makes
-// unknown only when another argument is set.
-func renewedByCondition(typ string, edited []string, after Arguments) []string {
-	other := func(names ...string) bool {
-		return slices.ContainsFunc(edited, func(name string) bool { return !slices.Contains(names, name) })
+// tableSchema stays in place if columns are only added or described.
+func tableSchema(c change) Effect {
+	oldText, newText, _ := c.texts()
+	var old, now []column
+	if json.Unmarshal([]byte(oldText), &old) == nil && json.Unmarshal([]byte(newText), &now) == nil && extends(old, now) {
+		return InPlace
 	}
-	on := func(name string) bool { return whenSet(after[name], Replaces, NoChange) == Replaces }
-	switch {
-	case typ == "aws_lambda_function" && on("publish") && other(unversioned...):
-		return []string{"qualified_arn", "qualified_invoke_arn", "version"}
-	case typ == "aws_launch_template" && other("description", "default_version", "update_default_version", "timeouts"):
-		if on("update_default_version") {
-			return []string{"default_version", "latest_version"}
+	return MayReplace
+}
+
+func extends(old, now []column) bool {
+	fresh := map[string]column{}
+	for _, c := range now {
+		fresh[c.Name] = c
+	}
+	for _, was := range old {
+		is, kept := fresh[was.Name]
+		if !kept || is.Type != was.Type || is.Mode != was.Mode || !extends(was.Fields, is.Fields) {
+			return false
 		}
-		return []string{"latest_version"}
-	default:
-		return nil
+		delete(fresh, was.Name)
 	}
+	for _, c := range fresh {
+		if c.Mode == "REQUIRED" {
+			return false
+		}
+	}
+	return true
 }

@@ -59,7 +59,7 @@ type Arguments map[string]*value.Value
 // the differences in the order of their paths. What the provider takes for the same
 // value is none. Relate is asked about values that are unknown.
 func (t *Type) Diff(before, after Arguments, relate Relate) []Difference {
-	d := differ{typ: t, relate: relate, before: before, after: after, ids: &value.Identifier{}}
+	d := differ{typ: t, relate: relate, before: before, after: after, ids: &value.Identifier{}, compared: map[comparison]Relation{}}
 	if t == nil {
 		return d.body(&member{}, place{}, nest(before), nest(after))
 	}
@@ -179,6 +179,7 @@ type differ struct {
 	relate        Relate
 	before, after Arguments
 	ids           *value.Identifier
+	compared      map[comparison]Relation
 }
 
 // notSent lists the members that only tell Terraform how to go about its work.
@@ -203,12 +204,14 @@ func (d *differ) body(schema *member, at place, old, now *body) []Difference {
 
 // unlisted compares a member that the table does not list under its parent.
 func (d *differ) unlisted(parent *member, at place, old, now *value.Value) []Difference {
-	relation := d.compare(&member{kind: kindAny}, old, now)
+	harmless := d.typ != nil && parent != d.typ.root && parent.members == nil && parent.effects[changed] <= InPlace
+	if harmless || at.path == "timeouts" {
+		return difference(at, InPlace, 0, d.compare(&member{kind: kindAny}, old, now))
+	}
+	// Neither its default nor whether its order counts is known.
 	switch {
-	case relation == Same:
+	case d.compare(&member{kind: kindList, flags: string(zeroIsValue)}, old, now) == Same:
 		return nil
-	case at.path == "timeouts" || (d.typ != nil && parent.members == nil && parent != d.typ.root):
-		return difference(at, InPlace, 0, relation)
 	case d.typ == nil:
 		return []Difference{{at.path, MayReplace, UnknownType}}
 	default:

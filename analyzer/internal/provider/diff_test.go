@@ -94,6 +94,11 @@ func lookUp(spec string) *Type {
 	return ResourceType(typ, versions)
 }
 
+// nested puts an element so deep that comparing each level twice would never end.
+func nested(element string) string {
+	return strings.Repeat("[", 100) + element + strings.Repeat("]", 100)
+}
+
 func TestDiff(t *testing.T) {
 	for _, c := range []struct{ typ, before, after, want string }{
 		// Plain arguments.
@@ -104,6 +109,9 @@ func TestDiff(t *testing.T) {
 		{"aws_instance", `provisioner { command = "a" }`, `connection { host = "b" }`, ""},
 		{"aws_subnet", `novelty = 1`, `novelty = 2`, "may(argument) novelty"},
 		{"other_thing", `a = 1; b { c = 1 }; d = 1`, `a = 2; b { c = 2 }; d = "1"`, "may(type) a, may(type) b"},
+		{"other_thing", `a = [1, 2]; c = [{ d = { e = 0 } }]`, `a = [2, 1]; b = false; c = [{ d = {} }]`, "may(type) a, may(type) b, may(type) c"},
+		{"aws_security_group", "ingress = " + nested("a"), "ingress = " + nested("later"), "update ingress"},
+		{"aws_s3_bucket", "website { a = " + nested("1") + " }", "website { a = " + nested("2") + " }", "update website.0.a"},
 
 		// Defaults, and what is left to the cloud.
 		{"aws_iam_role", ``, `path = "/"`, ""},
@@ -117,6 +125,8 @@ func TestDiff(t *testing.T) {
 		{"aws_subnet", ``, `region = "eu-west-1"`, "may(deployed) region"},
 		{"aws_iam_role", ``, `name = "jobs"`, "replace name"},
 		{"aws_iam_role", ``, `name = "terraform-20240101120000000000000001"`, "may(deployed) name"},
+		{"aws_iam_role", `name = "jobs"`, `name_prefix = "jobs"`, "replace name_prefix"},
+		{"aws_iam_role", ``, `name_prefix = "terraform-"`, "may(deployed) name_prefix"},
 		{"random_password", `length = 8`, `length = 8; special = true`, ""},
 		{"random_password", `length = 8`, `length = 8; special = false`, "replace special"},
 		{"null_resource", ``, `triggers = {}`, "may(deployed) triggers"},
@@ -199,6 +209,8 @@ func TestDiff(t *testing.T) {
 		{"aws_elasticache_replication_group", `engine_version = "6.x"`, `engine_version = "6.2"`, "may(conditional) engine_version"},
 		{"azurerm_storage_container", `storage_account_id = later`, `storage_account_id = later`, "replace storage_account_id"},
 		{"azurerm_storage_container", `storage_account_name = "a"`, `storage_account_id = a`, "may(conditional) storage_account_id, may(conditional) storage_account_name"},
+		{"google_bigquery_table", `schema = "[{\"name\": \"a\"}]"`, `schema = "[{\"name\": \"a\"}, {\"name\": \"b\"}]"`, "update schema"},
+		{"google_bigquery_table", `schema = "[{\"name\": \"a\"}]"`, `schema = "[{\"name\": \"b\"}]"`, "may(conditional) schema"},
 		{"google_compute_disk", `size = 100`, `size = 50`, "replace size"},
 		{"google_compute_disk", `size = 50`, `size = 100`, "update size"},
 		{"google_compute_disk", `size = 50`, ``, ""},

@@ -59,30 +59,3 @@ func (t *Type) Default(attr string) *value.Value {
 	m := t.root.members[attr]
 	return typed(m.kind, m.preset)
 }
-
-// Renewed returns, sorted, the attributes that are known only after apply when an
-// object is updated in place with these differences and arguments.
-func (t *Type) Renewed(diffs []Difference, after Arguments) []string {
-	if t == nil {
-		return nil
-	}
-	var edited []string
-	for _, d := range diffs {
-		if top, _, _ := strings.Cut(d.Path, "."); d.Doubt != UnknownValue {
-			edited = append(edited, top)
-		}
-	}
-	names := renewedByCondition(t.name, edited, after)
-	for key, m := range t.root.members {
-		name, renews := strings.CutPrefix(key, ">")
-		if !renews || !isAbsent(after[name]) {
-			continue
-		}
-		causes := strings.Split(m.preset.Text(), ",")
-		if slices.ContainsFunc(edited, func(top string) bool { return causes[0] == "*" || slices.Contains(causes, top) }) {
-			names = append(names, name)
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}

@@ -71,7 +71,7 @@ resource "aws_ecs_task_definition" "x" {
   #=> skip_destroy = true
 }
 resource "aws_cloudwatch_log_group" "x" {
-  name = "x" #=> name = "y"
+  name = "x" #=> name = "y" #=> name_prefix = "x"
   #=> retention_in_days = 7
 }
 resource "aws_launch_template" "x" {

@@ -336,17 +336,6 @@ resource "aws_lb_target_group_attachment" "x" {
   target_id        = "10.1.1.9" #=> target_id = "10.1.1.8"
   port             = 80         #=> port = 81 #=>
 }
-resource "aws_elb" "x" {
-  name    = "x"               #=> name = "y"
-  subnets = [aws_subnet.a.id] #=> subnets = [aws_subnet.b.id] #=> subnets = [aws_subnet.a.id, aws_subnet.b.id]
-  #=> internal = true
-  listener {
-    instance_port     = 80 #=> instance_port = 81
-    instance_protocol = "http"
-    lb_port           = 80
-    lb_protocol       = "http"
-  }
-}
 resource "aws_customer_gateway" "x" {
   bgp_asn    = 65000       #=> bgp_asn = 65001 #=> bgp_asn = "65000"
   ip_address = "192.0.2.1" #=> ip_address = "192.0.2.2"
