@@ -72,6 +72,8 @@ type Pass struct {
 	// nil when the module is checked alone.
 	Caller *Pass
 	Call   *Block
+	// Callee returns the pass of a module block, or nil if its source is not local.
+	Callee func(call *Block) *Pass
 	// Flow tells where a value comes from.
 	Flow func(hclsyntax.Expression) Flow
 	// Picks returns the elements that a block selects by count.index, if its count
@@ -81,6 +83,10 @@ type Pass struct {
 	// Eval never fails; its result may be partly or wholly unknown. The variables
 	// of a module checked alone are unknown, since callers and environments differ.
 	Eval func(hclsyntax.Expression) cty.Value
+	// EvalDefaults is like Eval, but a variable that nothing sets has the value of the
+	// auto-loaded tfvars files, or its default. It tells how the module stands, not
+	// what every deployment does.
+	EvalDefaults func(hclsyntax.Expression) cty.Value
 	// Definition returns expr unwrapped or, if it only names a local value, the
 	// expression that defines that, through any number of local values.
 	Definition func(hclsyntax.Expression) hclsyntax.Expression
@@ -91,9 +97,13 @@ type Pass struct {
 	// same as leaving it out. An input is taken to be given unless it defaults to null.
 	MayBeNull func(hclsyntax.Expression) bool
 	// Same reports whether two expressions provably have one value, known or not.
-	// Either may also belong to a Caller, at any distance. Nil, for an argument that
-	// is left out, is the same only as nil.
+	// Nil, for an argument that is left out, is the same only as nil.
 	Same func(a, b hclsyntax.Expression) bool
+	// SameAs is like Same where b belongs to another pass.
+	SameAs func(a hclsyntax.Expression, other *Pass, b hclsyntax.Expression) bool
+	// Replaces reports whether a resource is always replaced when an argument, of its own
+	// or of a nested block, is not known until apply.
+	Replaces func(b *Block, argument string) bool
 	// Text returns the source text of a range in a configuration file. Code inside a
 	// JSON string comes without its escapes.
 	Text func(hcl.Range) string
@@ -102,8 +112,8 @@ type Pass struct {
 	// Connected returns the modules that a value could come from: the one being
 	// checked and every local module below it.
 	Connected func() []*Module
-	// MayCall reports whether a function is called in a connected module. It is
-	// cheap, so a rule about a rare function can ask it first.
+	// MayCall reports whether a function is called in a connected module or, if it is
+	// volatile, in a template. It is cheap, so a rule about a rare function can ask it first.
 	MayCall func(function string) bool
 	// MayUse reports whether the lock file, or else the constraints, allow a
 	// version of the provider that also meets versions, such as "< 5.0".
@@ -126,15 +136,6 @@ type Pass struct {
 
 // Calls reports whether inner is p, or the pass of a module that p calls at any depth.
 func (p *Pass) Calls(inner *Pass) bool { return strings.HasPrefix(inner.Prefix, p.Prefix) }
-
-// Same is like [Pass.Same] for the expression a of p and b of q. It can tell only if
-// they are one pass, or one calls the other.
-func Same(p *Pass, a hclsyntax.Expression, q *Pass, b hclsyntax.Expression) bool {
-	if p.Calls(q) {
-		return q.Same(a, b)
-	}
-	return q.Calls(p) && p.Same(a, b)
-}
 
 // A Finding is one fault.
 type Finding struct {

@@ -83,6 +83,9 @@ const (
 	Volatile
 )
 
+// VolatileFunctions returns the names of the functions whose calls are [Volatile].
+func VolatileFunctions() []string { return []string{"timestamp", "plantimestamp", "uuid", "bcrypt"} }
+
 // A Source is one origin of a value or of an order.
 type Source struct {
 	Kind Kind
@@ -97,6 +100,7 @@ type Source struct {
 	// Block is the resource or data source of a Ref, and the counted block of a Pick
 	// or of count.index. For an order or another Position that comes through the
 	// instances of a resource or module call, it is that block, and In is its pass.
+	// For a Volatile call inside a template, it is the block that renders it.
 	Block *Block
 	// Attr is the path that a Ref reads, joined with dots and without indexes,
 	// such as "id" or "network_interface.id". It is empty for the whole object.

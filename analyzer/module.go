@@ -16,6 +16,9 @@ type Module struct {
 	// Blocks are in source order, with override files merged in. Each local value
 	// is a "locals" block of its own, labelled with its name.
 	Blocks []*Block
+	// Undeclared holds an empty block for each data source that is read but not declared,
+	// as when a pipeline generates its file. Only its type and name are known.
+	Undeclared []*Block
 	// Legacy is set for a module in the Terraform 0.11 dialect.
 	Legacy bool
 	// Partial is set when a file could not be read or parsed. A rule must then not

@@ -76,7 +76,7 @@ func (p Presence) Implies(tests ...Condition) bool { return among(tests, p.Tests
 
 func among(wanted, given []Condition) bool {
 	for _, w := range wanted {
-		if !slices.ContainsFunc(given, func(g Condition) bool { return g.Want == w.Want && Same(g.In, g.Expr, w.In, w.Expr) }) {
+		if !slices.ContainsFunc(given, func(g Condition) bool { return g.Want == w.Want && g.In.SameAs(g.Expr, w.In, w.Expr) }) {
 			return false
 		}
 	}

@@ -44,7 +44,7 @@ const (
 	Mistyped
 	// Escaped is a $${...}, which is rendered as ${...}.
 	Escaped
-	// Doubled is a $$name or $$(, which escapes nothing and keeps both dollars.
+	// Doubled is a $$name, $$1, $$@ or $$(, which escapes nothing and keeps both dollars.
 	Doubled
 	// Braceless is a $name that names one of Vars, and is rendered as it stands.
 	Braceless

@@ -21,8 +21,7 @@ const (
 // startFakeAWS serves a simulated AWS on loopback until the test ends, and returns its URL.
 func startFakeAWS(t *testing.T) string {
 	t.Helper()
-	python := filepath.Join(filepath.Dir(tool(t, "moto_server")), "python3") // the one that has moto
-	cmd := exec.CommandContext(t.Context(), python, "-B", "testdata/fake_aws.py")
+	cmd := exec.CommandContext(t.Context(), motoPython(t), "-B", "testdata/fake_aws.py")
 	cmd.Env = newWorkspace(t, nil).env
 	cmd.Env = append(cmd.Env, "AWS_EC2_METADATA_DISABLED=true")
 	cmd.Stderr = t.Output()
@@ -75,6 +74,19 @@ func newAWSWorkspace(t *testing.T, version string, content files) *workspace {
 }
 `, url)})
 	return w
+}
+
+// outside runs Python against the module's simulated AWS, as someone else would who uses
+// the account. In it, aws(SERVICE) is a client.
+func (w *workspace) outside(script string) {
+	w.t.Helper()
+	const clients = "import os, boto3\naws = lambda s: boto3.client(s, region_name='us-east-1', endpoint_url=os.environ['AWS_ENDPOINT_URL'])\n"
+	w.must(motoPython(w.t), "-B", "-c", clients+script)
+}
+
+func motoPython(t testing.TB) string {
+	t.Helper()
+	return filepath.Join(filepath.Dir(tool(t, "moto_server")), "python3")
 }
 
 // useAWS makes OpenTofu run this provider version, and states it for tfsteady.

@@ -23,5 +23,11 @@ func All() []*analyzer.Rule {
 		collapsedSetBlock,
 		dataSourceID,
 		volatileValue,
+		securityGroupAsName,
+		competingOwners,
+		floatingImage,
+		deferredDataSource,
+		accountWideAttachment,
+		autoscaledCapacity,
 	}
 }

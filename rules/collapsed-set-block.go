@@ -84,7 +84,7 @@ func repeatsSubnet(pass *analyzer.Pass, b *analyzer.Block, only bool) ([]analyze
 	if b.Repeat == nil {
 		return nil, false
 	}
-	n, known := query.Length(pass, b.Repeat)
+	n, known := query.Instances(pass.Eval(b.Repeat))
 	subnet := b.Argument("subnet_id")
 	if !query.Mentions(subnet, b.Iterator) {
 		return []analyzer.Step{{Range: b.Repeat.Range(), Note: "every element gets the same subnet"}}, n > 1 || (!known && only)

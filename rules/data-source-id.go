@@ -36,7 +36,7 @@ func checkDataSourceIDs(pass *analyzer.Pass) {
 	if !slices.ContainsFunc(pass.Connected(), plural.IDReadIn) {
 		return
 	}
-	own := plural.DeclaredIn(pass.Module)
+	own := plural.UsedIn(pass.Module)
 	c := idCheck{pass, own}
 	for _, b := range pass.Module.Blocks {
 		switch b.Type {

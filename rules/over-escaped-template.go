@@ -41,6 +41,9 @@ func checkOverEscaped(pass *analyzer.Pass, t *script.Script) {
 		case seq.Kind == analyzer.Doubled && t.DoubledInShell(seq):
 			fault.Message = fmt.Sprintf("$%s keeps both dollars, so the shell reads $$ as its process id", text)
 			fault.Hint = "write one dollar: only a brace after it needs escaping"
+			if t.InHeredoc(seq) {
+				fault.Or = `or, if the heredoc is to hold both, write \$\$`
+			}
 		case seq.Kind != analyzer.Escaped && seq.Kind != analyzer.Braceless, len(seq.Bound) == 0, len(seq.Unbound) > 0:
 			continue
 		case t.Argument == "":

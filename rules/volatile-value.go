@@ -21,7 +21,7 @@ var volatileValue = &analyzer.Rule{
 	Doc:      volatileValueDoc,
 	Severity: analyzer.Warning,
 	Run: func(pass *analyzer.Pass) {
-		if !slices.ContainsFunc([]string{"timestamp", "plantimestamp", "uuid", "bcrypt"}, pass.MayCall) {
+		if !slices.ContainsFunc(analyzer.VolatileFunctions(), pass.MayCall) {
 			return
 		}
 		triggers := replacementTriggers(pass)

@@ -12,6 +12,7 @@ It prints its URL, and ends when its standard input closes, so it cannot outlive
 """
 
 import logging
+import os
 import sys
 import threading
 from collections.abc import Callable
@@ -111,6 +112,7 @@ def add_propagation() -> None:
 
 
 def main():
+    os.environ["MOTO_IAM_LOAD_MANAGED_POLICIES"] = "true"
     correct_routes()
     add_propagation()
     logging.getLogger("werkzeug").setLevel(logging.ERROR)

@@ -23,13 +23,14 @@ import (
 
 // A checker runs rules in the frames below one top module.
 type checker struct {
-	frames    []*scope.Frame
-	connected []*analyzer.Module
-	eval      *eval.Evaluator
-	flow      *flow.Analysis
-	passes    map[*scope.Frame]*analyzer.Pass
-	templates map[*scope.Frame]*template.Set
-	sequences int
+	frames      []*scope.Frame
+	connected   []*analyzer.Module
+	eval, usual *eval.Evaluator
+	flow        *flow.Analysis
+	passes      map[*scope.Frame]*analyzer.Pass
+	frameOf     map[*analyzer.Pass]*scope.Frame
+	templates   map[*scope.Frame]*template.Set
+	sequences   int
 
 	// branch is [Options.Branch].
 	branch func() string
@@ -51,6 +52,8 @@ func newChecker(m *scope.Module, inputs []scope.Input) *checker {
 	c := &checker{
 		frames:    scope.NewFrames(m, inputs, nil),
 		eval:      eval.New(),
+		usual:     eval.NewWithDefaults(),
+		frameOf:   map[*analyzer.Pass]*scope.Frame{},
 		passes:    map[*scope.Frame]*analyzer.Pass{},
 		templates: map[*scope.Frame]*template.Set{},
 		read:      map[string][]byte{},
@@ -60,7 +63,7 @@ func newChecker(m *scope.Module, inputs []scope.Input) *checker {
 			c.connected = append(c.connected, &f.Module.Module)
 		}
 	}
-	c.flow = flow.New(c.eval.Value, eval.NewWithDefaults().Value, c.pass)
+	c.flow = flow.New(flow.Env{Eval: c.eval.Value, Usual: c.usual.Value, Pass: c.pass, Rendered: c.volatileIn})
 	return c
 }
 
@@ -87,12 +90,23 @@ func (c *checker) pass(f *scope.Frame) *analyzer.Pass {
 		return p
 	}
 	p := &analyzer.Pass{
-		Module:     &f.Module.Module,
-		Prefix:     f.Prefix(),
-		Flow:       func(e hclsyntax.Expression) analyzer.Flow { return c.flow.Of(f, e) },
-		Picks:      func(b *analyzer.Block) []analyzer.Source { return c.flow.Picks(f, b) },
-		Eval:       func(e hclsyntax.Expression) cty.Value { return c.eval.Value(f, e) },
-		Same:       func(a, b hclsyntax.Expression) bool { return c.flow.Same(f, a, b) },
+		Module: &f.Module.Module,
+		Prefix: f.Prefix(),
+		Flow:   func(e hclsyntax.Expression) analyzer.Flow { return c.flow.Of(f, e) },
+		Picks:  func(b *analyzer.Block) []analyzer.Source { return c.flow.Picks(f, b) },
+		Eval:   func(e hclsyntax.Expression) cty.Value { return c.eval.Value(f, e) },
+		Same:   func(a, b hclsyntax.Expression) bool { return c.flow.Same(f, a, f, b) },
+		SameAs: func(a hclsyntax.Expression, other *analyzer.Pass, b hclsyntax.Expression) bool {
+			return c.flow.Same(f, a, c.frameOf[other], b)
+		},
+		EvalDefaults: func(e hclsyntax.Expression) cty.Value { return c.usual.Value(f, e) },
+		Replaces:     func(b *analyzer.Block, argument string) bool { return replaces(f, b, argument) },
+		Callee: func(call *analyzer.Block) *analyzer.Pass {
+			if child, err := f.Child(call); err == nil {
+				return c.pass(child)
+			}
+			return nil
+		},
 		Definition: f.Module.Definition,
 		MayBeNull:  func(e hclsyntax.Expression) bool { return c.flow.MayBeNull(f, e) },
 		Text:       c.text,
@@ -113,7 +127,7 @@ func (c *checker) pass(f *scope.Frame) *analyzer.Pass {
 	if f.Parent != nil {
 		p.Caller, p.Call = c.pass(f.Parent), f.Call
 	}
-	c.passes[f] = p
+	c.passes[f], c.frameOf[p] = p, f
 	return p
 }
 
@@ -127,7 +141,9 @@ func (c *checker) text(r hcl.Range) string {
 }
 
 func (c *checker) mayCall(function string) bool {
-	return slices.ContainsFunc(c.frames, func(f *scope.Frame) bool { return f.Module.UsesFunction(function) })
+	return slices.ContainsFunc(c.frames, func(f *scope.Frame) bool {
+		return f.Module.UsesFunction(function) || c.templatesOf(f).Calls[function]
+	})
 }
 
 func (c *checker) readFile(f *scope.Frame, relative string) ([]byte, error) {

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/template"
@@ -18,6 +20,11 @@ func (c *checker) templatesOf(f *scope.Frame) *template.Set {
 		c.templates[f], c.notices = set, append(c.notices, set.Notices...)
 	}
 	return c.templates[f]
+}
+
+func (c *checker) volatileIn(f *scope.Frame, text hclsyntax.Expression) (*analyzer.Block, []hclsyntax.Expression) {
+	found := c.templatesOf(f).Volatile[text]
+	return found.Renderer, found.Sequences
 }
 
 // invalidTemplates reports the templates that are past a limit or cannot be parsed as a whole.

@@ -34,12 +34,12 @@ func (a *Analysis) call(f *scope.Frame, e *hclsyntax.FunctionCallExpr) value {
 			c.args[last] = spread.elem()
 		}
 	}
-	switch c.name {
-	case "timestamp", "plantimestamp", "uuid", "bcrypt":
+	switch {
+	case slices.Contains(analyzer.VolatileFunctions(), c.name):
 		a.metVolatile = true
 		is := start(origin{kind: analyzer.Volatile, frame: f, expr: e, attr: c.name}, "new on every run")
 		return a.make(node{shape: analyzer.ShapeScalar, is: is, uses: usesOf(c.args...)})
-	case "list":
+	case c.name == "list":
 		return a.tuple(f, e, c.args)
 	}
 	if len(c.args) == 0 {
@@ -88,7 +88,12 @@ func (c call) choiceFunction() (value, bool) {
 		}
 		return c.join(found), true
 	case c.name == "jsondecode" || c.name == "yamldecode":
-		if decoded := c.eval(c.frame, c.e); decoded.IsKnown() {
+		if encoded, ok := c.frame.Module.Definition(c.e.Args[0]).(*hclsyntax.FunctionCallExpr); ok && encoded.Name == c.name[:4]+"encode" && len(encoded.Args) == 1 {
+			if v := c.defined(c.frame, encoded.Args[0]); v.sequence() {
+				return c.sameOrder(v), true
+			}
+		}
+		if decoded := c.Eval(c.frame, c.e); decoded.IsKnown() {
 			return c.constant(c.frame, c.e, decoded), true
 		}
 	}
@@ -111,13 +116,16 @@ func (c call) scalarFunction() (value, bool) {
 	case "formatdate", "substr", "regex":
 		return c.scalar(c.coarsened()), true
 	case "format":
-		v := c.scalar(usesOf(c.args...))
+		v := c.edited(c.args, usesOf(c.args...))
 		v.text = !isConstant(c.args[0], cty.StringVal("%d"))
 		return v, true
 	case "join":
 		return c.joined(), true
-	case "max", "floor", "ceil", "abs", "sum", "lower", "upper", "title", "replace", "trim", "trimspace", "trimprefix",
-		"trimsuffix", "jsonencode", "yamlencode", "md5", "sha1", "sha256", "cidrsubnet", "cidrhost", "file", "templatefile":
+	case "lower", "upper", "title", "replace", "trim", "trimspace", "trimprefix", "trimsuffix", "chomp":
+		return c.edited(c.args[:1], usesOf(c.args...)), true
+	case "templatefile", "templatestring":
+		return c.scalar(gather(usesOf(c.args...), c.volatileText(c.frame, c.e.Args[0]), way{})), true
+	case "max", "floor", "ceil", "abs", "sum", "jsonencode", "yamlencode", "md5", "sha1", "sha256", "cidrsubnet", "cidrhost", "file":
 		return c.scalar(usesOf(c.args...)), true
 	default:
 		return value{}, false

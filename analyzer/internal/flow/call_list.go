@@ -169,3 +169,19 @@ func (c call) joined() value {
 	v.glued = &list
 	return v
 }
+
+// edited is a string that is made of texts and computed from uses. Where join made some
+// of them, split still finds the elements in that order, but no longer as they were.
+func (a *Analysis) edited(texts []value, uses []source) value {
+	v := a.scalar(uses)
+	var lists []value
+	for _, text := range texts {
+		if text.glued != nil {
+			lists = append(lists, text.glued.along(text.way))
+		}
+	}
+	if len(lists) > 0 {
+		v.glued = new(a.listOf(a.scalar(uses), func() []source { return orderOfAll(lists) }))
+	}
+	return v
+}

@@ -9,7 +9,7 @@ import (
 )
 
 func (a *Analysis) conditional(f *scope.Frame, e *hclsyntax.ConditionalExpr) value {
-	if cond := a.eval(f, e.Condition); cond.Type() == cty.Bool && cond.IsKnown() && !cond.IsNull() {
+	if cond := a.Eval(f, e.Condition); cond.Type() == cty.Bool && cond.IsKnown() && !cond.IsNull() {
 		return a.decided(f, e, cond.True())
 	}
 	yes, no := a.branch(f, e, e.TrueResult), a.branch(f, e, e.FalseResult)
@@ -49,7 +49,7 @@ func (a *Analysis) branch(f *scope.Frame, e *hclsyntax.ConditionalExpr, result h
 	if v.collection() || len(v.is) == 0 {
 		return v
 	}
-	if subject := presenceTest(e.Condition); subject != nil && a.Same(f, subject, result) {
+	if subject := presenceTest(e.Condition); subject != nil && a.Same(f, subject, f, result) {
 		return v
 	}
 	if choosesBetweenInputs(f, e) {

@@ -30,8 +30,11 @@ func (v value) unless(used func() bool) value {
 // An input that has to be given is not taken to be blank.
 func (a *Analysis) usuallyTaken(f *scope.Frame, e *hclsyntax.ConditionalExpr, result hclsyntax.Expression) bool {
 	want := result == e.TrueResult
-	if cond, err := convert.Convert(a.usual(f, e.Condition), cty.Bool); err == nil && cond.IsKnown() && !cond.IsNull() {
+	if cond, err := convert.Convert(a.Usual(f, e.Condition), cty.Bool); err == nil && cond.IsKnown() && !cond.IsNull() {
 		return cond.True() == want
+	}
+	if f.File(e.Range().Filename) == nil {
+		return false // the variables of a template file are not followed
 	}
 	test, ok := analyzer.Unwrap(e.Condition).(*hclsyntax.BinaryOpExpr)
 	return !ok || presenceTest(test) == nil || (test.Op == hclsyntax.OpNotEqual) == want
@@ -51,13 +54,13 @@ func (c call) fallback(i int, earlier ...value) value {
 		}
 		trial := *c.e
 		trial.Args = append(slices.Clone(c.e.Args[:i]), &hclsyntax.LiteralValueExpr{Val: probe, SrcRange: c.e.Args[i].Range()})
-		return c.usual(c.frame, &trial).RawEquals(probe)
+		return c.Usual(c.frame, &trial).RawEquals(probe)
 	})
 }
 
 // usuallyChosen reports whether a computed key may select a volatile entry of coll.
 func (a *Analysis) usuallyChosen(f *scope.Frame, coll value, key hclsyntax.Expression) bool {
-	name, known := fieldName(a.usual(f, key))
+	name, known := fieldName(a.Usual(f, key))
 	return !known || volatile(coll.field(name))
 }
 
@@ -69,7 +72,7 @@ func (c call) showsThrough(i int) bool {
 	}
 	hidden := map[string]bool{}
 	for _, later := range c.e.Args[i+1:] {
-		if v := c.usual(c.frame, later); v.IsKnown() && !v.IsNull() && (v.Type().IsObjectType() || v.Type().IsMapType()) {
+		if v := c.Usual(c.frame, later); v.IsKnown() && !v.IsNull() && (v.Type().IsObjectType() || v.Type().IsMapType()) {
 			for name := range v.AsValueMap() {
 				hidden[name] = true
 			}

@@ -114,14 +114,15 @@ func (a *Analysis) template(f *scope.Frame, e *hclsyntax.TemplateExpr) value {
 	if text, ok := analyzer.KeyName(e); ok {
 		return a.constant(f, e, cty.StringVal(text))
 	}
-	n := node{shape: analyzer.ShapeScalar, partial: true, text: len(e.Parts) > 1}
+	var filled []value
 	for _, part := range e.Parts {
 		if _, fixed := part.(*hclsyntax.LiteralValueExpr); !fixed {
-			v := a.expr(f, part)
-			n.uses = gather(n.uses, v.ownUses(), v.way)
+			filled = append(filled, a.expr(f, part))
 		}
 	}
-	return a.make(n)
+	v := a.edited(filled, usesOf(filled...))
+	v.text = len(e.Parts) > 1
+	return v
 }
 
 // brackets is [...]. In 0.11 a list that is interpolated between them is spliced

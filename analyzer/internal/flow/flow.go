@@ -31,8 +31,7 @@ const (
 // An Analysis answers questions about the frames below one top module. It belongs
 // to one goroutine.
 type Analysis struct {
-	eval, usual Evaluate
-	pass        func(*scope.Frame) *analyzer.Pass
+	Env
 
 	unknown, absent node // shared, since so many values are one or the other
 
@@ -42,15 +41,24 @@ type Analysis struct {
 	spent        error
 	// metVolatile spares the search for volatile calls in most modules.
 	metVolatile bool
+	// mayCallVolatile is nil until a data source is read.
+	mayCallVolatile *bool
 }
 
-// An Evaluate gives the value of an expression in a frame.
-type Evaluate func(*scope.Frame, hclsyntax.Expression) cty.Value
+// An Env is what the engine lends to an [Analysis].
+type Env struct {
+	// Eval decides conditions. Usual is like it, with the top module's defaults in place.
+	Eval, Usual func(*scope.Frame, hclsyntax.Expression) cty.Value
+	// Pass names the frame of each source.
+	Pass func(*scope.Frame) *analyzer.Pass
+	// Rendered returns the sequences with volatile calls in the templates that a renderer
+	// gets from the expression text, and the renderer's block.
+	Rendered func(f *scope.Frame, text hclsyntax.Expression) (*analyzer.Block, []hclsyntax.Expression)
+}
 
-// New returns an analysis that decides conditions with eval, and names the frame
-// of each source with pass. Usual is like eval, with the top module's defaults in place.
-func New(eval, usual Evaluate, pass func(*scope.Frame) *analyzer.Pass) *Analysis {
-	a := &Analysis{eval: eval, usual: usual, pass: pass, definitions: map[definitionKey]*definition{}}
+// New returns an analysis that has answered nothing yet.
+func New(env Env) *Analysis {
+	a := &Analysis{Env: env, definitions: map[definitionKey]*definition{}}
 	a.unknown, a.absent = node{a: a, partial: true}, node{a: a, shape: analyzer.ShapeNull}
 	return a
 }

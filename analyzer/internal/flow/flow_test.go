@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/flow"
@@ -42,7 +44,11 @@ func flowOf(t *testing.T, expr string) analyzer.Flow {
 	if err != nil || m.Partial {
 		t.Fatalf("%s does not load: %v", expr, err)
 	}
-	analysis := flow.New(eval.New().Value, eval.NewWithDefaults().Value, func(*scope.Frame) *analyzer.Pass { return &analyzer.Pass{} })
+	analysis := flow.New(flow.Env{
+		Eval: eval.New().Value, Usual: eval.NewWithDefaults().Value,
+		Pass:     func(*scope.Frame) *analyzer.Pass { return &analyzer.Pass{MayCall: func(string) bool { return true }} },
+		Rendered: func(*scope.Frame, hclsyntax.Expression) (*analyzer.Block, []hclsyntax.Expression) { return nil, nil },
+	})
 	return analysis.Of(scope.NewFrames(m, nil, nil)[0], m.Resource("resource", "t", "r").Attr("ask").Expr)
 }
 

@@ -79,7 +79,7 @@ func (a *Analysis) blockPicks(f *scope.Frame, b *analyzer.Block) []source {
 			return a.nothing()
 		}
 		lengths := a.lengths(f, b)
-		if len(lengths) == 0 {
+		if len(lengths) == 0 && !a.countsMany(f, b.Argument("count")) {
 			return a.nothing()
 		}
 		var all, picks []source
@@ -91,7 +91,7 @@ func (a *Analysis) blockPicks(f *scope.Frame, b *analyzer.Block) []source {
 			if pick.block != b || pick.frame != f {
 				continue
 			}
-			if pick, ok := a.classify(pick, lengths); ok {
+			if pick, ok := a.classify(pick, lengths); ok && (len(lengths) > 0 || a.handCounted(pick)) {
 				picks = append(picks, pick)
 			}
 		}

@@ -22,7 +22,7 @@ func (a *Analysis) MayBeNull(f *scope.Frame, expr hclsyntax.Expression) bool {
 			return !seen[expr]
 		}
 		seen[expr] = true
-		if v := a.eval(f, expr); v.IsKnown() {
+		if v := a.Eval(f, expr); v.IsKnown() {
 			return v.IsNull()
 		}
 		switch e := expr.(type) {

@@ -3,6 +3,7 @@ package flow
 import (
 	"strconv"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
@@ -42,8 +43,24 @@ func (a *Analysis) target(f *scope.Frame, expr hclsyntax.Expression, bound scope
 	case scope.Path, scope.Terraform:
 		return a.scalar(nil)
 	default:
+		if b, rest := f.Module.Presumed(expr); b != nil {
+			return a.presumed(f, expr, b, rest)
+		}
 		return a.nothing()
 	}
+}
+
+// presumed is a part of a data source that is not declared. Only an index or a splat
+// shows that it has instances.
+func (a *Analysis) presumed(f *scope.Frame, expr hclsyntax.Expression, b *analyzer.Block, rest hcl.Traversal) value {
+	one := a.ref(f, expr, b, "")
+	if len(rest) == 0 {
+		return a.make(node{partial: true, elemFn: func() value { return one }, fieldFn: one.field})
+	}
+	if _, indexed := rest[0].(hcl.TraverseIndex); indexed {
+		rest = rest[1:]
+	}
+	return traverse(one, rest)
 }
 
 func (a *Analysis) pair(key, elem value) value {
@@ -69,8 +86,8 @@ func (a *Analysis) each(f *scope.Frame, bound scope.Binding) value {
 func (a *Analysis) ref(f *scope.Frame, expr hclsyntax.Expression, b *analyzer.Block, attr string) value {
 	o := &origin{kind: analyzer.Ref, frame: f, expr: expr, block: b, attr: attr}
 	n := node{is: []source{{o, step(expr.Range(), "read here", "")}}}
-	if b.Type == "data" && provider.Renders(b.Labels[0], attr) {
-		n.uses = a.volatileInputs(f, b)
+	if b.Type == "data" && attr != "" {
+		n.uses = a.volatileRead(f, b, attr)
 	}
 	element := func() value {
 		elem := a.ref(f, expr, b, attr)
@@ -102,20 +119,6 @@ func (a *Analysis) ref(f *scope.Frame, expr hclsyntax.Expression, b *analyzer.Bl
 	v := a.make(n)
 	v.orderFn = func() []source { return start(origin{kind: kind, frame: f, expr: expr, of: v}, note) }
 	return v
-}
-
-// volatileInputs returns the volatile calls that reach a block's arguments.
-func (a *Analysis) volatileInputs(f *scope.Frame, b *analyzer.Block) []source {
-	type inputsOf struct{ *analyzer.Block }
-	return a.define(f, inputsOf{b}, func() value {
-		var found []source
-		through := step(b.Header, "rendered by ", b.Address())
-		b.Inspect(func(argument hclsyntax.Expression) bool {
-			found = gather(found, only(usesOf(a.defined(f, argument)), analyzer.Volatile), through)
-			return false
-		})
-		return a.scalar(found)
-	}).uses
 }
 
 // outputs is one instance of a module call. Each output is resolved when it is

@@ -16,32 +16,34 @@ import (
 // maxSpelling bounds the nodes that Same looks at in one expression.
 const maxSpelling = 500
 
-// Same implements [analyzer.Pass.Same].
-func (a *Analysis) Same(f *scope.Frame, x, y hclsyntax.Expression) bool {
+// Same implements [analyzer.Pass.SameAs].
+func (a *Analysis) Same(fx *scope.Frame, x hclsyntax.Expression, fy *scope.Frame, y hclsyntax.Expression) bool {
 	if x == nil || y == nil {
 		return x == y
 	}
-	var left, right speller
-	fx, fy := frameOf(f, x), frameOf(f, y)
-	left.spell(fx, x, nil)
-	right.spell(fy, y, nil)
-	if !left.failed && !right.failed && left.String() == right.String() {
+	// What is one value for every caller stays so, whatever this one passes.
+	if fx == fy && fx.Parent != nil && spelled(fx, x, speller{within: fx}).equals(spelled(fy, y, speller{within: fx})) {
 		return true
 	}
-	known := a.eval(fx, x)
-	return known.IsWhollyKnown() && known.RawEquals(a.eval(fy, y))
+	left, right := spelled(fx, x, speller{}), spelled(fy, y, speller{})
+	if left.equals(right) {
+		return true
+	}
+	// Where x itself is evaluated it does not fail, so try(x, ...) gives x.
+	if left.tries != right.tries && spelled(fx, x, speller{succeeds: true}).equals(spelled(fy, y, speller{succeeds: true})) {
+		return true
+	}
+	known := a.Eval(fx, x)
+	return known.IsWhollyKnown() && known.RawEquals(a.Eval(fy, y))
 }
 
-// frameOf returns f, or the caller whose file holds expr. No module calls itself,
-// so there is at most one.
-func frameOf(f *scope.Frame, expr hclsyntax.Expression) *scope.Frame {
-	name := expr.Range().Filename
-	for up := f; up != nil && f.Parent != nil; up = up.Parent {
-		if up.File(name) != nil {
-			return up
-		}
-	}
-	return f
+func spelled(f *scope.Frame, expr hclsyntax.Expression, s speller) *speller {
+	s.spell(f, expr, nil)
+	return &s
+}
+
+func (s *speller) equals(other *speller) bool {
+	return !s.failed && !other.failed && s.String() == other.String()
 }
 
 // A speller writes an expression with locals and arguments resolved, so that equal
@@ -50,6 +52,10 @@ type speller struct {
 	strings.Builder
 	nodes  int
 	failed bool
+	// tries is set once try is met. If succeeds is, its first argument stands for it.
+	tries, succeeds bool
+	// within, if set, is the only frame to look into.
+	within *scope.Frame
 }
 
 // spell writes expr followed by the steps in rest.
@@ -58,7 +64,14 @@ func (s *speller) spell(f *scope.Frame, expr hclsyntax.Expression, rest hcl.Trav
 		s.failed = true
 		return
 	}
-	if frame, inner, steps := resolve(f, expr, rest); inner != nil {
+	if call, ok := expr.(*hclsyntax.FunctionCallExpr); ok && call.Name == "try" && len(call.Args) > 0 {
+		s.tries = true
+		if s.succeeds {
+			s.spell(f, call.Args[0], rest)
+			return
+		}
+	}
+	if frame, inner, steps := resolve(f, expr, rest); inner != nil && (s.within == nil || frame == s.within) {
 		s.spell(frame, inner, steps)
 		return
 	}
@@ -69,9 +82,12 @@ func (s *speller) spell(f *scope.Frame, expr hclsyntax.Expression, rest hcl.Trav
 		fmt.Fprintf(s, "%p %d %q %p %p", f, bound.Target, bound.Name, bound.Block, bound.For)
 		rest = slices.Concat(bound.Rest, rest)
 	case *hclsyntax.LiteralValueExpr:
-		name, ok := fieldName(e.Val)
-		s.failed = s.failed || !ok
-		fmt.Fprintf(s, "%q", name)
+		s.failed = s.failed || !e.Val.IsKnown()
+		if name, ok := fieldName(e.Val); ok {
+			fmt.Fprintf(s, "%q", name)
+		} else {
+			s.WriteString(e.Val.GoString())
+		}
 	case *hclsyntax.FunctionCallExpr:
 		s.failed = s.failed || slices.Contains([]string{"timestamp", "uuid", "bcrypt"}, e.Name)
 		s.list(f, fmt.Sprint(e.Name, e.ExpandFinal), e.Args...)
@@ -85,6 +101,19 @@ func (s *speller) spell(f *scope.Frame, expr hclsyntax.Expression, rest hcl.Trav
 		s.list(f, "splat", e.Source, e.Each)
 	case *hclsyntax.ConditionalExpr:
 		s.list(f, "if", e.Condition, e.TrueResult, e.FalseResult)
+	case *hclsyntax.ObjectConsExpr:
+		for _, item := range e.Items {
+			s.list(f, "item", item.KeyExpr, item.ValueExpr)
+		}
+		s.WriteString("object")
+	case *hclsyntax.ObjectConsKeyExpr:
+		if name, ok := analyzer.KeyName(e); ok {
+			fmt.Fprintf(s, "%q", name)
+		} else {
+			s.spell(f, e.Wrapped, nil)
+		}
+	case *hclsyntax.UnaryOpExpr:
+		s.list(f, fmt.Sprintf("%p", e.Op), e.Val)
 	case *hclsyntax.BinaryOpExpr:
 		s.list(f, fmt.Sprintf("%p", e.Op), e.LHS, e.RHS)
 	default:

@@ -216,9 +216,13 @@ func (v value) tainted(extra []source) value {
 
 // mapped returns a node like v whose parts have gone through f.
 func (v value) mapped(f func(value) value) node {
+	var glued *value
+	if v.glued != nil {
+		glued = new(v.glued.along(v.way))
+	}
 	return node{
 		shape: v.shape, is: v.maybe(), parts: []value{v}, partial: v.partial,
-		names: v.names, closed: v.closed, looped: v.looped, splat: v.splat, fixed: v.fixed, text: v.text,
+		names: v.names, closed: v.closed, looped: v.looped, splat: v.splat, fixed: v.fixed, text: v.text, glued: glued,
 		orderFn: v.order,
 		keyFn:   func() value { return f(v.mapKey()) },
 		elemFn:  func() value { return f(v.elem()) },

@@ -36,7 +36,7 @@ func (a *Analysis) export(sources []source) []analyzer.Source {
 			continue
 		}
 		out := analyzer.Source{
-			Kind: s.kind, Expr: s.expr, In: a.pass(s.frame), Of: view{a, s.of},
+			Kind: s.kind, Expr: s.expr, In: a.Pass(s.frame), Of: view{a, s.of},
 			Block: s.block, Attr: s.attr, Value: s.lit,
 			Guarded:     s.marks&guarded != 0,
 			PerInstance: s.kind == analyzer.Position && s.marks&(perInstance|inner) == perInstance,
@@ -46,7 +46,7 @@ func (a *Analysis) export(sources []source) []analyzer.Source {
 			out.Of = view{a, a.nothing()}
 		}
 		if s.leader != nil && s.kind <= analyzer.Position {
-			out.Block, out.In = s.leader.block, a.pass(s.leader.frame)
+			out.Block, out.In = s.leader.block, a.Pass(s.leader.frame)
 		}
 		all = append(all, out)
 	}

@@ -99,6 +99,7 @@ func StepName(step hcl.Traverser) string {
 type binder struct {
 	symbols   map[hclsyntax.Expression]Binding
 	functions map[string]bool
+	data      []*hclsyntax.ScopeTraversalExpr // the references to data sources
 	top       *analyzer.Block
 	names     []Binding // the symbols in scope, innermost last
 }
@@ -124,6 +125,8 @@ func (b *binder) visit(expr hclsyntax.Expression) bool {
 	case *hclsyntax.ScopeTraversalExpr:
 		if bound := b.lookup(e.Traversal); bound.Target != Unbound {
 			b.symbols[e] = bound
+		} else if readsData(e) {
+			b.data = append(b.data, e)
 		}
 	case *hclsyntax.FunctionCallExpr:
 		b.functions[e.Name] = true

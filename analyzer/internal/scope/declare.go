@@ -25,6 +25,7 @@ func (m *Module) declare() {
 	m.resources = map[resourceKey]*analyzer.Block{}
 	m.symbols = map[hclsyntax.Expression]Binding{}
 	m.functions = map[string]bool{}
+	names := &binder{symbols: m.symbols, functions: m.functions}
 	for _, b := range m.Blocks {
 		switch b.Type {
 		case "variable":
@@ -44,8 +45,10 @@ func (m *Module) declare() {
 				}
 			}
 		}
-		(&binder{symbols: m.symbols, functions: m.functions, top: b}).block(b)
+		names.top = b
+		names.block(b)
 	}
+	m.presume(names.data)
 	m.Legacy = m.isLegacy()
 }
 

@@ -12,6 +12,9 @@ const (
 	maxSteps = 64
 	// maxChoices bounds the files that one renderer is tried with.
 	maxChoices = 256
+	// maxVolatile bounds the volatile calls that are taken from one renderer. One is enough
+	// for a finding, so the rest need no notice.
+	maxVolatile = 8
 	// maxMarks bounds the runs of dollars that are looked at in one text.
 	maxMarks = 50_000
 	// maxListed bounds Env.Listed, which grows with each rendering of a text.

@@ -117,7 +117,7 @@ func (x *index) marks(t text, scanner func(string, []byte) syntax.Scan, braceles
 	return found, marked{marks, cut}
 }
 
-var afterDollar = regexp.MustCompile(`^\$([A-Za-z_]\w*|\()`)
+var afterDollar = regexp.MustCompile(`^\$([A-Za-z_]\w*|[(\d@*#?])`)
 
 // inert classifies what follows a run of dollars, the last at the index last, that
 // Terraform does not evaluate.

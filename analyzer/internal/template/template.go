@@ -34,6 +34,10 @@ type Set struct {
 	// Invalid lists the texts that cannot be scanned or whose directives do not pair.
 	Invalid []Invalid
 	Notices []scope.Notice
+	// Volatile is keyed by the expression that gives a renderer its text. Calls holds the
+	// names of the functions in it.
+	Volatile map[hclsyntax.Expression]Volatile
+	Calls    map[string]bool
 }
 
 // An Invalid is a fault of a whole template, with the block that renders it.
@@ -65,6 +69,7 @@ func Find(env Env) *Set {
 		Env: env, index: indexOf(env.Frame.Module),
 		renderings: map[string][]*rendering{}, nested: map[hcl.Range]bool{}, listed: map[hclsyntax.Expression]bool{},
 	}
+	f.Volatile, f.Calls = map[hclsyntax.Expression]Volatile{}, map[string]bool{}
 	given := map[hclsyntax.Expression]*givenString{}
 	for _, s := range f.sites {
 		if s.cut {
@@ -130,6 +135,9 @@ func (f *finder) rendered(s *site, l leaf, vars variables, scanned *scan, before
 			seq.Risk = "something else uses the same string"
 		}
 		t.Sequences = append(t.Sequences, f.finish(m, seq))
+	}
+	if f.passes(f.Frame, l.guards) == surely {
+		f.addVolatile(t)
 	}
 	return t
 }

@@ -126,3 +126,14 @@ func (c Conflict) InlineRange() (hcl.Range, bool) {
 	}
 	return c.Parent.Header, false
 }
+
+// Parents returns the parents in a module whose conflicts it, or a module that it calls, shows.
+func Parents(pass *analyzer.Pass) map[*analyzer.Block]bool {
+	parents := map[*analyzer.Block]bool{}
+	for _, in := range query.WithCallees(pass) {
+		for _, c := range conflictsIn(in) {
+			parents[c.Parent] = parents[c.Parent] || c.ParentIn == pass
+		}
+	}
+	return parents
+}

@@ -23,11 +23,7 @@ func (c Conflict) converted() string {
 	}
 	var code []string
 	for i, b := range blocks[:min(len(blocks), hint.MaxBlocks)] {
-		suffix := "_" + c.Pair.Inline
-		if len(blocks) > 1 {
-			suffix += fmt.Sprint("_", i+1)
-		}
-		code = append(code, to.write(c.ParentIn, b, suffix))
+		code = append(code, to.write(c.ParentIn, b, "_"+c.Pair.Inline+hint.Suffix(i, len(blocks))))
 	}
 	return hint.Lines(fmt.Sprintf("delete the %s blocks (do not leave %[1]s = []), and declare and import each as a resource", c.Pair.Inline),
 		hint.Lines(code...), hint.AndLikewise(len(blocks)))

@@ -20,17 +20,14 @@ func (c Conflict) Hint() string {
 		return repair
 	}
 	ignored := c.Pair.Inline
-	if key, known := query.KnownString(c.ChildIn, c.Child.Argument(c.Pair.key)); known {
+	if key, known := query.KnownString(c.ChildIn, c.Child.Argument(c.Pair.key)); known && !c.ParentIn.Module.Legacy {
 		ignored = fmt.Sprintf("%s[%q]", ignored, key)
 	}
-	if c.ParentIn.Module.Legacy {
-		ignored = `"` + c.Pair.Inline + `"`
-	}
-	instruction := fmt.Sprintf("have %s leave them alone; edits to %s then have no effect", c.Parent.Address(), strings.Trim(ignored, `"`))
+	instruction := fmt.Sprintf("have %s leave them alone; edits to %s then have no effect", c.Parent.Address(), ignored)
 	if repair != "" {
 		instruction = "or " + instruction
 	}
-	return hint.Lines(repair, instruction, hint.Block("lifecycle", "  "+hint.IgnoreChanges(c.ParentIn, c.Parent, ignored)))
+	return hint.Lines(repair, instruction, hint.Ignore(c.ParentIn, c.Parent, ignored))
 }
 
 func (c Conflict) repair() string {

@@ -96,7 +96,7 @@ func (c Conflict) namedParents(in *analyzer.Pass, index *parentIndex) []Conflict
 
 // same compares an expression of the child with one of the parent.
 func (c Conflict) same(childs, parents hclsyntax.Expression) bool {
-	return analyzer.Same(c.ChildIn, childs, c.ParentIn, parents)
+	return c.ChildIn.SameAs(childs, c.ParentIn, parents)
 }
 
 func (c Conflict) sameName() bool {

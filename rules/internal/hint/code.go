@@ -171,12 +171,3 @@ var idAttribute = regexp.MustCompile(`\.id\b`)
 func InPlaceOfID(code, attribute string) (string, bool) {
 	return idAttribute.ReplaceAllString(code, "."+attribute), len(idAttribute.FindAllString(code, 2)) == 1
 }
-
-// IgnoreChanges writes the ignore_changes of a resource with one more entry.
-func IgnoreChanges(pass *analyzer.Pass, b *analyzer.Block, entry string) string {
-	var texts []string
-	for _, old := range query.IgnoreEntries(b) {
-		texts = append(texts, Quote(pass, old))
-	}
-	return "ignore_changes = [" + strings.Join(append(texts, entry), ", ") + "]"
-}

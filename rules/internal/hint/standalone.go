@@ -152,3 +152,11 @@ func (s *Standalone) provider() string {
 	}
 	return ""
 }
+
+// Suffix tells apart the names of the resources that take the place of n blocks.
+func Suffix(i, n int) string {
+	if n == 1 {
+		return ""
+	}
+	return fmt.Sprint("_", i+1)
+}

@@ -66,6 +66,9 @@ func storedValueHint(pass *analyzer.Pass, attr *hclsyntax.Attribute, call analyz
 		}
 		return ""
 	})
+	if call.Block != nil {
+		return WhereToEdit(pass, call.In) + "store the value once, pass " + stored + " to the template, and use that in place of " + call.Attr + "()" + declare
+	}
 	if !strings.Contains(value, stored) || strings.Contains(value, "\n") {
 		return WhereToEdit(pass, call.In) + "store the value once, and write " + stored + " in place of " + Quote(call.In, call.Expr) + declare
 	}

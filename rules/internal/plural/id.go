@@ -19,17 +19,16 @@ var takesObject = regexp.MustCompile(`(^|_)(ids?|arns?|identifiers?|subnets?|gro
 // TakesObject reports whether an argument of this name identifies another object.
 func TakesObject(name string) bool { return takesObject.MatchString(name) }
 
-// DeclaredIn reports whether a module has a plural data source.
-func DeclaredIn(m *analyzer.Module) bool {
-	return slices.ContainsFunc(m.Blocks, func(b *analyzer.Block) bool {
-		return b.Type == "data" && attributesOf[b.Labels[0]] != nil
-	})
+// UsedIn reports whether a module has a plural data source.
+func UsedIn(m *analyzer.Module) bool {
+	isPlural := func(b *analyzer.Block) bool { return b.Type == "data" && Is(b.Labels[0]) }
+	return slices.ContainsFunc(m.Blocks, isPlural) || slices.ContainsFunc(m.Undeclared, isPlural)
 }
 
 // IDReadIn reports whether a module may read the id of a plural data source:
 // it does unless every reference goes straight to another attribute.
 func IDReadIn(m *analyzer.Module) bool {
-	if !DeclaredIn(m) {
+	if !UsedIn(m) {
 		return false
 	}
 	found := false

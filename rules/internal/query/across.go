@@ -9,15 +9,6 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer"
 )
 
-// PresenceBeside returns when a block exists, given that the module of other does.
-func PresenceBeside(pass *analyzer.Pass, b *analyzer.Block, other *analyzer.Pass) analyzer.Presence {
-	p := pass.Presence(b)
-	for _, called := range CallsBetween(pass, other) {
-		p = p.And(called.Caller.Presence(called.Call))
-	}
-	return p
-}
-
 // CallsBetween returns the passes from from upwards, short of the first that is or
 // calls other. Their Call blocks are those that from has and other has not.
 func CallsBetween(from, other *analyzer.Pass) []*analyzer.Pass {
@@ -51,7 +42,7 @@ func SameProvider(p *analyzer.Pass, a *analyzer.Block, q *analyzer.Pass, b *anal
 func SameGrantTarget(p *analyzer.Pass, a *analyzer.Block, q *analyzer.Pass, b *analyzer.Block) bool {
 	others := []string{"role", "member", "members", "policy_data", "count", "for_each", "depends_on", "provider"}
 	return !slices.ContainsFunc(slices.Concat(a.Attrs, b.Attrs), func(attr *hclsyntax.Attribute) bool {
-		return !slices.Contains(others, attr.Name) && !analyzer.Same(p, a.Argument(attr.Name), q, b.Argument(attr.Name))
+		return !slices.Contains(others, attr.Name) && !p.SameAs(a.Argument(attr.Name), q, b.Argument(attr.Name))
 	})
 }
 
@@ -64,5 +55,20 @@ func SameGrantCondition(p *analyzer.Pass, a *analyzer.Block, q *analyzer.Pass, b
 
 // SameArguments reports whether two blocks give each of the arguments one value, or both omit it.
 func SameArguments(p *analyzer.Pass, a *analyzer.Block, q *analyzer.Pass, b *analyzer.Block, names ...string) bool {
-	return !slices.ContainsFunc(names, func(name string) bool { return !analyzer.Same(p, a.Argument(name), q, b.Argument(name)) })
+	return !slices.ContainsFunc(names, func(name string) bool { return !p.SameAs(a.Argument(name), q, b.Argument(name)) })
+}
+
+// WithCallees returns a pass and those of the local modules below it, callers first.
+// A call without instances is left out.
+func WithCallees(pass *analyzer.Pass) []*analyzer.Pass {
+	all := []*analyzer.Pass{pass}
+	for _, b := range pass.Module.Blocks {
+		if b.Type != "module" {
+			continue
+		}
+		if callee := pass.Callee(b); callee != nil && !pass.Presence(b).Never {
+			all = append(all, WithCallees(callee)...)
+		}
+	}
+	return all
 }

@@ -19,30 +19,6 @@ func Blank(pass *analyzer.Pass, expr hclsyntax.Expression) bool {
 	return expr == nil || blankValue(pass.Eval(expr))
 }
 
-// KnownString returns the value of a known string, or of a bool as text.
-func KnownString(pass *analyzer.Pass, expr hclsyntax.Expression) (string, bool) {
-	if expr == nil {
-		return "", false
-	}
-	return ScalarText(pass.Eval(expr))
-}
-
-// ScalarText is [KnownString] for a value.
-func ScalarText(v cty.Value) (string, bool) {
-	switch {
-	case !v.IsKnown() || v.IsNull():
-		return "", false
-	case v.Type() == cty.String:
-		return v.AsString(), true
-	case v.Type() == cty.Bool && v.True():
-		return "true", true
-	case v.Type() == cty.Bool:
-		return "false", true
-	default:
-		return "", false
-	}
-}
-
 // Origins lists the references and the constants other than null and "" that a
 // value may be.
 func Origins(flow analyzer.Flow) []analyzer.Source {
@@ -74,17 +50,23 @@ func IsSingle(src analyzer.Source) bool {
 	return !Repeated(src.Block) && !strings.Contains(src.Attr, ".") && (last == "id" || last == "arn" || last == "name")
 }
 
-// Length returns the number of elements in a collection, if it is known. Null has none.
-func Length(pass *analyzer.Pass, expr hclsyntax.Expression) (n int, known bool) {
-	v := pass.Eval(expr)
-	if !v.IsKnown() || v.IsNull() || !v.CanIterateElements() {
+// Instances returns how many instances a count or for_each of this value makes.
+func Instances(v cty.Value) (n int, known bool) {
+	switch {
+	case !v.IsKnown() || v.IsNull():
 		return 0, v.IsNull()
+	case v.Type() == cty.Number:
+		count, _ := v.AsBigFloat().Int64()
+		return int(count), true
+	case v.CanIterateElements():
+		return v.LengthInt(), true
+	default:
+		return 0, false
 	}
-	return v.LengthInt(), true
 }
 
 // Empty reports whether a collection is known to have no element.
 func Empty(pass *analyzer.Pass, expr hclsyntax.Expression) bool {
-	n, known := Length(pass, expr)
+	n, known := Instances(pass.Eval(expr))
 	return known && n == 0
 }

@@ -97,34 +97,19 @@ func (m Mismatch) Fix() *analyzer.Fix {
 	if query.IgnoresChanges(m.Route.Resource, m.Arg.Name) {
 		return nil // under its new name the argument would take effect
 	}
-	if file := m.Arg.At.Filename; strings.HasSuffix(file, ".json") || file != m.Route.block.Range.Filename {
-		return nil // in an override file, the new name would leave the overridden one in force
+	if !hint.Editable(m.Route.block, m.Arg.attr) {
+		return nil
 	}
-	edits := []analyzer.Edit{renameArgument(pass, m.Arg.attr, right)}
+	edits := []analyzer.Edit{hint.Rename(pass, m.Arg.attr, right)}
 	if other := m.Route.block.Attr(right); other != nil {
 		if len(other.Expr.Variables()) > 0 || !query.Blank(pass, other.Expr) || other.NameRange.Filename != m.Arg.At.Filename {
 			return nil
 		}
-		edits = append(edits, renameArgument(pass, other, m.Arg.Name))
+		edits = append(edits, hint.Rename(pass, other, m.Arg.Name))
 	} else if m.Route.inline() && m.Route.Resource.Attr("route") != nil {
 		return nil // an object needs every key, so the provider in use has no such argument
 	}
 	// Below 5.0, an inline route to an interface would only trade one fault for another.
 	drifts := right == "network_interface_id" && m.Route.inline() && pass.MayUse("aws", "< 5.0")
 	return &analyzer.Fix{Title: fmt.Sprintf("rename %s to %s", m.Arg.Name, right), Safe: !drifts, Edits: edits}
-}
-
-// renameArgument keeps the quotes of an object's key, and the column of an
-// aligned equals sign as far as the padding allows.
-func renameArgument(pass *analyzer.Pass, a *hclsyntax.Attribute, name string) analyzer.Edit {
-	at := a.NameRange
-	old := pass.Text(at)
-	name = strings.Replace(old, a.Name, name, 1)
-	rest := strings.TrimPrefix(pass.Text(a.SrcRange), old)
-	padding := len(rest) - len(strings.TrimLeft(rest, " "))
-	if padding > 1 || (padding == 1 && len(name) < len(old)) {
-		at.End.Byte += padding
-		name += strings.Repeat(" ", max(1, len(old)+padding-len(name)))
-	}
-	return analyzer.Edit{Range: at, Text: name}
 }

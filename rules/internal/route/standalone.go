@@ -22,11 +22,7 @@ var destinationNames = [][2]string{
 func StandaloneHint(routes []Route) string {
 	var code []string
 	for i, r := range routes[:min(len(routes), hint.MaxBlocks)] {
-		suffix := ""
-		if len(routes) > 1 {
-			suffix = fmt.Sprint("_", i+1)
-		}
-		code = append(code, r.asStandalone(suffix))
+		code = append(code, r.asStandalone(hint.Suffix(i, len(routes))))
 	}
 	after := "import blocks belong in the root module; remove them after the apply, or a new environment cannot plan"
 	if routes[0].pass.Module.Legacy {

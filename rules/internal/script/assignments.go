@@ -40,7 +40,6 @@ const maxScriptBytes = 256 << 10
 // What a heredoc sets is text for another file, and counts only inside that heredoc.
 func (s *Script) Assigns(name string, seq analyzer.Sequence) bool {
 	if s.assigned == nil && len(s.Text) <= maxScriptBytes {
-		s.findHeredocs()
 		s.findAssignments()
 	}
 	places := s.assigned[name]
@@ -49,13 +48,20 @@ func (s *Script) Assigns(name string, seq analyzer.Sequence) bool {
 	return outside || beside
 }
 
+// InHeredoc reports whether a sequence is in one of the script's own heredocs.
+func (s *Script) InHeredoc(seq analyzer.Sequence) bool { return s.heredocAt(seq.Offset) > 0 }
+
 // heredocAt returns a number for the heredoc that holds an offset, or 0.
 func (s *Script) heredocAt(offset int) int {
+	if s.heredocs == nil {
+		s.findHeredocs()
+	}
 	n := sort.SearchInts(s.heredocs, offset+1)
 	return n * (n % 2)
 }
 
 func (s *Script) findHeredocs() {
+	s.heredocs = []int{}
 	for at := 0; ; {
 		match := heredocStart.FindStringSubmatchIndex(s.Text[at:])
 		if match == nil {

@@ -57,7 +57,7 @@ var (
 	shebang   = regexp.MustCompile(`^\s*#!.*\b(ba|da|a|k|z)?sh\b`)
 	shellName = regexp.MustCompile(`\.(ba)?sh(\.|$)`)
 	// An escaped character, a comment, a string in either kind of quotes, or a heredoc's start.
-	shellQuoting = regexp.MustCompile(`\\.|(?:^|\s)#.*|'[^']*'|"(?:[^"\\]|\\[\s\S])*"|<<-? *['"\\]?(\w+)`)
+	shellQuoting = regexp.MustCompile(`\\.|(?:^|\s)#.*|'[^']*'|"(?:[^"\\]|\\[\s\S])*"|<<-? *(['"\\]?)(\w+)`)
 )
 
 // isShell reports whether the text is certainly run by a shell.
@@ -82,7 +82,7 @@ func (s *Script) runsInShell() bool {
 }
 
 // shellExpands reports whether an offset lies outside the comments, single quotes
-// and heredocs of a shell script, which often hold text for yet another reader.
+// and quoted heredocs of a shell script, which often hold text for yet another reader.
 func (s *Script) shellExpands(offset int) bool {
 	if s.foreign == nil {
 		s.foreign = []int{}
@@ -92,11 +92,12 @@ func (s *Script) shellExpands(offset int) bool {
 				break
 			}
 			start, end := at+match[0], at+match[1]
-			if match[2] >= 0 {
-				end = heredocEnd(s.Text, end, s.Text[at+match[2]:at+match[3]])
+			expands := s.Text[start] == '"'
+			if match[4] >= 0 {
+				end, expands = heredocEnd(s.Text, end, s.Text[at+match[4]:at+match[5]]), match[2] == match[3]
 			}
 			at = end
-			if s.Text[start] != '"' {
+			if !expands {
 				s.foreign = append(s.foreign, start, end)
 			}
 		}
@@ -123,7 +124,7 @@ func (s *Script) DoubledInShell(seq analyzer.Sequence) bool {
 	case start > 0 && (isWordByte(s.Text[start-1]) || s.Text[start-1] == '\\'):
 		return false // a password, or a dollar kept for eval
 	default:
-		return s.shellExpands(start) && (name == "(" || (name[0] != '_' && name == strings.ToUpper(name)) || s.Assigns(name, seq))
+		return s.shellExpands(start) && ((name[0] != '_' && name == strings.ToUpper(name)) || s.Assigns(name, seq))
 	}
 }
 

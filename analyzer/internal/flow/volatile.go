@@ -1,0 +1,64 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+)
+
+// volatileRead returns the volatile calls that reach an attribute of a data source. An
+// argument that is unknown until apply defers the read, and so all that it would give.
+// The result of plantimestamp is known, and shows only in what is rendered from it.
+func (a *Analysis) volatileRead(f *scope.Frame, b *analyzer.Block, attr string) []source {
+	if a.mayCallVolatile == nil {
+		a.mayCallVolatile = new(slices.ContainsFunc(analyzer.VolatileFunctions(), a.Pass(f).MayCall))
+	}
+	if !*a.mayCallVolatile {
+		return nil
+	}
+	name, _, _ := strings.Cut(attr, ".")
+	if written := b.Attr(name); written != nil {
+		return only(usesOf(a.defined(f, written.Expr)), analyzer.Volatile)
+	}
+	inputs := a.volatileInputs(f, b)
+	if provider.Renders(b.Labels[0], attr) {
+		return inputs
+	}
+	return slices.DeleteFunc(slices.Clone(inputs), func(s source) bool { return s.attr == "plantimestamp" })
+}
+
+// volatileInputs returns the volatile calls that reach a data source's arguments.
+func (a *Analysis) volatileInputs(f *scope.Frame, b *analyzer.Block) []source {
+	type inputsOf struct{ *analyzer.Block }
+	return a.define(f, inputsOf{b}, func() value {
+		var found []source
+		through := step(b.Header, "through ", b.Address())
+		sent := *b
+		sent.Blocks = slices.DeleteFunc(slices.Clone(b.Blocks), func(n *analyzer.Block) bool { return n.Type == "lifecycle" })
+		sent.Inspect(func(argument hclsyntax.Expression) bool {
+			found = gather(found, only(usesOf(a.defined(f, argument)), analyzer.Volatile), through)
+			found = gather(found, a.volatileText(f, argument), through)
+			return false
+		})
+		return a.scalar(found)
+	}).uses
+}
+
+// volatileText returns the volatile calls in what a renderer gets from the expression text.
+func (a *Analysis) volatileText(f *scope.Frame, text hclsyntax.Expression) []source {
+	var found []source
+	renderer, sequences := a.Rendered(f, text)
+	for _, sequence := range sequences {
+		for _, s := range only(usesOf(a.defined(f, sequence)), analyzer.Volatile) {
+			inTemplate := *s.origin
+			inTemplate.block = renderer
+			found = append(found, source{&inTemplate, s.then(step(text.Range(), "rendered here", ""))})
+		}
+	}
+	return found
+}

@@ -1,0 +1,108 @@
+package rules
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/hint"
+	"github.com/tfsteady/tfsteady/rules/internal/query"
+)
+
+//go:embed autoscaled-capacity.md
+var autoscaledCapacityDoc string
+
+var autoscaledCapacity = &analyzer.Rule{
+	Name:     "autoscaled-capacity",
+	Doc:      autoscaledCapacityDoc,
+	Severity: analyzer.Warning,
+	Run: func(pass *analyzer.Pass) {
+		reported := map[*analyzer.Block]bool{}
+		for _, scaler := range query.Resources(pass, "aws_autoscaling_policy", "aws_autoscaling_schedule", "aws_appautoscaling_target") {
+			if query.OffByDefault(pass, scaler) || sameBounds(pass, scaler, "min_capacity", "max_capacity") {
+				continue
+			}
+			if enabled, _ := query.KnownString(pass, scaler.Argument("enabled")); enabled == "false" {
+				continue
+			}
+			for _, scaled := range scaledBy(pass, scaler) {
+				desired := fixedCapacity(scaled.In, scaled.Block)
+				if desired != nil && !reported[scaled.Block] && query.Coexist(pass, scaler, scaled.In, scaled.Block) {
+					reported[scaled.Block] = scaled.In == pass
+					scaled.In.Report(capacityFinding(scaled, desired, pass.Prefix+scaler.Address(), scaler))
+				}
+			}
+		}
+	},
+}
+
+// capacityArguments names the argument that a scaler changes in each type.
+var capacityArguments = map[string]string{"aws_autoscaling_group": "desired_capacity", "aws_ecs_service": "desired_count"}
+
+// scaledBy returns the resources that a scaler refers to, or whose name it repeats.
+func scaledBy(pass *analyzer.Pass, scaler *analyzer.Block) []analyzer.Source {
+	link, typ := scaler.Argument("autoscaling_group_name"), "aws_autoscaling_group"
+	if link == nil {
+		link, typ = scaler.Argument("resource_id"), "aws_ecs_service"
+	}
+	if link == nil {
+		return nil
+	}
+	found := slices.DeleteFunc(pass.Flow(link).Uses(analyzer.Ref), func(src analyzer.Source) bool {
+		return src.Guarded || query.ResourceType(src.Block) != typ
+	})
+	if len(found) > 0 {
+		return found
+	}
+	if id, ok := pass.Definition(link).(*hclsyntax.TemplateExpr); ok && typ == "aws_ecs_service" && len(id.Parts) > 0 {
+		link = id.Parts[len(id.Parts)-1] // service/CLUSTER/NAME
+	}
+	for _, b := range query.Resources(pass, typ) {
+		if pass.Same(link, b.Argument("name")) && query.SameProvider(pass, scaler, pass, b) {
+			found = append(found, analyzer.Source{In: pass, Block: b})
+		}
+	}
+	return found
+}
+
+// fixedCapacity returns the argument with which each apply sets the capacity, or nil.
+func fixedCapacity(pass *analyzer.Pass, b *analyzer.Block) *hclsyntax.Attribute {
+	desired := b.Attr(capacityArguments[query.ResourceType(b)])
+	if desired == nil || pass.MayBeNull(desired.Expr) || query.IgnoresChanges(b, desired.Name) || sameBounds(pass, b, "min_size", "max_size") {
+		return nil
+	}
+	if len(pass.Flow(desired.Expr).Uses(analyzer.Ref)) > 0 {
+		return nil // it may be today's capacity, read back from AWS
+	}
+	return desired
+}
+
+func sameBounds(pass *analyzer.Pass, b *analyzer.Block, least, most string) bool {
+	low, high := b.Argument(least), b.Argument(most)
+	if low == nil || high == nil {
+		return false
+	}
+	bound := pass.EvalDefaults(low)
+	return pass.Same(low, high) || (bound.IsKnown() && bound.RawEquals(pass.EvalDefaults(high)))
+}
+
+func capacityFinding(scaled analyzer.Source, desired *hclsyntax.Attribute, scalerName string, scaler *analyzer.Block) analyzer.Finding {
+	pass, b := scaled.In, scaled.Block
+	f := analyzer.Finding{
+		Block: b, Range: desired.NameRange, Label: "set again by every apply",
+		Trail:   []analyzer.Step{{Range: scaler.Header, Note: "scaled by " + scaler.Address()}},
+		Message: fmt.Sprintf("%s sets %s while %s scales it, so each apply undoes the scaling", b.Address(), desired.Name, scalerName),
+		Hint:    hint.Lines("use the value only to start with", hint.Ignore(pass, b, desired.Name)),
+	}
+	// A service without desired_count is scaled to zero, but a group keeps its capacity.
+	if desired.Name == "desired_capacity" {
+		f.Hint = hint.Lines(f.Hint, "or delete desired_capacity; a new group then starts at min_size")
+		if hint.Editable(b, desired) {
+			f.Fix = &analyzer.Fix{Title: "delete desired_capacity", Edits: []analyzer.Edit{hint.Delete(pass, b, desired)}}
+		}
+	}
+	return f
+}

@@ -1,0 +1,117 @@
+package rules
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/hint"
+	"github.com/tfsteady/tfsteady/rules/internal/query"
+)
+
+//go:embed deferred-data-source.md
+var deferredDataSourceDoc string
+
+var deferredDataSource = &analyzer.Rule{
+	Name:     "deferred-data-source",
+	Doc:      deferredDataSourceDoc,
+	Severity: analyzer.Warning,
+	Run: func(pass *analyzer.Pass) {
+		for _, call := range pass.Module.Blocks {
+			if call.Type != "module" || call.Attr("depends_on") == nil || pass.Callee(call) == nil || pass.Presence(call).Never {
+				continue
+			}
+			if awaited := firstAwaited(pass, call); awaited != nil {
+				if found := deferredUses(pass.Callee(call)); len(found) > 0 {
+					pass.Report(deferredFinding(pass, call, awaited, found))
+				}
+			}
+		}
+	},
+}
+
+// firstAwaited returns an entry of depends_on that can have a pending change, or nil.
+func firstAwaited(pass *analyzer.Pass, call *analyzer.Block) hclsyntax.Expression {
+	list, ok := call.Argument("depends_on").(*hclsyntax.TupleConsExpr)
+	if !ok {
+		return nil
+	}
+	for _, entry := range list.Exprs {
+		if query.StartsWith(entry, "module") || slices.ContainsFunc(pass.Flow(entry).Uses(analyzer.Ref), func(src analyzer.Source) bool {
+			return src.Block.Type == "resource" && !src.In.Presence(src.Block).Never
+		}) {
+			return entry
+		}
+	}
+	return nil
+}
+
+// A deferredUse is a data source that reaches an argument which forces replacement.
+type deferredUse struct {
+	data     analyzer.Source
+	resource string
+	argument *hclsyntax.Attribute
+}
+
+// deferredUses returns the first such use in each resource of a called module, at any depth.
+func deferredUses(callee *analyzer.Pass) []deferredUse {
+	var found []deferredUse
+	for _, pass := range query.WithCallees(callee) {
+		for _, b := range pass.Module.Blocks {
+			// To replace a resource that is only a tag loses nothing.
+			if b.Type != "resource" || strings.HasSuffix(b.Labels[0], "_tag") || query.OffByDefault(pass, b) {
+				continue
+			}
+			if use := firstDeferredUse(callee, pass, b); use.argument != nil {
+				found = append(found, use)
+			}
+		}
+	}
+	return found
+}
+
+func firstDeferredUse(callee, pass *analyzer.Pass, b *analyzer.Block) (use deferredUse) {
+	// An argument of a data source is known without reading it.
+	isDeferred := func(src analyzer.Source) bool {
+		return src.Block.Type == "data" && callee.Calls(src.In) && src.Block.Attr(src.Attr) == nil && query.OnWith(src.In, src.Block, pass.Presence(b))
+	}
+	query.EachArgument(b, func(in *analyzer.Block, attr *hclsyntax.Attribute) {
+		if use.argument != nil || !query.Planned(in) || (in != b && query.OffByDefault(pass, in)) {
+			return
+		}
+		uses := pass.Flow(attr.Expr).Uses(analyzer.Ref)
+		i := slices.IndexFunc(uses, isDeferred)
+		if i < 0 || query.IgnoredChanges(b).CoversPartOf(query.ArgumentPath(in, attr.Name)) {
+			return
+		}
+		if pass.Replaces(in, attr.Name) && !pass.EvalDefaults(attr.Expr).IsWhollyKnown() {
+			use = deferredUse{uses[i], pass.Prefix + b.Address(), attr}
+		}
+	})
+	return use
+}
+
+func deferredFinding(pass *analyzer.Pass, call *analyzer.Block, awaited hclsyntax.Expression, found []deferredUse) analyzer.Finding {
+	first, dependsOn := found[0], call.Attr("depends_on")
+	replaced := first.resource
+	if len(found) > 1 {
+		replaced += fmt.Sprintf(" and %d more", len(found)-1)
+	}
+	trail := append([]analyzer.Step{{Range: first.data.Block.Header, Note: "not read while a dependency has changes"}}, first.data.Trail...)
+	for _, use := range found[:min(len(found), hint.MaxBlocks)] {
+		trail = append(trail, analyzer.Step{Range: use.argument.NameRange, Note: "replaces " + use.resource})
+	}
+	return analyzer.Finding{
+		Block: call, Range: dependsOn.NameRange, Label: "also defers the module's data sources", Trail: trail,
+		Message: fmt.Sprintf("%s depends on %s as a whole, so any change there defers %s until apply, which replaces %s",
+			call.Address(), hint.Brief(pass, awaited), first.data.Block.Address(), replaced),
+		Hint: hint.Lines("in place of depends_on, pass in what the module has to wait for", hint.Arguments(pass, "wait_for", hint.Quote(pass, dependsOn.Expr)),
+			"declare it in the module", hint.Block(`variable "wait_for"`, "  default = []"),
+			"and have only the resources that need it wait", "  depends_on = [var.wait_for]",
+			"or read "+first.data.Block.Address()+" beside the call, and pass its result in"),
+	}
+}

@@ -1,0 +1,34 @@
+variable "release" {}
+variable "ami" { default = null }
+
+data "aws_ami" "plain" {
+  most_recent = true
+  owners      = ["amazon"]
+  filter {
+    name   = "name"
+    values = ["linux-*"]
+  }
+}
+
+data "aws_ami" "built" {
+  most_recent = true
+  owners      = ["amazon"]
+  filter {
+    name   = "name"
+    values = ["linux-${var.release}-*"]
+  }
+}
+
+data "aws_ami" "pattern" {
+  most_recent = true
+  owners      = ["amazon"]
+  name_regex  = "^linux-"
+}
+
+data "aws_ssm_parameter" "latest" { name = "/aws/service/ami-amazon-linux-latest/al2023" }
+
+resource "aws_instance" "plain" { ami = data.aws_ami.plain.id } # want `(?s)from data.aws_ami.plain.*ignore_changes = \[ami\]`
+resource "aws_instance" "built" { ami = data.aws_ami.built.id } # want `built`
+resource "aws_instance" "pattern" { ami = data.aws_ami.pattern.id } # want `pattern`
+resource "aws_instance" "parameter" { ami = nonsensitive(data.aws_ssm_parameter.latest.value) } # want `latest`
+resource "aws_instance" "fallback" { ami = coalesce(var.ami, data.aws_ami.plain.image_id) } # want `plain`

@@ -1,0 +1,3 @@
+output "script" {
+  value = templatefile("${path.module}/run.sh", {})
+}

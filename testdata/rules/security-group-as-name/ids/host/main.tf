@@ -1,0 +1,5 @@
+variable "groups" {}
+
+resource "aws_instance" "this" {
+  security_groups = var.groups
+}
