@@ -157,7 +157,13 @@ func (a *app) parse(flags *pflag.FlagSet, usage string, args []string) (code int
 // print writes text, which must be safe for a terminal, to stdout. It returns
 // code unless that fails. A reader that has left, such as head, is no failure.
 func (a *app) print(text string, code int) int {
-	if _, err := io.WriteString(a.Stdout, text); err != nil && !closedPipe(err) {
+	_, err := io.WriteString(a.Stdout, text)
+	return a.printed(err, code)
+}
+
+// printed returns code, unless err is a failure to write to a reader that is still there.
+func (a *app) printed(err error, code int) int {
+	if err != nil && !closedPipe(err) {
 		return a.fail(fmt.Errorf("cannot write the output: %w", vfs.Reason(err)))
 	}
 	return code
@@ -175,18 +181,8 @@ func (a *app) say(format string, args ...any) {
 
 // fail says each different error once and returns the exit code for trouble.
 func (a *app) fail(errs ...error) int {
-	said := map[string]bool{}
-	for _, err := range errs {
-		text := err.Error()
-		if pathErr, ok := err.(*fs.PathError); ok && !filepath.IsAbs(pathErr.Path) { //nolint:errorlint // a wrapped one has its own words
-			text = fmt.Sprintf("cannot %s %s: %v", pathErr.Op, vfs.Rel(a.workDir, pathErr.Path), pathErr.Err)
-		} else if a.workDir != "." && a.workDir != "" {
-			text = strings.ReplaceAll(text, vfs.OSPath(a.workDir)+string(filepath.Separator), "")
-		}
-		if !said[text] {
-			said[text] = true
-			a.say("tfsteady: %s", text)
-		}
+	for _, text := range report.Errors(a.workDir, errs) {
+		a.say("tfsteady: %s", text)
 	}
 	return exitTrouble
 }

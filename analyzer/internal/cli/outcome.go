@@ -29,11 +29,7 @@ func (c *checkRun) finish(rep report.Report) int {
 		shown.Findings = slices.DeleteFunc(slices.Clone(rep.Findings), func(f engine.Finding) bool { return !c.fails(f) })
 		shown.Notices = nil
 	}
-	out, err := c.flags.format.Render(shown)
-	if err != nil {
-		return c.fail(err)
-	}
-	code := c.print(string(out), exitClean)
+	code := c.printed(c.flags.format.Write(c.Stdout, shown), exitClean)
 	if !c.flags.format.Complete {
 		c.sayNotices(rep)
 	}

@@ -228,6 +228,9 @@ func (e *env) call(x *hclsyntax.FunctionCallExpr) *value.Value {
 		if e.decoded != nil && !x.ExpandFinal {
 			return e.decoded(funcs.Call(e, x.Name, e.evalAll(x.Args)))
 		}
+		if e.document == nil && len(x.Args) == 1 && !x.ExpandFinal {
+			return e.decode(x.Name, e.eval(x.Args[0]))
+		}
 	case "element":
 		if len(x.Args) == 2 && !x.ExpandFinal {
 			list, index := e.collection(x.Args[0]), e.eval(x.Args[1])

@@ -56,7 +56,8 @@ type run struct {
 	// workspace is recorded wherever terraform.workspace is read.
 	workspace definition
 
-	secrets *secret.Set
+	decodings map[decodeCall]decodeResult
+	secrets   *secret.Set
 	// readPrivate is set once the function being called has read a file that git ignores.
 	readPrivate bool
 }

@@ -81,9 +81,14 @@ func yamldecode(host Host, s []string) *value.Value {
 }
 
 func longestRun(text, chars string) int {
+	var counts [256]bool
+	for i := range len(chars) {
+		counts[chars[i]] = true
+	}
 	longest, run := 0, 0
 	for i := range len(text) {
-		if run++; strings.IndexByte(chars, text[i]) < 0 {
+		run++
+		if !counts[text[i]] {
 			run = 0
 		}
 		longest = max(longest, run)

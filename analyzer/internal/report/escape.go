@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -67,6 +68,10 @@ func blank(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r)
 // encodeHazards rewrites a JSON or XML document to one of equal meaning, given
 // the verb that spells a character in it. Only its strings can hold hazards.
 func encodeHazards(out *bytes.Buffer, document []byte, verb string) {
+	if !slices.ContainsFunc(document, func(b byte) bool { return b == '#' || b > '~' || (b < ' ' && b != '\n') }) {
+		out.Write(document)
+		return
+	}
 	document = bracketCommand.ReplaceAll(document, fmt.Appendf(nil, verb+"$1", '#'))
 	for _, r := range string(document) {
 		if r != '\n' && hazardous(r) {

@@ -3,6 +3,7 @@ package report
 import (
 	"bytes"
 	"encoding/json"
+	"strings"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
@@ -13,8 +14,8 @@ import (
 const jsonVersion = 1
 
 type jsonReport struct {
-	Version  int           `json:"version"`
-	Findings []jsonFinding `json:"findings"`
+	Version  int    `json:"version"`
+	Findings string `json:"findings"`
 	// Changes is nil without a base.
 	Changes []jsonChange `json:"changes,omitzero"`
 	Notices []jsonNotice `json:"notices"`
@@ -88,30 +89,12 @@ type jsonSummary struct {
 }
 
 func writeJSON(out *bytes.Buffer, r *Report) error {
-	doc := jsonReport{jsonVersion, []jsonFinding{}, nil, []jsonNotice{}, jsonSummary{r.Modules, r.Files, r.Fixed, len(r.Uncompared)}}
+	doc := jsonReport{jsonVersion, findingsHere, nil, []jsonNotice{}, jsonSummary{r.Modules, r.Files, r.Fixed, len(r.Uncompared)}}
 	if r.Compared {
 		doc.Changes = []jsonChange{}
 	}
 	for _, c := range r.Changes {
 		doc.Changes = append(doc.Changes, jsonChange{c.Deployment, r.path(c.Dir), c.Address, c.Action, c.Rule, c.Forces})
-	}
-	for _, f := range r.Findings {
-		item := jsonFinding{
-			Rule: f.Rule, Severity: f.Severity.String(), Address: f.Address,
-			File: r.path(f.Range.Filename), Range: r.span(f.Range),
-			Message: f.Message, Hint: f.Hint, Fingerprint: f.Fingerprint, Fix: r.fix(f), Details: f.Details,
-			Suggestion: r.edits(f.Suggestion),
-		}
-		for _, step := range f.Trail {
-			item.Trail = append(item.Trail, jsonStep{r.path(step.Range.Filename), r.span(step.Range), step.Note})
-		}
-		for _, shift := range f.Shifts {
-			item.Shifts = append(item.Shifts, jsonShift{shift.From, shift.To})
-		}
-		for _, move := range f.Moves {
-			item.Moves = append(item.Moves, jsonMove{r.path(move.Dir), move.From, move.To})
-		}
-		doc.Findings = append(doc.Findings, item)
 	}
 	for _, n := range r.Notices {
 		doc.Notices = append(doc.Notices, jsonNotice{r.path(n.File), n.Message})
@@ -119,7 +102,26 @@ func writeJSON(out *bytes.Buffer, r *Report) error {
 	for _, u := range r.Uncompared {
 		doc.Notices = append(doc.Notices, jsonNotice{r.path(u.File), u.Notice().Message})
 	}
-	return encodeJSON(out, doc)
+	return encodeJSON(out, r, r.jsonFinding, doc)
+}
+
+func (r *Report) jsonFinding(f engine.Finding) jsonFinding {
+	item := jsonFinding{
+		Rule: f.Rule, Severity: f.Severity.String(), Address: f.Address,
+		File: r.path(f.Range.Filename), Range: r.span(f.Range),
+		Message: f.Message, Hint: f.Hint, Fingerprint: f.Fingerprint, Fix: r.fix(f), Details: f.Details,
+		Suggestion: r.edits(f.Suggestion),
+	}
+	for _, step := range f.Trail {
+		item.Trail = append(item.Trail, jsonStep{r.path(step.Range.Filename), r.span(step.Range), step.Note})
+	}
+	for _, shift := range f.Shifts {
+		item.Shifts = append(item.Shifts, jsonShift{shift.From, shift.To})
+	}
+	for _, move := range f.Moves {
+		item.Moves = append(item.Moves, jsonMove{r.path(move.Dir), move.From, move.To})
+	}
+	return item
 }
 
 // fix returns only a safe fix: whoever reads a report applies its fixes unseen.
@@ -143,12 +145,46 @@ func (r *Report) edits(fix *analyzer.Fix) *jsonFix {
 	return item
 }
 
-func encodeJSON(out *bytes.Buffer, doc any) error {
+// findingsHere stands in a document for the array of its findings. No text of the
+// user's that comes before it can hold a NUL.
+const findingsHere = "\x00"
+
+// encodeJSON writes a document with an item for each finding. It flushes as it goes, so
+// that the whole text is never in memory.
+func encodeJSON[T any](out *bytes.Buffer, r *Report, item func(engine.Finding) T, doc any) error {
+	const flushAt = 64 << 10
 	var raw bytes.Buffer
 	encoder := json.NewEncoder(&raw)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	err := encoder.Encode(doc)
-	encodeHazards(out, raw.Bytes(), `\u%04x`)
-	return err
+	if err := encoder.Encode(doc); err != nil {
+		return err
+	}
+	before, after, _ := strings.Cut(raw.String(), `"\u0000"`)
+	line := before[strings.LastIndexByte(before, '\n')+1:]
+	margin := line[:len(line)-len(strings.TrimLeft(line, " "))]
+	encoder.SetIndent(margin+"  ", "  ")
+
+	encodeHazards(out, []byte(before+"["), `\u%04x`)
+	for i, f := range r.Findings {
+		raw.Reset()
+		if err := encoder.Encode(item(f)); err != nil {
+			return err
+		}
+		if i > 0 {
+			out.WriteByte(',')
+		}
+		out.WriteString("\n  " + margin)
+		encodeHazards(out, bytes.TrimSpace(raw.Bytes()), `\u%04x`)
+		if out.Len() > flushAt {
+			if _, err := out.WriteTo(r.sink); err != nil {
+				return err
+			}
+		}
+	}
+	if len(r.Findings) > 0 {
+		out.WriteString("\n" + margin)
+	}
+	encodeHazards(out, []byte("]"+after), `\u%04x`)
+	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -40,8 +41,11 @@ type Report struct {
 	// Quiet leaves out the summary.
 	Color, Quiet bool
 
-	from    string
-	indexes map[string]*position.Index
+	from             string
+	indexes          map[string]*position.Index
+	paths, realPaths map[string]string
+	// sink takes what a format flushes before it is done.
+	sink io.Writer
 }
 
 // A Format is one way to write a report.
@@ -68,8 +72,9 @@ func Formats() []Format {
 	}
 }
 
-// Render returns the report in this format, ordered by file, line, column and rule.
-func (f Format) Render(r Report) ([]byte, error) {
+// Write writes the report in this format, ordered by file, line, column and rule.
+func (f Format) Write(w io.Writer, r Report) error {
+	r.sink, r.paths, r.realPaths = w, map[string]string{}, map[string]string{}
 	r.from, r.indexes = r.WorkDir, map[string]*position.Index{}
 	if f.fromRoot {
 		r.from = r.Root
@@ -82,11 +87,19 @@ func (f Format) Render(r Report) ([]byte, error) {
 		return cmp.Or(cmp.Compare(a.Range.Start.Byte, b.Range.Start.Byte), cmp.Compare(a.Rule, b.Rule))
 	})
 	var out bytes.Buffer
-	err := f.write(&out, &r)
-	return out.Bytes(), err
+	if err := f.write(&out, &r); err != nil {
+		return err
+	}
+	_, err := out.WriteTo(w)
+	return err
 }
 
-func (r *Report) path(name string) string { return vfs.Rel(r.from, name) }
+func (r *Report) path(name string) string {
+	if r.paths[name] == "" {
+		r.paths[name] = vfs.Rel(r.from, name)
+	}
+	return r.paths[name]
+}
 
 // A span counts columns in code points, and its end is exclusive.
 type span struct {

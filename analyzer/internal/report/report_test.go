@@ -35,11 +35,11 @@ func render(t *testing.T, format string, r Report) string {
 	t.Helper()
 	for _, f := range Formats() {
 		if f.Name == format {
-			out, err := f.Render(r)
-			if err != nil {
+			var out strings.Builder
+			if err := f.Write(&out, r); err != nil {
 				t.Fatal(err)
 			}
-			return string(out)
+			return out.String()
 		}
 	}
 	t.Fatalf("no format %s", format)

@@ -26,24 +26,21 @@ const (
 type object = map[string]any
 
 func writeSARIF(out *bytes.Buffer, r *Report) error {
-	rules, results, notices := []object{}, []object{}, []object{}
+	rules, notices := []object{}, []object{}
 	for _, rule := range r.Rules {
 		rules = append(rules, sarifRule(rule))
-	}
-	for _, f := range r.Findings {
-		results = append(results, r.sarifResult(f))
 	}
 	for _, n := range r.Notices {
 		notices = append(notices, object{"level": "note", "message": sarifMessage(Notice(r.Root, n))})
 	}
-	return encodeJSON(out, object{
+	return encodeJSON(out, r, r.sarifResult, object{
 		"$schema": sarifSchema,
 		"version": "2.1.0",
 		"runs": []object{{
 			"tool":        object{"driver": object{"name": "tfsteady", "version": r.Version, "informationUri": homePage, "rules": rules}},
 			"columnKind":  "unicodeCodePoints",
 			"invocations": []object{{"executionSuccessful": len(r.Errors) == 0, "toolExecutionNotifications": notices}},
-			"results":     results,
+			"results":     findingsHere,
 		}},
 	})
 }
@@ -135,10 +132,13 @@ func (r *Report) sarifArtifact(name string) object {
 
 // realPath names the file that a code host can show, which a link is not.
 func (r *Report) realPath(name string) string {
-	if resolved := vfs.Resolve(vfs.Disk{}, name); vfs.Within(resolved, r.Root) {
-		name = resolved
+	if r.realPaths[name] == "" {
+		r.realPaths[name] = r.path(name)
+		if resolved := vfs.Resolve(vfs.Disk{}, name); vfs.Within(resolved, r.Root) {
+			r.realPaths[name] = r.path(resolved)
+		}
 	}
-	return r.path(name)
+	return r.realPaths[name]
 }
 
 func sarifRegion(s span) object {

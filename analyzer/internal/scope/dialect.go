@@ -45,7 +45,7 @@ func (m *Module) isLegacy() bool {
 		return true
 	}
 	required := m.RequiredVersion()
-	old, current := provider.Overlap(required, "< 0.12.0"), provider.Overlap(required, ">= 0.12.0")
+	old, current := m.loader.overlap(required, "< 0.12.0"), m.loader.overlap(required, ">= 0.12.0")
 	if old != current {
 		return old
 	}

@@ -7,9 +7,11 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
@@ -28,6 +30,31 @@ type Loader struct {
 	KeepAll bool
 
 	cache moduleCache
+	// realDirs holds the real name of each directory that was resolved.
+	realDirs sync.Map
+	// overlaps holds the answers of [provider.Overlap], since many modules ask the same.
+	overlaps sync.Map
+}
+
+// realDir spares the system calls for each part of a path that many calls lead to.
+func (l *Loader) realDir(dir string) (string, error) {
+	known, _ := l.realDirs.Load(dir)
+	if resolved, ok := known.(string); ok {
+		return resolved, nil
+	}
+	resolved, err := l.FS.RealPath(dir)
+	if err == nil {
+		l.realDirs.Store(dir, resolved)
+	}
+	return resolved, err
+}
+
+func (l *Loader) overlap(a, b string) bool {
+	known, ok := l.overlaps.Load([2]string{a, b})
+	if !ok {
+		known, _ = l.overlaps.LoadOrStore([2]string{a, b}, provider.Overlap(a, b))
+	}
+	return known == true
 }
 
 // IsIgnored reports whether the module's loader knows that git ignores a file.
@@ -41,7 +68,7 @@ func (l *Loader) Load(dir string) (*Module, error) { return l.load(dir, l.Fence)
 
 // load is like Load for one who may reach only what is inside from.
 func (l *Loader) load(dir string, from vfs.Fence) (*Module, error) {
-	resolved, err := l.FS.RealPath(dir)
+	resolved, err := l.realDir(dir)
 	if !from.Calls && !from.Allows(cmp.Or(resolved, dir)) {
 		err = &fs.PathError{Op: "read", Path: dir, Err: vfs.ErrOutside} // whether or not it exists
 	}

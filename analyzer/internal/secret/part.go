@@ -87,6 +87,9 @@ func isIndex(step string) bool {
 }
 
 func addPart(parts []part, p part) []part {
+	if len(parts) >= maxParts {
+		p = part{}
+	}
 	if slices.Contains(parts, p) {
 		return parts
 	}

@@ -7,6 +7,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -93,7 +94,21 @@ func (s *Set) Redact(text string) string {
 // secret is written.
 func (s *Set) Covers(at hcl.Range) bool {
 	s.origins()
-	return slices.ContainsFunc(s.ranges[at.Filename], at.Overlaps)
+	ranges := s.ranges[at.Filename]
+	i := sort.Search(len(ranges), func(i int) bool { return ranges[i].End.Byte > at.Start.Byte })
+	return i < len(ranges) && ranges[i].Start.Byte < at.End.Byte
+}
+
+// outermost sorts the ranges of some expressions, and drops those that lie in another.
+func outermost(ranges []hcl.Range) []hcl.Range {
+	slices.SortFunc(ranges, func(a, b hcl.Range) int { return cmp.Or(a.Start.Byte-b.Start.Byte, b.End.Byte-a.End.Byte) })
+	kept := ranges[:1]
+	for _, at := range ranges {
+		if at.End.Byte > kept[len(kept)-1].End.Byte {
+			kept = append(kept, at)
+		}
+	}
+	return kept
 }
 
 // maxLine is how far from a range an excerpt may reach on a very long line.

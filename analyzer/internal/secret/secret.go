@@ -36,7 +36,7 @@ type Set struct {
 	top *scope.Frame
 	// traced is nil until the first question, since most modules are asked none.
 	traced *tracer
-	// ranges are where secrets are written, by file.
+	// ranges are where secrets are written, by file. They are in order and do not overlap.
 	ranges map[string][]hcl.Range
 	texts  map[string]bool
 	// finder replaces the distinctive texts. It is nil after texts has changed.
@@ -61,6 +61,9 @@ func (s *Set) origins() map[any][]part {
 	s.traced.run()
 	for _, at := range s.traced.written {
 		s.addWritten(at.frame, at.expr)
+	}
+	for name, ranges := range s.ranges {
+		s.ranges[name] = outermost(ranges)
 	}
 	return s.traced.origins
 }

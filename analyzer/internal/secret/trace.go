@@ -15,7 +15,7 @@ import (
 
 // maxParts is how many places inside one expression are followed apart. Past it the
 // whole expression is taken for secret, which keeps the work linear.
-const maxParts = 64
+const maxParts = 256
 
 // A use is a place inside the value of an expression.
 type use struct {

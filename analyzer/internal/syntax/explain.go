@@ -22,7 +22,10 @@ func (in source) diagnosed(diags hcl.Diagnostics) *Error {
 		return repeated(err.Range, name)
 	}
 	// A file's name means nothing to the user, and the lines are not all counted.
-	detail := regexp.MustCompile(` (started )?at `+regexp.QuoteMeta(strings.ToValidUTF8(in.name, ""))+`:[-\d,]*\d`).ReplaceAllString(d.Detail, "")
+	detail := d.Detail
+	if name := strings.ToValidUTF8(in.name, ""); strings.Contains(detail, " at "+name+":") {
+		detail = regexp.MustCompile(` (started )?at `+regexp.QuoteMeta(name)+`:[-\d,]*\d`).ReplaceAllString(detail, "")
+	}
 	err.Hint = strings.TrimSuffix(lowerFirst(strings.Join(strings.Fields(detail), " ")), ".")
 	return err
 }

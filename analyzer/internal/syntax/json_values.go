@@ -65,11 +65,20 @@ func (r *jsonReader) stringValue(at span, how reading) hclsyntax.Expression {
 		r.err = f.in(r.name, 0)
 		return unknown(whole)
 	}
-	expr, err := parse(in, at.start+1)
+	places := placesIn(r.src, at)
+	var (
+		expr hclsyntax.Expression
+		err  *Error
+	)
+	if how == asTemplate && places == nil && scan(&scanner{src: in.src}) {
+		expr = (&quickReader{name: r.name, src: r.whole[:at.end-1], i: at.start + 1}).bare()
+	}
+	if expr == nil {
+		expr, err = parse(in, at.start+1)
+	}
 	if err != nil && how == asExpression {
 		return stringLiteral(text, whole) // as with the "*" of 0.11's ignore_changes
 	}
-	places := placesIn(r.src, at)
 	if err != nil {
 		expr, err = r.mended(in, at, places)
 	}

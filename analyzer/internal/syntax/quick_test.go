@@ -55,6 +55,32 @@ func TestQuickReaderAgreesOnMutants(t *testing.T) {
 	}
 }
 
+func TestQuickReaderAgreesOnBareTemplates(t *testing.T) {
+	pieces := strings.Split(`a| |é|$|%|$${|%%{|{|}|${a}|${ f(1, "x${b.*.c}") }|${a ? b[0] : { c = d }}|${|${~|%{ if a }|${a:b}|#|~`, "|")
+	random, read := rand.New(rand.NewPCG(3, 4)), 0
+	for range *mutants {
+		src := ""
+		for range 1 + random.IntN(4) {
+			src += pieces[random.IntN(len(pieces))]
+		}
+		got := (&quickReader{name: "a", src: src}).bare()
+		if got == nil {
+			continue
+		}
+		read++
+		want, err := ParseTemplate("a", []byte(src))
+		if err != nil {
+			t.Fatalf("%q is read, and the library says: %s", src, err.Message)
+		}
+		if diff := treeDiff(reflect.ValueOf(want), reflect.ValueOf(got)); diff != "" {
+			t.Fatalf("%q: %s", src, diff)
+		}
+	}
+	if read < *mutants/10 {
+		t.Errorf("only %d were read", read)
+	}
+}
+
 // treeDiff names the first field in which two trees differ, other than in lines
 // and columns, or returns "".
 func treeDiff(want, got reflect.Value) string {

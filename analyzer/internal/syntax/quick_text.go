@@ -81,6 +81,19 @@ func (r *quickReader) piece(t *templateBuilder) {
 	}
 }
 
+// bare reads the rest of the text as a template without quotes, or returns nil.
+func (r *quickReader) bare() hclsyntax.Expression {
+	var t templateBuilder
+	start := r.i
+	for r.i < len(r.src) {
+		r.piece(&t)
+	}
+	if r.gaveUp {
+		return nil
+	}
+	return t.finish(r.since(start))
+}
+
 var escapes = map[string]string{`\n`: "\n", `\r`: "\r", `\t`: "\t", `\"`: `"`, `\\`: `\`}
 
 // quoted reads a string after its opening quote.

@@ -134,6 +134,13 @@ func without(src []byte, from int, inner []sequence) []byte {
 func parseSequence(text []byte, keyword string) hclsyntax.Expression {
 	var before, after string
 	switch keyword {
+	case "":
+		if expr := (&quickReader{src: string(text)}).bare(); expr != nil {
+			return expr
+		}
+		if nameAndColon.Match(text) {
+			return nil
+		}
 	case "if":
 		after = "%{endif}"
 	case "for":
@@ -172,6 +179,8 @@ func Extent(text []byte) (sequence []byte, closed bool) {
 }
 
 var (
+	// No expression starts as ${aws:username} and ${DIR:-/srv} do.
+	nameAndColon  = regexp.MustCompile(`^\$\{\w+:[^:]`)
 	startsComment = regexp.MustCompile(`^\$\{[#!]?\w*(\[[^]]*\])?(#|//|/\*)`)
 	// A strip marker, a keyword or a near miss of one, but not a log format's if(a, b, c).
 	mistypedDirective = regexp.MustCompile(`^%\{(~|\s*(if|for|each|foreach|else|elif|els?e?if|end|fi|endi?f?|endfi|end_?if|end_?for|end_?for_?each|endfro)([\s~]|\([^,]*$|\}$))|~\}$`)
