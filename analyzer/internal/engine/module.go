@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
@@ -62,10 +63,18 @@ func (r *run) module(dir string) *Result {
 	for _, f := range slices.Concat(m.Files, m.ValueFiles) {
 		if f.Legacy && !settings.Excludes(f.Name) {
 			message := "read as Terraform 0.11 would read it; later versions reject it: " + f.WhyLegacy()
-			result.Notices = append(result.Notices, scope.Notice{File: f.Name, Message: message})
+			result.Notices = append(result.Notices, scope.Notice{File: f.Name, Message: message, Kind: legacyKind(m)})
 		}
 	}
 	return result
+}
+
+// legacyKind spares people the notice of 0.11 syntax where the module asks for 0.11.
+func legacyKind(m *scope.Module) scope.NoticeKind {
+	if provider.Overlap(m.RequiredVersion(), ">= 0.12") {
+		return scope.LegacySyntax
+	}
+	return scope.NoRemedy
 }
 
 // A placedKey tells apart the findings of a module. Two frames can give the same.
@@ -94,7 +103,7 @@ func (r *run) callNotices(c *checker) []scope.Notice {
 			default:
 				continue
 			}
-			notices = append(notices, scope.Notice{File: call.Range.Filename, Message: message})
+			notices = append(notices, scope.Notice{File: call.Range.Filename, Message: message, Kind: scope.CallNotFollowed})
 		}
 	}
 	return notices

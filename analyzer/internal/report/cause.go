@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -88,15 +89,15 @@ func (r *Report) hint(c cause) []string {
 func (r *Report) others(c cause) []string {
 	pattern := func(f *engine.Finding) string { return strings.Replace(f.Message, f.Address, "", 1) }
 	var lines []string
-	for _, f := range c.others[:min(len(c.others), maxOthers)] {
+	for i, f := range c.others {
+		if len(lines) == maxOthers {
+			return append(slices.Compact(lines), fmt.Sprintf("and %d more; --format compact lists them all", len(c.others)-i))
+		}
 		what := f.Address
 		if pattern(f) != pattern(c.Finding) {
 			what = f.Message
 		}
 		lines = append(lines, strings.TrimSpace(r.place(f.Range)+"  "+what))
 	}
-	if left := len(c.others) - maxOthers; left > 0 {
-		lines = append(lines, fmt.Sprintf("and %d more; --format compact lists them all", left))
-	}
-	return lines
+	return slices.Compact(lines)
 }

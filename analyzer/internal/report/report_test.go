@@ -105,7 +105,7 @@ func TestNoFormatPassesEscapesOrCommands(t *testing.T) {
 func TestJSONKeepsTextAndCountsCodePoints(t *testing.T) {
 	message := strings.ToValidUTF8(hostile, "")
 	r := sample("main.tf", "a\r\n\"é😀\" bad\r\n", message)
-	var got jsonReport
+	var got struct{ Findings []jsonFinding }
 	if err := json.Unmarshal([]byte(render(t, "json", r)), &got); err != nil {
 		t.Fatal(err)
 	}
