@@ -17,8 +17,8 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
-// CacheDir, in a unit's directory, is where the names of generated files lie. They are not read from it.
-const CacheDir = ".terragrunt-cache"
+// cacheDir, in a unit's directory, is where the names of generated files lie. They are not read from it.
+const cacheDir = ".terragrunt-cache"
 
 // generates returns an object of the generate blocks, by label.
 func (c *config) generates() *value.Value {
@@ -56,11 +56,11 @@ func (e *evaluation) addGenerated() {
 		}
 		contents := attribute(block, "contents")
 		e.unresolved(part, contents)
-		file := parseGenerated(path.Join(e.home.Dir, CacheDir, name), contents)
+		file := parseGenerated(path.Join(e.home.Dir, cacheDir, name), contents)
 		switch {
 		case file == nil && scope.IsValues(name):
 			unknown := e.unit.document.Define(part, &hclsyntax.LiteralValueExpr{Val: cty.True})
-			e.addUnread(part, path.Join(e.home.Dir, CacheDir, name), unknown.With(value.Derive("generate", opaque(name), contents)))
+			e.addUnread(part, path.Join(e.home.Dir, cacheDir, name), unknown.With(value.Derive("generate", opaque(name), contents)))
 		case file == nil && contents.Known():
 			e.unresolved(part, opaque("a value that is not to be printed"))
 		case file == nil:

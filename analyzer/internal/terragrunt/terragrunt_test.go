@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -102,9 +103,7 @@ variable "l" {
 func inPlace(t *testing.T, unit string, others files) *terragrunt.Reader {
 	t.Helper()
 	content := files{"u/main.tf": module, "u/terragrunt.hcl": unit}
-	for name, text := range others {
-		content[name] = text
-	}
+	maps.Copy(content, others)
 	return newReader(t, content)
 }
 
