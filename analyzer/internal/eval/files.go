@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
@@ -106,13 +108,21 @@ func (e *env) Stat(name string) (fs.FileInfo, error) {
 	return m.FS().Stat(name)
 }
 
+// templateText is the key of a parsed template, which a loop may render thousands of times.
+type templateText string
+
 // Render implements [funcs.Host].
 func (e *env) Render(src []byte, vars *value.Value) *value.Value {
 	if !e.Charge(len(src) / 2) {
 		return e.stopped()
 	}
-	template, err := syntax.ParseTemplate("", src)
-	if err != nil {
+	template := scope.Cached(e.module.Frame.Module, templateText(src), func() hclsyntax.Expression {
+		if parsed, err := syntax.ParseTemplate("", src); err == nil {
+			return parsed
+		}
+		return nil
+	})
+	if template == nil {
 		return value.Fail("a template that does not parse").Settled()
 	}
 	return (&env{run: e.run, module: e.module, vars: vars, attempt: e.attempt, document: e.document}).eval(template)
