@@ -31,13 +31,13 @@ func Operand(pass *analyzer.Pass, expr hclsyntax.Expression) string {
 // replace gives text. It is on one line unless that would change its meaning.
 func Rewrite(pass *analyzer.Pass, expr hclsyntax.Expression, replace func(hclsyntax.Expression) string) string {
 	expr = analyzer.Unwrap(expr)
-	rest := Extent(expr)
+	rest := extent(expr)
 	var edits []analyzer.Edit
 	multiline := false
 	analyzer.Inspect(expr, func(e hclsyntax.Expression) bool {
 		if replace != nil {
 			if text := replace(e); text != "" {
-				edits = append(edits, analyzer.Edit{Range: Extent(e), Text: text})
+				edits = append(edits, analyzer.Edit{Range: extent(e), Text: text})
 				return false
 			}
 		}
@@ -58,11 +58,11 @@ func Rewrite(pass *analyzer.Pass, expr hclsyntax.Expression, replace func(hclsyn
 	if multiline || strings.Contains(text, "#") || strings.Contains(text, "//") || strings.Contains(text, "<<") {
 		return text
 	}
-	return JoinLines(text)
+	return joinLines(text)
 }
 
-// JoinLines puts code on one line.
-func JoinLines(text string) string {
+// joinLines puts code on one line.
+func joinLines(text string) string {
 	var out strings.Builder
 	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(line)
@@ -80,7 +80,7 @@ func JoinLines(text string) string {
 // Brief quotes an expression for a message, cutting a long one short.
 func Brief(pass *analyzer.Pass, expr hclsyntax.Expression) string {
 	const most = 80
-	text := []rune(JoinLines(Quote(pass, expr)))
+	text := []rune(joinLines(Quote(pass, expr)))
 	if len(text) <= most {
 		return string(text)
 	}
@@ -152,9 +152,9 @@ func WhereToEdit(pass, other *analyzer.Pass) string {
 	}
 }
 
-// Extent is the range of an expression. The parser's range for a splat leaves out
+// extent is the range of an expression. The parser's range for a splat leaves out
 // some of what follows the star, and for an index some of what precedes it.
-func Extent(expr hclsyntax.Expression) hcl.Range {
+func extent(expr hclsyntax.Expression) hcl.Range {
 	whole := expr.Range()
 	analyzer.Inspect(expr, func(e hclsyntax.Expression) bool {
 		if r := e.Range(); r.Filename == whole.Filename && !r.Empty() {

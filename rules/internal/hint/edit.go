@@ -33,7 +33,7 @@ func Editable(b *analyzer.Block, a *hclsyntax.Attribute) bool {
 
 // Delete returns the edit that removes an argument, with its line if it has one to itself.
 func Delete(pass *analyzer.Pass, b *analyzer.Block, a *hclsyntax.Attribute) analyzer.Edit {
-	at, before, after := hcl.RangeOver(a.SrcRange, Extent(a.Expr)), b.Range, b.Range
+	at, before, after := hcl.RangeOver(a.SrcRange, extent(a.Expr)), b.Range, b.Range
 	before.End, after.Start = at.Start, at.End
 	start := pass.Text(before)
 	indent := start[strings.LastIndexByte(start, '\n')+1:]

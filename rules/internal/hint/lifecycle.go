@@ -8,8 +8,8 @@ import (
 	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
-// IgnoreChanges writes the ignore_changes of a resource with one more entry.
-func IgnoreChanges(pass *analyzer.Pass, b *analyzer.Block, entry string) string {
+// ignoreChanges writes the ignore_changes of a resource with one more entry.
+func ignoreChanges(pass *analyzer.Pass, b *analyzer.Block, entry string) string {
 	var texts []string
 	for _, old := range query.IgnoreEntries(b) {
 		texts = append(texts, Quote(pass, old))
@@ -22,7 +22,7 @@ func Ignore(pass *analyzer.Pass, b *analyzer.Block, name string) string {
 	if pass.Module.Legacy {
 		name = strconv.Quote(name)
 	}
-	return Block("lifecycle", "  "+IgnoreChanges(pass, b, name))
+	return Block("lifecycle", "  "+ignoreChanges(pass, b, name))
 }
 
 // Forget says how a resource leaves the code without its object being destroyed.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -54,14 +55,14 @@ func nameIsID(b *analyzer.Block) bool {
 
 // groupKey is equal for all owners that may name one object.
 func (o Owner) groupKey() string {
-	key := query.ResourceType(o.Block)
+	key := []string{query.ResourceType(o.Block)}
 	for _, argument := range o.identity {
 		t := o.named(argument)
 		if text, known := query.KnownString(t.in, t.expr); known {
-			key += " " + strconv.Quote(text)
+			key = append(key, strconv.Quote(text))
 		} else if src, ok := t.only(); ok {
-			key += " " + src.In.Prefix + src.Block.Address()
+			key = append(key, src.In.Prefix+src.Block.Address())
 		}
 	}
-	return key
+	return strings.Join(key, " ")
 }
