@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
@@ -84,7 +85,7 @@ func (c *comparison) renewsAttribute(now *eval.Instance, attribute string) renew
 	}
 	t := c.after.typeOf(now)
 	if written := c.after.argumentMap(now)[attribute]; written != nil && written.Kind() != value.Null {
-		return renewal{}
+		return c.releases(change, attribute, written)
 	}
 	computed := attribute == "id" || t != nil && t.Computed(attribute)
 	switch {
@@ -97,6 +98,19 @@ func (c *comparison) renewsAttribute(now *eval.Instance, attribute string) renew
 	default:
 		return renewal{now, computed}
 	}
+}
+
+// releases serves an argument whose changes are ignored: a replacement takes it from the
+// code after all.
+func (c *comparison) releases(change *Change, argument string, written *value.Value) renewal {
+	if change == nil || change.Action != Replace {
+		return renewal{}
+	}
+	relation := c.relatePlanned(orNull(c.before.argumentMap(change.Old)[argument]), written)
+	if relation == provider.Same {
+		return renewal{}
+	}
+	return renewal{change.New, relation != provider.Unsure && ignoredIn(change.New.Expansion.Block).covers(argument)}
 }
 
 // deferral says whether a data source is read only during apply. That is so if its

@@ -237,6 +237,11 @@ func TestReplaced(t *testing.T) {
 			"a list is read from another", code(object("a", `input = ["«1¦2»"]`), object("b", "triggers_replace = terraform_data.a.input")),
 			"±t.b\nnote forced-replacement",
 		},
+		{
+			"a replacement ends the ignoring",
+			code(object("a", "input = «1¦2»; triggers_replace = «1¦2»; lifecycle { ignore_changes = [input] }"), object("b", "triggers_replace = terraform_data.a.input")),
+			"±t.a ±t.b\nnote forced-replacement",
+		},
 		{"triggered", code(object("a", "input = «1¦2»"), trigger("terraform_data.a")), "±t.b\nnote forced-replacement"},
 		{"another attribute", code(object("a", "input = «1¦2»"), trigger("terraform_data.a.id")), ""},
 		{"a trigger that is created", code(added(object("a", "")), object("b", "«¦lifecycle { replace_triggered_by = [terraform_data.a] }»")), ""},
