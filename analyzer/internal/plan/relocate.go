@@ -2,9 +2,7 @@ package plan
 
 import (
 	"cmp"
-	"math"
 	"slices"
-	"strings"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 )
@@ -30,14 +28,6 @@ type relocation struct {
 	referrers map[*eval.Instance][]reference
 }
 
-// A candidate is a pairing that nothing rules out.
-type candidate struct {
-	old, now *eval.Instance
-	likeness
-	// voted is set if what referred to the object now refers to the instance.
-	voted, related bool
-}
-
 // The rounds. Each is tried only when those before it find nothing.
 const (
 	// byArguments takes pairs that something identifies, and whose arguments fit best.
@@ -48,7 +38,6 @@ const (
 	anonymously
 	// byName lets a similar name break a tie.
 	byName
-	rounds
 )
 
 // relocate gives an heir to each deleted object that lives on at another address.
@@ -171,7 +160,7 @@ func (r *relocation) advance() bool {
 			}
 		}
 	}
-	for round := range rounds {
+	for round := byArguments; round <= byName; round++ {
 		if r.choose(all, round) {
 			return true
 		}
@@ -208,7 +197,7 @@ func (r *relocation) isPlausible(d *differ, one *candidate) bool {
 		return false
 	case one.score < minNamedScore, one.score < minScore && !one.named && !one.linked:
 		return false
-	case one.old.Address.Block().Equal(one.now.Address.Block()) && !(one.related && one.old.Key == one.now.Key):
+	case one.old.Address.Block().Equal(one.now.Address.Block()) && (!one.related || one.old.Key != one.now.Key):
 		// Another key is another element, unless the arguments single the object out.
 		// Otherwise one user's generated password would go to the next.
 		return one.isTelling() && r.index.isUnique(d, one.old)
@@ -269,83 +258,6 @@ func (r *relocation) choose(all []*candidate, round int) bool {
 	return len(chosen) > 0
 }
 
-func (one *candidate) compare(other *candidate, round int) int {
-	order := cmp.Or(compareBools(one.named, other.named), compareBools(one.equal, other.equal))
-	if math.Abs(one.score-other.score) >= minLead {
-		order = cmp.Or(order, cmp.Compare(one.score, other.score))
-	}
-	if round >= byContext {
-		order = cmp.Or(order,
-			compareBools(one.voted, other.voted),
-			compareBools(one.related, other.related),
-			compareBools(one.keepsName(), other.keepsName()),
-			compareBools(one.keepsKeys(), other.keepsKeys()))
-	}
-	if round >= byName && order == 0 {
-		order = cmp.Compare(one.sharedWords(), other.sharedWords())
-	}
-	return order
-}
-
-func (one *candidate) keepsName() bool {
-	return one.old.Address.Last().Name == one.now.Address.Last().Name
-}
-
-// isNested reports whether the two addresses differ only by calls that one of them adds,
-// as when code is moved into a module as it is.
-func (one *candidate) isNested() bool {
-	short, long := one.old.Address, one.now.Address
-	if len(short) > len(long) {
-		short, long = long, short
-	}
-	if len(short) == len(long) || short.Last() != long.Last() {
-		return false
-	}
-	for _, step := range long {
-		if len(short) > 0 && short[0] == step {
-			short = short[1:]
-		}
-	}
-	return len(short) == 0
-}
-
-func (one *candidate) keepsKeys() bool { return keysOf(one.old) == keysOf(one.now) }
-
-func keysOf(i *eval.Instance) string {
-	var keys strings.Builder
-	for _, step := range i.Address {
-		keys.WriteString(step.Key.String())
-	}
-	return keys.String()
-}
-
-// sharedWords counts the words that the names and keys of both addresses hold.
-func (one *candidate) sharedWords() int {
-	words := func(i *eval.Instance) []string {
-		var all []string
-		for _, step := range i.Address {
-			all = append(all, strings.FieldsFunc(strings.ToLower(step.Name+step.Key.String()), func(r rune) bool {
-				return strings.ContainsRune(`_-./:[]" `, r)
-			})...)
-		}
-		slices.Sort(all)
-		return slices.Compact(all)
-	}
-	theirs := words(one.now)
-	return len(slices.DeleteFunc(words(one.old), func(word string) bool { return !slices.Contains(theirs, word) }))
-}
-
-func compareBools(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return 1
-	default:
-		return -1
-	}
-}
-
 // settle drops the pairs that rest on others that were never made, and records the rest.
 func (r *relocation) settle(vacated []*Change) {
 	for dropped := true; dropped && !r.spent(); {
@@ -358,7 +270,8 @@ func (r *relocation) settle(vacated []*Change) {
 				continue
 			}
 			like := d.liken(old, now)
-			if (like.conflict || r.joinsNewcomer(old, now)) && !(now == r.partner(old) && r.followsElement(old)) {
+			byElement := now == r.partner(old) && r.followsElement(old)
+			if !byElement && (like.conflict || r.joinsNewcomer(old, now)) {
 				delete(r.heirs, old)
 				dropped = true
 				continue

@@ -25,7 +25,7 @@ func (r *report) reportDestroyed(changes []*plan.Change) {
 		first, all := group[0], slices.Concat(group, r.following(group))
 		f := r.finding(resourceDestroyed, places[n], first.Vacancy.Block)
 		f.Address, f.Severity = cmp.Or(f.Address, first.Vacancy.Lost.Expansion.Name()), severityOf(all...)
-		f.Message = lossPhrase(first) + " destroys " + andMore(objectName(first), len(group))
+		f.Message = lossPhrase(group) + " destroys " + andMore(objectName(first), len(group))
 		if len(group) > 1 {
 			f.Details = listed(group[1:], func(change *plan.Change) string { return "and " + objectName(change) })
 		}
@@ -56,10 +56,16 @@ func (r *report) locateLoss(change *plan.Change) site {
 	}
 }
 
-func lossPhrase(change *plan.Change) string {
+func lossPhrase(group []*plan.Change) string {
+	change := group[0]
+	several := slices.ContainsFunc(group, func(other *plan.Change) bool {
+		return other.Vacancy.Lost.Expansion.Block != change.Vacancy.Lost.Expansion.Block
+	})
 	switch v := change.Vacancy; {
 	case v.Move != nil && !change.Addr.Equal(change.Old.Address):
 		return fmt.Sprintf("the move of %s to an address that is not declared", change.Old.Address)
+	case v.Block == nil && several:
+		return "removing several blocks"
 	case v.Block == nil && v.Lost != change.Old:
 		return "removing " + v.Lost.Expansion.Name()
 	case v.Block == nil:
