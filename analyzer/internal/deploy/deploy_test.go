@@ -184,6 +184,18 @@ func TestList(t *testing.T) {
 	}
 }
 
+func TestVarFilesBesideLinkedVariables(t *testing.T) {
+	dir := tempDir(t)
+	write(t, dir, files{"inputs.tf": `variable "a" {}`, "app/main.tf": `resource "t" "x" {}`, "tfvars/prod.tfvars": "a = 1"}, "$2")
+	if err := os.Symlink("../inputs.tf", filepath.Join(dir, "app", "inputs.tf")); err != nil {
+		t.Skip(err)
+	}
+	all := snapshot(t, vfs.Disk{}, dir, "").Of(vfs.Name(filepath.Join(dir, "app")))
+	if len(all) != 1 || describe(all[0]) != "app:../tfvars/prod.tfvars" {
+		t.Errorf("got %v", all)
+	}
+}
+
 func TestPrecedenceOfDeclaredInputs(t *testing.T) {
 	dir := tempDir(t)
 	code := "output \"o\" { value = \"${var.a} ${var.b} ${var.c} ${var.d} ${var.e} ${terraform.workspace}\" }\n"

@@ -97,13 +97,17 @@ func (s *Snapshot) readVarFile(name string) (*syntax.File, error) {
 func (s *Snapshot) owners(file *syntax.File) []string {
 	graph := s.Graph()
 	home := graph.ModuleAbove(file.Name)
+	shared := ""
+	if home != "" && s.onlyLends(home) {
+		home, shared = "", home
+	}
 	if home != "" && len(file.Attrs) == 0 {
 		return []string{home}
 	}
 	declared := map[string][]string{}
 	for _, name := range variablesOf(file) {
 		for _, dir := range graph.Declarers(name) {
-			if dir == home || !graph.IsCalled(dir) {
+			if dir == home || (dir != shared && !graph.IsCalled(dir)) {
 				declared[dir] = append(declared[dir], name)
 			}
 		}
@@ -119,6 +123,20 @@ func (s *Snapshot) owners(file *syntax.File) []string {
 		}
 	}
 	return nil
+}
+
+// onlyLends reports whether a directory has no object of its own, and keeps files that
+// other modules link to, such as the variables of several roots.
+func (s *Snapshot) onlyLends(dir string) bool {
+	graph := s.Graph()
+	if graph.Mentions(dir, `resource "`) || graph.Mentions(dir, `module "`) || s.module(dir) == nil {
+		return false
+	}
+	files := map[string]bool{}
+	for _, f := range s.module(dir).Files {
+		files[f.Name] = true
+	}
+	return len(graph.Holders(files)) > 1
 }
 
 // fitting returns the roots that declare most of a file's variables, or all of them if the
