@@ -42,7 +42,7 @@ type Uncompared struct {
 // Notice words it for the user.
 func (u Uncompared) Notice() scope.Notice {
 	message := "not compared with the base: " + u.Cause.Error()
-	if u.Deployment != "" {
+	if u.Deployment != "" && u.Deployment != "." {
 		message = "deployment " + u.Deployment + " was " + message
 	}
 	return scope.Notice{File: u.File, Message: message}

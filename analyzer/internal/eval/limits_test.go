@@ -83,12 +83,13 @@ func TestLimitsGiveUnknownAndNotice(t *testing.T) {
 
 func TestLargeButLinear(t *testing.T) {
 	for expr, want := range map[string]string{
-		"length(toset(" + items(`"s%d"`, 20_000) + "))":      "20000",
-		"length(distinct(" + items(`"s%d"`, 10_000) + "))":   "10000",
-		"length(true ? " + items(`"s%d"`, 20_000) + " : [])": "20000",
-		"length(tolist(" + items("{a = %d}", 5000) + "))":    "5000",
-		chain(40, `"a"`, `@ == @ ? "a" : "b"`):               `"a"`,
-		chain(1000, `"a"`, "@"):                              `"a"`,
+		"length(toset(" + items(`"s%d"`, 20_000) + "))":                                 "20000",
+		"length(distinct(" + items(`"s%d"`, 10_000) + "))":                              "10000",
+		"length(true ? " + items(`"s%d"`, 20_000) + " : [])":                            "20000",
+		"length(tolist(" + items("{a = %d}", 5000) + "))":                               "5000",
+		chain(40, `"a"`, `@ == @ ? "a" : "b"`):                                          `"a"`,
+		"length([for a in range(600) : [for b in range(600) : b if a % 30 == b % 30]])": "600",
+		chain(1000, `"a"`, "@"):                                                         `"a"`,
 	} {
 		top := frames(t, files{"main.tf": "locals {\nv = " + expr + "\n}\n"})[0]
 		if got := show(eval.New().Value(top, parse(t, "local.v"))); got != want {

@@ -13,6 +13,9 @@ import (
 // unreadable is an unknown even for a file that does not exist, since a pipeline
 // may write it before Terraform runs.
 func unreadable(name *value.Value, err error) *value.Value {
+	if errors.Is(err, vfs.ErrTooLarge) {
+		return value.Exceeded("the size limit of %d MiB for the file %s", vfs.MaxFileSize>>20, name)
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		err = fs.ErrNotExist // each file system words it differently
 	}

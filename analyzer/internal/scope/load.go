@@ -161,6 +161,7 @@ func (m *Module) parse(base string, mayBeLink bool, parse func(string, []byte) *
 			Range:   hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.InitialPos},
 			Message: "the file is " + vfs.ErrTooLarge.Error(),
 			Hint:    "split it into smaller files",
+			Limit:   true,
 		}}
 	case err != nil && IsConfig(base):
 		m.Partial = true

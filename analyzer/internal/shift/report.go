@@ -2,6 +2,7 @@ package shift
 
 import (
 	"fmt"
+	"io/fs"
 	"path"
 	"slices"
 
@@ -112,6 +113,9 @@ func argumentsOf(forces []plan.Force) []string {
 }
 
 func (r *report) uncompared(cause error) {
+	if failed, ok := cause.(*fs.PathError); ok { //nolint:errorlint // a wrapped one has its own words
+		cause = fmt.Errorf("%s: %w", vfs.Rel(r.WorkDir, failed.Path), failed.Err)
+	}
 	if d := r.deployment(); !r.isWitness() && len(r.out.Uncompared) == 0 {
 		r.out.Uncompared = append(r.out.Uncompared, engine.Uncompared{File: d.Dir, Deployment: d.Name, Cause: cause})
 	}

@@ -18,13 +18,24 @@ import (
 
 const readThePlan = "read a real plan before you merge"
 
+// reportCallsPastLimit gives up on a deployment that was not loaded whole: the change may lie in the rest.
+func (r *report) reportCallsPastLimit(frames []*scope.Frame) {
+	for _, f := range frames {
+		for _, call := range f.Module.Blocks {
+			if _, err := f.Child(call); errors.Is(err, scope.ErrLimit) {
+				r.uncompared(fmt.Errorf("%s%s is not followed: %w", f.Prefix(), call.Address(), err))
+				return
+			}
+		}
+	}
+}
+
 func (r *report) reportDoubts(doubts []*plan.Doubt) {
 	doubts = slices.DeleteFunc(slices.Clone(doubts), func(doubt *plan.Doubt) bool {
 		switch {
 		case doubt.Cause.Reason == value.Limit:
 			r.uncompared(fmt.Errorf("%s depends on %s", doubt.Old.Name(), doubt.Cause))
-		case errors.Is(doubt.Err, scope.ErrLimit):
-			r.uncompared(fmt.Errorf("%s is not followed: %w", doubt.Old.Name(), doubt.Err))
+		case errors.Is(doubt.Err, scope.ErrLimit): // said by reportCallsPastLimit
 		default:
 			return false
 		}

@@ -16,7 +16,7 @@ const (
 	maxItemBlocks = 10_000
 	// maxJoinCost bounds the bytes that the library copies to join the lines of a
 	// heredoc, which it does one at a time. The quick reader needs no such limit.
-	maxJoinCost = 10_000_000_000
+	maxJoinCost = 20_000_000_000
 	// Converting a number takes time quadratic in its length and in its exponent.
 	maxNumberLength = 1000
 	maxExponent     = 1000
@@ -55,7 +55,7 @@ func tooManyBlocks() fault {
 
 func textTooLong() fault {
 	return fault{
-		message: "heredocs and strings are past the limit on literal text, about 15000 lines in a block with template directives or rare syntax",
+		message: "heredocs and strings are past the limit on literal text, about 20000 lines in a block with template directives or rare syntax",
 		hint:    "move the text to a file and read it with file()",
 		limit:   true,
 	}

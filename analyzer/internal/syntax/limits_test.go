@@ -20,8 +20,8 @@ func TestLimits(t *testing.T) {
 			`"${aws:userid}${` + nest("(", "1", ")", deep) + `}"`,
 		},
 		"limit on literal text": {
-			"<<E\n%{if a}" + strings.Repeat(line, 16_000) + "%{endif}\nE", `"%{if a}` + strings.Repeat("$a", 100_000) + `%{endif}"`,
-			"<<E\n%{if a}" + strings.Repeat("${a}\n\n", 40_000) + "%{endif}\nE",
+			"<<E\n%{if a}" + strings.Repeat(line, 23_000) + "%{endif}\nE", `"%{if a}` + strings.Repeat("$a", 150_000) + `%{endif}"`,
+			"<<E\n%{if a}" + strings.Repeat("${a}\n\n", 60_000) + "%{endif}\nE",
 		},
 		"limit of 500000 tokens": {"[" + strings.Repeat("1,", maxItemTokens/2) + "]"},
 		"length limit":           {strings.Repeat("9", maxNumberLength+1)},

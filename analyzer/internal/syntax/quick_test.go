@@ -22,9 +22,9 @@ var ordinary = []string{
 	"a = [b.*.c.0, d[*].e[0][f].g, h.*, i[\"j\"], k()[l], m(n, o...), (p).q,\n r(\n s, // c\n ),\n]\n",
 	"a = {\n b = c, \"d\" : e\n (f) = {}\n g = []\n}\n",
 	"a = [for b in c : d if e]\nf = {\n for g, h in i :\n j => k... if l\n}\n",
-	"a = \"${b}\"\nc = \"é\\n\\\"${d}$e 5% $${f} %%{g}${ \"${h}\" }\"\n",
+	"a = \"${b}\"\nc = \"é\\n\\\"${d}$e 5% $$ %%a $${f} %%{g}${ \"${h}\" }\"\n",
 	"a = <<E\n b ${c} \"\\\n\nE\nd = <<-E\n    e\n\n  ${f}\n\t\t\tg\n  E\nh = <<E\nE\n",
-	"a = <<E\r\n b ${c} $d\r\n\r\nE\r\nd = <<-E\r\n    e\r\n\r\n  ${f}\r\n \r\n  E\r\n",
+	"a = <<E\r\n b ${c} $d $$ \r\n\r\nE\r\nd = <<-E\r\n    e\r\n\r\n  ${f}\r\n \r\n  E\r\n",
 }
 
 func TestQuickReaderReadsOrdinarySyntax(t *testing.T) {

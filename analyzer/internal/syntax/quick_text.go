@@ -59,7 +59,7 @@ func (r *quickReader) plainText() string {
 	return r.src[start:r.i]
 }
 
-// piece reads plain text, an interpolation, or a $ or % that is only text.
+// piece reads plain text, an interpolation, or a $, $$, % or %% that is only text.
 func (r *quickReader) piece(t *templateBuilder) {
 	start := r.i
 	switch text := r.plainText(); {
@@ -75,6 +75,9 @@ func (r *quickReader) piece(t *templateBuilder) {
 		t.addText(r.src[start+1:start+len("$${")], r.since(start))
 	case (r.at("$") || r.at("%")) && r.i+1 < len(r.src) && !strings.ContainsRune("${%", rune(r.src[r.i+1])):
 		r.i++
+		t.addText(r.src[start:r.i], r.since(start))
+	case (r.at("$$") || r.at("%%")) && r.i+2 < len(r.src) && !strings.ContainsRune("${%", rune(r.src[r.i+2])):
+		r.i += len("$$")
 		t.addText(r.src[start:r.i], r.since(start))
 	default:
 		r.giveUp()
