@@ -22,7 +22,7 @@ import (
 // Evidence says what one deployment holds: a git revision, or a state.
 type evidence interface {
 	// place returns the new address of each deployed instance of the job's members.
-	place(j *job, w *world) ([]placement, error)
+	place(d *draft, w *world) ([]placement, error)
 	// blocks returns the addresses, without keys, of the resources and calls that are deployed.
 	blocks(j *job) []addrs.Address
 	// explain rewords an error whose advice does not fit this kind of evidence.

@@ -84,18 +84,18 @@ func (h *history) failure() error {
 
 func (*history) explain(err error) error { return err }
 
-func (h *history) place(j *job, w *world) ([]placement, error) {
-	if err := h.checkCollections(j, w); err != nil {
+func (h *history) place(d *draft, w *world) ([]placement, error) {
+	if err := h.checkCollections(d.job, w); err != nil {
 		return nil, err
 	}
-	formers, err := h.formers(j, h.deployed, w)
+	formers, err := h.formers(d.job, h.deployed, w)
 	if obstacle.Is(err, obstacle.NotInRevision) {
 		return nil, err
 	}
 	if err != nil {
 		return nil, fmt.Errorf("at %s, %w", h.ref, err)
 	}
-	if err := h.checkRivals(j, w, formers); err != nil {
+	if err := h.checkRivals(d.job, w, formers); err != nil {
 		return nil, err
 	}
 
@@ -104,7 +104,7 @@ func (h *history) place(j *job, w *world) ([]placement, error) {
 	for _, f := range formers {
 		p := placement{deployed: f.Address, from: f.from, facts: plan.FactsOf(f.Instance)}
 		if f.element != nil {
-			if key, ok := j.keying.KeyOf(f.element); ok {
+			if key, ok := d.keying.KeyOf(f.element); ok {
 				p.to = f.from.WithKey(key)
 				placed = append(placed, p)
 				continue
@@ -113,8 +113,8 @@ func (h *history) place(j *job, w *world) ([]placement, error) {
 		unread[f.member] = append(unread[f.member], p)
 	}
 	// Where the block or its elements had another shape, its arguments must tell.
-	for _, rep := range j.group {
-		if placed, err = j.recognise(w, rep, unread[rep], placed, nil); err != nil {
+	for _, rep := range d.group {
+		if placed, err = d.recognise(w, rep, unread[rep], placed, nil); err != nil {
 			return nil, fmt.Errorf("at %s, %w", h.ref, err)
 		}
 	}

@@ -33,11 +33,11 @@ func (r *run) localState(d *deploy.Deployment) *recorded {
 }
 
 // heedLocalStates lets each local state that contradicts the revision win over it.
-func (j *job) heedLocalStates() error {
+func (d *draft) heedLocalStates() error {
 	var locals []*recorded
 	claimants := map[*recorded][]*world{}
-	for _, w := range j.worlds {
-		if local := j.localState(w.Deployment); local != nil {
+	for _, w := range d.worlds {
+		if local := d.localState(w.Deployment); local != nil {
 			if claimants[local] == nil {
 				locals = append(locals, local)
 			}
@@ -45,7 +45,7 @@ func (j *job) heedLocalStates() error {
 		}
 	}
 	for _, local := range locals {
-		if err := j.heed(local, claimants[local]); err != nil {
+		if err := d.heed(local, claimants[local]); err != nil {
 			return err
 		}
 	}
@@ -53,19 +53,19 @@ func (j *job) heedLocalStates() error {
 }
 
 // heed compares a local state with the worlds that it may be the state of.
-func (j *job) heed(local *recorded, worlds []*world) error {
-	if slices.ContainsFunc(worlds, func(w *world) bool { return w.evidence != j.history }) {
+func (d *draft) heed(local *recorded, worlds []*world) error {
+	if slices.ContainsFunc(worlds, func(w *world) bool { return w.evidence != d.history }) {
 		return nil // the user has given a state for that workspace
 	}
 	if local.err != nil {
 		return obstacle.New(obstacle.LocalStateUnread, local.file, local.err)
 	}
-	found, err := local.objects(j)
+	found, err := local.objects(d.job)
 	if err != nil {
 		return err
 	}
 	var objects []placement
-	for _, rep := range j.group {
+	for _, rep := range d.group {
 		objects = append(objects, found[rep]...)
 	}
 	if slices.ContainsFunc(worlds, func(w *world) bool { return bearsOut(objects, w.placements) }) {
@@ -73,12 +73,12 @@ func (j *job) heed(local *recorded, worlds []*world) error {
 	}
 	likely := slices.DeleteFunc(slices.Clone(worlds), func(w *world) bool { return w.possible })
 	if len(likely) != 1 {
-		return obstacle.New(obstacle.LocalStateOfNone, local.file, j.Base)
+		return obstacle.New(obstacle.LocalStateOfNone, local.file, d.Base)
 	}
 	w := likely[0]
 	w.evidence = local
-	if err := j.placeIn(w); err != nil {
-		return obstacle.New(obstacle.LocalStateDiffers, local.file, j.Base, err)
+	if err := d.placeIn(w); err != nil {
+		return obstacle.New(obstacle.LocalStateDiffers, local.file, d.Base, err)
 	}
 	return nil
 }

@@ -26,7 +26,6 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
 	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
-	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
@@ -107,13 +106,13 @@ const (
 	// MaxGroups bounds the groups that are tried.
 	MaxGroups = 500
 	// MaxWork bounds the work, counted in evaluation steps.
-	MaxWork = 10_000_000
+	MaxWork = 30_000_000
 )
 
 // What the work besides evaluation is worth in steps.
 const (
-	stepsPerByte   = 2
-	stepsPerBlock  = 100
+	bytesPerStep   = 2
+	stepsPerBlock  = 10
 	stepsPerObject = 20
 )
 
@@ -212,21 +211,21 @@ func (r *run) tool(root string) deploy.Tool {
 // attempt migrates or declines one group, and returns the blocks that should come
 // next because they share its collection.
 func (r *run) attempt(j *job, seen map[string]bool, tried int) (sharers []target) {
+	var m *migration
 	err := errSpent
 	if tried <= MaxGroups && r.work <= MaxWork {
-		err = j.migrate()
+		m, err = migrateGroup(j)
 		r.work += stepsPerBlock * len(j.module.Blocks)
 	}
-	outcome := j.outcome
+	var outcome Outcome
+	if err == nil {
+		outcome = m.outcome
+	}
 	for _, b := range j.blocks() {
 		seen[j.id(b)] = true
 		outcome.Addresses = append(outcome.Addresses, j.addresses(b)...)
 	}
 	r.work += j.evaluated()
-	for _, peer := range j.peers[1:] {
-		outcome.Deployed, outcome.Moves = outcome.Deployed+peer.outcome.Deployed, outcome.Moves+peer.outcome.Moves
-		outcome.Creates, outcome.Destroys = append(outcome.Creates, peer.outcome.Creates...), append(outcome.Destroys, peer.outcome.Destroys...)
-	}
 
 	switch {
 	case obstacle.Is(err, obstacle.Keyed) && !j.target.named:
@@ -238,13 +237,10 @@ func (r *run) attempt(j *job, seen map[string]bool, tried int) (sharers []target
 		r.decline(outcome.Addresses, err)
 		j.adviseDeclaring(err)
 	default:
-		r.result.Outcomes, r.current = append(r.result.Outcomes, outcome), j.after
-		j.addNotes()
+		r.result.Outcomes, r.current = append(r.result.Outcomes, outcome), m.after
+		j.addNotes(m)
 		j.noteKeysApart()
-		for _, t := range j.sharers {
-			r.queued[j.id(moves.Block(j.module, t.address.Last()))] = true
-		}
-		return j.sharers
+		return j.sharers()
 	}
 	return nil
 }

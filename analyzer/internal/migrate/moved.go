@@ -11,6 +11,7 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
+	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
 	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
@@ -23,7 +24,7 @@ import (
 // A ManualError is the reason for declining a group whose rewrite is sound, but whose
 // objects moved blocks cannot move.
 type ManualError struct {
-	Reason string
+	Reason error
 	// Commands move the objects in each deployment's state. They are lines for a
 	// POSIX shell, with a comment that names the deployment.
 	Commands []string
@@ -31,26 +32,27 @@ type ManualError struct {
 	Changes []edit.Change
 }
 
-func (m *ManualError) Error() string { return m.Reason }
+func (m *ManualError) Error() string { return m.Reason.Error() }
+func (m *ManualError) Unwrap() error { return m.Reason }
 
 // place finds where each deployed instance goes, in every world.
-func (j *job) place() error {
-	for _, w := range j.worlds {
-		if j.spent() {
+func (d *draft) place() error {
+	for _, w := range d.worlds {
+		if d.spent() {
 			return errSpent
 		}
-		if err := j.placeIn(w); err != nil {
-			return j.blame(w, err)
+		if err := d.placeIn(w); err != nil {
+			return d.blame(w, err)
 		}
 	}
-	return cmp.Or(j.heedLocalStates(), j.checkHeard())
+	return cmp.Or(d.heedLocalStates(), d.checkHeard())
 }
 
-func (j *job) placeIn(w *world) (err error) {
-	if w.placements, err = w.evidence.place(j, w); err != nil {
+func (d *draft) placeIn(w *world) (err error) {
+	if w.placements, err = w.evidence.place(d, w); err != nil {
 		return err
 	}
-	if err := cmp.Or(j.checkRenamed(w), j.placeSwitchedOff(w)); err != nil {
+	if err := cmp.Or(d.checkRenamed(w), d.placeSwitchedOff(w)); err != nil {
 		return err
 	}
 	taken := map[string]addrs.Address{}
@@ -102,21 +104,28 @@ func (p placement) implied() bool {
 	return p.deployed.Last().Key.IsNone() && p.from.Equal(p.deployed.WithKey(addrs.IntKey(0)))
 }
 
-// addMoves writes the moved blocks, below the member or the call that holds it.
-func (j *job) addMoves() error {
-	placements, disagreement := j.agreed()
+// A moveSet is the moved blocks of one root.
+type moveSet struct {
+	// edits write each below the member or the call that holds it.
+	edits []analyzer.Edit
+	// deployed counts the instances, and blocks the moved blocks.
+	deployed, blocks int
+	// disagreement is why the root's deployments cannot share moves, if they cannot.
+	disagreement string
+}
+
+func (d *draft) moves() (moveSet, error) {
+	placements, disagreement := d.agreed()
 	if disagreement != "" {
-		j.manual = "deployments that disagree cannot share moved blocks: " + disagreement
-		return nil
+		return moveSet{disagreement: disagreement}, nil
 	}
-	j.outcome.Deployed = len(placements)
 	slices.SortStableFunc(placements, func(a, b placement) int { return comparePositions(a.from, b.from) })
 	texts, written := map[*analyzer.Block][]string{}, map[string]bool{}
 	for _, p := range placements {
-		anchor := moves.Block(j.after.root(), p.to[0])
+		anchor := moves.Block(d.after.root(), p.to[0])
 		steps := [][2]addrs.Address{{p.from, p.to}}
 		// The implied move stops as soon as a moved block names the resource.
-		if _, explicit := j.before.moves.Into(p.from); p.implied() && !explicit {
+		if _, explicit := d.before.moves.Into(p.from); p.implied() && !explicit {
 			steps = slices.Insert(steps, 0, [2]addrs.Address{p.deployed, p.from})
 		}
 		for _, step := range steps {
@@ -124,21 +133,18 @@ func (j *job) addMoves() error {
 				texts[anchor], written[text] = append(texts[anchor], text), true
 			}
 		}
-		if other, taken := j.before.moves.Into(p.to); taken && !p.from.Equal(p.to) {
-			return obstacle.New(obstacle.MoveTargetTaken, j.rel(other.Block.Range.Filename), p.to)
+		if other, taken := d.before.moves.Into(p.to); taken && !p.from.Equal(p.to) {
+			return moveSet{}, obstacle.New(obstacle.MoveTargetTaken, d.rel(other.Block.Range.Filename), p.to)
 		}
 	}
-	if j.outcome.Moves = len(written); len(written) == 0 {
-		return nil
-	}
 	var edits []analyzer.Edit
-	for _, b := range j.after.root().Blocks {
+	for _, b := range d.after.root().Blocks {
 		if len(texts[b]) > 0 {
-			file := j.after.root().File(b.Range.Filename)
+			file := d.after.root().File(b.Range.Filename)
 			edits = append(edits, edit.Below(file, withItsMoves(file, b), strings.Join(texts[b], "\n")))
 		}
 	}
-	return j.edit(edits)
+	return moveSet{edits: edits, deployed: len(placements), blocks: len(written)}, nil
 }
 
 // comparePositions orders "2" before "10", as the list has them.
@@ -170,19 +176,26 @@ func withItsMoves(file *syntax.File, b *analyzer.Block) hcl.Range {
 
 // checkMovesSupported ends a job that has passed every check. It declines one whose
 // objects must be moved in the states, with the commands for that.
-func (j *job) checkMovesSupported() error {
-	var commands []string
-	for _, peer := range j.peers {
-		if required := peer.requiredVersion(); peer.outcome.Moves > 0 && !provider.Overlap(required, ">= 1.1.0") {
-			peer.manual = fmt.Sprintf("moved blocks need Terraform 1.1, and required_version is %q", required)
+func checkMovesSupported(j *job, sets []moveSet, unmoved *tree) error {
+	manual := &ManualError{}
+	for i, peer := range j.peers {
+		switch required := peer.requiredVersion(); {
+		case manual.Reason != nil:
+		case sets[i].disagreement != "":
+			manual.Reason = obstacle.New(obstacle.Disagreement, sets[i].disagreement)
+		case sets[i].blocks > 0 && !provider.Overlap(required, ">= 1.1.0"):
+			manual.Reason = obstacle.New(obstacle.BeforeMoved, required)
 		}
-		j.manual, commands = cmp.Or(j.manual, peer.manual), append(commands, peer.commands()...)
 	}
-	if j.manual == "" {
+	if manual.Reason == nil {
 		return nil
 	}
-	j.work += 2 * stepsPerByte * len(j.module.File(j.block.Range.Filename).Src)
-	return &ManualError{Reason: j.manual, Commands: commands, Changes: j.changes(j.before, j.unmoved)}
+	for _, peer := range j.peers {
+		manual.Commands = append(manual.Commands, peer.commands()...)
+	}
+	j.work += 4 * len(j.module.File(j.block.Range.Filename).Src) // for the formatter
+	manual.Changes = j.changes(j.before, unmoved)
+	return manual
 }
 
 // commands returns the state mv commands of each world, but for a possible one that has
@@ -194,7 +207,7 @@ func (j *job) commands() []string {
 		var own []string
 		for _, p := range w.placements {
 			if !p.deployed.Equal(p.to) && !p.off {
-				own = append(own, w.Program()+" state mv "+shell.Quote(p.deployed.String())+" "+shell.Quote(p.to.String()))
+				own = append(own, j.command(w, "state mv "+shell.Quote(p.deployed.String())+" "+shell.Quote(p.to.String())))
 			}
 		}
 		text := strings.Join(own, "\n")
@@ -205,4 +218,16 @@ func (j *job) commands() []string {
 		all, printed[text] = append(append(all, header), own...), true
 	}
 	return all
+}
+
+// command returns a line that runs a world's tool in its directory and workspace.
+func (j *job) command(w *world, arguments string) string {
+	line := w.Program() + " " + arguments
+	if w.Workspace != "" && w.Workspace != deploy.OtherWorkspace {
+		line = "TF_WORKSPACE=" + shell.Quote(w.Workspace) + " " + line
+	}
+	if w.Dir != j.Dir {
+		line = "(cd " + shell.Quote(j.rel(w.Dir)) + " && " + line + ")"
+	}
+	return line
 }

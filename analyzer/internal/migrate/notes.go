@@ -1,47 +1,29 @@
 package migrate
 
 import (
-	"bytes"
 	"errors"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
 	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
+	"github.com/tfsteady/tfsteady/analyzer/internal/rekey"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
-	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
-
-// testsNaming returns the module's test files that hold a text.
-func testsNaming(m *scope.Module, text string) []string {
-	var found []string
-	for _, dir := range []string{m.Dir, path.Join(m.Dir, "tests")} {
-		entries, _ := m.FS().ReadDir(dir) // most modules have no tests
-		for _, entry := range entries {
-			if name := path.Join(dir, entry.Name()); strings.HasSuffix(name, "test.hcl") {
-				if src, err := m.ReadFile(name); err == nil && bytes.Contains(src, []byte(text)) {
-					found = append(found, name)
-				}
-			}
-		}
-	}
-	return found
-}
 
 // adviseDeclaring tells how to be rid of a deployment that was only inferred, if one may be the reason.
 func (j *job) adviseDeclaring(reason error) {
 	_, blamed := errors.AsType[*DeploymentError](reason)
-	if (blamed || j.manual != "") && slices.ContainsFunc(j.candidates, func(w world) bool { return w.Source == deploy.VarFiles }) {
+	_, manual := errors.AsType[*ManualError](reason)
+	if (blamed || manual) && slices.ContainsFunc(j.candidates, func(w world) bool { return w.Source == deploy.VarFiles }) {
 		j.note("every tfvars file is taken to be deployed; deployment blocks in .tfsteady.hcl say which are, and with which others")
 	}
 }
 
 // addNotes says what the user should know about a group that was migrated.
-func (j *job) addNotes() {
+func (j *job) addNotes(m *migration) {
 	for _, peer := range j.peers {
 		for _, w := range peer.worlds {
 			e := Evidence{Deployment: w.name(), Own: w.Dir == j.Dir && (w.Source == deploy.Root || w.Source == deploy.Flags) && w.Workspace == j.Workspace}
@@ -53,17 +35,17 @@ func (j *job) addNotes() {
 			}
 		}
 	}
-	if required := j.requiredVersion(); j.outcome.Moves > 0 && required != "" && provider.Overlap(required, "< 1.1.0") {
+	if required := j.requiredVersion(); m.outcome.Moves > 0 && required != "" && provider.Overlap(required, "< 1.1.0") {
 		j.note("moved blocks need Terraform 1.1, and required_version allows older ones: raise it")
 	}
 	if _, quoted := j.group[0].Argument.Expr.(*hclsyntax.TemplateWrapExpr); quoted && j.requiredVersion() == "" {
 		j.note("the module is written as for Terraform 0.11 and states no version: the new code needs 1.1")
 	}
-	if len(j.calls[0]) > 0 && !slices.Equal(j.module.Files, j.rewritten().Files) {
+	if len(j.calls[0]) > 0 && !slices.Equal(j.module.Files, m.after.framesOf(j.module.Dir)[0].Module.Files) {
 		j.note("a caller of %s outside this repository needs moved blocks of its own", j.rel(j.module.Dir))
 	}
 	for _, rep := range j.group {
-		for _, name := range testsNaming(j.module, rep.Block.Address()) {
+		for _, name := range rekey.TestsNaming(j.module, rep.Block.Address()) {
 			j.note("%s names %s and was not rewritten", j.rel(name), rep.Block.Address())
 		}
 	}

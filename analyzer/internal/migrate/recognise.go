@@ -21,15 +21,15 @@ import (
 // recognise finds, by their own arguments, the new keys of a member's deployed
 // instances, and appends them to placed. An instance of a module instance that is
 // gone is left out, since it is destroyed with that.
-func (j *job) recognise(w *world, rep *repeat.Repetition, deployed, placed []placement, supply eval.Supply) ([]placement, error) {
+func (d *draft) recognise(w *world, rep *repeat.Repetition, deployed, placed []placement, supply eval.Supply) ([]placement, error) {
 	if len(deployed) == 0 {
 		return placed, nil
 	}
-	t := j.after
+	t := d.after
 	if supply != nil && rep.Block.Type == "module" {
 		t = &tree{frames: scope.NewFrames(t.root(), nil, w.Locator())}
 	}
-	modules, err := j.evaluate(t, w, supply)
+	modules, err := d.evaluate(t, w, supply)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +48,7 @@ func (j *job) recognise(w *world, rep *repeat.Repetition, deployed, placed []pla
 		if len(own) == 0 {
 			continue
 		}
-		if err := j.recogniseIn(w, rep, rep.Expand(m), own, inherited); err != nil {
+		if err := d.recogniseIn(w, rep, rep.Expand(m), own, inherited); err != nil {
 			return nil, err
 		}
 		placed = append(placed, own...)
@@ -61,13 +61,13 @@ func (j *job) recognise(w *world, rep *repeat.Repetition, deployed, placed []pla
 }
 
 // recogniseIn fills in where the deployed instances of one expansion go.
-func (j *job) recogniseIn(w *world, rep *repeat.Repetition, x *eval.Expansion, deployed []placement, inherited map[string]addrs.Key) error {
+func (d *draft) recogniseIn(w *world, rep *repeat.Repetition, x *eval.Expansion, deployed []placement, inherited map[string]addrs.Key) error {
 	objects := make([]plan.Stored, len(deployed))
 	for i, p := range deployed {
 		objects[i] = plan.Stored{Key: p.from.Last().Key, Facts: p.facts, Inherited: inherited[positionName(p.from)]}
 	}
 	matcher := plan.Matcher{
-		Candidates: plan.NewCandidates(x), Parts: len(j.keying.Key), Join: rekey.Join, Trial: trial(j.keying, rep, x),
+		Candidates: plan.NewCandidates(x), Parts: len(d.keying.Key), Join: rekey.Join, Trial: trial(d.keying, rep, x),
 		MadeUp: len(w.standIns) > 0, Plausible: w.likeDefault,
 	}
 	keys, mismatch := matcher.Match(objects)

@@ -134,51 +134,51 @@ func (all *recorded) objects(j *job) (map[*repeat.Repetition][]placement, error)
 	return found, nil
 }
 
-func (all *recorded) place(j *job, w *world) ([]placement, error) {
+func (all *recorded) place(d *draft, w *world) ([]placement, error) {
 	if all.err != nil {
 		return nil, obstacle.New(obstacle.LocalStateUnread, all.file, all.err)
 	}
 	if !slices.ContainsFunc(all.instances, func(instance state.Instance) bool {
-		_, b := j.before.find(j.before.moves.Apply(instance.Address).Block()[:1])
+		_, b := d.before.find(d.before.moves.Apply(instance.Address).Block()[:1])
 		return b != nil
 	}) {
 		return nil, obstacle.New(obstacle.ForeignState)
 	}
-	found, err := all.objects(j)
+	found, err := all.objects(d.job)
 	if err != nil {
 		return nil, err
 	}
 	if len(found) == 0 && len(w.standIns) > 0 {
-		return nil, obstacle.New(obstacle.NoObjects, j.block.Address())
+		return nil, obstacle.New(obstacle.NoObjects, d.block.Address())
 	}
-	placed, err := all.recognise(j, w, found)
+	placed, err := all.recognise(d, w, found)
 	if err != nil && !w.defaults && len(w.standIns) == 0 {
 		// The keys are known. A default that makes an argument exactly as stored is borne out.
 		trusting := *w
 		trusting.defaults = true
-		if placed, again := all.recognise(j, &trusting, found); again == nil {
+		if placed, again := all.recognise(d, &trusting, found); again == nil {
 			return placed, nil
 		}
 	}
 	return placed, err
 }
 
-func (all *recorded) recognise(j *job, w *world, found map[*repeat.Repetition][]placement) (placed []placement, err error) {
+func (all *recorded) recognise(d *draft, w *world, found map[*repeat.Repetition][]placement) (placed []placement, err error) {
 	// By where the written moves lead, and then by where ours do.
 	objects := make(map[string]state.Instance, len(all.instances))
 	for _, instance := range all.instances {
-		objects[j.before.moves.Apply(instance.Address).String()] = instance
+		objects[d.before.moves.Apply(instance.Address).String()] = instance
 	}
-	data := all.data(j, j.after, w)
+	data := all.data(d.job, d.after, w)
 	supply := func(addr addrs.Address, attr string) *value.Value {
 		if instance, ok := objects[addr.String()]; ok {
 			return instance.Attrs().Get(attr)
 		}
 		return data(addr, attr)
 	}
-	for _, rep := range j.group {
+	for _, rep := range d.group {
 		earlier := len(placed)
-		if placed, err = j.recognise(w, rep, found[rep], placed, supply); err != nil {
+		if placed, err = d.recognise(w, rep, found[rep], placed, supply); err != nil {
 			return nil, fmt.Errorf("in the state, %w", err)
 		}
 		for _, p := range placed[earlier:] {
@@ -221,11 +221,11 @@ func mergeObjects(list []placement) []placement {
 }
 
 // asWritten returns where the instances would go if the work tree were deployed.
-func (j *job) asWritten(w *world) ([]placement, error) {
+func (d *draft) asWritten(w *world) ([]placement, error) {
 	var placed []placement
 	for _, m := range w.instances {
-		for _, rep := range j.group {
-			keys, err := j.keying.KeysIn(rep, m)
+		for _, rep := range d.group {
+			keys, err := d.keying.KeysIn(rep, m)
 			if err != nil {
 				return nil, err
 			}

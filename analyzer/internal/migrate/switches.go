@@ -54,20 +54,21 @@ func blockAddress(frame *scope.Frame, b *analyzer.Block) addrs.Address {
 
 // placeSwitchedOff marks the placements of the members that are off in a world. A state
 // says nothing of one that is or may be off, so that needs those of the revision.
-func (j *job) placeSwitchedOff(w *world) error {
-	if !j.switches.Any() {
+func (d *draft) placeSwitchedOff(w *world) error {
+	if !d.switches.Any() {
 		return nil
 	}
-	actual := j.actual(j.before, w)
+	actual := d.actual(d.before, w)
 	placed := byBlock(w.placements)
-	revised := sync.OnceValues(func() ([]placement, error) { return j.history.place(j, w) })
+	w.silent = nil
+	revised := sync.OnceValues(func() ([]placement, error) { return d.history.place(d, w) })
 	off := map[string]bool{}
 	for _, m := range w.instances {
-		for _, rep := range j.group {
+		for _, rep := range d.group {
 			block := m.Address.Child(addrs.StepOf(rep.Block, addrs.Key{})).String()
 			on, known := repeat.Exists(rep.Block, m, actual)
-			if err := j.checkSwitchedOn(rep, m, m.Counterpart(actual), on); err != nil {
-				return j.group.Blame(rep, err)
+			if err := d.checkSwitchedOn(rep, m, m.Counterpart(actual), on); err != nil {
+				return d.group.Blame(rep, err)
 			}
 			off[block] = known && !on
 			if _, fromState := w.evidence.(*recorded); on || !fromState || len(placed[block]) > 0 {
@@ -75,8 +76,8 @@ func (j *job) placeSwitchedOff(w *world) error {
 			}
 			// The state shows that it is off, whatever the inputs leave open.
 			off[block] = true
-			if j.history == nil || len(w.standIns) > 0 {
-				j.silent = append(j.silent, block)
+			if d.history == nil || len(w.standIns) > 0 {
+				w.silent = append(w.silent, block)
 				continue
 			}
 			others, err := revised()
@@ -95,24 +96,26 @@ func (j *job) placeSwitchedOff(w *world) error {
 // checkHeard declines a block that no state has an instance of, and that may be on elsewhere.
 func (j *job) checkHeard() error {
 	placed := map[string]bool{}
+	var silent []string
 	for _, w := range j.worlds {
+		silent = append(silent, w.silent...)
 		for block := range byBlock(w.placements) {
 			placed[block] = true
 		}
 	}
-	if i := slices.IndexFunc(j.silent, func(block string) bool { return !placed[block] }); i >= 0 {
-		return obstacle.New(obstacle.NoObjects, j.silent[i])
+	if i := slices.IndexFunc(silent, func(block string) bool { return !placed[block] }); i >= 0 {
+		return obstacle.New(obstacle.NoObjects, silent[i])
 	}
 	return nil
 }
 
 // checkSwitchedOn declines where turning the switches on leaves a member off, or gives
 // one that is on anyway other elements.
-func (j *job) checkSwitchedOn(rep *repeat.Repetition, switched, actual *eval.Module, on bool) error {
+func (d *draft) checkSwitchedOn(rep *repeat.Repetition, switched, actual *eval.Module, on bool) error {
 	if actual != nil && actual.Expand(rep.Block).Value.WhollySensitive() {
 		return obstacle.New(obstacle.SensitiveSwitch, rep.Argument.Name)
 	}
-	keys, err := j.keying.KeysIn(rep, switched)
+	keys, err := d.keying.KeysIn(rep, switched)
 	if err != nil {
 		return err
 	}
@@ -120,7 +123,7 @@ func (j *job) checkSwitchedOn(rep *repeat.Repetition, switched, actual *eval.Mod
 		return obstacle.New(obstacle.NeverOn)
 	}
 	if on {
-		if own, err := j.keying.KeysIn(rep, actual); err != nil || !maps.Equal(own, keys) {
+		if own, err := d.keying.KeysIn(rep, actual); err != nil || !maps.Equal(own, keys) {
 			return obstacle.New(obstacle.SwitchSelects, rep.Name())
 		}
 	}

@@ -83,7 +83,7 @@ func (t *tree) edited(edits []analyzer.Edit) (next *tree, work int, err error) {
 		if err := rekey.Editable(name); err != nil {
 			return nil, work, err
 		}
-		work += stepsPerByte * len(parsed[name].Src)
+		work += len(parsed[name].Src) / bytesPerStep
 		if parsed[name], err = rekey.Splice(parsed[name], byFile[name]); err != nil {
 			return nil, work, err
 		}

@@ -14,94 +14,109 @@ import (
 
 // verify is the safety net. It evaluates the rewritten tree from its text and
 // confirms, in every world, that each value is as it was and that each deployed
-// object stays with its element.
-func (j *job) verify() error {
-	if err := j.keying.CheckCycles(j.before.frames, j.after.frames); err != nil {
-		return err
+// object stays with its element. Without moved, the states are to be changed by hand.
+func (d *draft) verify(moved bool) (leftovers, error) {
+	var rest leftovers
+	if err := d.keying.CheckCycles(d.before.frames, d.after.frames); err != nil {
+		return rest, err
 	}
-	for _, w := range slices.Backward(j.worlds) {
-		if j.spent() {
-			return errSpent
+	for _, w := range slices.Backward(d.worlds) {
+		if d.spent() {
+			return rest, errSpent
 		}
-		if err := j.verifyIn(w); err != nil {
-			return j.blame(w, err)
+		var err error
+		if moved {
+			err = d.checkChains(w)
+		}
+		if err == nil {
+			rest, err = d.verifyIn(w)
+		}
+		if err != nil {
+			return rest, d.blame(w, err)
 		}
 	}
-	j.outcome.Key = j.keying.Describe()
+	return rest, nil
+}
+
+// leftovers are what a plan of a world still does, because the user edited the elements.
+type leftovers struct{ creates, destroys []string }
+
+// checkChains follows each deployed object through the moved blocks as written.
+func (d *draft) checkChains(w *world) error {
+	for _, p := range w.placements {
+		if !p.off && !d.after.moves.Apply(p.deployed).Equal(p.to) {
+			return obstacle.New(obstacle.MoveChains, p.deployed, p.to)
+		}
+	}
 	return nil
 }
 
 // verifyIn compares the trees with the switches on, and as the world has them if that
 // is known.
-func (j *job) verifyIn(w *world) error {
-	old, now := j.actual(j.before, w), j.actual(j.after, w)
-	on := j.switches.On(old)
-	before, errBefore := j.instancesBelow(j.charged(old.With(on)))
-	after, errAfter := j.instancesBelow(j.charged(now.With(on)))
+func (d *draft) verifyIn(w *world) (leftovers, error) {
+	old, now := d.actual(d.before, w), d.actual(d.after, w)
+	on := d.switches.On(old)
+	before, errBefore := d.instancesBelow(d.charged(old.With(on)))
+	after, errAfter := d.instancesBelow(d.charged(now.With(on)))
 	if err := cmp.Or(errBefore, errAfter); err != nil {
-		return err
+		return leftovers{}, err
 	}
-	if err := j.keying.Verify(before, after); err != nil {
-		return err
+	if err := d.keying.Verify(before, after); err != nil {
+		return leftovers{}, err
 	}
-	if before, err := j.instancesBelow(old); err == nil && j.switches.Any() && j.group.Known(before) {
-		after, err := j.instancesBelow(now)
-		if err = cmp.Or(err, j.keying.Verify(before, after)); err != nil {
-			return err
+	if before, err := d.instancesBelow(old); err == nil && d.switches.Any() && d.group.Known(before) {
+		after, err := d.instancesBelow(now)
+		if err = cmp.Or(err, d.keying.Verify(before, after)); err != nil {
+			return leftovers{}, err
 		}
 	}
-	return j.verifyObjects(w, after, now)
+	return d.verifyObjects(w, after, now)
 }
 
-// verifyObjects follows each deployed object through the moved blocks as written.
-func (j *job) verifyObjects(w *world, after []*eval.Module, actual *eval.Module) error {
-	for _, p := range w.placements {
-		if j.manual == "" && !p.off && !j.after.moves.Apply(p.deployed).Equal(p.to) {
-			return obstacle.New(obstacle.MoveChains, p.deployed, p.to)
-		}
-	}
-	j.outcome.Creates, j.outcome.Destroys = nil, nil
-	written, err := j.asWritten(w)
+// verifyObjects confirms that each deployed object goes to the instance that needs it.
+func (d *draft) verifyObjects(w *world, after []*eval.Module, actual *eval.Module) (leftovers, error) {
+	var rest leftovers
+	written, err := d.asWritten(w)
 	if err != nil {
-		return err
+		return leftovers{}, err
 	}
 	placements, stated := byBlock(w.placements), byBlock(written)
 	for _, m := range after {
-		for _, rep := range j.group {
+		for _, rep := range d.group {
 			x, block := rep.Expand(m), m.Address.Child(addrs.StepOf(rep.Block, addrs.Key{})).String()
-			if len(j.keying.Slotted) > 0 {
+			if len(d.keying.Slotted) > 0 {
 				if err := checkSlots(placements[block], stated[block]); err != nil {
-					return err
+					return leftovers{}, err
 				}
 			}
-			if err := j.checkVacated(x, placements[block]); err != nil {
-				return err
+			if err := d.checkVacated(x, placements[block]); err != nil {
+				return leftovers{}, err
 			}
 			if on, known := repeat.Exists(x.Block, m, actual); (len(w.standIns) > 0 && !w.likeDefault) || (known && !on) {
 				continue // the elements are made up, or have no objects here
 			}
 			r := plan.NewCandidates(x)
 			if len(w.standIns) == 0 {
-				if err := j.checkKept(r, x, placements[block]); err != nil {
-					return err
+				if err := rest.add(r, x, placements[block]); err != nil {
+					return leftovers{}, err
 				}
 			}
 			if rep.Reads {
 				if err := checkEdited(r, placements[block], stated[block]); err != nil {
-					return err
+					return leftovers{}, err
 				}
 			}
 		}
 	}
-	return nil
+	return rest, nil
 }
 
 // checkVacated declines a move that starts at an address which is still in use.
-func (j *job) checkVacated(x *eval.Expansion, placed []placement) error {
+func (d *draft) checkVacated(x *eval.Expansion, placed []placement) error {
 	used := map[addrs.Key]bool{}
 	for _, instance := range x.Instances {
 		used[instance.Key] = true
-		if !j.after.moves.Apply(instance.Address).Equal(instance.Address) {
+		if !d.after.moves.Apply(instance.Address).Equal(instance.Address) {
 			return obstacle.New(obstacle.MoveFromNewKey, instance.Address)
 		}
 	}
@@ -113,9 +128,9 @@ func (j *job) checkVacated(x *eval.Expansion, placed []placement) error {
 	return nil
 }
 
-// checkKept declines if a deployed object is exactly what one instance needs and is
-// given to another, or destroyed. It goes by arguments alone, never by keys.
-func (j *job) checkKept(r *plan.Candidates, x *eval.Expansion, placed []placement) error {
+// add takes in one expansion. It fails if a deployed object is exactly what one instance needs
+// and is given to another, or destroyed. It goes by arguments alone, never by keys.
+func (rest *leftovers) add(r *plan.Candidates, x *eval.Expansion, placed []placement) error {
 	fits := func(p placement) bool { return slices.Contains(r.Like(p.facts), p.to.Last().Key) }
 	filled, satisfied := map[addrs.Key]bool{}, map[addrs.Key]bool{}
 	for _, p := range placed {
@@ -123,10 +138,10 @@ func (j *job) checkKept(r *plan.Candidates, x *eval.Expansion, placed []placemen
 	}
 	for _, p := range placed {
 		if r.Facts[p.to.Last().Key] == nil {
-			j.outcome.Destroys = append(j.outcome.Destroys, p.to.String())
+			rest.destroys = append(rest.destroys, p.to.String())
 		}
 		// One that stays and only came to resemble another was edited.
-		if kept := r.Facts[p.to.Last().Key] != nil; satisfied[p.to.Last().Key] || kept && len(r.Like(p.facts)) > 1 {
+		if kept := r.Facts[p.to.Last().Key] != nil; satisfied[p.to.Last().Key] || (kept && len(r.Like(p.facts)) > 1) {
 			continue
 		}
 		for _, key := range r.Like(p.facts) {
@@ -138,7 +153,7 @@ func (j *job) checkKept(r *plan.Candidates, x *eval.Expansion, placed []placemen
 	}
 	for _, instance := range x.Instances {
 		if !filled[instance.Key] {
-			j.outcome.Creates = append(j.outcome.Creates, instance.Address.String())
+			rest.creates = append(rest.creates, instance.Address.String())
 		}
 	}
 	return nil

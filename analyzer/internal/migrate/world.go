@@ -34,6 +34,8 @@ type world struct {
 	instances []*eval.Module
 	// placements say where each deployed instance goes.
 	placements []placement
+	// silent holds the blocks that are off in its state, with nothing else to place them.
+	silent []string
 }
 
 // name returns what messages call the world.

@@ -22,30 +22,24 @@ import (
 // MaxFileSize is the size in bytes of the largest file that is rewritten.
 const MaxFileSize = 1 << 20
 
-// Apply rewrites the group below a top frame, and drops the local values that this leaves
-// unused. It returns the new frames, and the files that differ by name.
-func (k *Keying) Apply(top *scope.Frame, callers []CallerLoop) ([]*scope.Frame, map[string]*syntax.File, error) {
-	edits, err := Rewrite(k, callers)
+// Apply rewrites the group, and then drops the local values that this leaves unused. It
+// passes each round of edits to apply, which returns the group's module as it then is.
+// With callers, the keys change in the loops that those pass.
+func (k *Keying) Apply(callers []CallerLoop, apply func([]analyzer.Edit) (*scope.Module, error)) error {
+	edits, err := rewrite(k, callers)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
 	const maxRounds = 10
-	frames, files, module := scope.Edited(top, nil), map[string]*syntax.File{}, k.Reader().Module
+	module := k.Reader().Module
 	for round := 0; len(edits) > 0 && round < maxRounds; round++ {
-		changed, err := spliceAll(frames, edits)
-		if err != nil {
-			return nil, nil, err
+		next, err := apply(edits)
+		if err != nil || !dropsLocal(module, edits) {
+			return err
 		}
-		maps.Copy(files, changed)
-		frames = scope.Edited(frames[0], changed)
-		if !dropsLocal(module, edits) {
-			break
-		}
-		previous := module
-		module = frames[slices.IndexFunc(frames, func(f *scope.Frame) bool { return f.Module.Dir == previous.Dir })].Module
-		edits = DropUnused(repeat.Source{Module: previous}, repeat.Source{Module: module}, func(name string) bool { return len(TestsNaming(module, name)) > 0 })
+		module, edits = next, dropUnused(repeat.Source{Module: module}, repeat.Source{Module: next})
 	}
-	return frames, files, nil
+	return nil
 }
 
 // dropsLocal reports whether edits remove the last use of a local value.
@@ -105,10 +99,10 @@ func Splice(file *syntax.File, edits []analyzer.Edit) (*syntax.File, error) {
 	return result, nil
 }
 
-// DropUnused returns the edits that remove the local values which were in use
+// dropUnused returns the edits that remove the local values which were in use
 // before a rewrite and are not after it. One that has a comment stays, and so does
-// one that spared names.
-func DropUnused(before, after repeat.Source, spared func(name string) bool) []analyzer.Edit {
+// one that a test names.
+func dropUnused(before, after repeat.Source) []analyzer.Edit {
 	was, is := before.LocalUses(), after.LocalUses()
 	var edits []analyzer.Edit
 	for _, file := range after.Files {
@@ -121,7 +115,7 @@ func DropUnused(before, after repeat.Source, spared func(name string) bool) []an
 			}
 			var lines []analyzer.Edit
 			for _, a := range b.Attrs {
-				if len(was[a.Name]) == 0 || len(is[a.Name]) > 0 || spared("local."+a.Name) {
+				if len(was[a.Name]) == 0 || len(is[a.Name]) > 0 || len(TestsNaming(after.Module, "local."+a.Name)) > 0 {
 					continue
 				}
 				if at, ok := edit.OwnLines(file, a.SrcRange); ok {

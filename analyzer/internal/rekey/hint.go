@@ -181,7 +181,7 @@ func (s *suggestion) moves(frame *scope.Frame, b *analyzer.Block, branch func() 
 	}
 	if len(s.Slotted) > 0 && s.Slots == ComputedSlots {
 		s.Slots = FrozenSlots
-		if _, err := Rewrite(s.Keying, nil); err != nil || s.invented {
+		if _, err := rewrite(s.Keying, nil); err != nil || s.invented {
 			return "write the moved blocks from the addresses in the state"
 		}
 	}

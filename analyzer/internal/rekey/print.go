@@ -34,10 +34,10 @@ type Keying struct {
 	names []string
 	named map[value.ID]string
 	// Slots says what becomes of a position that does more than select the element.
-	// Slotted lists the arguments in which Rewrite found one.
+	// Slotted lists the arguments in which Apply found one.
 	Slots   SlotMode
 	Slotted []string
-	// declared names the tables of slots that Rewrite added.
+	// declared names the tables of slots that Apply added.
 	declared []string
 	// invented is set if the elements were made up, and so prove nothing about lengths.
 	invented bool

@@ -37,9 +37,9 @@ type rewriter struct {
 	inCallers bool
 }
 
-// Rewrite returns the edits for the members and for every reference to them. With
+// rewrite returns the edits for the members and for every reference to them. With
 // callers, the keys change in the loops that those pass.
-func Rewrite(k *Keying, callers []CallerLoop) ([]analyzer.Edit, error) {
+func rewrite(k *Keying, callers []CallerLoop) ([]analyzer.Edit, error) {
 	r := &rewriter{Keying: k, Source: k.Reader().Source, locals: map[*repeat.Repetition]string{}, inCallers: callers != nil}
 	r.tables, r.added = map[*repeat.Repetition]string{}, map[string]string{}
 	k.Slotted, k.declared = nil, nil

@@ -172,8 +172,14 @@ func (s *suggestion) knownWithoutDefaults() bool {
 
 // try makes the rewrite and checks it.
 func (s *suggestion) try(callers []CallerLoop, instancesOf func(*eval.Module) ([]*eval.Module, error)) error {
-	var err error
-	if s.after, s.files, err = s.Apply(s.before[0], callers); err != nil {
+	s.after, s.files = s.before, map[string]*syntax.File{}
+	err := s.Apply(callers, func(edits []analyzer.Edit) (*scope.Module, error) {
+		changed, err := spliceAll(s.after, edits)
+		maps.Copy(s.files, changed)
+		s.after = scope.Edited(s.after[0], changed)
+		return s.after[slices.IndexFunc(s.after, func(f *scope.Frame) bool { return f.Module.Dir == s.Reader().Dir })].Module, err
+	})
+	if err != nil {
 		return err
 	}
 	after, err := instancesOf(eval.NewRoot(s.after[0]))
