@@ -30,7 +30,7 @@ type Claim struct {
 	// Renamed holds the new address of each instance, by its old one.
 	Renamed map[string]addrs.Address
 	// Members are the old blocks whose count or for_each was meant to change, and
-	// Rekeyed the old expressions whose keys were.
+	// Rekeyed the old expressions or variables whose keys were.
 	Members []*analyzer.Block
 	Rekeyed []hcl.Range
 	// Inputs is set if the keys were meant to change in a variable.
@@ -77,6 +77,10 @@ func (c *comparison) rename(address string) string {
 func (c *comparison) modules(old, now *eval.Module) error {
 	compared := func(m *eval.Module) []*analyzer.Block {
 		return slices.DeleteFunc(slices.Clone(m.Frame.Module.Blocks), func(b *analyzer.Block) bool {
+			if b.Type == "variable" {
+				was := old.Frame.Module.Variables[b.Labels[0]]
+				return was != nil && slices.Contains(c.Rekeyed, was.Block.Range)
+			}
 			if b.Type != "locals" {
 				return b.Type == "moved" || b.Type == "removed"
 			}

@@ -23,7 +23,7 @@ func TestHintsAgreeWithMigrate(t *testing.T) {
 	}
 	compared := 0
 	for _, c := range migratetest.Load(t, dir) {
-		if code, _ := c.Outcome("base"); code != 0 || c.Get("only") != "" || strings.Contains(c.Get("args"), "--key") {
+		if code, _ := c.Outcome("base"); code != 0 || c.Get("only") != "" || c.Get("hint") == "differs" || strings.Contains(c.Get("args"), "--key") {
 			continue
 		}
 		t.Run(c.Name, func(t *testing.T) {

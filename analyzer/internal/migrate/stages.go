@@ -40,7 +40,7 @@ func migrateGroup(j *job) (*migration, error) {
 		}
 		frames = append(frames, peer.before.framesOf(j.module.Dir)...)
 	}
-	keying, err := chooseKey(j.peers, j.Key)
+	keying, err := chooseKey(j.peers, frames, j.Key)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +56,7 @@ func migrateGroup(j *job) (*migration, error) {
 }
 
 // chooseKey gives the jobs their group, and returns the key that suits all their worlds.
-func chooseKey(jobs []*job, fields []string) (*rekey.Keying, error) {
+func chooseKey(jobs []*job, frames []*scope.Frame, fields []string) (*rekey.Keying, error) {
 	var instances []*eval.Module
 	invented := false
 	for _, j := range jobs {
@@ -74,8 +74,12 @@ func chooseKey(jobs []*job, fields []string) (*rekey.Keying, error) {
 	if err := rekey.CheckPositional(group.Reader(), instances); err != nil {
 		return nil, err
 	}
-	keying, err := rekey.Choose(group, instances, fields, invented)
+	keying, err := rekey.Choose(group, instances, frames, fields, invented)
+	if err != nil {
+		return nil, err
+	}
 	for _, j := range jobs {
+		j.group = keying.Group
 		err = cmp.Or(err, j.checkMembers())
 	}
 	return keying, err

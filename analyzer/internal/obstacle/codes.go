@@ -82,8 +82,8 @@ const (
 const (
 	KeyEdited       Code = "%s was %s and is now %s, and a new key would destroy it: apply that edit first, or undo it until you have migrated"
 	SlotMoved       Code = "the element of %s now stands at %s, and its position feeds an argument: undo that edit until you have migrated"
-	Disagreement Code = "deployments that disagree cannot share moved blocks: %s"
-	BeforeMoved Code = "moved blocks need Terraform 1.1, and required_version is %q"
+	Disagreement    Code = "deployments that disagree cannot share moved blocks: %s"
+	BeforeMoved     Code = "moved blocks need Terraform 1.1, and required_version is %q"
 	Renamed         Code = "%s is deployed and gone from the code, and %s is new: if it is the same block, add a moved block from the one to the other first; if not, delete it in a change of its own"
 	NeverOn         Code = "its on/off condition cannot be taken to hold, so the moves for a deployment that has it on cannot be checked"
 	SwitchSelects   Code = "%s changes with an on/off condition of the group, so the moves would not serve a deployment that has it on"

@@ -1,7 +1,9 @@
 package rekey
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,19 +20,159 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
-// name gives each element of a list of references a name in place of a key, if each
-// has one of its own. The list then becomes a map where it is written.
-func (k *Keying) name(seen samples) bool {
+// A namedList is a list that is spelled out, and becomes a map with a name for each element.
+type namedList struct {
+	repeat.Source
+	tuple *hclsyntax.TupleConsExpr
+	names []string
+}
+
+// name gives each element a name in place of a key, if each has one of its own. The list
+// must be spelled out in the module, or by every call of it.
+func (k *Keying) name() bool {
+	lists := k.ownList()
+	if lists == nil {
+		lists = k.passedLists()
+	}
+	for _, list := range lists {
+		if list.names = namesOf(list.Source, list.tuple); len(list.names) != len(list.tuple.Exprs) {
+			return false
+		}
+	}
+	named := map[value.ID]string{}
+	var ids value.Identifier
+	for _, m := range k.instances {
+		list := cmp.Or(lists[nil], lists[m.Frame.Call])
+		elements, _ := k.Reader().Elements(m) // settle has checked them
+		if list == nil || len(elements) > len(list.names) {
+			return false
+		}
+		for i, e := range elements {
+			if other, taken := named[ids.ID(e.Value)]; e.Value.Secret() || (taken && other != list.names[i]) {
+				return false
+			}
+			named[ids.ID(e.Value)] = list.names[i]
+		}
+	}
+	k.Key, k.lists, k.named = Key{nil}, lists, named
+	return true
+}
+
+// ownList returns the module's own list of references, if nothing but the members sees it.
+func (k *Keying) ownList() map[*analyzer.Block]*namedList {
 	reader := k.Reader()
 	tuple := reader.References()
-	if tuple == nil || !k.onlyUser(tuple) {
-		return false
+	name, defined := reader.Local(reader.Collection)
+	switch {
+	case tuple == nil:
+		return nil
+	case analyzer.Unwrap(reader.Collection) == tuple && len(k.Group) == 1:
+	case analyzer.Unwrap(defined) != tuple || !within(k.Group, reader.LocalUses()[name]):
+		return nil
 	}
-	var names []string
+	return map[*analyzer.Block]*namedList{nil: {Source: reader.Source, tuple: tuple}}
+}
+
+// passedLists returns the list that each call gives the group's variable. The other blocks
+// that read the variable join the group, since it changes for all of them.
+func (k *Keying) passedLists() map[*analyzer.Block]*namedList {
+	reader := k.Reader()
+	bound, ok := reader.Whole(reader.Collection, scope.Var)
+	if !ok || reader.Form != repeat.List || len(k.frames) == 0 {
+		return nil
+	}
+	variable := reader.Variables[bound.Name]
+	fallback, _ := variable.Default.(*hclsyntax.TupleConsExpr)
+	ty := variable.Block.Argument("type")
+	if (variable.Default != nil && (fallback == nil || len(fallback.Exprs) > 0)) || (ty != nil && repeat.Arguments(ty, 1, "list") == nil) {
+		return nil
+	}
+	lists := map[*analyzer.Block]*namedList{}
+	for _, f := range k.frames {
+		tuple, spelled := analyzer.Unwrap(f.Argument(bound.Name)).(*hclsyntax.TupleConsExpr)
+		switch {
+		case f.Parent == nil:
+			return nil
+		case spelled:
+			lists[f.Call] = &namedList{Source: repeat.Source{Module: f.Parent.Module}, tuple: tuple}
+		case f.Argument(bound.Name) == nil && fallback != nil:
+			lists[f.Call] = &namedList{Source: reader.Source, tuple: fallback}
+		default:
+			return nil
+		}
+	}
+	g := k.withKin()
+	var uses []hcl.Range
+	for _, b := range reader.Blocks {
+		b.Inspect(func(expr hclsyntax.Expression) bool {
+			if use := reader.Bind(expr); use.Target == scope.Var && use.Name == bound.Name {
+				uses = append(uses, expr.Range())
+			}
+			return true
+		})
+	}
+	if g == nil || !within(g, uses) {
+		return nil
+	}
+	k.Group, k.variable = g, variable
+	return lists
+}
+
+// withKin returns the group with all that read its collection, or nil if one of those has
+// a switch of its own, which the instances were not evaluated with.
+func (k *Keying) withKin() repeat.Group {
+	g, all := slices.Clone(k.Group), repeat.NewReader(k.Reader().Module, k.instances)
+	for _, kin := range all.Kin(k.Reader()) {
+		if g.Member(kin.Block) != nil || !kin.Reads {
+			continue
+		}
+		more, err := all.GroupOf(kin.Block)
+		if err != nil || slices.ContainsFunc(more, func(rep *repeat.Repetition) bool {
+			return rep.Form != repeat.List || (len(rep.Guards) > 0 && repeat.Condition(rep.Guards) != repeat.Condition(k.Reader().Guards))
+		}) {
+			return nil
+		}
+		g = append(g, more...)
+	}
+	return g
+}
+
+// within reports whether each of some ranges lies in a member.
+func within(g repeat.Group, ranges []hcl.Range) bool {
+	return !slices.ContainsFunc(ranges, func(at hcl.Range) bool {
+		return !slices.ContainsFunc(g, func(rep *repeat.Repetition) bool { return syntax.Inside(at, rep.Block.Range) })
+	})
+}
+
+// nameLists turns each named list into a map, and the variable that takes them.
+func (r *rewriter) nameLists() {
+	lists := slices.SortedFunc(maps.Values(r.lists), func(a, b *namedList) int { return strings.Compare(a.tuple.Range().String(), b.tuple.Range().String()) })
+	for _, list := range lists {
+		inline := list.tuple == analyzer.Unwrap(r.Reader().Collection)
+		if isDefault := r.variable != nil && list.tuple == r.variable.Default; inline || isDefault {
+			continue
+		}
+		outer := &rewriter{Keying: r.Keying, Source: list.Source}
+		outer.replace(list.tuple.Range(), list.asMap())
+		r.edits = append(r.edits, outer.edits...)
+	}
+	if r.variable == nil {
+		return
+	}
+	if ty, ok := r.variable.Block.Argument("type").(*hclsyntax.FunctionCallExpr); ok {
+		r.replace(ty.NameRange, "map")
+	}
+	if r.variable.Default != nil {
+		r.replace(r.variable.Default.Range(), "{}")
+	}
+}
+
+// namesOf returns the different names of a list's elements, short ones if those differ.
+func namesOf(s repeat.Source, tuple *hclsyntax.TupleConsExpr) (names []string) {
 	for _, qualified := range []bool{false, true} {
 		names = nil
 		for _, item := range tuple.Exprs {
-			if name := nameOf(reader.Source, item, qualified); name != "" && !slices.Contains(names, name) {
+			if name := nameOf(s, item, qualified); name != "" && !slices.Contains(names, name) {
 				names = append(names, name)
 			}
 		}
@@ -38,33 +180,7 @@ func (k *Keying) name(seen samples) bool {
 			break
 		}
 	}
-	named := map[value.ID]string{}
-	var ids value.Identifier
-	for _, elems := range seen {
-		if len(elems) != len(names) {
-			return false
-		}
-		for i, elem := range elems {
-			if other, taken := named[ids.ID(elem)]; elem.Secret() || (taken && other != names[i]) {
-				return false
-			}
-			named[ids.ID(elem)] = names[i]
-		}
-	}
-	k.Key, k.names, k.named = Key{nil}, names, named
-	return true
-}
-
-// onlyUser reports whether nothing but the group's members sees a list.
-func (k *Keying) onlyUser(tuple *hclsyntax.TupleConsExpr) bool {
-	reader := k.Reader()
-	if analyzer.Unwrap(reader.Collection) == tuple {
-		return len(k.Group) == 1
-	}
-	name, list := reader.Local(reader.Collection)
-	return analyzer.Unwrap(list) == tuple && !slices.ContainsFunc(reader.LocalUses()[name], func(use hcl.Range) bool {
-		return !slices.ContainsFunc(k.Group, func(rep *repeat.Repetition) bool { return syntax.Inside(use, rep.Block.Range) })
-	})
+	return names
 }
 
 var word = regexp.MustCompile(`[A-Za-z0-9]+`)
@@ -102,13 +218,16 @@ func nameOf(s repeat.Source, item hclsyntax.Expression, qualified bool) string {
 	return strings.Join(append(blocks, words...), "_")
 }
 
-// namedMap returns the map that takes the place of a list of references.
-func (k *Keying) namedMap(s repeat.Source, tuple *hclsyntax.TupleConsExpr) string {
-	values := make([]string, len(tuple.Exprs))
-	for i, item := range tuple.Exprs {
-		values[i] = s.Text(item.Range())
+// asMap returns the map that takes the place of the list.
+func (list *namedList) asMap() string {
+	if len(list.names) == 0 {
+		return "{}"
 	}
-	return object(k.names, values)
+	values := make([]string, len(list.names))
+	for i, item := range list.tuple.Exprs {
+		values[i] = list.Text(item.Range())
+	}
+	return object(list.names, values)
 }
 
 // object lays out a map of one entry a line, as the value of an argument.

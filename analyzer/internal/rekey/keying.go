@@ -19,9 +19,10 @@ import (
 )
 
 // Choose chooses the key of a group, given the instances of its module in every
-// deployment, the fields of --key, and whether some of the elements are made up.
-func Choose(g repeat.Group, instances []*eval.Module, fields []string, invented bool) (*Keying, error) {
-	k := &Keying{Group: g, instances: instances, invented: invented, Slots: FrozenSlots}
+// deployment, all its frames, the fields of --key, and whether some of the elements are made up.
+// The group of the result may have more members.
+func Choose(g repeat.Group, instances []*eval.Module, frames []*scope.Frame, fields []string, invented bool) (*Keying, error) {
+	k := &Keying{Group: g, instances: instances, frames: frames, invented: invented, Slots: FrozenSlots}
 	if invented {
 		k.Slots = NoSlots
 	}
@@ -61,7 +62,7 @@ func (k *Keying) settle(fields []string) error {
 		err = k.checkMembers()
 	}
 	unfit := obstacle.Is(err, obstacle.Computed, obstacle.DataSource, obstacle.Unset, obstacle.Default, obstacle.Workspace, obstacle.NotEvaluated, obstacle.KeyVaries)
-	if unfit && k.name(seen) {
+	if unfit && k.name() {
 		return k.checkMembers()
 	}
 	return err
@@ -192,10 +193,10 @@ func (k *Keying) KeysIn(rep *repeat.Repetition, m *eval.Module) (map[addrs.Key]a
 	if err != nil {
 		return nil, err
 	}
-	if k.names != nil {
+	if k.lists != nil {
 		keys := map[addrs.Key]addrs.Key{}
 		for i, e := range elements {
-			keys[e.Position] = addrs.StringKey(k.names[i])
+			keys[e.Position] = addrs.StringKey(cmp.Or(k.lists[nil], k.lists[m.Frame.Call]).names[i])
 		}
 		return keys, nil
 	}
@@ -208,7 +209,7 @@ func (k *Keying) KeysIn(rep *repeat.Repetition, m *eval.Module) (map[addrs.Key]a
 
 // KeyOf returns the key of an element that may come from another revision.
 func (k *Keying) KeyOf(elem *value.Value) (addrs.Key, bool) {
-	if k.names != nil {
+	if k.lists != nil {
 		name, ok := k.named[new(value.Identifier).ID(elem)]
 		return addrs.StringKey(name), ok
 	}
@@ -219,7 +220,7 @@ func (k *Keying) KeyOf(elem *value.Value) (addrs.Key, bool) {
 // Describe says what the new keys are.
 func (k *Keying) Describe() string {
 	switch reader := k.Reader(); {
-	case k.names != nil:
+	case k.lists != nil:
 		return "a name for each element of " + reader.Name()
 	case reader.Form == repeat.Map:
 		return "the keys of " + reader.Name()

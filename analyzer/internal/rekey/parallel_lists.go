@@ -20,7 +20,7 @@ func (r *rewriter) beside(rep *repeat.Repetition, pick eval.Selection) string {
 	switch {
 	case !r.Reader().Reads || r.RepeatsLeader(rep) || !rep.KeyedByIndex() || rep.Loop != nil && rep.Loop.CondExpr != nil:
 		return ""
-	case r.names != nil, r.invented && !derived:
+	case r.lists != nil, r.invented && !derived:
 		return ""
 	case !derived && !indexed: // element wraps, so the second list may be meant to be shorter
 		return ""

@@ -30,9 +30,13 @@ type Keying struct {
 	converted map[*repeat.Repetition]bool
 	// instances are those of the module, in every environment.
 	instances []*eval.Module
-	// names, if set, are the keys of a list of references, in its order. See [Keying.name].
-	names []string
-	named map[value.ID]string
+	// frames are all those of the module, if its callers may be changed.
+	frames []*scope.Frame
+	// lists is set if the keys are names. It holds the list of each call, or under nil the
+	// module's own. variable is the one that the calls set, and named has each element's name.
+	lists    map[*analyzer.Block]*namedList
+	variable *scope.Variable
+	named    map[value.ID]string
 	// Slots says what becomes of a position that does more than select the element.
 	// Slotted lists the arguments in which Apply found one.
 	Slots   SlotMode
@@ -77,8 +81,11 @@ func ofStrings(v *value.Value) bool {
 
 // list returns the text of what a loop over the member's elements iterates.
 func (k *Keying) list(rep *repeat.Repetition) string {
-	if k.names != nil {
-		return `["` + strings.Join(k.names, `", "`) + `"]`
+	if own := k.lists[nil]; own != nil {
+		return `["` + strings.Join(own.names, `", "`) + `"]`
+	}
+	if k.variable != nil {
+		return "keys(" + rep.Code(rep.Collection) + ")"
 	}
 	if rep.Form == repeat.Range {
 		if rep.IsPosition(rep.Pick.Key) {
@@ -100,7 +107,7 @@ func (k *Keying) list(rep *repeat.Repetition) string {
 // fails on them; an if clause evaluates the collection even when the block is off.
 func (k *Keying) filters(rep *repeat.Repetition) bool {
 	mixed := !k.all(rep, uniform) || (k.readableWhenOff(rep) && !k.all(rep, typed))
-	return len(rep.Guards) > 0 && mixed && k.names == nil
+	return len(rep.Guards) > 0 && mixed && k.lists == nil
 }
 
 // readableWhenOff reports whether nullSafe can make a collection safe to evaluate. A
@@ -147,9 +154,9 @@ func (k *Keying) forEach(rep *repeat.Repetition) string {
 	if k.RepeatsLeader(rep) {
 		return rep.Leader.Address()
 	}
-	if k.names != nil {
-		if rep.References() == analyzer.Unwrap(rep.Collection) {
-			return choose(rep.Guards, k.namedMap(rep.Source, rep.References()), "{}")
+	if k.lists != nil {
+		if own := k.lists[nil]; own != nil && own.tuple == analyzer.Unwrap(rep.Collection) {
+			return choose(rep.Guards, own.asMap(), "{}")
 		}
 		return choose(rep.Guards, rep.Code(rep.Collection), "{}")
 	}

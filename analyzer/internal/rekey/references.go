@@ -91,11 +91,11 @@ func (r *rewriter) reference(rep *repeat.Repetition, at site) error {
 		r.replace(at.ref.Range(), rep.Block.Address()) // Terraform waits for all instances anyway
 	case at.argument == "replace_triggered_by":
 		return obstacle.New(obstacle.TriggerByPosition, at.block.Address(), rep.Block.Address())
-	case len(rest) > 0 && r.names != nil:
+	case len(rest) > 0 && r.lists[nil] != nil:
 		step := rest[0].SourceRange()
 		i, err := strconv.Atoi(strings.Trim(r.Text(step), `.[]"`))
-		if err == nil && i < len(r.names) {
-			r.replace(step, addrs.StringKey(r.names[i]).String())
+		if err == nil && i < len(r.lists[nil].names) {
+			r.replace(step, addrs.StringKey(r.lists[nil].names[i]).String())
 		}
 	case len(rest) > 0 && r.indexable(rep):
 		step := rest[0].SourceRange()

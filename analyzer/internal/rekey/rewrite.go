@@ -43,9 +43,7 @@ func rewrite(k *Keying, callers []CallerLoop) ([]analyzer.Edit, error) {
 	r := &rewriter{Keying: k, Source: k.Reader().Source, locals: map[*repeat.Repetition]string{}, inCallers: callers != nil}
 	r.tables, r.added = map[*repeat.Repetition]string{}, map[string]string{}
 	k.Slotted, k.declared = nil, nil
-	if list := k.Reader().References(); k.names != nil && list != analyzer.Unwrap(k.Reader().Collection) {
-		r.replace(list.Range(), k.namedMap(r.Source, list))
-	}
+	r.nameLists()
 	for _, rep := range k.Group {
 		r.repetition(rep)
 		if err := r.body(rep); err != nil {

@@ -32,9 +32,9 @@ type sampler struct {
 	values map[string]*value.Value // by module and reference
 }
 
-// Sample returns an override under which a block has elements in the module that a
+// sample returns an override under which a block has elements in the module that a
 // chain of calls leads to. Its switches must be on below root.
-func Sample(root *eval.Module, calls addrs.Address, rep *repeat.Repetition) eval.Override {
+func sample(root *eval.Module, calls addrs.Address, rep *repeat.Repetition) eval.Override {
 	s := &sampler{rep: rep, open: true, values: map[string]*value.Value{}}
 	instances, _ := repeat.InstancesAt(root.With(s.override), calls) // the caller meets that error too
 	for _, m := range instances {
@@ -254,7 +254,7 @@ var documentName = regexp.MustCompile(`(^|_)(policy|policies_json|documents?|jso
 // checkInvented fails where the code shows that made-up strings are unlike the real elements.
 func (k *Keying) checkInvented(frame *scope.Frame, secrets *secret.Set) error {
 	reader := k.Reader()
-	if reader.Form == repeat.Map || k.names != nil {
+	if reader.Form == repeat.Map || k.lists != nil {
 		return nil
 	}
 	if k.Example.IsSequence() && reader.Form != repeat.Product && !strings.HasPrefix(reader.Origin, "setproduct(") {

@@ -77,7 +77,7 @@ func (r *rewriter) freezable(rep *repeat.Repetition, pick eval.Selection) bool {
 // table returns the map from each new key to the old one. It reports false if frozen
 // positions cannot serve every instance of the module.
 func (r *rewriter) table(rep *repeat.Repetition) (string, bool) {
-	if r.Slots == ComputedSlots && r.names == nil {
+	if r.Slots == ComputedSlots && r.lists == nil {
 		return r.computedTable(rep), true
 	}
 	var keys, positions []string

@@ -60,8 +60,8 @@ func suggest(frame *scope.Frame, b *analyzer.Block) (*suggestion, error) {
 	if !obstacle.Is(err, unknownValues...) {
 		return s, err
 	}
-	sample := Sample(root.With(switches.Everywhere), moves.Path(frame), g.Reader())
-	s, errSampled := suggestFor(frame, b, root, true, sample, switches.Everywhere)
+	invent := sample(root.With(switches.Everywhere), moves.Path(frame), g.Reader())
+	s, errSampled := suggestFor(frame, b, root, true, invent, switches.Everywhere)
 	switch {
 	case obstacle.Is(errSampled, obstacle.NotEvaluated) && g.Reader().Form == repeat.Range:
 		return nil, obstacle.New(obstacle.NotALength, g.Reader().Brief(g.Reader().Argument.Expr))

@@ -25,7 +25,7 @@ func (k *Keying) symbol(rep *repeat.Repetition, within ...hclsyntax.Expression) 
 	name := elementName(k.list(rep))
 	if rep.Form == repeat.Range {
 		name = elementName(rep.Code(rep.Collection))
-	} else if k.names != nil {
+	} else if k.lists != nil {
 		name = "name"
 	}
 	if name == "" && k.Example.IsSequence() && k.Example.Len() == 2 {

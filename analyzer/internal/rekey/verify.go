@@ -17,8 +17,8 @@ import (
 // Verify checks the instances of the group's module after the rewrite against those
 // before it.
 func (k *Keying) Verify(before, after []*eval.Module) error {
-	claim := equiv.Claim{Renamed: map[string]addrs.Address{}, Inputs: k.Reader().Form == repeat.Keyed}
-	if k.names != nil {
+	claim := equiv.Claim{Renamed: map[string]addrs.Address{}, Inputs: k.Reader().Form == repeat.Keyed || k.variable != nil}
+	if k.lists != nil {
 		claim.Rekeyed = append(claim.Rekeyed, k.rekeyed())
 	}
 	for _, rep := range k.Group {
@@ -49,10 +49,12 @@ func (k *Keying) Verify(before, after []*eval.Module) error {
 	return nil
 }
 
-// rekeyed returns the loop or list whose keys change where it is written, if there is one.
+// rekeyed returns the loop, list or variable whose keys change where it is written, if there is one.
 func (k *Keying) rekeyed() hcl.Range {
 	switch reader := k.Reader(); {
-	case k.names != nil:
+	case k.variable != nil:
+		return k.variable.Block.Range
+	case k.lists != nil:
 		return reader.References().Range()
 	case reader.Loop != nil:
 		return reader.Loop.Range()
