@@ -58,7 +58,7 @@ func (c *checkRun) verdict(rep report.Report) int {
 	case slices.ContainsFunc(rep.Findings, c.fails):
 		return exitFindings
 	case len(rep.Findings) > 0:
-	case rep.Compared && (len(c.job.Selection.Dirs) > 0 || c.flags.asFiles): // the change reaches none of them
+	case rep.Compared && (len(c.job.Selection.Dirs) > 0 || c.job.Selection.HasHCL || c.flags.asFiles): // the change reaches none of them
 	case rep.Modules == 0 && len(c.job.Selection.Dirs) > 0:
 		c.say("tfsteady: no Terraform files to check outside what the config excludes")
 	case rep.Modules == 0:

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/git"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
@@ -20,6 +21,8 @@ type Selection struct {
 	Named map[string]bool
 	// Values are the tfvars files that a PATH names and no selected module loads.
 	Values []string
+	// HasHCL is set if a PATH is or holds a file that may be Terragrunt's.
+	HasHCL bool
 	// Root is the repository that holds every PATH, or else the working directory.
 	Root  string
 	Fence vfs.Fence
@@ -80,8 +83,10 @@ func selectBy(ctx context.Context, fsys vfs.FS, workDir string, paths []string, 
 		case err != nil:
 			s.Errors = append(s.Errors, &fs.PathError{Op: "check", Path: name, Err: vfs.Reason(err)})
 		case isDir:
-			dirs, notices := Modules(ctx, fsys, resolved)
-			s.Dirs, s.Notices = append(s.Dirs, dirs...), append(s.Notices, notices...)
+			found := walker{fsys: fsys}
+			found.search(ctx, resolved)
+			s.Dirs, s.Notices = append(s.Dirs, found.modules...), append(s.Notices, found.notices...)
+			s.HasHCL = s.HasHCL || slices.ContainsFunc(found.others, isTerragrunt)
 			s.trees, s.Named[resolved] = append(s.trees, resolved), true
 		case scope.IsConfig(path.Base(name)):
 			s.files[vfs.Resolve(fsys, resolved)] = true
@@ -89,6 +94,7 @@ func selectBy(ctx context.Context, fsys vfs.FS, workDir string, paths []string, 
 		default:
 			s.files[vfs.Resolve(fsys, resolved)] = true
 			loose = append(loose, resolved)
+			s.HasHCL = s.HasHCL || isTerragrunt(resolved)
 		}
 	}
 	s.selectUsers(ctx, fsys, workDir, loose)
@@ -107,6 +113,10 @@ func selectBy(ctx context.Context, fsys vfs.FS, workDir string, paths []string, 
 	s.Fence = Fence(places...)
 	s.Root = commonRoot(workDir, s.Fence)
 	return s
+}
+
+func isTerragrunt(name string) bool {
+	return isHCL(path.Base(name)) && !strings.HasPrefix(path.Base(name), ".")
 }
 
 func (s *Selection) name(dir string) {
