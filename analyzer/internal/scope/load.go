@@ -30,21 +30,21 @@ type Loader struct {
 	KeepAll bool
 
 	cache moduleCache
-	// realDirs holds the real name of each directory that was resolved.
-	realDirs sync.Map
+	// realNames holds the real name of each file and directory that was resolved.
+	realNames sync.Map
 	// overlaps holds the answers of [provider.Overlap], since many modules ask the same.
 	overlaps sync.Map
 }
 
-// realDir spares the system calls for each part of a path that many calls lead to.
-func (l *Loader) realDir(dir string) (string, error) {
-	known, _ := l.realDirs.Load(dir)
+// realPath spares the system calls for each part of a path that is asked for again.
+func (l *Loader) realPath(name string) (string, error) {
+	known, _ := l.realNames.Load(name)
 	if resolved, ok := known.(string); ok {
 		return resolved, nil
 	}
-	resolved, err := l.FS.RealPath(dir)
+	resolved, err := l.FS.RealPath(name)
 	if err == nil {
-		l.realDirs.Store(dir, resolved)
+		l.realNames.Store(name, resolved)
 	}
 	return resolved, err
 }
@@ -68,7 +68,7 @@ func (l *Loader) Load(dir string) (*Module, error) { return l.load(dir, l.Fence)
 
 // load is like Load for one who may reach only what is inside from.
 func (l *Loader) load(dir string, from vfs.Fence) (*Module, error) {
-	resolved, err := l.realDir(dir)
+	resolved, err := l.realPath(dir)
 	if !from.Calls && !from.Allows(cmp.Or(resolved, dir)) {
 		err = &fs.PathError{Op: "read", Path: dir, Err: vfs.ErrOutside} // whether or not it exists
 	}

@@ -87,7 +87,7 @@ func (m *Module) ReadFile(name string) ([]byte, error) {
 // RealPath resolves the links in a vfs name, and fails with [vfs.ErrOutside] if
 // it leads beyond the fence.
 func (m *Module) RealPath(name string) (string, error) {
-	resolved, err := m.loader.FS.RealPath(path.Clean(name))
+	resolved, err := m.loader.realPath(path.Clean(name))
 	if err == nil && m.fence.Allows(resolved) {
 		return resolved, nil
 	}
