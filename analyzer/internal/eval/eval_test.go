@@ -158,7 +158,10 @@ func TestCausesAndSources(t *testing.T) {
 	for _, source := range result.Sources() {
 		got = append(got, source.Name+"@"+filepath.Base(source.Range.Filename))
 	}
-	want := []string{"1var.open", "3data.x.found", "4module.remote", "2x.one", "var.names@terraform.tfvars", "@top.txt"}
+	want := []string{
+		fmt.Sprint(int(value.Unset), "var.open"), fmt.Sprint(int(value.Data), "data.x.found"), fmt.Sprint(int(value.Remote), "module.remote"),
+		fmt.Sprint(int(value.Computed), "x.one"), "var.names@terraform.tfvars", "@top.txt",
+	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

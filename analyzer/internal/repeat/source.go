@@ -12,6 +12,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/secret"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 )
 
@@ -43,10 +44,14 @@ func operands(expr hclsyntax.Expression, op *hclsyntax.Operation) (lhs, rhs hcls
 // Code returns the text of an expression, unwrapped.
 func (s Source) Code(expr hclsyntax.Expression) string { return s.Text(analyzer.Unwrap(expr).Range()) }
 
-// Brief returns an expression on one short line, for a message.
+// Brief returns an expression on one short line, without its secrets, for a message.
 func (s Source) Brief(expr hclsyntax.Expression) string {
 	const most = 80
-	text := []rune(oneLine(s.File(expr.Range().Filename).Code(analyzer.Unwrap(expr).Range())))
+	code := s.File(expr.Range().Filename).Code(analyzer.Unwrap(expr).Range())
+	if strings.Contains(code, `"`) || strings.Contains(code, "<<") { // without text, the search is spared
+		code = secret.New(scope.NewFrames(s.Module, nil, nil)[0]).Redact(code)
+	}
+	text := []rune(oneLine(code))
 	if len(text) > most {
 		return string(text[:most]) + "..."
 	}

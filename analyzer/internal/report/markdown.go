@@ -241,7 +241,7 @@ var (
 	// token matches a word. One with a quoted string in it goes on to the end of that.
 	token = regexp.MustCompile(`(?:"(?:[^"\\]|\\.)*"|\S)+`)
 	// plainWord matches a word that no renderer takes for anything else.
-	plainWord = regexp.MustCompile(`^(?:\(?[\pL\pN]+(?:['/-][\pL\pN]+)*|\.\.\.)\)?[,.;:]?$`)
+	plainWord = regexp.MustCompile(`^(?:\(?[\pL\pN]+(?:['/-][\pL\pN]+)*|\.\.\.|=)\)?[,.;:]?$`)
 	listMark  = regexp.MustCompile(`^\d+[.)]$`)
 )
 
