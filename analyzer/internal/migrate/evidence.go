@@ -64,7 +64,7 @@ func (r *run) deploymentsNamed(name string) []*deploy.Deployment {
 		return slices.DeleteFunc(slices.Clone(all), func(d *deploy.Deployment) bool { return !test(d) })
 	}
 	if name == "" {
-		here := keep(r.own, func(d *deploy.Deployment) bool { return d.Dir == r.Dir })
+		here := keep(r.own, func(d *deploy.Deployment) bool { return d.Dir == r.Dir && d.Workspace != deploy.OtherWorkspace })
 		flagged := keep(here, func(d *deploy.Deployment) bool { return d.Source == deploy.Flags || d.GivenBy(r.Inputs) })
 		inWorkspace := keep(here, func(d *deploy.Deployment) bool { return d.Workspace != "" && d.Workspace == r.snapshot.Workspace })
 		return firstOf(flagged, inWorkspace, here, r.own)

@@ -115,6 +115,18 @@ func TestKeysFromAStateAlone(t *testing.T) {
 	})
 }
 
+func TestABlockThatIsOffInTheState(t *testing.T) {
+	off := files{
+		"main.tf": "variable \"on\" { default = false }\nresource \"aws_x\" \"z\" {}\n" + strings.Replace(literal, "length([\"web\", \"api\"])", `var.on ? length(["web", "api"]) : 0`, 1),
+		"s.state": strings.Replace(holding("a"), `"y"`, `"z"`, 1),
+	}
+	try(t, []trial{
+		{"it may be on elsewhere", off, nil, "", "--state s.state", 1, "holds no instance"},
+		{"the revision places it", off, nil, "", "--state s.state --base HEAD", 0, moved("1", "api")},
+		{"no input comes from elsewhere", off, nil, "", "--state s.state --assume-defaults", 0, moved("1", "api")},
+	})
+}
+
 func TestEachDeploymentNeedsItsOwnEvidence(t *testing.T) {
 	stages := files{
 		"main.tf": required + counted, "dev.tfvars": `names = ["web", "api"]`, "prod.tfvars": `names = ["web", "api"]`,

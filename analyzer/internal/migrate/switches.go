@@ -61,7 +61,12 @@ func (d *draft) placeSwitchedOff(w *world) error {
 	actual := d.actual(d.before, w)
 	placed := byBlock(w.placements)
 	w.silent = nil
-	revised := sync.OnceValues(func() ([]placement, error) { return d.history.place(d, w) })
+	revised := sync.OnceValues(func() ([]placement, error) {
+		if d.history == nil {
+			return d.asWritten(w)
+		}
+		return d.history.place(d, w)
+	})
 	off := map[string]bool{}
 	for _, m := range w.instances {
 		for _, rep := range d.group {
@@ -76,7 +81,9 @@ func (d *draft) placeSwitchedOff(w *world) error {
 			}
 			// The state shows that it is off, whatever the inputs leave open.
 			off[block] = true
-			if d.history == nil || len(w.standIns) > 0 {
+			// The code can stand in for the revision only if no unseen input switches it on.
+			vouched := known && w.defaults
+			if (d.history == nil && !vouched) || len(w.standIns) > 0 {
 				w.silent = append(w.silent, block)
 				continue
 			}
