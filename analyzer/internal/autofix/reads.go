@@ -150,9 +150,8 @@ func (f *readFinder) add(reads []read, text, pattern string) []read {
 	// One wildcard for all the holes keeps matching cheap.
 	ending := rest[strings.LastIndex(rest, hole)+1:]
 	glob := literally.Replace(vfs.Resolve(m.FS(), known))
-	if rest != "" {
-		start := literally.Replace(rest[:strings.Index(rest, hole)])
-		glob += start + "{*,*/**/*}" + literally.Replace(ending)
+	if start, _, isPartial := strings.Cut(rest, hole); isPartial {
+		glob += literally.Replace(start) + "{*,*/**/*}" + literally.Replace(ending)
 	}
 	if glob = path.Join(glob, pattern); doublestar.ValidatePattern(glob) {
 		reads = append(reads, read{dir: m.Dir, glob: glob})

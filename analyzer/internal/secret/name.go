@@ -49,15 +49,15 @@ func Name(name string) bool {
 	if len(parts) > 1 && (switches[parts[0]] || slices.Contains(parts, "path")) { // as in ssm_path_password
 		return false
 	}
-	for n := len(parts) - 1; n >= 0; n-- {
-		last := strings.TrimSuffix(parts[n], "s")
-		if abbreviations[parts[n]] || slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(last, ending) }) {
+	for n, word := range slices.Backward(parts) {
+		last := strings.TrimSuffix(word, "s")
+		if abbreviations[word] || slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(last, ending) }) {
 			return true
 		}
 		if n > 0 && compounds[last][parts[n-1]] {
 			return true
 		}
-		if !forms[parts[n]] {
+		if !forms[word] {
 			break
 		}
 	}

@@ -62,8 +62,11 @@ func (p part) anywhere() part {
 
 // overlaps reports whether the place other lies in p, or holds it.
 func (p part) overlaps(other part) bool {
-	for inside := true; !other.isWhole(); {
-		var step string
+	for !other.isWhole() {
+		var (
+			step   string
+			inside bool
+		)
 		step, other = other.split()
 		if step == itsKeys && p.isWhole() {
 			return false
