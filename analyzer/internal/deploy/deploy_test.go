@@ -22,14 +22,11 @@ type files = map[string]string
 
 var edits = regexp.MustCompile(`«([^¦]*)¦([^»]*)»`)
 
-// write lays out one side in dir, and returns the names of the files that the change edits.
-func write(t testing.TB, dir string, content files, side string) (changed []string) {
+// write lays out one side in dir.
+func write(t testing.TB, dir string, content files, side string) {
 	t.Helper()
 	for name, text := range content {
 		name = filepath.Join(dir, name)
-		if edits.MatchString(text) {
-			changed = append(changed, vfs.Name(name))
-		}
 		err := os.RemoveAll(name)
 		if text = edits.ReplaceAllString(text, side); text != "" {
 			err = errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(text), 0o600))
@@ -38,7 +35,6 @@ func write(t testing.TB, dir string, content files, side string) (changed []stri
 			t.Fatal(err)
 		}
 	}
-	return changed
 }
 
 func tempDir(t testing.TB) string {

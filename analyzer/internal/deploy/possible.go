@@ -69,11 +69,11 @@ func (d *Deployment) recipe() string {
 // describe names a deployment by all its var files.
 func (s *Snapshot) describe(d *Deployment) string {
 	files := d.VarFiles()
-	name := s.name(d.Dir, files[0], "")
+	names := []string{s.name(d.Dir, files[0], "")}
 	for _, file := range files[1:] {
-		name += "+" + vfs.Rel(d.Dir, file)
+		names = append(names, vfs.Rel(d.Dir, file))
 	}
-	return name
+	return strings.Join(names, "+")
 }
 
 // otherStackings returns each file of a stack that was found alone, where that can be applied,

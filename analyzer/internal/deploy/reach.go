@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/config"
 	"github.com/tfsteady/tfsteady/analyzer/internal/discover"
@@ -220,16 +221,16 @@ func (s *Snapshot) namer() func(name string) bool {
 
 // settings returns what a deployment block gives a deployment, as text.
 func (d *Deployment) settings() string {
-	text := d.recipe()
+	parts := []string{d.recipe()}
 	if block := d.declaration; block != nil {
 		for _, a := range block.Vars.Attrs {
-			text += "\x00" + string(a.SrcRange.SliceBytes(block.Vars.Src))
+			parts = append(parts, string(a.SrcRange.SliceBytes(block.Vars.Src)))
 		}
 		for _, name := range slices.Sorted(maps.Keys(block.Env)) {
-			text += "\x00" + name + "=" + block.Env[name]
+			parts = append(parts, name+"="+block.Env[name])
 		}
 	}
-	return text
+	return strings.Join(parts, "\x00")
 }
 
 // borrowed says which files of --var-file stand on both sides of a pair.

@@ -92,23 +92,34 @@ func (d *draft) verifyObjects(w *world, after []*eval.Module, actual *eval.Modul
 			if err := d.checkVacated(x, placements[block]); err != nil {
 				return leftovers{}, err
 			}
-			if on, known := repeat.Exists(x.Block, m, actual); (len(w.standIns) > 0 && !w.likeDefault) || (known && !on) {
-				continue // the elements are made up, or have no objects here
+			if on, known := repeat.Exists(x.Block, m, actual); known && !on {
+				continue // it has no objects here
 			}
-			r := plan.NewCandidates(x)
-			if len(w.standIns) == 0 {
-				if err := rest.add(r, x, placements[block]); err != nil {
-					return leftovers{}, err
-				}
-			}
-			if rep.Reads {
-				if err := checkEdited(r, placements[block], stated[block]); err != nil {
-					return leftovers{}, err
-				}
+			if err := rest.verifyElements(w, rep, x, placements[block], stated[block]); err != nil {
+				return leftovers{}, err
 			}
 		}
 	}
 	return rest, nil
+}
+
+// verifyElements compares the deployed objects of one expansion with its instances. Elements that
+// are made up prove nothing, but a default may be the real list, and so can show an edit.
+func (rest *leftovers) verifyElements(w *world, rep *repeat.Repetition, x *eval.Expansion, deployed, written []placement) error {
+	madeUp := len(w.standIns) > 0
+	if madeUp && !w.likeDefault {
+		return nil
+	}
+	r := plan.NewCandidates(x)
+	if !madeUp {
+		if err := rest.add(r, x, deployed); err != nil {
+			return err
+		}
+	}
+	if !rep.Reads {
+		return nil
+	}
+	return checkEdited(r, deployed, written)
 }
 
 // checkVacated declines a move that starts at an address which is still in use.
