@@ -148,12 +148,13 @@ type Finding struct {
 	// Message is one lower-case line that gives the cause and the effect.
 	Message string
 	// Hint is an instruction on its first line, then the code to write. Lines of
-	// code are indented by two spaces; other lines are further instructions. For
-	// a Block in a called module the engine says which module to edit, unless the
-	// hint starts with "in the caller".
-	Hint  string
-	Trail []Step
-	Fix   *Fix
+	// code are indented by two spaces; other lines are further instructions.
+	Hint string
+	// HintIn is the pass whose code the hint starts with, if not the one that reports.
+	// The engine says which module to edit.
+	HintIn *Pass
+	Trail  []Step
+	Fix    *Fix
 	// Suggestion is a whole rewrite that needs more than its edits, such as moved
 	// blocks. Reports and editors show it, and --fix never applies it.
 	Suggestion *Fix
@@ -168,6 +169,8 @@ type Finding struct {
 type Rewrite struct {
 	// Hint shows the lines that matter, or says what stands in the way.
 	Hint string
+	// InCaller is set if the hint starts with code of the calling module.
+	InCaller bool
 	// Suggestion is nil unless the rewrite was shown to keep every value.
 	Suggestion *Fix
 }

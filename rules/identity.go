@@ -152,6 +152,9 @@ func (id identity) report(message string) {
 	f.Resolve = func(f *analyzer.Finding) {
 		rewrite := id.pass.Rekey(id.block)
 		f.Hint, f.Suggestion = rewrite.Hint, rewrite.Suggestion
+		if rewrite.InCaller {
+			f.HintIn = id.pass.Caller
+		}
 	}
 	id.pass.Report(f)
 }

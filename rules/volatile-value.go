@@ -53,7 +53,7 @@ func checkVolatile(pass *analyzer.Pass, b *analyzer.Block) {
 				f.Range, f.Label = call.Expr.Range(), "new on every run"
 			}
 			f.Message = fmt.Sprintf("%s() reaches %s of %s, so every plan shows a change", call.Attr, strings.Join(path, "."), b.Address())
-			f.Hint = hint.Volatile(pass, b, in, attr, call)
+			f.Hint, f.HintIn = hint.Volatile(pass, b, in, attr, call), call.In
 			pass.Report(f)
 		}
 	})

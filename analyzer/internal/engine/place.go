@@ -33,7 +33,7 @@ func (r *run) place(c *checker, rule *analyzer.Rule, rep report) (Finding, bool)
 	if rep.Resolve != nil && !r.Terse {
 		rep.Resolve(&rep.Finding)
 	}
-	f.Hint, f.Suggestion = rep.Hint, rep.Suggestion
+	f.Hint, f.Suggestion = c.whereToEdit(rep)+rep.Hint, rep.Suggestion
 	if rep.owner.Parent == nil {
 		return f, true
 	}
@@ -49,11 +49,28 @@ func (r *run) place(c *checker, rule *analyzer.Rule, rep report) (Finding, bool)
 		f.Message = strings.Replace(f.Message, inner, f.Address, 1)
 	}
 	f.Range, f.Header, f.Label, f.Fix = blame(call.Call, rep.Trail), call.Call.Header, "", nil
-	if source, ok := scope.String(rep.owner.Call, "source"); ok && rep.owner == rep.running && !strings.HasPrefix(f.Hint, "in the caller") {
-		f.Hint = "in " + source + ": " + f.Hint
-	}
 	f.Trail = append(slices.Clip(f.Trail), analyzer.Step{Range: rep.Range, Note: "reaches " + inner})
 	return f, true
+}
+
+// whereToEdit starts a hint that is about the code of another module than the one checked.
+func (c *checker) whereToEdit(rep report) string {
+	in := cmp.Or(c.frameOf[rep.HintIn], rep.owner)
+	switch {
+	case in == rep.owner && (in.Parent == nil || in != rep.running):
+		return ""
+	case in == rep.owner:
+		if source, written := scope.String(in.Call, "source"); written {
+			return "in " + source + ": "
+		}
+		return ""
+	case c.pass(in).Calls(c.pass(rep.owner)):
+		return "in the caller: "
+	case rep.owner.Parent != nil:
+		return "in the caller's " + strings.TrimSuffix(in.Prefix(), ".") + ": "
+	default:
+		return "in " + strings.TrimSuffix(in.Prefix(), ".") + ": "
+	}
 }
 
 // blame returns the argument of the call that the trail passes through first, or

@@ -33,8 +33,8 @@ func Suggest(frame *scope.Frame, b *analyzer.Block, branch func() string) analyz
 	if err != nil {
 		return analyzer.Rewrite{Hint: sketch(frame, b, err)}
 	}
-	lead, code := s.code(frame, b)
-	lines := []string{lead + "key the instances by name, and give each existing one a moved block", code}
+	inCaller, code := s.code(frame, b)
+	lines := []string{"key the instances by name, and give each existing one a moved block", code}
 	if others := slices.DeleteFunc(s.Members(), func(member *analyzer.Block) bool { return member == b }); len(others) > 0 {
 		lines = append(lines, "change "+addresses(others)+" along with it")
 	}
@@ -43,6 +43,7 @@ func Suggest(frame *scope.Frame, b *analyzer.Block, branch func() string) analyz
 	}
 	return analyzer.Rewrite{
 		Hint:       strings.Join(append(lines, s.moves(frame, b, branch)), "\n"),
+		InCaller:   inCaller,
 		Suggestion: &analyzer.Fix{Title: "Key " + b.Address() + " by name (needs moved blocks)", Edits: s.edits()},
 	}
 }
@@ -75,14 +76,14 @@ func sketch(frame *scope.Frame, b *analyzer.Block, why error) string {
 }
 
 // code returns the arguments that matter most: the one that makes the keys, then the
-// block's others that change, then a new table. The lead says which module has the first.
-func (s *suggestion) code(frame *scope.Frame, b *analyzer.Block) (lead, code string) {
+// block's others that change, then a new table. It reports whether the caller has the first.
+func (s *suggestion) code(frame *scope.Frame, b *analyzer.Block) (inCaller bool, code string) {
 	at := slices.IndexFunc(s.before, func(f *scope.Frame) bool { return f.Prefix() == frame.Prefix() })
 	before, after := s.before[at], s.after[at]
 	own := changed(before.Module, b, after.Module, moves.Block(after.Module, addrs.StepOf(b, addrs.Key{})))
 	if len(own) == 0 || own[0].name != "for_each" {
 		if before.Parent != nil && before.Parent.Module != after.Parent.Module {
-			lead, own = "in the caller: ", append(changed(before.Parent.Module, before.Call, after.Parent.Module, after.Call), own...)
+			inCaller, own = true, append(changed(before.Parent.Module, before.Call, after.Parent.Module, after.Call), own...)
 		}
 	}
 	var locals []argument
@@ -105,7 +106,7 @@ func (s *suggestion) code(frame *scope.Frame, b *analyzer.Block) (lead, code str
 	if len(locals) > 0 {
 		code = strings.TrimPrefix(code+"\nwith this in locals\n"+layOut(locals), "\n")
 	}
-	return lead, code
+	return inCaller, code
 }
 
 // An argument is a name and its value as a hint shows it.

@@ -138,20 +138,6 @@ func Lines(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), "\n")
 }
 
-// WhereToEdit starts a hint of pass that is about code of another module.
-func WhereToEdit(pass, other *analyzer.Pass) string {
-	switch {
-	case other == pass:
-		return ""
-	case other.Calls(pass):
-		return "in the caller: "
-	case pass.Caller != nil:
-		return "in the caller's " + strings.TrimSuffix(other.Prefix, ".") + ": "
-	default:
-		return "in " + strings.TrimSuffix(other.Prefix, ".") + ": "
-	}
-}
-
 // extent is the range of an expression. The parser's range for a splat leaves out
 // some of what follows the star, and for an index some of what precedes it.
 func extent(expr hclsyntax.Expression) hcl.Range {

@@ -12,7 +12,8 @@ import (
 	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
-// Volatile says how an argument of in, a part of b, can do without a volatile call.
+// Volatile says how an argument of in, a part of b, can do without a volatile call. Its
+// first instruction is about the module of the call.
 func Volatile(pass *analyzer.Pass, b, in *analyzer.Block, attr *hclsyntax.Attribute, call analyzer.Source) string {
 	var hints []string
 	name := b.Labels[len(b.Labels)-1]
@@ -22,7 +23,7 @@ func Volatile(pass *analyzer.Pass, b, in *analyzer.Block, attr *hclsyntax.Attrib
 	case "timestamp", "plantimestamp":
 		hints = append(hints, storedValueHint(pass, attr, call, "time_static", name, "rfc3339"))
 	default:
-		hints = append(hints, WhereToEdit(pass, call.In)+"compute the hash once, outside Terraform, and pass it in as a variable")
+		hints = append(hints, "compute the hash once, outside Terraform, and pass it in as a variable")
 	}
 	if b.Type == "resource" {
 		hints = append(hints, "have "+b.Address()+" keep the first value, and ignore every later change there\n"+
@@ -67,10 +68,10 @@ func storedValueHint(pass *analyzer.Pass, attr *hclsyntax.Attribute, call analyz
 		return ""
 	})
 	if call.Block != nil {
-		return WhereToEdit(pass, call.In) + "store the value once, pass " + stored + " to the template, and use that in place of " + call.Attr + "()" + declare
+		return "store the value once, pass " + stored + " to the template, and use that in place of " + call.Attr + "()" + declare
 	}
 	if !strings.Contains(value, stored) || strings.Contains(value, "\n") {
-		return WhereToEdit(pass, call.In) + "store the value once, and write " + stored + " in place of " + Quote(call.In, call.Expr) + declare
+		return "store the value once, and write " + stored + " in place of " + Quote(call.In, call.Expr) + declare
 	}
 	return Lines("store the value once"+declare, Arguments(pass, attr.Name, value))
 }

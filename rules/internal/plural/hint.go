@@ -25,7 +25,8 @@ func Results(src analyzer.Source, name string) string {
 	}
 }
 
-// Hint says how an argument gets the results. It sorts before it picks: some results are sets, which have no index,
+// Hint says how the module of the id gets the results.
+// It sorts before it picks: some results are sets, which have no index,
 // and the order of the others is not promised.
 func Hint(pass *analyzer.Pass, a *hclsyntax.Attribute, src analyzer.Source, results string, inList bool) string {
 	old := hint.Quote(src.In, src.Expr)
@@ -41,7 +42,7 @@ func Hint(pass *analyzer.Pass, a *hclsyntax.Attribute, src analyzer.Source, resu
 	list, _ := analyzer.Unwrap(a.Expr).(*hclsyntax.TupleConsExpr)
 	gathered := gatheredResults(pass, a.Expr, results)
 	switch {
-	case inList && gathered != "":
+	case src.In == pass && inList && gathered != "":
 		return hint.Lines("use the results", hint.Arguments(pass, a.Name, gathered))
 	case usedAsList(a.Expr, src.Expr):
 		return hint.Lines("in place of "+old+", use the results", hint.Indent("sort("+all+")"))
@@ -59,9 +60,9 @@ func Hint(pass *analyzer.Pass, a *hclsyntax.Attribute, src analyzer.Source, resu
 		}
 		return hint.Lines("use the results", hint.Arguments(pass, a.Name, all))
 	case inList:
-		return hint.Lines(hint.WhereToEdit(pass, src.In)+"in place of "+old+", pick one of the results, or pass "+all+" as the whole list", hint.Indent(one))
+		return hint.Lines("in place of "+old+", pick one of the results, or pass "+all+" as the whole list", hint.Indent(one))
 	default:
-		return hint.Lines(hint.WhereToEdit(pass, src.In)+"in place of "+old+", pick one of the results", hint.Indent(one))
+		return hint.Lines("in place of "+old+", pick one of the results", hint.Indent(one))
 	}
 }
 
