@@ -76,7 +76,12 @@ func (f Finding) Unchecked() scope.Notice {
 // admit reports whether a finding is to be shown, and sets its severity.
 func (r *run) admit(f *Finding, result *Result, settings *config.Config) bool {
 	ignored := r.ignores.hide(*f, r.ofChange(f.Rule), result.Sources)
-	if !settings.Enabled(f.Rule) || settings.ExcludesFor(f.Rule, f.Module) || settings.ExcludesFor(f.Rule, f.Range.Filename) {
+	excluded := settings.ExcludesFor(f.Rule, f.Range.Filename)
+	if r.ofChange(f.Rule) && settings.Excludes(f.Range.Filename) {
+		// What a deployment loses counts wherever the edit is, but that file is not ours to fix.
+		excluded, f.Fix = false, nil
+	}
+	if !settings.Enabled(f.Rule) || settings.ExcludesFor(f.Rule, f.Module) || excluded {
 		return false
 	}
 	if ignored {

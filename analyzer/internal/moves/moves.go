@@ -152,9 +152,10 @@ func (s *Set) Among(deployed []addrs.Address) *Set {
 	among.held = map[string]bool{}
 	for _, addr := range deployed {
 		to := s.Apply(addr)
-		for n := 0; n < len(addr) && n < len(to) && addr[n] == to[n]; n++ {
-			among.held[addr[:n+1].String()] = true
-			among.held[addr[:n+1].WithKey(addrs.Key{}).String()+anyKey] = true
+		// A state has a module instance only for the resources that are directly in it.
+		for n := max(len(addr)-1, 1); n <= len(addr) && len(to) == len(addr) && addr[:n].Equal(to[:n]); n++ {
+			among.held[addr[:n].String()] = true
+			among.held[addr[:n].WithKey(addrs.Key{}).String()+anyKey] = true
 		}
 	}
 	return &among

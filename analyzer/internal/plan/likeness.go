@@ -41,7 +41,7 @@ func (d *differ) liken(old, now *eval.Instance) likeness {
 			}
 		}
 	}
-	ignoredIn(now.Expansion.Block).restore(was, is)
+	ignored := ignoredIn(now.Expansion.Block)
 
 	var like likeness
 	unlike, differing := 0.0, map[string]bool{}
@@ -50,7 +50,9 @@ func (d *differ) liken(old, now *eval.Instance) likeness {
 		differing[path] = true
 		sure := d.relate(orNull(was[path]), orNull(is[path])) != provider.Unsure
 		renamed := sure && was[path] != nil && is[path] != nil && slices.Contains(identity, path)
-		like.conflict = like.conflict || renamed || difference.Effect == provider.Replaces
+		argument, _, _ := strings.Cut(path, ".")
+		replaces := difference.Effect == provider.Replaces && !ignored.covers(argument)
+		like.conflict = like.conflict || renamed || replaces
 		like.unsure = like.unsure || (!sure && slices.Contains(identity, path))
 		unlike += 0.5
 		if sure {
@@ -70,7 +72,7 @@ func (d *differ) liken(old, now *eval.Instance) likeness {
 		text := d.before.holdsText(was[path])
 		like.worded = like.worded || text
 		if slices.Contains(identity, path) {
-			like.named = like.named || text && (settled || isName(path))
+			like.named = like.named || (text && settled) || (isName(path) && (text || was[path].Kind() == value.Number))
 			like.linked = like.linked || settled && !was[path].Known()
 		}
 	}

@@ -25,6 +25,10 @@ type Move struct {
 	// Rival is a written move with the same destination, which Terraform would refuse
 	// beside this one. It is most likely misspelt.
 	Rival *moves.Move
+	// Stale is a written move that starts at the destination, and so fails the plan.
+	Stale *moves.Move
+	// ByPosition are the old blocks whose positions it starts from.
+	ByPosition []*eval.Expansion
 }
 
 // A mover finds the fewest moved blocks that take each object to its heir.
@@ -88,7 +92,8 @@ func (m mover) start(change *Change) addrs.Address {
 
 // widest returns the move that takes most along with an object, and nothing astray.
 func (m mover) widest(change *Change) *Move {
-	from, to := m.start(change), change.Heir.Address
+	from := m.start(change)
+	to := m.beforeWritten(from, change.Heir.Address)
 	shared := 0
 	for shared < min(len(from), len(to))-1 && from[len(from)-1-shared] == to[len(to)-1-shared] {
 		shared++
@@ -112,6 +117,25 @@ func (m mover) widest(change *Change) *Move {
 	return move
 }
 
+// beforeWritten steps back from an address over a written move that would take the
+// object there, if only it were in the right module instance.
+func (m mover) beforeWritten(from, to addrs.Address) addrs.Address {
+	for _, end := range []addrs.Address{to, to.WithKey(addrs.Key{})} {
+		written, ok := m.moves.Into(end)
+		if !ok || len(written.In) == 0 {
+			continue
+		}
+		start := slices.Concat(to[:len(written.In)], written.From)
+		if written.Whole() {
+			start = start.WithKey(to.Last().Key)
+		}
+		if start.Last() == from.Last() {
+			return start
+		}
+	}
+	return to
+}
+
 // try returns the move between two addresses, or nil if it would not do.
 func (m mover) try(change *Change, from, to addrs.Address, whole bool) *Move {
 	// Terraform refuses a move from what is still declared, or onto what is deployed.
@@ -132,7 +156,11 @@ func (m mover) try(change *Change, from, to addrs.Address, whole bool) *Move {
 		} else if start[len(from)-1].Key != from.Last().Key {
 			continue
 		}
-		switch arrival := m.after.instanceAt(end); {
+		arrival := m.after.instanceAt(end)
+		if arrival == nil && m.moves.Last(end) != nil {
+			arrival = m.after.instanceAt(m.moves.Apply(end))
+		}
+		switch {
 		case other.Meant || other.Shift != nil || other.Heir != nil && arrival != other.Heir:
 			return nil
 		case other.Heir != nil:
@@ -178,6 +206,14 @@ func (m mover) place(change *Change, from, to addrs.Address) *Move {
 	move.Keyless = slices.ContainsFunc(slices.Concat(move.From, move.To), func(s addrs.Step) bool { return s.Key.IsAny() })
 	if rival, ok := m.moves.Into(to); ok {
 		move.Rival = &rival
+	}
+	move.Stale = m.Moves.Last(change.Heir.Address)
+	for i := change.Old; i != nil; i = i.Expansion.Module.Call {
+		_, counted := i.Key.Int()
+		positional := counted || (i.EachKey != nil && i.EachKey.Positional())
+		if n := len(i.Address) - 1; positional && n >= depth && n < len(from) && from[n].Key == i.Key && takesKeyFromInputs(i) {
+			move.ByPosition = append(move.ByPosition, i.Expansion)
+		}
 	}
 	return move
 }
@@ -232,7 +268,7 @@ func (m mover) verify(all []*Move, changes []*Change) {
 	var written []moves.Move
 	heirs := map[*Change]*eval.Instance{}
 	for _, move := range all {
-		if move.Keyless || move.Rival != nil {
+		if move.Keyless || move.Rival != nil || move.Stale != nil {
 			continue
 		}
 		written = append(written, moves.Move{In: move.In.Address.Block(), From: move.From, To: move.To})

@@ -91,6 +91,11 @@ func (d *differ) relateUnequal(was, is *value.Value) provider.Relation {
 		}
 		return d.relateAll(was.Elems(), is.Elems())
 	}
+	if a, b := d.before.spelledOut(was), d.after.spelledOut(is); a != was || b != is {
+		if relation := d.relate(a, b); relation != provider.Unsure {
+			return relation
+		}
+	}
 	a, b := d.before.textOf(was), d.after.textOf(is)
 	if len(a) != 1 || len(b) != 1 || a[0].hole != was || b[0].hole != is {
 		return d.relateText(a, b)
@@ -104,6 +109,19 @@ func (d *differ) relateUnequal(was, is *value.Value) provider.Relation {
 		}
 	}
 	return d.relateObjects(was, is)
+}
+
+// spelledOut returns the argument that an id is a copy of, or else the value itself.
+func (s *side) spelledOut(v *value.Value) *value.Value {
+	i, attribute := s.attributeOf(v)
+	if i == nil || attribute != "id" || isCall(i) {
+		return v
+	}
+	typ := strings.TrimPrefix(i.Address.Last().Type, "data.")
+	if argument := s.argumentMap(i)[provider.IDArgument(typ)]; argument != nil && argument.Kind() != value.Null {
+		return argument
+	}
+	return v
 }
 
 // isOneToOne reports whether a function gives other results for other arguments.
@@ -130,7 +148,11 @@ func (d *differ) relateObjects(was, is *value.Value) provider.Relation {
 	old, oldAttribute := d.before.attributeOf(was)
 	now, attribute := d.after.attributeOf(is)
 	switch {
-	case old == nil || now == nil || attribute != oldAttribute || !isID(attribute):
+	case old == nil || now == nil:
+		return provider.Unsure
+	case provider.AreAliases(now.Address.Last().Type, oldAttribute, attribute) && d.was.Rename(old.Address.String()) == d.is.Rename(now.Address.String()):
+		return provider.Same
+	case attribute != oldAttribute || !isID(attribute):
 		return provider.Unsure
 	case old.Expansion.Block.Type != "resource" || now.Expansion.Block.Type != "resource":
 		return provider.Unsure

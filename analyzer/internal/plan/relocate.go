@@ -220,7 +220,7 @@ func (r *relocation) mayBeAnonymous(one *candidate) bool {
 	}
 	isLeft := func(ref reference) bool { return r.heirOf(ref.from) == nil }
 	if refs := r.referrers[one.old]; len(refs) > 0 && !slices.ContainsFunc(refs, func(ref reference) bool { return !isLeft(ref) }) {
-		return one.equal && one.isTelling() && one.related
+		return false
 	}
 	return one.related || was.Call == nil || !slices.ContainsFunc(r.orphans, func(o *Change) bool {
 		return o.Old.Expansion.Module == was && r.before.hasName(o.Old)

@@ -24,8 +24,9 @@ var (
 	compounds = map[string]map[string]bool{
 		"key": set(`access account admin api app application auth client hmac integration license master
 			preshared private raw routing secret shared signing subscription`),
-		"string": set("connection conn"),
-		"url":    set("webhook"),
+		"material": set("key"),
+		"string":   set("connection conn"),
+		"url":      set("webhook"),
 	}
 	// forms say how a value is spelled or stored, and not what it is.
 	forms = set("b64 base64 content data encoded hash json list map override pem plain plaintext string text value values wo")
@@ -34,7 +35,7 @@ var (
 	// notSecret are the providers' arguments that only sound like secrets.
 	notSecret = set("creation_token idempotency_token http_tokens image_pull_secret image_pull_secrets")
 	// descriptions end the names of what tells which thing is meant or where it is.
-	descriptions = set(`alias arn description domain email env environment from host hostname id identifier index label
+	descriptions = set(`alias arn bucket cidr description domain email env environment from host hostname id identifier index label
 		location login name namespace path port prefix project region role stage suffix tag title type user username version zone`)
 )
 
@@ -72,9 +73,9 @@ func mayBeSecret(name string) bool {
 	return slices.ContainsFunc(stems, func(stem string) bool { return strings.Contains(name, stem) })
 }
 
-// describes reports whether a name is that of a thing's identity or place. Such a
+// Describes reports whether a name is that of a thing's identity or place. Such a
 // field is not made secret by standing beside one, as in credentials.username.
-func describes(name string) bool {
+func Describes(name string) bool {
 	parts := words(name)
 	return len(parts) > 0 && descriptions[strings.TrimSuffix(parts[len(parts)-1], "s")]
 }

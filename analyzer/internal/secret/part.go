@@ -46,7 +46,7 @@ func (p part) under(steps ...string) part {
 // inElement returns the place within the element under a key or index, if it has one.
 func (p part) inElement(key string) (part, bool) {
 	if p.isWhole() {
-		return p, !p.named || !describes(key)
+		return p, !p.named || !Describes(key)
 	}
 	step, rest := p.split()
 	return rest, step == key || step == anyElement || key == anyElement && step != itsKeys

@@ -118,7 +118,7 @@ func (t *tracer) combine(f *scope.Frame, operands []hclsyntax.Expression, p part
 		case len(operands) == 1:
 			t.add(f, operand, part{named: p.named})
 		case fixed && !isDistinctive(strings.TrimSpace(text)): // a separator
-		case !describes(lastName(operand)):
+		case !Describes(lastName(operand)):
 			t.add(f, operand, part{named: true})
 		}
 	}
@@ -246,7 +246,7 @@ func (t *tracer) attribute(f *scope.Frame, b *analyzer.Block, p part) {
 		_, p = p.split()
 	}
 	name, rest := p.split()
-	if describes(name) {
+	if Describes(name) {
 		return // to be given the name of a secret does not make the name secret
 	}
 	if b.Type == "module" {

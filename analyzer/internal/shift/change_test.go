@@ -151,6 +151,42 @@ func TestMissingMoves(t *testing.T) {
 				object("«a¦b»", "count = var.on ? 1 : 0; triggers_replace = var.all.name") + object("«c¦d»", "for_each = var.all; triggers_replace = each.value.name")},
 			"error missing-move modules/m:t.a>t.b safe\nerror missing-move modules/m:t.c>t.d safe",
 		},
+		{
+			"positions that only a default gives",
+			code(block(`variable "l"`, `default = ["a"]`), object("x", "«count = length(var.l)¦for_each = toset(var.l)»; triggers_replace = «var.l[count.index]¦each.key»")),
+			"-t.x[0]\nerror missing-move .:t.x[0]>t.x['a']",
+		},
+		{
+			"ignored arguments still tell objects apart", code(resource("aws_s3_bucket", "«a¦b»", `bucket = "«a¦b»"; lifecycle { ignore_changes = all }`)),
+			"-aws_s3_bucket.a\nwarning resource-destroyed",
+		},
+		{
+			"a key whose only user is destroyed",
+			code(resource("tls_private_key", "«a¦b»", `algorithm = "RSA"`), object("«a¦b»", `triggers_replace = "«a¦b»"; input = tls_private_key.«a¦b».id`)),
+			"-tls_private_key.a -t.a\nwarning resource-destroyed",
+		},
+		{
+			"an old move is in the way", code(object("«b¦a»", db), block("moved", "from = terraform_data.a; to = terraform_data.b")),
+			"-t.b\nerror missing-move .:t.b>t.a",
+		},
+		{
+			"a call is renamed around a written move",
+			files{
+				"main.tf":     block(`module "«x¦y»"`, `source = "./app"`),
+				"app/main.tf": object("«a¦b»", db) + added(block("moved", "from = terraform_data.a; to = terraform_data.b")),
+			},
+			"-module.x.t.a\nerror missing-move .:module.x>module.y safe",
+		},
+		{
+			"a wrapper is taken away",
+			files{"main.tf": block(`module "x"`, `source = "./«out¦in»"`), "out/main.tf": block(`module "x"`, `source = "../in"`), "in/main.tf": object("a", db)},
+			"-module.x.module.x.t.a\nerror missing-move .:module.x.module.x>module.x safe",
+		},
+		{
+			"in an excluded module",
+			files{".tfsteady.hcl": `exclude = ["vendor/**"]`, "main.tf": block(`module "x"`, `source = "./vendor/m"`), "vendor/m/main.tf": object("«a¦b»", db)},
+			"-module.x.t.a\nerror missing-move vendor/m:t.a>t.b",
+		},
 		{"a block that is off", code(block(`variable "on"`, "default = false"), object("«a¦b»", "count = var.on ? 1 : 0; "+db)), ""},
 		{
 			"and that inputs from elsewhere may switch on",
@@ -242,6 +278,11 @@ func TestReplaced(t *testing.T) {
 			code(object("a", "input = «1¦2»; triggers_replace = «1¦2»; lifecycle { ignore_changes = [input] }"), object("b", "triggers_replace = terraform_data.a.input")),
 			"±t.a ±t.b\nnote forced-replacement",
 		},
+		{
+			"an id that is the name",
+			code(resource("aws_s3_bucket", "b", `bucket = "b"`), resource("aws_s3_bucket_policy", "p", "bucket = aws_s3_bucket.b.«id¦bucket»")), "",
+		},
+		{"a name gives way to a prefix", code(resource("aws_s3_bucket", "b", `«bucket = "a"¦bucket_prefix = "p"»`)), "±aws_s3_bucket.b\nwarning forced-replacement"},
 		{"triggered", code(object("a", "input = «1¦2»"), trigger("terraform_data.a")), "±t.b\nnote forced-replacement"},
 		{"another attribute", code(object("a", "input = «1¦2»"), trigger("terraform_data.a.id")), ""},
 		{"a trigger that is created", code(added(object("a", "")), object("b", "«¦lifecycle { replace_triggered_by = [terraform_data.a] }»")), ""},
@@ -262,4 +303,18 @@ func TestReplaced(t *testing.T) {
 			"±t.a ±t.a\nnote forced-replacement",
 		},
 	})
+}
+
+func TestReplacementShowsNoSecret(t *testing.T) {
+	for name, content := range map[string]files{
+		"from a var file": {"main.tf": "variable \"v\" {}\n" + object("a", "triggers_replace = var.v"), "terraform.tfvars": `v = "hunter«1¦2»"`},
+		"in a URL":        code(object("a", `triggers_replace = "postgres://app:hunter«1¦2»@db"`)),
+	} {
+		t.Run(name, func(t *testing.T) {
+			enter(t, content)
+			if out := runAll(t, "--format", "json"); !strings.Contains(out, "forced-replacement") || strings.Contains(out, "hunter") {
+				t.Error(out)
+			}
+		})
+	}
 }

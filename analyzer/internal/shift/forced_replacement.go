@@ -2,12 +2,15 @@ package shift
 
 import (
 	"fmt"
+	"path"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/plan"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/secret"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
@@ -19,7 +22,8 @@ func (r *report) reportReplaced(changes []*plan.Change) {
 		f := r.finding(forcedReplacement, places[n], first.New.Expansion)
 		f.Severity = severityOf(all...)
 		f.Message = forcePhrase(first.Forces) + " replaces " + andMore(first.Addr.String(), len(group))
-		f.Details = listed(first.Forces, difference)
+		inCode := scope.IsConfig(path.Base(f.Range.Filename))
+		f.Details = listed(first.Forces, func(force plan.Force) string { return difference(force, inCode) })
 		if len(group) > 1 {
 			f.Details = append(f.Details, listed(group[1:], func(change *plan.Change) string {
 				return fmt.Sprintf("and %s, by its %s", change.Addr, list(argumentsOf(change.Forces)))
@@ -79,10 +83,15 @@ func forcePhrase(forces []plan.Force) string {
 	return "changing " + list(argumentsOf(forces))
 }
 
-// difference says how an argument differs. Only short values are worth a line.
-func difference(force plan.Force) string {
+// plainText matches what is short, and neither a document nor a URL with a password.
+var plainText = regexp.MustCompile(`^(?:[^\n@]{0,99}|[^\n:]{1,99})$`)
+
+// difference says how an argument differs. Only short values are worth a line. A provider
+// may hold any argument secret, so text from outside the code is shown only for a name or a place.
+func difference(force plan.Force, inCode bool) string {
 	isShort := func(v *value.Value) bool {
-		return v.IsPrimitive() && v.Printable() && len(v.Text()) <= maxLabel && !strings.Contains(v.Text(), "\n")
+		public := inCode || v.Kind() != value.String || secret.Describes(force.Path)
+		return v.IsPrimitive() && v.Printable() && public && plainText.MatchString(v.Text())
 	}
 	isUnset := func(v *value.Value) bool { return v == nil || v.Kind() == value.Null }
 	switch was, is := force.Was, force.Is; {

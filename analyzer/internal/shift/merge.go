@@ -46,7 +46,7 @@ func explains(first, other engine.Finding) bool {
 
 func join(group []engine.Finding) engine.Finding {
 	f := group[0]
-	var alike, others []string
+	var alike, apart, others []string
 	seen, moved := map[string]bool{f.Deployment: true}, map[engine.Move]bool{}
 	shifted := map[engine.Shift]bool{}
 	f.Moves, f.Shifts = nil, nil
@@ -58,6 +58,8 @@ func join(group []engine.Finding) engine.Finding {
 			f.Fix = joinFixes(f.Fix, other.Fix, len(f.Moves) > before)
 		}
 		switch line := "also " + other.Message + inDeployment(other, f.Deployment); {
+		case other.Message == f.Message && other.Hint != f.Hint && len(other.Moves) > 0 && !seen[other.Deployment]:
+			seen[other.Deployment], apart = true, append(apart, other.Deployment)
 		case other.Message == f.Message && !seen[other.Deployment]:
 			seen[other.Deployment], alike = true, append(alike, other.Deployment)
 		case other.Message != f.Message && !seen[other.Message]:
@@ -68,9 +70,12 @@ func join(group []engine.Finding) engine.Finding {
 	if len(alike) > 0 {
 		f.Details = append(f.Details, "the same in "+list(alike))
 	}
+	if len(apart) > 0 {
+		f.Details = append(f.Details, "other moves are needed for "+list(apart)+"; --format json lists them all")
+	}
 	f.Details = append(f.Details, listed(others, func(line string) string { return line })...)
 	// The file says which deployment is meant only if it is the root module's own.
-	if ownsFile := path.Dir(f.Range.Filename) == f.Module && !strings.Contains(f.Deployment, ":"); !ownsFile || len(alike) > 0 {
+	if ownsFile := path.Dir(f.Range.Filename) == f.Module && !strings.Contains(f.Deployment, ":"); !ownsFile || len(alike)+len(apart) > 0 {
 		f.Message += inDeployment(f, ".")
 	}
 	return f

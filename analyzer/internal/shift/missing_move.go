@@ -52,11 +52,38 @@ func (r *report) reportMoves(missing []*plan.Move) {
 			p.Severity = analyzer.Warning
 			p.Details = []string{"the arguments are alike, not equal, so check that it is the same object"}
 		}
+		for _, move := range group {
+			if why := r.withheld(move); why != "" && !slices.Contains(p.Details, why) {
+				p.Details = append(p.Details, why)
+			}
+		}
 		p.Details = slices.Concat(p.Details, r.cascade(changes), caveats(changes))
 		if r.finish(&p.Finding) {
 			r.proposals = append(r.proposals, p)
 		}
 	}
+}
+
+// withheld says why a move must not be written unseen although its pairing is sure, or is "".
+func (r *report) withheld(move *plan.Move) string {
+	if stale := move.Stale; stale != nil {
+		return fmt.Sprintf("first delete the moved block from %s to %s: the plan fails while that address is declared", stale.From, stale.To)
+	}
+	if source := r.deployment().Source; source == deploy.Declared || source == deploy.Unit {
+		return ""
+	}
+	// Positions are those of the deployed value, which a default or an ignored file may not be.
+	root := r.old.Frame.Module
+	for _, x := range move.ByPosition {
+		for _, s := range x.Sources() {
+			v := root.Variables[strings.TrimPrefix(s.Name, "var.")]
+			isDefault := v != nil && s.Expr != nil && s.Expr == v.Default
+			if isDefault || (s.Range.Filename != "" && !deploy.IsInstalled(s.Range.Filename) && r.Uncommitted(s.Range.Filename)) {
+				return fmt.Sprintf("--fix leaves this to you: the positions hold only if %s was deployed with the value that it has here", cmp.Or(s.Name, "the file"))
+			}
+		}
+	}
+	return ""
 }
 
 // arrival returns the instance at which an object's new address parts from its old one.
@@ -109,11 +136,11 @@ func (r *report) movesHint(group []*plan.Move) string {
 	}
 	var blocks []string
 	for _, move := range group {
-		blocks = append(blocks, moves.Format(move.From, move.To))
+		blocks = append(blocks, strings.ReplaceAll(moves.Format(move.From, move.To), addrs.AnyName().String(), "[...]"))
 	}
 	instruction := "say where it has gone"
 	if first.Keyless {
-		instruction = "say where each deployed instance has gone, with its key in place of *"
+		instruction = "say where each deployed instance has gone, with its key in place of the dots"
 	}
 	if dir := first.In.Frame.Module.Dir; dir != r.WorkDir {
 		instruction += ", in " + vfs.Rel(r.WorkDir, dir)
@@ -139,10 +166,10 @@ func (r *report) statementOf(move *plan.Move) (statement, bool) {
 	module := move.In.Frame.Module
 	s := statement{
 		Move: engine.Move{Dir: module.Dir, From: move.From.String(), To: move.To.String()},
-		safe: move.Evidence == plan.Equal, fromInputs: move.FromInputs,
+		safe: move.Evidence == plan.Equal && r.withheld(move) == "", fromInputs: move.FromInputs,
 	}
 	switch {
-	case deploy.IsInstalled(module.Dir) || !moves.Supported(move.In.Frame):
+	case deploy.IsInstalled(module.Dir) || !moves.Supported(move.In.Frame) || move.Stale != nil:
 	case move.Rival == nil:
 		s.edit, _ = placeMoved(module, moves.Block(module, move.To[0]), text)
 	case move.Rival.In.Equal(move.In.Address.Block()):

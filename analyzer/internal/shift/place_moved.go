@@ -41,5 +41,5 @@ func isForMoves(file *syntax.File) bool {
 // takesBlocks reports whether a file may hold a moved block of this module alone.
 func takesBlocks(m *scope.Module, name string) bool {
 	resolved, err := m.RealPath(name)
-	return err == nil && resolved == name && path.Dir(name) == m.Dir && path.Ext(name) != ".json" && !scope.IsOverride(name)
+	return err == nil && resolved == name && path.Dir(name) == m.Dir && path.Ext(name) != ".json" && !scope.IsOverride(name) && !m.IsIgnored(name)
 }
