@@ -125,7 +125,10 @@ func checkEdited(r *plan.Candidates, deployed, written []placement) error {
 
 // checkSlots declines where the position that would be frozen with an element is not the
 // one that it was deployed at.
-func checkSlots(deployed, written []placement) error {
+func (d *draft) checkSlots(deployed, written []placement) error {
+	if len(d.keying.Slotted) == 0 {
+		return nil
+	}
 	positions := map[addrs.Key]addrs.Key{}
 	for _, p := range written {
 		positions[p.to.Last().Key] = p.from.Last().Key

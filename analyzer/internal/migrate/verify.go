@@ -84,12 +84,7 @@ func (d *draft) verifyObjects(w *world, after []*eval.Module, actual *eval.Modul
 	for _, m := range after {
 		for _, rep := range d.group {
 			x, block := rep.Expand(m), m.Address.Child(addrs.StepOf(rep.Block, addrs.Key{})).String()
-			if len(d.keying.Slotted) > 0 {
-				if err := checkSlots(placements[block], stated[block]); err != nil {
-					return leftovers{}, err
-				}
-			}
-			if err := d.checkVacated(x, placements[block]); err != nil {
+			if err := cmp.Or(d.checkSlots(placements[block], stated[block]), d.checkVacated(x, placements[block])); err != nil {
 				return leftovers{}, err
 			}
 			if on, known := repeat.Exists(x.Block, m, actual); known && !on {

@@ -12,7 +12,7 @@ import (
 
 // An Obstacle is one reason with its operands. It may be wrapped in an error that
 // says which block or deployment it is about.
-type Obstacle struct {
+type Obstacle struct { //nolint:errname // it is a reason first, and an error only to travel
 	Code     Code
 	Operands []any
 	// DataSources are the instances that an unknown value depends on.

@@ -61,13 +61,14 @@ func (s *sampler) override(m *eval.Module, expr hclsyntax.Expression, evaluate f
 	if !isInput && (bound.Target != scope.Resource || bound.Block.Type != "data" || len(bound.Rest) == 0) {
 		return s.validations(expr, evaluate())
 	}
-	name := m.Address.String()
+	steps := []string{m.Address.String()}
 	for n, step := range ref.Traversal {
-		name += "." + cmp.Or(scope.StepName(step), m.Frame.Module.Text(step.SourceRange()))
-		if v := s.values[name]; v != nil {
+		steps = append(steps, cmp.Or(scope.StepName(step), m.Frame.Module.Text(step.SourceRange())))
+		if v := s.values[strings.Join(steps, ".")]; v != nil {
 			return m.Traverse(v, ref.Traversal[n+1:])
 		}
 	}
+	name := strings.Join(steps, ".")
 	v := evaluate()
 	absent := v.Kind() == value.Unknown || v.Kind() == value.Null || (v.IsCollection() && v.Len() == 0) || lone(v)
 	if !s.open || !absent || v.Secret() {
