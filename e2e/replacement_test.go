@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -17,7 +18,10 @@ var wide = flag.Bool("wide", false, "check the replacement table on some 80 AWS 
 // A verdict is what tfsteady --base says that a change does.
 type verdict struct {
 	Changes  []struct{ Address, Action string }
-	Findings []struct{ Rule, Message, File string }
+	Findings []struct {
+		Rule, Address, Message, File string
+		Details                      []string
+	}
 }
 
 func (w *workspace) verdict() verdict {
@@ -42,8 +46,9 @@ func (v verdict) destroyed() []string {
 
 // doubts reports whether an unchecked-change names an address.
 func (v verdict) doubts(address string) bool {
+	named := regexp.MustCompile(regexp.QuoteMeta(address) + `\b`)
 	for _, f := range v.Findings {
-		if f.Rule == "unchecked-change" && strings.Contains(f.Message+" ", address+" ") {
+		if f.Rule == "unchecked-change" && named.MatchString(fmt.Sprintln(f.Address, f.Message, f.Details)) {
 			return true
 		}
 	}
@@ -65,15 +70,20 @@ func (v verdict) doubtsIn(dir string) bool {
 func (w *workspace) replacements() []string {
 	w.t.Helper()
 	var list []string
-	for line := range strings.Lines(w.must("tofu", "plan", "-json", "-refresh=false")) {
+	r := w.run("tofu", "plan", "-json", "-refresh=false")
+	for line := range strings.Lines(r.stdout) {
 		var message struct {
-			Change struct {
+			Diagnostic struct{ Severity, Summary, Address string }
+			Change     struct {
 				Action   string
 				Resource struct{ Addr string }
 			}
 		}
 		if err := json.Unmarshal([]byte(line), &message); err != nil {
 			w.t.Fatal(err)
+		}
+		if d := message.Diagnostic; d.Severity == "error" {
+			w.t.Errorf("the plan fails at %s: %s", d.Address, d.Summary)
 		}
 		if message.Change.Action == "replace" {
 			list = append(list, "replace "+message.Change.Resource.Addr)

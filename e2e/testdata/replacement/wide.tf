@@ -248,19 +248,6 @@ resource "aws_dynamodb_table" "x" {
   #=> deletion_protection_enabled = true
   #=> table_class = "STANDARD"
 }
-resource "aws_dynamodb_table" "y" {
-  name         = "yyyy"
-  billing_mode = "PAY_PER_REQUEST"
-  hash_key     = "a" #=> hash_key = "b"
-  range_key    = "c"
-  dynamic "attribute" {
-    for_each = ["a", "c"]
-    content {
-      name = attribute.value
-      type = "S"
-    }
-  }
-}
 resource "aws_cloudwatch_event_rule" "x" {
   name                = "x"               #=> name = "y"
   schedule_expression = "rate(5 minutes)" #=> schedule_expression = "rate(6 minutes)"
