@@ -25,12 +25,38 @@ var (
 // shiftBatch is how many edits share one apply and one plan.
 const shiftBatch = 58
 
-// reportedShifts returns what tfsteady finds against HEAD, as "FROM > TO".
-func (w *workspace) reportedShifts() []string {
+// A proposedMove is a moved block that missing-move asks for.
+type proposedMove struct{ Dir, From, To string }
+
+// shifts spells a move out for each of a plan's objects that it would take along.
+// The move's module must be the root, or be called by the name of its folder.
+func (m proposedMove) shifts(plan *tfjson.Plan) []string {
+	if m.Dir != "." {
+		m.From, m.To = "module."+m.Dir+"."+m.From, "module."+m.Dir+"."+m.To
+	}
+	var shifts []string
+	for _, c := range plan.ResourceChanges {
+		rest, within := strings.CutPrefix(c.Address, m.From)
+		if within && c.Change.Before != nil && (rest == "" || rest[0] == '.' || rest[0] == '[') {
+			shifts = append(shifts, cmp.Or(c.PreviousAddress, c.Address)+" > "+m.To+rest)
+		}
+	}
+	if shifts == nil {
+		return []string{m.From + " > " + m.To}
+	}
+	return shifts
+}
+
+// reportedShifts returns the objects that tfsteady finds at another address than in
+// HEAD, as "FROM > TO", whether or not another element takes the old one.
+func (w *workspace) reportedShifts(plan *tfjson.Plan) []string {
 	w.t.Helper()
-	r := w.tfsteady("--base", "HEAD", "--only", "instance-shift", "--format", "json")
+	r := w.tfsteady("--base", "HEAD", "--only", "instance-shift,missing-move", "--format", "json")
 	var report struct {
-		Findings []struct{ Shifts []struct{ From, To string } }
+		Findings []struct {
+			Shifts []struct{ From, To string }
+			Moves  []proposedMove
+		}
 	}
 	if err := json.Unmarshal([]byte(r.stdout), &report); err != nil || r.code != min(1, len(report.Findings)) {
 		w.t.Fatalf("%v: %s", err, r)
@@ -39,6 +65,9 @@ func (w *workspace) reportedShifts() []string {
 	for _, f := range report.Findings {
 		for _, s := range f.Shifts {
 			shifts = append(shifts, s.From+" > "+s.To)
+		}
+		for _, m := range f.Moves {
+			shifts = append(shifts, m.shifts(plan)...)
 		}
 	}
 	return slices.Sorted(slices.Values(shifts))
@@ -112,7 +141,8 @@ func compareBatch(t *testing.T, batch []shiftCase) (planned, reported []string) 
 	w := newRepo(t, side(0))
 	w.apply()
 	w.write(side(1))
-	return plannedShifts(w.plan()), w.reportedShifts()
+	plan := w.plan()
+	return plannedShifts(plan), w.reportedShifts(plan)
 }
 
 func TestShiftsOfAProduct(t *testing.T) {
@@ -138,7 +168,7 @@ resource "terraform_data" "link" {
 	if replaced, created := strings.Count(actions, "replace "), strings.Count(actions, "create "); replaced != 38 || replaced+created != 46 {
 		t.Errorf("the plan replaces %d and creates %d", replaced, created)
 	}
-	if got := w.reportedShifts(); len(got) != 38 || !slices.Equal(got, plannedShifts(plan)) {
+	if got := w.reportedShifts(plan); len(got) != 38 || !slices.Equal(got, plannedShifts(plan)) {
 		t.Errorf("reported %q, planned %q", got, plannedShifts(plan))
 	}
 	const message = `adding "rule-c" moves 38 of the 40 instances of terraform_data.link to other addresses`
@@ -158,7 +188,8 @@ func TestShiftsInAnInstalledModule(t *testing.T) {
 	w := newRepo(t, call(`"a", "c"`))
 	w.apply()
 	w.write(call(`"a", "b", "c"`))
-	if got, want := w.reportedShifts(), plannedShifts(w.plan()); len(want) != 1 || !slices.Equal(got, want) {
+	plan := w.plan()
+	if got, want := w.reportedShifts(plan), plannedShifts(plan); len(want) != 1 || !slices.Equal(got, want) {
 		t.Errorf("reported %q, planned %q", got, want)
 	}
 }
@@ -176,7 +207,8 @@ func TestShiftsOfAnAssociation(t *testing.T) {
 	w := newRepo(t, network(`"a", "c", "d"`))
 	w.apply()
 	w.write(network(`"a", "b", "c", "d"`))
-	if got, want := w.reportedShifts(), plannedShifts(w.plan()); len(want) != 4 || !slices.Equal(got, want) {
+	plan := w.plan()
+	if got, want := w.reportedShifts(plan), plannedShifts(plan); len(want) != 4 || !slices.Equal(got, want) {
 		t.Errorf("reported %q, planned %q", got, want)
 	}
 }

@@ -148,6 +148,8 @@ func TestDiff(t *testing.T) {
 		{"aws_security_group_rule", `cidr_blocks = ["a", "b"]`, `cidr_blocks = ["b", "a"]`, "replace cidr_blocks"},
 		{"aws_security_group_rule", `protocol = "-1"`, `protocol = "ALL"`, ""},
 		{"aws_security_group_rule", `protocol = "tcp"`, `protocol = 17`, "replace protocol"},
+		{"aws_acm_certificate", `domain_name = "a"; subject_alternative_names = ["b"]`, `domain_name = "a"; subject_alternative_names = ["b", "a"]`, ""},
+		{"aws_acm_certificate", `domain_name = "a"; subject_alternative_names = ["b"]`, `domain_name = "a"; subject_alternative_names = ["a"]`, "replace subject_alternative_names"},
 		{"aws_eip ~> 5.0", `vpc = true`, `domain = "vpc"`, ""},
 		{"aws_elasticache_replication_group", ``, `port = 6379`, ""},
 		{"aws_elasticache_replication_group", `port = 6380`, ``, "replace port"},

@@ -5,14 +5,17 @@ import (
 	"net/netip"
 	"path"
 	"strings"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
 // synonyms holds the arguments for which a provider takes particular values for the
 // same, which made-up values do not show. Each gives the gravest effect that is left.
 var synonyms = map[string]condition{
-	"aws_security_group_rule.protocol":      sameAs(protocolNumber),
-	"aws_network_acl_rule.protocol":         sameAs(protocolNumber),
-	"aws_route.destination_ipv6_cidr_block": sameAs(network),
+	"aws_acm_certificate.subject_alternative_names": sameNames,
+	"aws_security_group_rule.protocol":              sameAs(protocolNumber),
+	"aws_network_acl_rule.protocol":                 sameAs(protocolNumber),
+	"aws_route.destination_ipv6_cidr_block":         sameAs(network),
 
 	// What the cloud always reports if these are left out.
 	"aws_eip.domain":                         implied("vpc"),
@@ -75,4 +78,21 @@ func sameImage(c change) Effect {
 		return MayReplace
 	}
 	return Replaces
+}
+
+// sameNames disregards a certificate's own domain, which is always among its names.
+func sameNames(c change) Effect {
+	domain := c.d.after["domain_name"]
+	if c.old == nil || c.now == nil || domain == nil || !c.old.IsCollection() || !c.now.IsCollection() {
+		return Replaces
+	}
+	with := func(names *value.Value) *value.Value { return value.NewTuple(append(names.Elems(), domain)) }
+	switch c.d.compare(&member{kind: kindSet}, with(c.old), with(c.now)) {
+	case Same:
+		return NoChange
+	case Unsure:
+		return MayReplace
+	default:
+		return Replaces
+	}
 }

@@ -2,8 +2,10 @@ package provider
 
 import (
 	"fmt"
+	"maps"
 	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -33,6 +35,39 @@ func TestEveryLineIsFound(t *testing.T) {
 	for _, typ := range []string{"", "a", "aws", "aws_", "aws_vp", "aws_vpc\n", "zzz"} {
 		if ResourceType(typ, "") != nil {
 			t.Errorf("%q is found", typ)
+		}
+	}
+}
+
+// A misspelt name in a list would silently have no effect.
+func TestListedNamesExist(t *testing.T) {
+	var names []string
+	for provider, types := range stateful {
+		for typ := range strings.FieldsSeq(types) {
+			names = append(names, provider+"_"+typ)
+		}
+	}
+	for typ, arguments := range identities {
+		names = append(names, typ)
+		for argument := range strings.FieldsSeq(arguments) {
+			names = append(names, typ+"."+argument)
+		}
+	}
+	names = slices.AppendSeq(slices.AppendSeq(names, maps.Keys(conditions)), maps.Keys(synonyms))
+	names = slices.AppendSeq(names, maps.Keys(hasFixedDefaults))
+	for _, name := range names {
+		steps := strings.Split(name, ".")
+		typ := ResourceType(steps[0], ">= 0")
+		if typ == nil {
+			t.Errorf("there is no %s", steps[0])
+			continue
+		}
+		m := typ.root
+		for _, step := range steps[1:] {
+			if m = m.members[step]; m == nil {
+				t.Errorf("there is no %s", name)
+				break
+			}
 		}
 	}
 }
