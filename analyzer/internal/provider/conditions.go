@@ -49,7 +49,7 @@ func (t *Type) decide(path string, c change) Effect {
 		return min(alike(c), c.effect)
 	}
 	if decide := conditions[name]; decide != nil {
-		if effect := decide(c); effect > InPlace || !c.declared {
+		if effect := decide(c); effect != InPlace || !c.declared {
 			return effect
 		}
 	}
@@ -79,6 +79,13 @@ var conditions = map[string]condition{
 	"aws_instance.user_data":                           userData,
 	"aws_instance.user_data_base64":                    userData,
 	"aws_instance.enable_primary_ipv6":                 turnsOff,
+	"aws_lb.internal":                                  createdAs("false"),
+	"aws_alb.internal":                                 createdAs("false"),
+	"aws_elb.internal":                                 createdAs("false"),
+	"aws_kms_key.multi_region":                         createdAs("false"),
+	"aws_efs_file_system.encrypted":                    createdAs("false"),
+	"aws_lb_target_group.target_type":                  createdAs("instance"),
+	"aws_alb_target_group.target_type":                 createdAs("instance"),
 	"aws_vpc.cidr_block":                               vpcRange,
 	"aws_vpc.instance_tenancy":                         unless("dedicated", "default"),
 	"aws_ssm_parameter.tier":                           only("Advanced", "Standard"),
@@ -139,6 +146,21 @@ var conditions = map[string]condition{
 var hasFixedDefaults = map[string]bool{"aws_ecr_repository.encryption_configuration": true}
 
 func always(change) Effect { return Replaces }
+
+// createdAs is for an argument that forces replacement, and has one value in every
+// object that was created without it, though no plan shows that default.
+func createdAs(text string) condition {
+	return func(c change) Effect {
+		switch {
+		case implied(text)(c) == NoChange:
+			return NoChange
+		case c.edit == added:
+			return Replaces
+		default:
+			return c.effect
+		}
+	}
+}
 
 // onceSet is for an argument that forces replacement, but has an alternative that one
 // can switch to or from.
