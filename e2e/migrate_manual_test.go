@@ -71,7 +71,7 @@ module "a" {
 	})
 	w.apply()
 	for _, mode := range [][]string{{"--base", "HEAD"}, {"--state", "terraform.tfstate"}} {
-		w.write(files{"terraform.tfvars": `names = ["db", "api"]`})
+		w.write(files{"terraform.tfvars": `names = ["api", "db"]`})
 		w.must(binary(t), append([]string{"migrate"}, mode...)...)
 		w.wantChanges(`create module.a["db"].terraform_data.x`, `delete module.a["web"].terraform_data.x`)
 		w.git("checkout", "--", ".")
