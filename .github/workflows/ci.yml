@@ -24,4 +24,6 @@ jobs:
             go.sum
             .ci/lint.sum
       - uses: mamba-org/setup-micromamba@v2
+      # The VS Code test makes a network namespace, which Ubuntu forbids by default.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
