@@ -22,7 +22,7 @@ import (
 // Evidence says what one deployment holds: a git revision, or a state.
 type evidence interface {
 	// place returns the new address of each deployed instance of the job's members.
-	place(d *draft, w *world) ([]placement, error)
+	place(d *draft, dep *deployment) ([]object, error)
 	// blocks returns the addresses, without keys, of the resources and calls that are deployed.
 	blocks(j *job) []addrs.Address
 	// explain rewords an error whose advice does not fit this kind of evidence.
@@ -38,7 +38,7 @@ type State struct {
 
 // allotStates finds the deployment of each --state. An error is a slip in the flags.
 func (r *run) allotStates() error {
-	r.states = map[*deploy.Deployment]*recorded{}
+	r.states = map[*deploy.Deployment]*stateFile{}
 	for _, given := range r.States {
 		matches := r.deploymentsNamed(given.Deployment)
 		switch {
@@ -46,7 +46,7 @@ func (r *run) allotStates() error {
 		case len(matches) == 1 && r.states[matches[0]] != nil:
 			return fmt.Errorf("--state gives two states for %s: name the deployment of each, as --state NAME=FILE", matches[0].Name)
 		case len(matches) == 1:
-			r.states[matches[0]] = &recorded{file: given.File, instances: given.Instances}
+			r.states[matches[0]] = &stateFile{file: given.File, instances: given.Instances}
 		case given.Deployment == "":
 			r.unplaced = obstacle.New(obstacle.WhoseState, given.File, Some(namesOf(matches)))
 		case len(matches) == 0:
@@ -91,49 +91,49 @@ func namesOf(deployments []*deploy.Deployment) []string {
 	return names
 }
 
-// allotEvidence gives each world of a root its --state, or else the revision, or else its
-// local state. It drops the worlds of which that leaves nothing to say.
-func (r *run) allotEvidence(all []world) []world {
-	given := map[string]*recorded{}
+// allotEvidence gives each deployment of a root its --state, or else the revision, or else its
+// local state. It drops the deployments of which that leaves nothing to say.
+func (r *run) allotEvidence(all []deployment) []deployment {
+	given := map[string]*stateFile{}
 	for d, state := range r.states {
 		given[d.ID()] = state
 	}
 	sharing := map[string]int{}
-	for _, w := range all {
-		if !w.possible {
-			sharing[w.LocalState()]++
+	for _, dep := range all {
+		if !dep.possible {
+			sharing[dep.LocalState()]++
 		}
 	}
-	var kept []world
-	for _, w := range all {
-		switch state := given[w.ID()]; {
-		case state != nil && w.possible:
+	var kept []deployment
+	for _, dep := range all {
+		switch state := given[dep.ID()]; {
+		case state != nil && dep.possible:
 			continue // however its files are combined, the state says what it holds
 		case state != nil:
-			w.evidence = state
+			dep.evidence = state
 		case r.history != nil:
-			w.evidence = r.history
-		case !w.possible && sharing[w.LocalState()] == 1 && r.localState(w.Deployment) != nil:
-			if len(r.localState(w.Deployment).instances) == 0 {
+			dep.evidence = r.history
+		case !dep.possible && sharing[dep.LocalState()] == 1 && r.localState(dep.Deployment) != nil:
+			if len(r.localState(dep.Deployment).instances) == 0 {
 				continue
 			}
-			w.evidence = r.localState(w.Deployment)
+			dep.evidence = r.localState(dep.Deployment)
 		}
-		kept = append(kept, w)
+		kept = append(kept, dep)
 	}
 	return firstOf(kept, all)
 }
 
-func (j *job) lackOfEvidence(w *world) error {
-	if w.Workspace == deploy.OtherWorkspace {
+func (j *job) lackOfEvidence(dep *deployment) error {
+	if dep.Workspace == deploy.OtherWorkspace {
 		return obstacle.New(obstacle.UnnamedWorkspaces)
 	}
-	return obstacle.New(obstacle.NoState, w.Name)
+	return obstacle.New(obstacle.NoState, dep.Name)
 }
 
-// cannotApply reports whether Terraform would refuse the job's block in a world, as for a
+// cannotApply reports whether Terraform would refuse the job's block in a deployment, as for a
 // workspace that a table lacks.
-func (j *job) cannotApply(w *world) bool {
+func (j *job) cannotApply(dep *deployment) bool {
 	refused := func(x *eval.Expansion) bool {
 		return !x.Known && slices.ContainsFunc(x.Value.Causes(), func(c value.Cause) bool {
 			return c.Reason == value.Invalid || c.Reason == value.Unreadable
@@ -150,18 +150,18 @@ func (j *job) cannotApply(w *world) bool {
 			return err == nil && search(child, rest[1:])
 		})
 	}
-	root := j.actual(j.before, w)
+	root := j.actual(j.before, dep)
 	return slices.ContainsFunc(j.calls, func(calls addrs.Address) bool { return search(root, calls) })
 }
 
 // checkSources declines a collection that comes from what is no evidence in any mode.
-func (j *job) checkSources(w *world, sources []eval.Source) error {
+func (j *job) checkSources(dep *deployment, sources []eval.Source) error {
 	root := j.before.root()
-	_, fromState := w.evidence.(*recorded)
+	_, fromState := dep.evidence.(*stateFile)
 	for _, from := range sources {
 		name, isVariable := strings.CutPrefix(from.Name, "var.")
 		v := root.Variables[name]
-		if !isVariable || v == nil || w.standIns[from.Name] || (from.Range.Filename != "" && j.isCode(from) && !syntax.Inside(from.Range, v.Block.Range)) {
+		if !isVariable || v == nil || dep.standIns[from.Name] || (from.Range.Filename != "" && j.isCode(from) && !syntax.Inside(from.Range, v.Block.Range)) {
 			continue
 		}
 		flagged := from.Range.Filename == "" || slices.ContainsFunc(j.Inputs, func(in scope.Input) bool {
@@ -173,10 +173,10 @@ func (j *job) checkSources(w *world, sources []eval.Source) error {
 		case fromState:
 		case j.ShellFlags != "" && !flagged:
 			return obstacle.New(obstacle.FlagsInShell, j.ShellFlags)
-		case w.shared && flagged:
+		case dep.shared && flagged:
 			return obstacle.New(obstacle.SharedFlags, from.Name)
-		case len(w.Unread) > 0:
-			return obstacle.New(obstacle.UnreadInputs, from.Name, j.rel(w.Unread[0]))
+		case len(dep.Unread) > 0:
+			return obstacle.New(obstacle.UnreadInputs, from.Name, j.rel(dep.Unread[0]))
 		}
 	}
 	return j.checkPresent(root.FS(), sources)

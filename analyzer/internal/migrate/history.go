@@ -28,7 +28,7 @@ type history struct {
 }
 
 type revision struct {
-	*stage
+	*version
 	git      *git.Tree
 	snapshot *deploy.Snapshot
 	// differs is the obstacle for a rival whose instances are not the deployed ones.
@@ -58,7 +58,7 @@ func (r *run) openHistory(ctx context.Context) (_ *history, err error) {
 			closeAll(all)
 			return nil, err
 		}
-		all = append(all, &revision{newStage(files, r.snapshot.Loader.Fence, r.tool), files, r.snapshot.At(files, slices.Concat(files.Changed(), r.Unsaved), nil), differs})
+		all = append(all, &revision{newVersion(files, r.snapshot.Loader.Fence, r.tool), files, r.snapshot.At(files, slices.Concat(files.Changed(), r.Unsaved), nil), differs})
 	}
 	return &history{r.Base, all[0], all[1:]}, nil
 }
@@ -84,37 +84,37 @@ func (h *history) failure() error {
 
 func (*history) explain(err error) error { return err }
 
-func (h *history) place(d *draft, w *world) ([]placement, error) {
-	if err := h.checkCollections(d.job, w); err != nil {
+func (h *history) place(d *draft, dep *deployment) ([]object, error) {
+	if err := h.checkCollections(d.job, dep); err != nil {
 		return nil, err
 	}
-	formers, err := h.formers(d.job, h.deployed, w)
+	instances, err := h.instances(d.job, h.deployed, dep)
 	if obstacle.Is(err, obstacle.NotInRevision) {
 		return nil, err
 	}
 	if err != nil {
 		return nil, fmt.Errorf("at %s, %w", h.ref, err)
 	}
-	if err := h.checkRivals(d.job, w, formers); err != nil {
+	if err := h.checkRivals(d.job, dep, instances); err != nil {
 		return nil, err
 	}
 
-	var placed []placement
-	unread := map[*repeat.Repetition][]placement{}
-	for _, f := range formers {
-		p := placement{deployed: f.Address, from: f.from, facts: plan.FactsOf(f.Instance)}
+	var placed []object
+	unread := map[*repeat.Repetition][]object{}
+	for _, f := range instances {
+		o := object{deployed: f.Address, from: f.from, facts: plan.FactsOf(f.Instance)}
 		if f.element != nil {
 			if key, ok := d.keying.KeyOf(f.element); ok {
-				p.to = f.from.WithKey(key)
-				placed = append(placed, p)
+				o.to = f.from.WithKey(key)
+				placed = append(placed, o)
 				continue
 			}
 		}
-		unread[f.member] = append(unread[f.member], p)
+		unread[f.member] = append(unread[f.member], o)
 	}
 	// Where the block or its elements had another shape, its arguments must tell.
 	for _, rep := range d.group {
-		if placed, err = d.recognise(w, rep, unread[rep], placed, nil); err != nil {
+		if placed, err = d.matchByArguments(dep, rep, unread[rep], placed, nil); err != nil {
 			return nil, fmt.Errorf("at %s, %w", h.ref, err)
 		}
 	}
@@ -123,13 +123,13 @@ func (h *history) place(d *draft, w *world) ([]placement, error) {
 
 // checkRivals declines if the instances of a rival are not the deployed ones. Merging a stale
 // branch would change them again.
-func (h *history) checkRivals(j *job, w *world, deployed []former) error {
+func (h *history) checkRivals(j *job, dep *deployment, deployed []revisionInstance) error {
 	var ids value.Identifier
-	same := func(a, b former) bool {
+	same := func(a, b revisionInstance) bool {
 		return a.Address.Equal(b.Address) && ids.ID(a.collection) == ids.ID(b.collection)
 	}
 	for _, rival := range h.rivals {
-		others, err := h.formers(j, rival, w)
+		others, err := h.instances(j, rival, dep)
 		if obstacle.Is(err, obstacle.NotInRevision) && len(deployed) == 0 {
 			continue
 		}
@@ -141,12 +141,12 @@ func (h *history) checkRivals(j *job, w *world, deployed []former) error {
 }
 
 // checkCollections declines if git cannot give the deployed inputs of a member.
-func (h *history) checkCollections(j *job, w *world) error {
+func (h *history) checkCollections(j *job, dep *deployment) error {
 	existed := h.hadMember(j)
-	if unheld := slices.IndexFunc(w.Reads, h.deployed.git.FromDisk); unheld >= 0 {
-		return obstacle.New(obstacle.NotHeld, j.rel(w.Reads[unheld]), h.ref)
+	if unheld := slices.IndexFunc(dep.Reads, h.deployed.git.FromDisk); unheld >= 0 {
+		return obstacle.New(obstacle.NotHeld, j.rel(dep.Reads[unheld]), h.ref)
 	}
-	for _, m := range w.instances {
+	for _, m := range dep.instances {
 		for _, rep := range j.group {
 			err := h.checkHeld(j, rep.Value(m), m, h.deployed.git.FromDisk)
 			if err == nil && existed {

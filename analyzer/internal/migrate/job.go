@@ -20,10 +20,10 @@ type job struct {
 	before *tree
 	// peers are this job and one for each other root that uses the module.
 	peers []*job
-	// candidates are the root's deployments, and worlds those that bear on the block.
-	candidates []world
-	worlds     []*world
-	// group is nil until the worlds have been entered.
+	// candidates are the root's deployments, and deployments those that bear on the block.
+	candidates  []deployment
+	deployments []*deployment
+	// group is nil until the deployments have been entered.
 	group repeat.Group
 
 	// roots are the evaluations so far, and switches those of the trees in switched.
@@ -78,8 +78,8 @@ func (j *job) addresses(b *analyzer.Block) []string {
 }
 
 // evaluate returns the instances of the job's module in a tree.
-func (j *job) evaluate(t *tree, w *world, supply eval.Supply) ([]*eval.Module, error) {
-	return j.instancesBelow(j.root(t, w, supply))
+func (j *job) evaluate(t *tree, dep *deployment, supply eval.Supply) ([]*eval.Module, error) {
+	return j.instancesBelow(j.root(t, dep, supply))
 }
 
 func (j *job) instancesBelow(root *eval.Module) ([]*eval.Module, error) {
@@ -95,13 +95,13 @@ func (j *job) instancesBelow(root *eval.Module) ([]*eval.Module, error) {
 }
 
 // root evaluates a tree at the run's expense, with the job's switches on.
-func (j *job) root(t *tree, w *world, supply eval.Supply) *eval.Module {
-	return j.charged(j.switchOn(t, t.evaluate(w, supply)))
+func (j *job) root(t *tree, dep *deployment, supply eval.Supply) *eval.Module {
+	return j.charged(j.switchOn(t, t.evaluate(dep, supply)))
 }
 
-// actual evaluates a tree with the switches as a world has them.
-func (j *job) actual(t *tree, w *world) *eval.Module {
-	return j.charged(t.evaluate(w, j.data(t, w)))
+// actual evaluates a tree with the switches as a deployment has them.
+func (j *job) actual(t *tree, dep *deployment) *eval.Module {
+	return j.charged(t.evaluate(dep, j.data(t, dep)))
 }
 
 func (j *job) charged(root *eval.Module) *eval.Module {

@@ -13,7 +13,7 @@ import (
 )
 
 // localState returns the state that the local backend has for a deployment, or nil.
-func (r *run) localState(d *deploy.Deployment) *recorded {
+func (r *run) localState(d *deploy.Deployment) *stateFile {
 	name := d.LocalState()
 	if known, ok := r.localStates[name]; ok || name == "" {
 		return known
@@ -23,7 +23,7 @@ func (r *run) localState(d *deploy.Deployment) *recorded {
 	if err == nil && len(bytes.TrimSpace(src)) == 0 {
 		return nil // what moving to another backend leaves
 	}
-	local := &recorded{file: r.rel(name)}
+	local := &stateFile{file: r.rel(name)}
 	if err == nil {
 		local.instances, err = state.Read(bytes.NewReader(src))
 	}
@@ -34,14 +34,14 @@ func (r *run) localState(d *deploy.Deployment) *recorded {
 
 // heedLocalStates lets each local state that contradicts the revision win over it.
 func (d *draft) heedLocalStates() error {
-	var locals []*recorded
-	claimants := map[*recorded][]*world{}
-	for _, w := range d.worlds {
-		if local := d.localState(w.Deployment); local != nil {
+	var locals []*stateFile
+	claimants := map[*stateFile][]*deployment{}
+	for _, dep := range d.deployments {
+		if local := d.localState(dep.Deployment); local != nil {
 			if claimants[local] == nil {
 				locals = append(locals, local)
 			}
-			claimants[local] = append(claimants[local], w)
+			claimants[local] = append(claimants[local], dep)
 		}
 	}
 	for _, local := range locals {
@@ -52,9 +52,9 @@ func (d *draft) heedLocalStates() error {
 	return nil
 }
 
-// heed compares a local state with the worlds that it may be the state of.
-func (d *draft) heed(local *recorded, worlds []*world) error {
-	if slices.ContainsFunc(worlds, func(w *world) bool { return w.evidence != d.history }) {
+// heed compares a local state with the deployments that it may be the state of.
+func (d *draft) heed(local *stateFile, deployments []*deployment) error {
+	if slices.ContainsFunc(deployments, func(dep *deployment) bool { return dep.evidence != d.history }) {
 		return nil // the user has given a state for that workspace
 	}
 	if local.err != nil {
@@ -64,20 +64,20 @@ func (d *draft) heed(local *recorded, worlds []*world) error {
 	if err != nil {
 		return err
 	}
-	var objects []placement
+	var objects []object
 	for _, rep := range d.group {
 		objects = append(objects, found[rep]...)
 	}
-	if slices.ContainsFunc(worlds, func(w *world) bool { return bearsOut(objects, w.placements) }) {
+	if slices.ContainsFunc(deployments, func(dep *deployment) bool { return bearsOut(objects, dep.objects) }) {
 		return nil
 	}
-	likely := slices.DeleteFunc(slices.Clone(worlds), func(w *world) bool { return w.possible })
+	likely := slices.DeleteFunc(slices.Clone(deployments), func(dep *deployment) bool { return dep.possible })
 	if len(likely) != 1 {
 		return obstacle.New(obstacle.LocalStateOfNone, local.file, d.Base)
 	}
-	w := likely[0]
-	w.evidence = local
-	if err := d.placeIn(w); err != nil {
+	dep := likely[0]
+	dep.evidence = local
+	if err := d.placeIn(dep); err != nil {
 		return obstacle.New(obstacle.LocalStateDiffers, local.file, d.Base, err)
 	}
 	return nil
@@ -85,7 +85,7 @@ func (d *draft) heed(local *recorded, worlds []*world) error {
 
 // bearsOut reports whether the objects in a state are the instances of a revision, in each
 // block of which the state has any.
-func bearsOut(objects, expected []placement) bool {
+func bearsOut(objects, expected []object) bool {
 	instances := factsByBlock(expected)
 	for block, stored := range factsByBlock(objects) {
 		if !plan.BearOut(stored, instances[block]) {
@@ -95,14 +95,14 @@ func bearsOut(objects, expected []placement) bool {
 	return true
 }
 
-func factsByBlock(all []placement) map[string]map[addrs.Key]plan.Facts {
+func factsByBlock(all []object) map[string]map[addrs.Key]plan.Facts {
 	blocks := map[string]map[addrs.Key]plan.Facts{}
-	for _, p := range all {
-		block := p.from.WithKey(addrs.Key{}).String()
+	for _, o := range all {
+		block := o.from.WithKey(addrs.Key{}).String()
 		if blocks[block] == nil {
 			blocks[block] = map[addrs.Key]plan.Facts{}
 		}
-		blocks[block][p.from.Last().Key] = p.facts
+		blocks[block][o.from.Last().Key] = o.facts
 	}
 	return blocks
 }

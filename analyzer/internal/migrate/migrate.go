@@ -4,7 +4,7 @@
 // Blocks are taken one group at a time, outer modules first, each on top of the
 // result so far:
 //
-//  1. The shape of each block is read from its text, and a key is chosen from the
+//  1. How each block repeats is read from its text, and a key is chosen from the
 //     values of its elements.
 //  2. The rewriter splices the blocks and every reference to them.
 //  3. For each deployment that uses the module, a git revision or a state says which
@@ -116,7 +116,7 @@ const (
 	stepsPerObject = 20
 )
 
-var errSpent = fmt.Errorf("the run is past its limit of %d groups or %d steps: run migrate again for the rest", MaxGroups, MaxWork)
+var errSpent = obstacle.New(obstacle.TooMuchWork, MaxGroups, MaxWork)
 
 // A run is the state that the groups share.
 type run struct {
@@ -127,11 +127,11 @@ type run struct {
 	own []*deploy.Deployment
 	// history is nil without a revision. unplaced is why a state has no deployment, if one has none.
 	history     *history
-	states      map[*deploy.Deployment]*recorded
+	states      map[*deploy.Deployment]*stateFile
 	unplaced    error
-	localStates map[string]*recorded
-	// candidates holds the worlds of each root module.
-	candidates map[string][]world
+	localStates map[string]*stateFile
+	// candidates holds the deployments of each root module.
+	candidates map[string][]deployment
 	// current is disk with the groups so far migrated.
 	disk, current *tree
 	// wanted holds the blocks that were named or reported, by [blockID].
@@ -144,7 +144,7 @@ type run struct {
 
 // Run works out a migration. An error means that the job could not be done at all.
 func Run(ctx context.Context, opts Options) (*Result, error) {
-	r := &run{Options: opts, queued: map[string]bool{}, keysApart: map[string]bool{}, localStates: map[string]*recorded{}, candidates: map[string][]world{}}
+	r := &run{Options: opts, queued: map[string]bool{}, keysApart: map[string]bool{}, localStates: map[string]*stateFile{}, candidates: map[string][]deployment{}}
 	if err := r.load(ctx); err != nil {
 		return nil, err
 	}
@@ -191,7 +191,7 @@ func (r *run) load(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if r.disk, err = newStage(r.Loader.FS, r.Loader.Fence, r.tool).at(root); err != nil {
+	if r.disk, err = newVersion(r.Loader.FS, r.Loader.Fence, r.tool).at(root); err != nil {
 		return err
 	}
 	if r.current = r.disk; len(r.disk.root().Files) == 0 {

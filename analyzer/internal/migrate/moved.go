@@ -35,50 +35,50 @@ type ManualError struct {
 func (m *ManualError) Error() string { return m.Reason.Error() }
 func (m *ManualError) Unwrap() error { return m.Reason }
 
-// place finds where each deployed instance goes, in every world.
+// place finds where each deployed instance goes, in every deployment.
 func (d *draft) place() error {
-	for _, w := range d.worlds {
+	for _, dep := range d.deployments {
 		if d.spent() {
 			return errSpent
 		}
-		if err := d.placeIn(w); err != nil {
-			return d.blame(w, err)
+		if err := d.placeIn(dep); err != nil {
+			return d.blame(dep, err)
 		}
 	}
 	return cmp.Or(d.heedLocalStates(), d.checkHeard())
 }
 
-func (d *draft) placeIn(w *world) (err error) {
-	if w.placements, err = w.evidence.place(d, w); err != nil {
+func (d *draft) placeIn(dep *deployment) (err error) {
+	if dep.objects, err = dep.evidence.place(d, dep); err != nil {
 		return err
 	}
-	if err := cmp.Or(d.checkRenamed(w), d.placeSwitchedOff(w)); err != nil {
+	if err := cmp.Or(d.checkRenamed(dep), d.placeSwitchedOff(dep)); err != nil {
 		return err
 	}
 	taken := map[string]addrs.Address{}
-	for _, p := range w.placements {
-		if first, twice := taken[p.to.String()]; twice {
-			return obstacle.New(obstacle.Twins, first, p.deployed, rekey.Quote(p.to.Last().Key))
+	for _, o := range dep.objects {
+		if first, twice := taken[o.to.String()]; twice {
+			return obstacle.New(obstacle.Twins, first, o.deployed, rekey.Quote(o.to.Last().Key))
 		}
-		taken[p.to.String()] = p.deployed
+		taken[o.to.String()] = o.deployed
 	}
 	return nil
 }
 
-// agreed returns the placements that serve every world, or says why none do.
-func (j *job) agreed() (all []placement, disagreement string) {
+// agreed returns the objects that serve every deployment, or says why none do.
+func (j *job) agreed() (all []object, disagreement string) {
 	type claim struct {
-		placement
-		world *world
+		object
+		deployment *deployment
 	}
 	byFrom, byTo := map[string]claim{}, map[string]claim{}
 	var claims, yielding []claim
-	for _, w := range j.worlds {
-		for _, p := range w.placements {
-			if p.off {
-				yielding = append(yielding, claim{p, w})
+	for _, dep := range j.deployments {
+		for _, o := range dep.objects {
+			if o.off {
+				yielding = append(yielding, claim{o, dep})
 			} else {
-				claims = append(claims, claim{p, w})
+				claims = append(claims, claim{o, dep})
 			}
 		}
 	}
@@ -88,11 +88,11 @@ func (j *job) agreed() (all []placement, disagreement string) {
 		switch {
 		case c.off && (known || taken):
 		case known && !same.to.Equal(c.to):
-			return nil, fmt.Sprintf("%s is %s with %s and %s with %s", c.from, rekey.Quote(same.to.Last().Key), same.world.name(), rekey.Quote(c.to.Last().Key), c.world.name())
+			return nil, fmt.Sprintf("%s is %s with %s and %s with %s", c.from, rekey.Quote(same.to.Last().Key), same.deployment.name(), rekey.Quote(c.to.Last().Key), c.deployment.name())
 		case taken && !other.from.Equal(c.from):
-			return nil, fmt.Sprintf("%s is at %s with %s and at %s with %s", c.to, other.from.Last().Key, other.world.name(), c.from.Last().Key, c.world.name())
+			return nil, fmt.Sprintf("%s is at %s with %s and at %s with %s", c.to, other.from.Last().Key, other.deployment.name(), c.from.Last().Key, c.deployment.name())
 		case !known, c.implied() && !same.implied():
-			all = append(all, c.placement)
+			all = append(all, c.object)
 			byFrom[c.from.String()], byTo[c.to.String()] = c, c
 		}
 	}
@@ -100,8 +100,8 @@ func (j *job) agreed() (all []placement, disagreement string) {
 }
 
 // implied reports whether only the move that adding count implies leads to from.
-func (p placement) implied() bool {
-	return p.deployed.Last().Key.IsNone() && p.from.Equal(p.deployed.WithKey(addrs.IntKey(0)))
+func (o object) implied() bool {
+	return o.deployed.Last().Key.IsNone() && o.from.Equal(o.deployed.WithKey(addrs.IntKey(0)))
 }
 
 // A moveSet is the moved blocks of one root.
@@ -115,26 +115,26 @@ type moveSet struct {
 }
 
 func (d *draft) moves() (moveSet, error) {
-	placements, disagreement := d.agreed()
+	objects, disagreement := d.agreed()
 	if disagreement != "" {
 		return moveSet{disagreement: disagreement}, nil
 	}
-	slices.SortStableFunc(placements, func(a, b placement) int { return comparePositions(a.from, b.from) })
+	slices.SortStableFunc(objects, func(a, b object) int { return comparePositions(a.from, b.from) })
 	texts, written := map[*analyzer.Block][]string{}, map[string]bool{}
-	for _, p := range placements {
-		anchor := moves.Block(d.after.root(), p.to[0])
-		steps := [][2]addrs.Address{{p.from, p.to}}
+	for _, o := range objects {
+		anchor := moves.Block(d.after.root(), o.to[0])
+		steps := [][2]addrs.Address{{o.from, o.to}}
 		// The implied move stops as soon as a moved block names the resource.
-		if _, explicit := d.before.moves.Into(p.from); p.implied() && !explicit {
-			steps = slices.Insert(steps, 0, [2]addrs.Address{p.deployed, p.from})
+		if _, explicit := d.before.moves.Into(o.from); o.implied() && !explicit {
+			steps = slices.Insert(steps, 0, [2]addrs.Address{o.deployed, o.from})
 		}
 		for _, step := range steps {
 			if text := moves.Format(step[0], step[1]); !step[0].Equal(step[1]) && !written[text] {
 				texts[anchor], written[text] = append(texts[anchor], text), true
 			}
 		}
-		if other, taken := d.before.moves.Into(p.to); taken && !p.from.Equal(p.to) {
-			return moveSet{}, obstacle.New(obstacle.MoveTargetTaken, d.rel(other.Block.Range.Filename), p.to)
+		if other, taken := d.before.moves.Into(o.to); taken && !o.from.Equal(o.to) {
+			return moveSet{}, obstacle.New(obstacle.MoveTargetTaken, d.rel(other.Block.Range.Filename), o.to)
 		}
 	}
 	var edits []analyzer.Edit
@@ -144,7 +144,7 @@ func (d *draft) moves() (moveSet, error) {
 			edits = append(edits, edit.Below(file, withItsMoves(file, b), strings.Join(texts[b], "\n")))
 		}
 	}
-	return moveSet{edits: edits, deployed: len(placements), blocks: len(written)}, nil
+	return moveSet{edits: edits, deployed: len(objects), blocks: len(written)}, nil
 }
 
 // comparePositions orders "2" before "10", as the list has them.
@@ -198,36 +198,36 @@ func checkMovesSupported(j *job, sets []moveSet, unmoved *tree) error {
 	return manual
 }
 
-// commands returns the state mv commands of each world, but for a possible one that has
+// commands returns the state mv commands of each deployment, but for a possible one that has
 // none of its own.
 func (j *job) commands() []string {
 	var all []string
 	printed := map[string]bool{"": true}
-	for _, w := range j.worlds {
+	for _, dep := range j.deployments {
 		var own []string
-		for _, p := range w.placements {
-			if !p.deployed.Equal(p.to) && !p.off {
-				own = append(own, j.command(w, "state mv "+shell.Quote(p.deployed.String())+" "+shell.Quote(p.to.String())))
+		for _, o := range dep.objects {
+			if !o.deployed.Equal(o.to) && !o.off {
+				own = append(own, j.command(dep, "state mv "+shell.Quote(o.deployed.String())+" "+shell.Quote(o.to.String())))
 			}
 		}
 		text := strings.Join(own, "\n")
-		if w.possible && printed[text] {
+		if dep.possible && printed[text] {
 			continue
 		}
-		header := "# in the state that is deployed with " + w.name()
+		header := "# in the state that is deployed with " + dep.name()
 		all, printed[text] = append(append(all, header), own...), true
 	}
 	return all
 }
 
-// command returns a line that runs a world's tool in its directory and workspace.
-func (j *job) command(w *world, arguments string) string {
-	line := w.Program() + " " + arguments
-	if w.Workspace != "" && w.Workspace != deploy.OtherWorkspace {
-		line = "TF_WORKSPACE=" + shell.Quote(w.Workspace) + " " + line
+// command returns a line that runs a deployment's tool in its directory and workspace.
+func (j *job) command(dep *deployment, arguments string) string {
+	line := dep.Program() + " " + arguments
+	if dep.Workspace != "" && dep.Workspace != deploy.OtherWorkspace {
+		line = "TF_WORKSPACE=" + shell.Quote(dep.Workspace) + " " + line
 	}
-	if w.Dir != j.Dir {
-		line = "(cd " + shell.Quote(j.rel(w.Dir)) + " && " + line + ")"
+	if dep.Dir != j.Dir {
+		line = "(cd " + shell.Quote(j.rel(dep.Dir)) + " && " + line + ")"
 	}
 	return line
 }

@@ -17,7 +17,7 @@ import (
 func (j *job) adviseDeclaring(reason error) {
 	_, blamed := errors.AsType[*DeploymentError](reason)
 	_, manual := errors.AsType[*ManualError](reason)
-	if (blamed || manual) && slices.ContainsFunc(j.candidates, func(w world) bool { return w.Source == deploy.VarFiles }) {
+	if (blamed || manual) && slices.ContainsFunc(j.candidates, func(dep deployment) bool { return dep.Source == deploy.VarFiles }) {
 		j.note("every tfvars file is taken to be deployed; deployment blocks in .tfsteady.hcl say which are, and with which others")
 	}
 }
@@ -25,12 +25,12 @@ func (j *job) adviseDeclaring(reason error) {
 // addNotes says what the user should know about a group that was migrated.
 func (j *job) addNotes(m *migration) {
 	for _, peer := range j.peers {
-		for _, w := range peer.worlds {
-			e := Evidence{Deployment: w.name(), Own: w.Dir == j.Dir && (w.Source == deploy.Root || w.Source == deploy.Flags) && w.Workspace == j.Workspace}
-			if state, ok := w.evidence.(*recorded); ok {
+		for _, dep := range peer.deployments {
+			e := Evidence{Deployment: dep.name(), Own: dep.Dir == j.Dir && (dep.Source == deploy.Root || dep.Source == deploy.Flags) && dep.Workspace == j.Workspace}
+			if state, ok := dep.evidence.(*stateFile); ok {
 				e.State = state.file
 			}
-			if !w.possible && !slices.Contains(j.result.Evidence, e) {
+			if !dep.possible && !slices.Contains(j.result.Evidence, e) {
 				j.result.Evidence = append(j.result.Evidence, e)
 			}
 		}

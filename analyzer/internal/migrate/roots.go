@@ -22,7 +22,7 @@ func (r *run) findOwn() (root string, err error) {
 	root = r.Dir
 	if here := r.snapshot.Of(r.Dir); len(here) > 0 {
 		if root = here[0].Module; root == "" {
-			return "", fmt.Errorf("the code of %s is not in the repository, so it cannot be rewritten from here", here[0].Name)
+			return "", obstacle.New(obstacle.UnitElsewhere, here[0].Name)
 		}
 		r.own = here
 	}
@@ -56,7 +56,7 @@ func (j *job) findPeers() error {
 	if err := cmp.Or(j.checkCallersSeen(users), j.checkOwnRoot(users), j.unplaced); err != nil {
 		return err
 	}
-	j.candidates = j.cachedWorlds(j.own)
+	j.candidates = j.cachedCandidates(j.own)
 	for _, root := range slices.Sorted(maps.Keys(byRoot)) {
 		if root == ownRoot {
 			continue
@@ -88,7 +88,7 @@ func (j *job) addPeer(root string, deployments []*deploy.Deployment) error {
 		return nil // the call is in a comment
 	}
 	peer := j.jobIn(t, j.module, j.block)
-	peer.candidates = j.cachedWorlds(deployments)
+	peer.candidates = j.cachedCandidates(deployments)
 	if err := peer.checkBlock(); err != nil {
 		return obstacle.New(obstacle.CallerUnread, j.rel(j.module.Dir), j.rel(root), err)
 	}
@@ -96,10 +96,10 @@ func (j *job) addPeer(root string, deployments []*deploy.Deployment) error {
 	return nil
 }
 
-func (r *run) cachedWorlds(deployments []*deploy.Deployment) []world {
+func (r *run) cachedCandidates(deployments []*deploy.Deployment) []deployment {
 	root := deployments[0].Module
 	if r.candidates[root] == nil {
-		r.candidates[root] = r.worldsOf(deployments)
+		r.candidates[root] = r.candidatesOf(deployments)
 	}
 	return r.candidates[root]
 }

@@ -18,17 +18,17 @@ import (
 
 // checkRenamed declines a member that has no deployed instance while a deployed block
 // that it may have been is gone.
-func (j *job) checkRenamed(w *world) error {
+func (j *job) checkRenamed(dep *deployment) error {
 	placed := map[string]bool{}
-	for _, p := range w.placements {
-		placed[p.to.Block().String()] = true
+	for _, o := range dep.objects {
+		placed[o.to.Block().String()] = true
 	}
 	for _, rep := range j.group {
 		for _, path := range j.paths(rep.Block) {
 			if placed[path.String()] {
 				continue
 			}
-			for _, gone := range j.vanished(w) {
+			for _, gone := range j.vanished(dep) {
 				if gone.Last().Type == path.Last().Type || j.holds(path, gone.Last().Type) {
 					return obstacle.New(obstacle.Renamed, gone, path)
 				}
@@ -56,7 +56,7 @@ func (j *job) holds(call addrs.Address, typ string) bool {
 
 // vanished returns the deployed blocks that the configuration has neither kept, moved
 // nor removed on purpose.
-func (j *job) vanished(w *world) []addrs.Address {
+func (j *job) vanished(dep *deployment) []addrs.Address {
 	kept := func(addr addrs.Address) bool {
 		for n := range addr {
 			frame, b := j.before.find(addr[:n+1])
@@ -70,7 +70,7 @@ func (j *job) vanished(w *world) []addrs.Address {
 		}
 		return true
 	}
-	return slices.DeleteFunc(w.evidence.blocks(j), func(addr addrs.Address) bool {
+	return slices.DeleteFunc(dep.evidence.blocks(j), func(addr addrs.Address) bool {
 		return slices.ContainsFunc(j.before.moves.Destinations(addr), kept)
 	})
 }
@@ -93,7 +93,7 @@ func (h *history) blocks(j *job) []addrs.Address {
 }
 
 // blocks returns the resources in the state, and the calls that hold them.
-func (state *recorded) blocks(*job) []addrs.Address {
+func (state *stateFile) blocks(*job) []addrs.Address {
 	var blocks []addrs.Address
 	for _, instance := range state.instances {
 		for n, step := range instance.Address {
@@ -108,12 +108,12 @@ func (state *recorded) blocks(*job) []addrs.Address {
 
 // checkEdited declines where one key is gone and a new one may be the same element,
 // edited: by position the object would be updated, and by key it would be destroyed.
-// The placements are those of one expansion, as deployed and as written.
-func checkEdited(r *plan.Candidates, deployed, written []placement) error {
-	keyed := func(all []placement) []plan.Keyed {
+// The objects are those of one expansion, as deployed and as written.
+func checkEdited(r *plan.Candidates, deployed, written []object) error {
+	keyed := func(all []object) []plan.Keyed {
 		list := make([]plan.Keyed, len(all))
-		for i, p := range all {
-			list[i] = plan.Keyed{Position: p.from.Last().Key, Key: p.to.Last().Key, Facts: p.facts}
+		for i, o := range all {
+			list[i] = plan.Keyed{Position: o.from.Last().Key, Key: o.to.Last().Key, Facts: o.facts}
 		}
 		return list
 	}
@@ -125,17 +125,17 @@ func checkEdited(r *plan.Candidates, deployed, written []placement) error {
 
 // checkSlots declines where the position that would be frozen with an element is not the
 // one that it was deployed at.
-func (d *draft) checkSlots(deployed, written []placement) error {
+func (d *draft) checkSlots(deployed, written []object) error {
 	if len(d.keying.Slotted) == 0 {
 		return nil
 	}
 	positions := map[addrs.Key]addrs.Key{}
-	for _, p := range written {
-		positions[p.to.Last().Key] = p.from.Last().Key
+	for _, o := range written {
+		positions[o.to.Last().Key] = o.from.Last().Key
 	}
-	for _, p := range deployed {
-		if now, kept := positions[p.to.Last().Key]; kept && now != p.from.Last().Key && !p.from.Equal(p.to) {
-			return obstacle.New(obstacle.SlotMoved, p.deployed, now)
+	for _, o := range deployed {
+		if now, kept := positions[o.to.Last().Key]; kept && now != o.from.Last().Key && !o.from.Equal(o.to) {
+			return obstacle.New(obstacle.SlotMoved, o.deployed, now)
 		}
 	}
 	return nil

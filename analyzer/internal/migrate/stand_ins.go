@@ -20,13 +20,13 @@ import (
 // key. The rewrite is then chosen and checked on elements that are made up.
 
 // addStandIns makes up the values that an obstacle lacks, and reports whether there are new ones.
-func (j *job) addStandIns(w *world, err error) bool {
+func (j *job) addStandIns(dep *deployment, err error) bool {
 	lack, _ := errors.AsType[*obstacle.Obstacle](err)
-	if _, fromState := w.evidence.(*recorded); !fromState {
+	if _, fromState := dep.evidence.(*stateFile); !fromState {
 		return false
 	}
 	standIns := map[string]bool{}
-	maps.Copy(standIns, w.standIns)
+	maps.Copy(standIns, dep.standIns)
 	if lack.Code == obstacle.DataSource {
 		for _, name := range lack.DataSources {
 			standIns[name] = true
@@ -35,14 +35,14 @@ func (j *job) addStandIns(w *world, err error) bool {
 		name = strings.TrimPrefix(name, "var.")
 		if expr := madeUpValue(name, j.before.root().Variables[name]); expr != nil {
 			standIns["var."+name] = true
-			w.likeDefault = w.likeDefault || expr == j.before.root().Variables[name].Default
+			dep.likeDefault = dep.likeDefault || expr == j.before.root().Variables[name].Default
 			file := &syntax.File{Attrs: []*hclsyntax.Attribute{{Name: name, Expr: expr}}}
-			w.Deployment = w.With(append(slices.Clip(w.Inputs), scope.Input{File: file}))
+			dep.Deployment = dep.With(append(slices.Clip(dep.Inputs), scope.Input{File: file}))
 		}
 	}
-	added := len(standIns) > len(w.standIns)
+	added := len(standIns) > len(dep.standIns)
 	if added {
-		w.standIns = standIns
+		dep.standIns = standIns
 	}
 	return added
 }

@@ -52,23 +52,23 @@ func blockAddress(frame *scope.Frame, b *analyzer.Block) addrs.Address {
 	return moves.Path(frame).Child(addrs.StepOf(b, addrs.Key{}))
 }
 
-// placeSwitchedOff marks the placements of the members that are off in a world. A state
+// placeSwitchedOff marks the objects of the members that are off in a deployment. A state
 // says nothing of one that is or may be off, so that needs those of the revision.
-func (d *draft) placeSwitchedOff(w *world) error {
+func (d *draft) placeSwitchedOff(dep *deployment) error {
 	if !d.switches.Any() {
 		return nil
 	}
-	actual := d.actual(d.before, w)
-	placed := byBlock(w.placements)
-	w.silent = nil
-	revised := sync.OnceValues(func() ([]placement, error) {
+	actual := d.actual(d.before, dep)
+	placed := byBlock(dep.objects)
+	dep.silent = nil
+	revised := sync.OnceValues(func() ([]object, error) {
 		if d.history == nil {
-			return d.asWritten(w)
+			return d.asWritten(dep)
 		}
-		return d.history.place(d, w)
+		return d.history.place(d, dep)
 	})
 	off := map[string]bool{}
-	for _, m := range w.instances {
+	for _, m := range dep.instances {
 		for _, rep := range d.group {
 			block := m.Address.Child(addrs.StepOf(rep.Block, addrs.Key{})).String()
 			on, known := repeat.Exists(rep.Block, m, actual)
@@ -76,26 +76,26 @@ func (d *draft) placeSwitchedOff(w *world) error {
 				return d.group.Blame(rep, err)
 			}
 			off[block] = known && !on
-			if _, fromState := w.evidence.(*recorded); on || !fromState || len(placed[block]) > 0 {
+			if _, fromState := dep.evidence.(*stateFile); on || !fromState || len(placed[block]) > 0 {
 				continue
 			}
 			// The state shows that it is off, whatever the inputs leave open.
 			off[block] = true
 			// The code can stand in for the revision only if no unseen input switches it on.
-			vouched := known && w.defaults
-			if (d.history == nil && !vouched) || len(w.standIns) > 0 {
-				w.silent = append(w.silent, block)
+			vouched := known && dep.defaults
+			if (d.history == nil && !vouched) || len(dep.standIns) > 0 {
+				dep.silent = append(dep.silent, block)
 				continue
 			}
 			others, err := revised()
 			if err != nil {
 				return err
 			}
-			w.placements = append(w.placements, byBlock(others)[block]...)
+			dep.objects = append(dep.objects, byBlock(others)[block]...)
 		}
 	}
-	for i, p := range w.placements {
-		w.placements[i].off = off[p.to.WithKey(addrs.Key{}).String()]
+	for i, o := range dep.objects {
+		dep.objects[i].off = off[o.to.WithKey(addrs.Key{}).String()]
 	}
 	return nil
 }
@@ -104,9 +104,9 @@ func (d *draft) placeSwitchedOff(w *world) error {
 func (j *job) checkHeard() error {
 	placed := map[string]bool{}
 	var silent []string
-	for _, w := range j.worlds {
-		silent = append(silent, w.silent...)
-		for block := range byBlock(w.placements) {
+	for _, dep := range j.deployments {
+		silent = append(silent, dep.silent...)
+		for block := range byBlock(dep.objects) {
 			placed[block] = true
 		}
 	}
@@ -137,12 +137,12 @@ func (d *draft) checkSwitchedOn(rep *repeat.Repetition, switched, actual *eval.M
 	return nil
 }
 
-// byBlock sorts placements by their new address without its last key.
-func byBlock(all []placement) map[string][]placement {
-	sorted := map[string][]placement{}
-	for _, p := range all {
-		block := p.to.WithKey(addrs.Key{}).String()
-		sorted[block] = append(sorted[block], p)
+// byBlock sorts objects by their new address without its last key.
+func byBlock(all []object) map[string][]object {
+	sorted := map[string][]object{}
+	for _, o := range all {
+		block := o.to.WithKey(addrs.Key{}).String()
+		sorted[block] = append(sorted[block], o)
 	}
 	return sorted
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/shell"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
@@ -96,7 +97,7 @@ func (r *run) unreachable(addr addrs.Address) error {
 	for n := len(addr) - 1; n > 0; n-- {
 		if frame, call := r.current.find(addr[:n]); call != nil {
 			if _, err := frame.Child(call); err != nil {
-				return fmt.Errorf("the code of %s cannot be rewritten from here: %w", addr[:n], err)
+				return obstacle.New(obstacle.CallElsewhere, addr[:n], err)
 			}
 		}
 	}

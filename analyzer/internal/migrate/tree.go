@@ -22,11 +22,11 @@ import (
 type tree struct {
 	frames []*scope.Frame
 	moves  *moves.Set
-	*stage
+	*version
 }
 
-// A stage is one state of the files. The trees of its roots share their modules.
-type stage struct {
+// A version is the files at one time. The trees of its roots share their modules.
+type version struct {
 	base vfs.FS
 	// files holds what has been rewritten, by real name.
 	files  map[string][]byte
@@ -36,22 +36,22 @@ type stage struct {
 	tool func(root string) deploy.Tool
 }
 
-func newStage(fsys vfs.FS, fence vfs.Fence, tool func(string) deploy.Tool) *stage {
-	return &stage{base: fsys, loader: &scope.Loader{FS: fsys, Fence: fence, KeepAll: true}, trees: map[string]*tree{}, tool: tool}
+func newVersion(fsys vfs.FS, fence vfs.Fence, tool func(string) deploy.Tool) *version {
+	return &version{base: fsys, loader: &scope.Loader{FS: fsys, Fence: fence, KeepAll: true}, trees: map[string]*tree{}, tool: tool}
 }
 
 // at returns the tree of a root module. It fails unless every file of it can be read and
 // parsed, since a reference or a value may be in any of them.
-func (s *stage) at(dir string) (*tree, error) {
-	if t := s.trees[dir]; t != nil {
+func (v *version) at(dir string) (*tree, error) {
+	if t := v.trees[dir]; t != nil {
 		return t, nil
 	}
-	root, err := s.loader.Load(dir)
+	root, err := v.loader.Load(dir)
 	if err != nil {
 		return nil, err
 	}
-	t := &tree{frames: scope.NewFrames(root, nil, nil), stage: s}
-	t.moves = moves.Read(t.frames, s.tool(dir) == deploy.OpenTofu)
+	t := &tree{frames: scope.NewFrames(root, nil, nil), version: v}
+	t.moves = moves.Read(t.frames, v.tool(dir) == deploy.OpenTofu)
 	for _, f := range t.frames {
 		if len(f.Module.Errors) > 0 {
 			return nil, f.Module.Errors[0]
@@ -66,7 +66,7 @@ func (s *stage) at(dir string) (*tree, error) {
 	if len(root.Notices) > 0 {
 		return nil, fmt.Errorf("%s: %s", vfs.Rel(dir, root.Notices[0].File), root.Notices[0].Message)
 	}
-	s.trees[dir] = t
+	v.trees[dir] = t
 	return t, nil
 }
 
@@ -76,8 +76,8 @@ func (t *tree) edited(edits []analyzer.Edit) (next *tree, work int, err error) {
 	for _, e := range edits {
 		byFile[e.Range.Filename] = append(byFile[e.Range.Filename], e)
 	}
-	s := &stage{base: t.base, files: map[string][]byte{}, trees: map[string]*tree{}, tool: t.tool}
-	maps.Copy(s.files, t.files)
+	v := &version{base: t.base, files: map[string][]byte{}, trees: map[string]*tree{}, tool: t.tool}
+	maps.Copy(v.files, t.files)
 	parsed := t.parsed()
 	for _, name := range slices.Sorted(maps.Keys(byFile)) {
 		if err := rekey.Editable(name); err != nil {
@@ -87,24 +87,24 @@ func (t *tree) edited(edits []analyzer.Edit) (next *tree, work int, err error) {
 		if parsed[name], err = rekey.Splice(parsed[name], byFile[name]); err != nil {
 			return nil, work, err
 		}
-		s.files[vfs.Resolve(t.base, name)] = parsed[name].Src
+		v.files[vfs.Resolve(t.base, name)] = parsed[name].Src
 	}
-	s.loader = &scope.Loader{FS: vfs.NewOverlay(t.base, s.files), Fence: t.loader.Fence, KeepAll: true, Parsed: func(name string, src []byte) *syntax.File {
+	v.loader = &scope.Loader{FS: vfs.NewOverlay(t.base, v.files), Fence: t.loader.Fence, KeepAll: true, Parsed: func(name string, src []byte) *syntax.File {
 		if file := parsed[name]; file != nil && bytes.Equal(file.Src, src) {
 			return file
 		}
 		return nil
 	}}
-	next, err = s.at(t.root().Dir)
+	next, err = v.at(t.root().Dir)
 	return next, work, err
 }
 
 func (t *tree) root() *scope.Module { return t.frames[0].Module }
 
 // parsed returns the configuration and tfvars files of the trees so far, by name.
-func (s *stage) parsed() map[string]*syntax.File {
+func (v *version) parsed() map[string]*syntax.File {
 	files := map[string]*syntax.File{}
-	for _, t := range s.trees {
+	for _, t := range v.trees {
 		for _, f := range t.frames {
 			for _, file := range slices.Concat(f.Module.Files, f.Module.ValueFiles) {
 				files[file.Name] = file
@@ -116,10 +116,10 @@ func (s *stage) parsed() map[string]*syntax.File {
 
 // fence returns the fence that also allows the called modules, which outside git
 // may lie anywhere.
-func (s *stage) fence() vfs.Fence {
-	fence := s.loader.Fence
-	for _, root := range slices.Sorted(maps.Keys(s.trees)) {
-		for _, dir := range s.trees[root].dirs() {
+func (v *version) fence() vfs.Fence {
+	fence := v.loader.Fence
+	for _, root := range slices.Sorted(maps.Keys(v.trees)) {
+		for _, dir := range v.trees[root].dirs() {
 			fence = fence.With(dir)
 		}
 	}
@@ -164,12 +164,12 @@ func (t *tree) ending(suffix addrs.Address, dir string) addrs.Address {
 	return nil
 }
 
-// evaluate returns the root's instance in a world.
-func (t *tree) evaluate(w *world, supply eval.Supply) *eval.Module {
+// evaluate returns the root's instance in a deployment.
+func (t *tree) evaluate(dep *deployment, supply eval.Supply) *eval.Module {
 	top := *t.frames[0]
-	top.Inputs, top.Workspace, top.Overlay = w.Inputs, w.Workspace, w.Overlay
+	top.Inputs, top.Workspace, top.Overlay = dep.Inputs, dep.Workspace, dep.Overlay
 	root := eval.NewSuppliedRoot(&top, supply)
-	if w.Partial || !w.defaults {
+	if dep.Partial || !dep.defaults {
 		return root.WithoutDefaults()
 	}
 	return root

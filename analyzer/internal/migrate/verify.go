@@ -13,48 +13,48 @@ import (
 )
 
 // verify is the safety net. It evaluates the rewritten tree from its text and
-// confirms, in every world, that each value is as it was and that each deployed
+// confirms, in every deployment, that each value is as it was and that each deployed
 // object stays with its element. Without moved, the states are to be changed by hand.
 func (d *draft) verify(moved bool) (leftovers, error) {
 	var rest leftovers
 	if err := d.keying.CheckCycles(d.before.frames, d.after.frames); err != nil {
 		return rest, err
 	}
-	for _, w := range slices.Backward(d.worlds) {
+	for _, dep := range slices.Backward(d.deployments) {
 		if d.spent() {
 			return rest, errSpent
 		}
 		var err error
 		if moved {
-			err = d.checkChains(w)
+			err = d.checkChains(dep)
 		}
 		if err == nil {
-			rest, err = d.verifyIn(w)
+			rest, err = d.verifyIn(dep)
 		}
 		if err != nil {
-			return rest, d.blame(w, err)
+			return rest, d.blame(dep, err)
 		}
 	}
 	return rest, nil
 }
 
-// leftovers are what a plan of a world still does, because the user edited the elements.
+// leftovers are what a plan of a deployment still does, because the user edited the elements.
 type leftovers struct{ creates, destroys []string }
 
 // checkChains follows each deployed object through the moved blocks as written.
-func (d *draft) checkChains(w *world) error {
-	for _, p := range w.placements {
-		if !p.off && !d.after.moves.Apply(p.deployed).Equal(p.to) {
-			return obstacle.New(obstacle.MoveChains, p.deployed, p.to)
+func (d *draft) checkChains(dep *deployment) error {
+	for _, o := range dep.objects {
+		if !o.off && !d.after.moves.Apply(o.deployed).Equal(o.to) {
+			return obstacle.New(obstacle.MoveChains, o.deployed, o.to)
 		}
 	}
 	return nil
 }
 
-// verifyIn compares the trees with the switches on, and as the world has them if that
+// verifyIn compares the trees with the switches on, and as the deployment has them if that
 // is known.
-func (d *draft) verifyIn(w *world) (leftovers, error) {
-	old, now := d.actual(d.before, w), d.actual(d.after, w)
+func (d *draft) verifyIn(dep *deployment) (leftovers, error) {
+	old, now := d.actual(d.before, dep), d.actual(d.after, dep)
 	on := d.switches.On(old)
 	before, errBefore := d.instancesBelow(d.charged(old.With(on)))
 	after, errAfter := d.instancesBelow(d.charged(now.With(on)))
@@ -70,27 +70,27 @@ func (d *draft) verifyIn(w *world) (leftovers, error) {
 			return leftovers{}, err
 		}
 	}
-	return d.verifyObjects(w, after, now)
+	return d.verifyObjects(dep, after, now)
 }
 
 // verifyObjects confirms that each deployed object goes to the instance that needs it.
-func (d *draft) verifyObjects(w *world, after []*eval.Module, actual *eval.Module) (leftovers, error) {
+func (d *draft) verifyObjects(dep *deployment, after []*eval.Module, actual *eval.Module) (leftovers, error) {
 	var rest leftovers
-	written, err := d.asWritten(w)
+	written, err := d.asWritten(dep)
 	if err != nil {
 		return leftovers{}, err
 	}
-	placements, stated := byBlock(w.placements), byBlock(written)
+	objects, stated := byBlock(dep.objects), byBlock(written)
 	for _, m := range after {
 		for _, rep := range d.group {
 			x, block := rep.Expand(m), m.Address.Child(addrs.StepOf(rep.Block, addrs.Key{})).String()
-			if err := cmp.Or(d.checkSlots(placements[block], stated[block]), d.checkVacated(x, placements[block])); err != nil {
+			if err := cmp.Or(d.checkSlots(objects[block], stated[block]), d.checkVacated(x, objects[block])); err != nil {
 				return leftovers{}, err
 			}
 			if on, known := repeat.Exists(x.Block, m, actual); known && !on {
 				continue // it has no objects here
 			}
-			if err := rest.verifyElements(w, rep, x, placements[block], stated[block]); err != nil {
+			if err := rest.verifyElements(dep, rep, x, objects[block], stated[block]); err != nil {
 				return leftovers{}, err
 			}
 		}
@@ -100,9 +100,9 @@ func (d *draft) verifyObjects(w *world, after []*eval.Module, actual *eval.Modul
 
 // verifyElements compares the deployed objects of one expansion with its instances. Elements that
 // are made up prove nothing, but a default may be the real list, and so can show an edit.
-func (rest *leftovers) verifyElements(w *world, rep *repeat.Repetition, x *eval.Expansion, deployed, written []placement) error {
-	madeUp := len(w.standIns) > 0
-	if madeUp && !w.likeDefault {
+func (rest *leftovers) verifyElements(dep *deployment, rep *repeat.Repetition, x *eval.Expansion, deployed, written []object) error {
+	madeUp := len(dep.standIns) > 0
+	if madeUp && !dep.likeDefault {
 		return nil
 	}
 	r := plan.NewCandidates(x)
@@ -118,7 +118,7 @@ func (rest *leftovers) verifyElements(w *world, rep *repeat.Repetition, x *eval.
 }
 
 // checkVacated declines a move that starts at an address which is still in use.
-func (d *draft) checkVacated(x *eval.Expansion, placed []placement) error {
+func (d *draft) checkVacated(x *eval.Expansion, placed []object) error {
 	used := map[addrs.Key]bool{}
 	for _, instance := range x.Instances {
 		used[instance.Key] = true
@@ -126,9 +126,9 @@ func (d *draft) checkVacated(x *eval.Expansion, placed []placement) error {
 			return obstacle.New(obstacle.MoveFromNewKey, instance.Address)
 		}
 	}
-	for _, p := range placed {
-		if used[p.from.Last().Key] && !p.from.Equal(p.to) {
-			return obstacle.New(obstacle.OldKeyReused, p.from)
+	for _, o := range placed {
+		if used[o.from.Last().Key] && !o.from.Equal(o.to) {
+			return obstacle.New(obstacle.OldKeyReused, o.from)
 		}
 	}
 	return nil
@@ -136,24 +136,24 @@ func (d *draft) checkVacated(x *eval.Expansion, placed []placement) error {
 
 // add takes in one expansion. It fails if a deployed object is exactly what one instance needs
 // and is given to another, or destroyed. It goes by arguments alone, never by keys.
-func (rest *leftovers) add(r *plan.Candidates, x *eval.Expansion, placed []placement) error {
-	fits := func(p placement) bool { return slices.Contains(r.Like(p.facts), p.to.Last().Key) }
+func (rest *leftovers) add(r *plan.Candidates, x *eval.Expansion, placed []object) error {
+	fits := func(o object) bool { return slices.Contains(r.Like(o.facts), o.to.Last().Key) }
 	filled, satisfied := map[addrs.Key]bool{}, map[addrs.Key]bool{}
-	for _, p := range placed {
-		filled[p.to.Last().Key], satisfied[p.to.Last().Key] = true, fits(p)
+	for _, o := range placed {
+		filled[o.to.Last().Key], satisfied[o.to.Last().Key] = true, fits(o)
 	}
-	for _, p := range placed {
-		if r.Facts[p.to.Last().Key] == nil {
-			rest.destroys = append(rest.destroys, p.to.String())
+	for _, o := range placed {
+		if r.Facts[o.to.Last().Key] == nil {
+			rest.destroys = append(rest.destroys, o.to.String())
 		}
 		// One that stays and only came to resemble another was edited.
-		if kept := r.Facts[p.to.Last().Key] != nil; satisfied[p.to.Last().Key] || (kept && len(r.Like(p.facts)) > 1) {
+		if kept := r.Facts[o.to.Last().Key] != nil; satisfied[o.to.Last().Key] || (kept && len(r.Like(o.facts)) > 1) {
 			continue
 		}
-		for _, key := range r.Like(p.facts) {
+		for _, key := range r.Like(o.facts) {
 			if !satisfied[key] {
 				return obstacle.New(obstacle.Ambiguous,
-					p.deployed, p.to.WithKey(key), rekey.Quote(p.to.Last().Key))
+					o.deployed, o.to.WithKey(key), rekey.Quote(o.to.Last().Key))
 			}
 		}
 	}

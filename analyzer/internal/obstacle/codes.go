@@ -15,6 +15,8 @@ const (
 	WrongKind        Code = "%s is not the kind of collection that migrate can key"
 	BeforeForEach    Code = "the module is written for a Terraform before 0.12.6, which has no for_each: upgrade it first"
 	RemovedFunctions Code = "the module calls list() or map(), which no Terraform that has moved blocks accepts: upgrade it first"
+	UnitElsewhere    Code = "the code of %s is not in the repository, so it cannot be rewritten from here"
+	CallElsewhere    Code = "the code of %s cannot be rewritten from here: %v"
 	UnreadFile       Code = "a file of the module cannot be read, and may refer to the block"
 	LegacyFile       Code = "%s is in the syntax of Terraform 0.11, which has no for_each: upgrade it first"
 	JSONFile         Code = "%s is JSON, which is not rewritten: move the block and what refers to it to a .tf file"
@@ -66,16 +68,17 @@ const (
 	ModuleInstancesDiffer Code = "the rewrite would change the instances of its module"
 	BlocksDiffer          Code = "the rewrite would add or remove a block"
 	Differs               Code = "the rewrite cannot be shown to keep %s as it is: %v"
+	EditsOverlap          Code = "its edits would overlap: %v"
 	Unparsable            Code = "the rewritten code would not parse"
 )
 
 // A deployed object cannot be told by its arguments.
 const (
-	Unrecognised     Code = "nothing tells which element %s stands for: no argument holds its key unchanged, and it is not exactly like any one element"
-	CallUnrecognised Code = "nothing tells which element %s stands for: %v"
-	CallUnplaced     Code = "nothing tells whether %s is still in the configuration"
-	OtherElements    Code = "the elements of %s are not those of the configuration: check that the inputs belong to this deployment"
-	Respelled        Code = "%s may stand for %s in another spelling, or for an element that was removed"
+	Unmatched     Code = "nothing tells which element %s stands for: no argument holds its key unchanged, and it is not exactly like any one element"
+	CallUnmatched Code = "nothing tells which element %s stands for: %v"
+	CallUnplaced  Code = "nothing tells whether %s is still in the configuration"
+	OtherElements Code = "the elements of %s are not those of the configuration: check that the inputs belong to this deployment"
+	Respelled     Code = "%s may stand for %s in another spelling, or for an element that was removed"
 )
 
 // A deployed object would not be kept.
@@ -132,8 +135,10 @@ const (
 
 // A limit is reached.
 const (
-	TooManyCalls  Code = "not every call can be seen past the limit of %d module calls"
-	TooManyBlocks Code = "the module has too many blocks to work out a rewrite for each: run migrate for this one"
-	TooManyEdits  Code = "it is past the limit of %d rewritten expressions"
-	FileTooLarge  Code = "%s would be past the limit of %d MiB for a rewritten file"
+	TooManyCalls   Code = "not every call can be seen past the limit of %d module calls"
+	TooManyBlocks  Code = "the module has too many blocks to work out a rewrite for each: run migrate for this one"
+	TooMuchWork    Code = "the run is past its limit of %d groups or %d steps: run migrate again for the rest"
+	TooManyObjects Code = "the state is past the limit of %d objects for one block"
+	TooManyEdits   Code = "it is past the limit of %d rewritten expressions"
+	FileTooLarge   Code = "%s would be past the limit of %d MiB for a rewritten file"
 )

@@ -2,7 +2,6 @@ package rekey
 
 import (
 	"bytes"
-	"fmt"
 	"maps"
 	"path"
 	"regexp"
@@ -87,7 +86,7 @@ func Splice(file *syntax.File, edits []analyzer.Edit) (*syntax.File, error) {
 	}
 	src, err := edit.Splice(file.Src, edits)
 	if err != nil {
-		return nil, fmt.Errorf("its edits would overlap: %w", err)
+		return nil, obstacle.New(obstacle.EditsOverlap, err)
 	}
 	if len(src) > MaxFileSize {
 		return nil, obstacle.New(obstacle.FileTooLarge, path.Base(file.Name), MaxFileSize>>20)

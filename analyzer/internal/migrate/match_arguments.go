@@ -18,57 +18,57 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
-// recognise finds, by their own arguments, the new keys of a member's deployed
+// matchByArguments finds, by their own arguments, the new keys of a member's deployed
 // instances, and appends them to placed. An instance of a module instance that is
 // gone is left out, since it is destroyed with that.
-func (d *draft) recognise(w *world, rep *repeat.Repetition, deployed, placed []placement, supply eval.Supply) ([]placement, error) {
+func (d *draft) matchByArguments(dep *deployment, rep *repeat.Repetition, deployed, placed []object, supply eval.Supply) ([]object, error) {
 	if len(deployed) == 0 {
 		return placed, nil
 	}
 	t := d.after
 	if supply != nil && rep.Block.Type == "module" {
-		t = &tree{frames: scope.NewFrames(t.root(), nil, w.Locator())}
+		t = &tree{frames: scope.NewFrames(t.root(), nil, dep.Locator())}
 	}
-	modules, err := d.evaluate(t, w, supply)
+	modules, err := d.evaluate(t, dep, supply)
 	if err != nil {
 		return nil, err
 	}
-	byModule := map[string][]placement{}
-	for _, p := range deployed {
-		in := p.from[:len(p.from)-1].String()
-		byModule[in] = append(byModule[in], p)
+	byModule := map[string][]object{}
+	for _, o := range deployed {
+		in := o.from[:len(o.from)-1].String()
+		byModule[in] = append(byModule[in], o)
 	}
 	// A follower holds the id of its leader and often nothing of the element.
 	inherited := map[string]addrs.Key{}
-	for _, p := range placed {
-		inherited[positionName(p.from)] = p.to.Last().Key
+	for _, o := range placed {
+		inherited[positionName(o.from)] = o.to.Last().Key
 	}
 	for _, m := range modules {
 		own := byModule[m.Address.String()]
 		if len(own) == 0 {
 			continue
 		}
-		if err := d.recogniseIn(w, rep, rep.Expand(m), own, inherited); err != nil {
+		if err := d.matchExpansion(dep, rep, rep.Expand(m), own, inherited); err != nil {
 			return nil, err
 		}
 		placed = append(placed, own...)
 		delete(byModule, m.Address.String())
 	}
-	if left := slices.Sorted(maps.Keys(byModule)); len(left) > 0 && len(w.standIns) > 0 {
+	if left := slices.Sorted(maps.Keys(byModule)); len(left) > 0 && len(dep.standIns) > 0 {
 		return nil, obstacle.New(obstacle.CallUnplaced, left[0])
 	}
 	return placed, nil
 }
 
-// recogniseIn fills in where the deployed instances of one expansion go.
-func (d *draft) recogniseIn(w *world, rep *repeat.Repetition, x *eval.Expansion, deployed []placement, inherited map[string]addrs.Key) error {
+// matchExpansion fills in where the deployed instances of one expansion go.
+func (d *draft) matchExpansion(dep *deployment, rep *repeat.Repetition, x *eval.Expansion, deployed []object, inherited map[string]addrs.Key) error {
 	objects := make([]plan.Stored, len(deployed))
-	for i, p := range deployed {
-		objects[i] = plan.Stored{Key: p.from.Last().Key, Facts: p.facts, Inherited: inherited[positionName(p.from)]}
+	for i, o := range deployed {
+		objects[i] = plan.Stored{Key: o.from.Last().Key, Facts: o.facts, Inherited: inherited[positionName(o.from)]}
 	}
 	matcher := plan.Matcher{
 		Candidates: plan.NewCandidates(x), Parts: len(d.keying.Key), Join: rekey.Join, Trial: trial(d.keying, rep, x),
-		MadeUp: len(w.standIns) > 0, Plausible: w.likeDefault,
+		MadeUp: len(dep.standIns) > 0, Plausible: dep.likeDefault,
 	}
 	keys, mismatch := matcher.Match(objects)
 	if mismatch != nil {
@@ -99,16 +99,16 @@ func trial(k *rekey.Keying, rep *repeat.Repetition, x *eval.Expansion) *eval.Ins
 	return x.Trial(value.Str(strings.Join(texts, rekey.Separator)), elem)
 }
 
-func mismatchObstacle(mismatch *plan.Mismatch, object addrs.Address, x *eval.Expansion) error {
+func mismatchObstacle(mismatch *plan.Mismatch, addr addrs.Address, x *eval.Expansion) error {
 	switch _, err := x.Module.Frame.Child(x.Block); {
 	case mismatch.Reason == plan.Unrelated:
-		return obstacle.New(obstacle.OtherElements, object.WithKey(addrs.Key{}))
+		return obstacle.New(obstacle.OtherElements, addr.WithKey(addrs.Key{}))
 	case mismatch.Reason == plan.Respelled:
-		return obstacle.New(obstacle.Respelled, object, rekey.Quote(mismatch.Candidate))
+		return obstacle.New(obstacle.Respelled, addr, rekey.Quote(mismatch.Candidate))
 	case x.Block.Type == "module" && err != nil:
-		return obstacle.New(obstacle.CallUnrecognised, object, err)
+		return obstacle.New(obstacle.CallUnmatched, addr, err)
 	default:
-		return obstacle.New(obstacle.Unrecognised, object)
+		return obstacle.New(obstacle.Unmatched, addr)
 	}
 }
 

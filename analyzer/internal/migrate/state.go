@@ -20,15 +20,15 @@ import (
 // MaxObjects bounds the objects in a state that one block stands for.
 const MaxObjects = 20_000
 
-// recorded is the evidence of a state.
-type recorded struct {
+// A stateFile is the evidence of a state.
+type stateFile struct {
 	file      string
 	instances []state.Instance
 	// err is why a local state cannot be read.
 	err error
 }
 
-func (*recorded) explain(err error) error {
+func (*stateFile) explain(err error) error {
 	if e, ok := errors.AsType[*obstacle.Obstacle](err); ok && e.Code == obstacle.DataSource {
 		return obstacle.New(obstacle.DataSourceUnread, e.Operands...)
 	}
@@ -37,18 +37,18 @@ func (*recorded) explain(err error) error {
 
 // data supplies today's collections. They say which keys there will be, and never
 // which position an element has: a refresh changes them and not the instances.
-func (all *recorded) data(j *job, t *tree, w *world) eval.Supply {
+func (all *stateFile) data(j *job, t *tree, dep *deployment) eval.Supply {
 	results := map[string]state.Instance{}
 	for _, instance := range all.instances {
 		if strings.HasPrefix(instance.Address.Last().Type, "data.") {
 			results[t.moves.Apply(instance.Address).String()] = instance
 		}
 	}
-	plain := deferral{root: j.root(t, w, nil), known: map[string]bool{}}
+	plain := deferral{root: j.root(t, dep, nil), known: map[string]bool{}}
 	return func(addr addrs.Address, attr string) *value.Value {
 		result, found := results[addr.String()]
 		switch {
-		case !found && !w.standIns[addr.String()], j.insideMember(addr), plain.deferred(addr):
+		case !found && !dep.standIns[addr.String()], j.insideMember(addr), plain.deferred(addr):
 			return nil
 		case found:
 			return result.Attrs().Get(attr)
@@ -112,8 +112,8 @@ func (d deferral) find(addr addrs.Address) bool {
 }
 
 // objects returns the instances of each member that the state holds, in order.
-func (all *recorded) objects(j *job) (map[*repeat.Repetition][]placement, error) {
-	found := map[*repeat.Repetition][]placement{}
+func (all *stateFile) objects(j *job) (map[*repeat.Repetition][]object, error) {
+	found := map[*repeat.Repetition][]object{}
 	for _, instance := range all.instances {
 		from := j.before.moves.Apply(instance.Address)
 		for _, rep := range j.group {
@@ -123,7 +123,7 @@ func (all *recorded) objects(j *job) (map[*repeat.Repetition][]placement, error)
 				}
 			}
 			if len(found[rep]) > MaxObjects {
-				return nil, fmt.Errorf("the state is past the limit of %d objects for one block", MaxObjects)
+				return nil, obstacle.New(obstacle.TooManyObjects, MaxObjects)
 			}
 		}
 	}
@@ -134,7 +134,7 @@ func (all *recorded) objects(j *job) (map[*repeat.Repetition][]placement, error)
 	return found, nil
 }
 
-func (all *recorded) place(d *draft, w *world) ([]placement, error) {
+func (all *stateFile) place(d *draft, dep *deployment) ([]object, error) {
 	if all.err != nil {
 		return nil, obstacle.New(obstacle.LocalStateUnread, all.file, all.err)
 	}
@@ -148,28 +148,28 @@ func (all *recorded) place(d *draft, w *world) ([]placement, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(found) == 0 && len(w.standIns) > 0 {
+	if len(found) == 0 && len(dep.standIns) > 0 {
 		return nil, obstacle.New(obstacle.NoObjects, d.block.Address())
 	}
-	placed, err := all.recognise(d, w, found)
-	if err != nil && !w.defaults && len(w.standIns) == 0 {
+	placed, err := all.matchByArguments(d, dep, found)
+	if err != nil && !dep.defaults && len(dep.standIns) == 0 {
 		// The keys are known. A default that makes an argument exactly as stored is borne out.
-		trusting := *w
+		trusting := *dep
 		trusting.defaults = true
-		if placed, again := all.recognise(d, &trusting, found); again == nil {
+		if placed, again := all.matchByArguments(d, &trusting, found); again == nil {
 			return placed, nil
 		}
 	}
 	return placed, err
 }
 
-func (all *recorded) recognise(d *draft, w *world, found map[*repeat.Repetition][]placement) (placed []placement, err error) {
+func (all *stateFile) matchByArguments(d *draft, dep *deployment, found map[*repeat.Repetition][]object) (placed []object, err error) {
 	// By where the written moves lead, and then by where ours do.
 	objects := make(map[string]state.Instance, len(all.instances))
 	for _, instance := range all.instances {
 		objects[d.before.moves.Apply(instance.Address).String()] = instance
 	}
-	data := all.data(d.job, d.after, w)
+	data := all.data(d.job, d.after, dep)
 	supply := func(addr addrs.Address, attr string) *value.Value {
 		if instance, ok := objects[addr.String()]; ok {
 			return instance.Attrs().Get(attr)
@@ -178,12 +178,12 @@ func (all *recorded) recognise(d *draft, w *world, found map[*repeat.Repetition]
 	}
 	for _, rep := range d.group {
 		earlier := len(placed)
-		if placed, err = d.recognise(w, rep, found[rep], placed, supply); err != nil {
+		if placed, err = d.matchByArguments(dep, rep, found[rep], placed, supply); err != nil {
 			return nil, fmt.Errorf("in the state, %w", err)
 		}
-		for _, p := range placed[earlier:] {
-			if instance, ok := objects[p.from.String()]; ok {
-				objects[p.to.String()] = instance
+		for _, o := range placed[earlier:] {
+			if instance, ok := objects[o.from.String()]; ok {
+				objects[o.to.String()] = instance
 			}
 		}
 	}
@@ -192,45 +192,45 @@ func (all *recorded) recognise(d *draft, w *world, found map[*repeat.Repetition]
 
 // appendObject adds the member's instance that is or holds an object. The first n
 // steps of from are its address.
-func (j *job) appendObject(list []placement, object state.Instance, from addrs.Address, n int) []placement {
-	p := placement{deployed: object.Address, from: from[:n], facts: plan.Facts{}}
+func (j *job) appendObject(list []object, stored state.Instance, from addrs.Address, n int) []object {
+	o := object{deployed: stored.Address, from: from[:n], facts: plan.Facts{}}
 	if n < len(from) {
-		p.deployed = p.from
-		if kept := len(object.Address) - len(from[n:]); kept > 0 && j.before.moves.Apply(object.Address[:kept]).Equal(p.from) {
-			p.deployed = object.Address[:kept]
+		o.deployed = o.from
+		if kept := len(stored.Address) - len(from[n:]); kept > 0 && j.before.moves.Apply(stored.Address[:kept]).Equal(o.from) {
+			o.deployed = stored.Address[:kept]
 		}
 	}
 	if !strings.HasPrefix(from.Last().Type, "data.") {
-		p.facts.Add(from[n:].String(), object.Attrs())
+		o.facts.Add(from[n:].String(), stored.Attrs())
 	}
-	return append(list, p)
+	return append(list, o)
 }
 
-// mergeObjects makes one placement of those for the objects in one module instance.
-func mergeObjects(list []placement) []placement {
-	slices.SortStableFunc(list, func(a, b placement) int { return a.from.Compare(b.from) })
-	var merged []placement
-	for _, p := range list {
-		if n := len(merged) - 1; n >= 0 && merged[n].from.Equal(p.from) {
-			maps.Copy(merged[n].facts, p.facts)
+// mergeObjects makes one object of all those in one module instance.
+func mergeObjects(list []object) []object {
+	slices.SortStableFunc(list, func(a, b object) int { return a.from.Compare(b.from) })
+	var merged []object
+	for _, o := range list {
+		if n := len(merged) - 1; n >= 0 && merged[n].from.Equal(o.from) {
+			maps.Copy(merged[n].facts, o.facts)
 		} else {
-			merged = append(merged, p)
+			merged = append(merged, o)
 		}
 	}
 	return merged
 }
 
 // asWritten returns where the instances would go if the work tree were deployed.
-func (d *draft) asWritten(w *world) ([]placement, error) {
-	var placed []placement
-	for _, m := range w.instances {
+func (d *draft) asWritten(dep *deployment) ([]object, error) {
+	var placed []object
+	for _, m := range dep.instances {
 		for _, rep := range d.group {
 			keys, err := d.keying.KeysIn(rep, m)
 			if err != nil {
 				return nil, err
 			}
 			for _, instance := range m.Expand(rep.Block).Instances {
-				placed = append(placed, placement{deployed: instance.Address, from: instance.Address, to: instance.Address.WithKey(keys[instance.Key])})
+				placed = append(placed, object{deployed: instance.Address, from: instance.Address, to: instance.Address.WithKey(keys[instance.Key])})
 			}
 		}
 	}

@@ -5,8 +5,8 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/plan"
 )
 
-// A placement says where one deployed instance goes.
-type placement struct {
+// An object is one deployed instance, and where it goes.
+type object struct {
 	// deployed is the address in the state, from is where the moved blocks that are
 	// already written take it, and to is its address under the new key.
 	deployed, from, to addrs.Address

@@ -25,7 +25,7 @@ type migration struct {
 	outcome Outcome
 }
 
-// migrateGroup takes the group of a job's block through every stage, or says why it is declined.
+// migrateGroup takes the group of a job's block through every step, or says why it is declined.
 func migrateGroup(j *job) (*migration, error) {
 	if err := j.checkBlock(); err != nil {
 		return nil, err
@@ -35,7 +35,7 @@ func migrateGroup(j *job) (*migration, error) {
 	}
 	var frames []*scope.Frame
 	for _, peer := range j.peers {
-		if err := peer.enterWorlds(); err != nil {
+		if err := peer.enterDeployments(); err != nil {
 			return nil, err
 		}
 		frames = append(frames, peer.before.framesOf(j.module.Dir)...)
@@ -55,13 +55,13 @@ func migrateGroup(j *job) (*migration, error) {
 	return migrateWith(j, keying, nil)
 }
 
-// chooseKey gives the jobs their group, and returns the key that suits all their worlds.
+// chooseKey gives the jobs their group, and returns the key that suits all their deployments.
 func chooseKey(jobs []*job, frames []*scope.Frame, fields []string) (*rekey.Keying, error) {
 	var instances []*eval.Module
 	invented := false
 	for _, j := range jobs {
-		for _, w := range j.worlds {
-			instances, invented = append(instances, w.instances...), invented || len(w.standIns) > 0
+		for _, dep := range j.deployments {
+			instances, invented = append(instances, dep.instances...), invented || len(dep.standIns) > 0
 		}
 	}
 	group, err := repeat.NewReader(jobs[0].module, instances).GroupOf(jobs[0].block)

@@ -12,8 +12,8 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
 
-// A world is one deployment, as it bears on a job. All those of a root get the same moves.
-type world struct {
+// A deployment is a [deploy.Deployment] as it bears on a job. All those of a root get the same moves.
+type deployment struct {
 	*deploy.Deployment
 	// evidence says what is deployed. It is nil if nothing does.
 	evidence evidence
@@ -32,39 +32,39 @@ type world struct {
 
 	// instances are those of the job's module before the rewrite.
 	instances []*eval.Module
-	// placements say where each deployed instance goes.
-	placements []placement
+	// objects are the deployed instances of the members.
+	objects []object
 	// silent holds the blocks that are off in its state, with nothing else to place them.
 	silent []string
 }
 
-// name returns what messages call the world.
-func (w *world) name() string {
-	switch w.Name {
+// name returns what messages call the deployment.
+func (dep *deployment) name() string {
+	switch dep.Name {
 	case ".":
 		return "the default inputs"
 	case deploy.OtherWorkspace:
 		return "any other workspace"
-	case w.Workspace:
-		if w.Source != deploy.Declared {
-			return "the workspace " + w.Name
+	case dep.Workspace:
+		if dep.Source != deploy.Declared {
+			return "the workspace " + dep.Name
 		}
 	}
-	return w.Name
+	return dep.Name
 }
 
-// blame says which world an error is about, if there is a choice.
-func (j *job) blame(w *world, err error) error {
+// blame says which deployment an error is about, if there is a choice.
+func (j *job) blame(dep *deployment, err error) error {
 	if err == nil {
 		return nil
 	}
-	if w.evidence != nil {
-		err = w.evidence.explain(err)
+	if dep.evidence != nil {
+		err = dep.evidence.explain(err)
 	}
 	if len(j.peers) == 1 && len(j.candidates) == 1 {
 		return err
 	}
-	return &DeploymentError{w.name(), err}
+	return &DeploymentError{dep.name(), err}
 }
 
 // A DeploymentError is a reason for declining that one of several deployments gives.
@@ -76,37 +76,37 @@ type DeploymentError struct {
 func (e *DeploymentError) Error() string { return fmt.Sprintf("with %s, %v", e.Name, e.Err) }
 func (e *DeploymentError) Unwrap() error { return e.Err }
 
-// worldsOf returns a world for each deployment of one root module, and for each other way in
+// candidatesOf returns the deployments of one root module, and one for each other way in
 // which it may be deployed.
-func (r *run) worldsOf(deployments []*deploy.Deployment) []world {
-	var all []world
+func (r *run) candidatesOf(deployments []*deploy.Deployment) []deployment {
+	var all []deployment
 	for _, d := range deployments {
-		all = append(all, world{Deployment: d, defaults: r.AssumeDefaults})
+		all = append(all, deployment{Deployment: d, defaults: r.AssumeDefaults})
 	}
 	for _, d := range r.snapshot.Possible(deployments[0].Module) {
-		all = append(all, world{Deployment: d, defaults: r.AssumeDefaults, possible: true})
+		all = append(all, deployment{Deployment: d, defaults: r.AssumeDefaults, possible: true})
 	}
 	r.allotFlags(all)
 	return r.allotEvidence(all)
 }
 
 // allotFlags leaves --var to the deployment that the user's flags make.
-func (r *run) allotFlags(all []world) {
-	isOwn := func(w world) bool { return w.Source == deploy.Flags || w.Source == deploy.Root }
-	hasOwn := slices.ContainsFunc(all, func(w world) bool { return isOwn(w) && !w.possible })
+func (r *run) allotFlags(all []deployment) {
+	isOwn := func(dep deployment) bool { return dep.Source == deploy.Flags || dep.Source == deploy.Root }
+	hasOwn := slices.ContainsFunc(all, func(dep deployment) bool { return isOwn(dep) && !dep.possible })
 	isFlag := func(in scope.Input) bool { return slices.Contains(r.Inputs, in) }
-	var holders []*world
+	var holders []*deployment
 	for i := range all {
-		switch w := &all[i]; {
-		case w.Dir != r.Dir || !slices.ContainsFunc(w.Inputs, isFlag):
-		case w.possible || (hasOwn && !isOwn(*w)):
-			w.Deployment, w.flagless = withoutVarFlags(w.Deployment), true
+		switch dep := &all[i]; {
+		case dep.Dir != r.Dir || !slices.ContainsFunc(dep.Inputs, isFlag):
+		case dep.possible || (hasOwn && !isOwn(*dep)):
+			dep.Deployment, dep.flagless = withoutVarFlags(dep.Deployment), true
 		default:
-			holders = append(holders, w)
+			holders = append(holders, dep)
 		}
 	}
-	for _, w := range holders {
-		w.shared = len(holders) > 1
+	for _, dep := range holders {
+		dep.shared = len(holders) > 1
 	}
 }
 
@@ -114,60 +114,60 @@ func withoutVarFlags(d *deploy.Deployment) *deploy.Deployment {
 	return d.With(slices.DeleteFunc(slices.Clone(d.Inputs), func(in scope.Input) bool { return in.File == nil && in.Expr == nil && !in.Env }))
 }
 
-// enterWorlds evaluates the module in each deployment of the job's root.
-func (j *job) enterWorlds() error {
+// enterDeployments evaluates the module in each deployment of the job's root.
+func (j *job) enterDeployments() error {
 	for _, candidate := range j.candidates {
-		w := &candidate
-		switch err := j.enter(w); {
+		dep := &candidate
+		switch err := j.enter(dep); {
 		case errors.Is(err, errIdle):
 		case err != nil:
-			return j.blame(w, err)
+			return j.blame(dep, err)
 		default:
-			j.worlds = append(j.worlds, w)
+			j.deployments = append(j.deployments, dep)
 		}
 	}
 	return nil
 }
 
-// errIdle says that a possible world has no bearing on the job.
+// errIdle says that a possible deployment has no bearing on the job.
 var errIdle = errors.New("it cannot be deployed, or its var file does not feed the collection")
 
-func (j *job) enter(w *world) error {
+func (j *job) enter(dep *deployment) error {
 	if j.spent() {
 		return errSpent
 	}
-	if err := w.Check(); err != nil {
+	if err := dep.Check(); err != nil {
 		return err
 	}
-	sources, err := j.readElements(w)
-	for obstacle.Is(err, obstacle.Unset, obstacle.Default, obstacle.DataSource) && sources != nil && j.addStandIns(w, err) {
-		sources, err = j.readElements(w)
+	sources, err := j.readElements(dep)
+	for obstacle.Is(err, obstacle.Unset, obstacle.Default, obstacle.DataSource) && sources != nil && j.addStandIns(dep, err) {
+		sources, err = j.readElements(dep)
 	}
-	feeds := slices.ContainsFunc(sources, func(from eval.Source) bool { return slices.Contains(w.VarFiles(), from.Range.Filename) })
+	feeds := slices.ContainsFunc(sources, func(from eval.Source) bool { return slices.Contains(dep.VarFiles(), from.Range.Filename) })
 	switch {
-	case w.Foreign && !feeds, w.possible && j.cannotApply(w):
+	case dep.Foreign && !feeds, dep.possible && j.cannotApply(dep):
 		return errIdle
 	case err != nil:
 		return err
-	case w.evidence == nil:
-		return j.lackOfEvidence(w)
+	case dep.evidence == nil:
+		return j.lackOfEvidence(dep)
 	default:
-		return j.checkSources(w, sources)
+		return j.checkSources(dep, sources)
 	}
 }
 
-// readElements fills in a world's instances, and returns what their collections come from.
+// readElements fills in a deployment's instances, and returns what their collections come from.
 // That is nil if the instances themselves are not known.
-func (j *job) readElements(w *world) (sources []eval.Source, err error) {
-	if w.instances, err = j.evaluate(j.before, w, j.data(j.before, w)); err != nil {
+func (j *job) readElements(dep *deployment) (sources []eval.Source, err error) {
+	if dep.instances, err = j.evaluate(j.before, dep, j.data(j.before, dep)); err != nil {
 		return nil, err
 	}
-	rep, err := repeat.NewReader(j.module, w.instances).Of(j.block)
+	rep, err := repeat.NewReader(j.module, dep.instances).Of(j.block)
 	if err != nil {
 		return nil, err
 	}
 	sources = []eval.Source{}
-	for _, m := range w.instances {
+	for _, m := range dep.instances {
 		sources = slices.Concat(sources, sourcesOf(m.Expand(j.block).Result, m), rep.Value(m).Sources())
 		if _, err := rep.Elements(m); err != nil {
 			return sources, err
@@ -185,10 +185,10 @@ func sourcesOf(result eval.Result, m *eval.Module) []eval.Source {
 	return sources
 }
 
-// data returns the results of data sources for evaluating a tree in a world, or nil.
-func (j *job) data(t *tree, w *world) eval.Supply {
-	if state, ok := w.evidence.(*recorded); ok {
-		return state.data(j, t, w)
+// data returns the results of data sources for evaluating a tree in a deployment, or nil.
+func (j *job) data(t *tree, dep *deployment) eval.Supply {
+	if state, ok := dep.evidence.(*stateFile); ok {
+		return state.data(j, t, dep)
 	}
 	return nil
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
-// changes returns the files that differ between two stages of the run, each as it
+// changes returns the files that differ between two versions in the run, each as it
 // would be written, in the order in which they should be.
 //
 // Moves without their new keys fail a plan, but new keys without their moves destroy.

@@ -18,8 +18,8 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
-// A former is an instance in a revision that the written moves lead into a member.
-type former struct {
+// A revisionInstance is an instance in a revision that the written moves lead into a member.
+type revisionInstance struct {
 	*eval.Instance
 	from   addrs.Address
 	member *repeat.Repetition
@@ -29,18 +29,18 @@ type former struct {
 	collection *value.Value
 }
 
-// formers returns the instances that the members had in a revision.
-func (h *history) formers(j *job, rev *revision, w *world) ([]former, error) {
-	t, err := rev.at(w.Module)
+// instances returns the instances that the members had in a revision.
+func (h *history) instances(j *job, rev *revision, dep *deployment) ([]revisionInstance, error) {
+	t, err := rev.at(dep.Module)
 	if errors.Is(err, fs.ErrNotExist) || (err == nil && len(t.root().Files) == 0) {
-		return nil, obstacle.New(obstacle.NotInRevision, j.relDir(w.Module), h.ref)
+		return nil, obstacle.New(obstacle.NotInRevision, j.relDir(dep.Module), h.ref)
 	}
 	if err != nil {
 		return nil, err
 	}
-	earlier := rev.world(w)
+	earlier := rev.earlier(dep)
 	if earlier == nil {
-		return nil, obstacle.New(obstacle.NotInRevision, w.Name, h.ref)
+		return nil, obstacle.New(obstacle.NotInRevision, dep.Name, h.ref)
 	}
 	if err := earlier.Check(); err != nil {
 		return nil, err
@@ -52,35 +52,35 @@ func (h *history) formers(j *job, rev *revision, w *world) ([]former, error) {
 		}
 	}
 	root := j.root(t, earlier, nil)
-	var all []former
+	var all []revisionInstance
 	for _, frame := range t.frames {
 		for _, b := range frame.Module.Blocks {
 			leads, err := j.leadsToMember(frame, b)
 			if leads {
-				all, err = h.appendFormers(all, j, root, frame, b, members)
+				all, err = h.appendInstances(all, j, root, frame, b, members)
 			}
 			if err != nil {
 				return nil, err
 			}
 		}
 	}
-	slices.SortFunc(all, func(a, b former) int { return a.Address.Compare(b.Address) })
+	slices.SortFunc(all, func(a, b revisionInstance) int { return a.Address.Compare(b.Address) })
 	return all, nil
 }
 
-// world returns what a world was in the revision, or nil if it had other code or none.
-func (rev *revision) world(w *world) *world {
-	d := rev.snapshot.Earlier(w.Deployment)
-	if inferred := w.Source != deploy.Unit && w.Source != deploy.Declared; inferred && (d == nil || w.possible) {
-		d = rev.snapshot.Reread(w.Deployment)
+// earlier returns what a deployment was in the revision, or nil if it had other code or none.
+func (rev *revision) earlier(dep *deployment) *deployment {
+	d := rev.snapshot.Earlier(dep.Deployment)
+	if inferred := dep.Source != deploy.Unit && dep.Source != deploy.Declared; inferred && (d == nil || dep.possible) {
+		d = rev.snapshot.Reread(dep.Deployment)
 	}
-	if d == nil || d.Module != w.Module {
+	if d == nil || d.Module != dep.Module {
 		return nil
 	}
-	if w.flagless {
+	if dep.flagless {
 		d = withoutVarFlags(d)
 	}
-	return &world{Deployment: d, defaults: w.defaults}
+	return &deployment{Deployment: d, defaults: dep.defaults}
 }
 
 // leadsToMember reports whether the written moves may take an instance of a block in
@@ -103,7 +103,7 @@ func (j *job) leadsToMember(frame *scope.Frame, b *analyzer.Block) (bool, error)
 	return false, nil
 }
 
-func (h *history) appendFormers(all []former, j *job, root *eval.Module, frame *scope.Frame, b *analyzer.Block, members map[string]*repeat.Repetition) ([]former, error) {
+func (h *history) appendInstances(all []revisionInstance, j *job, root *eval.Module, frame *scope.Frame, b *analyzer.Block, members map[string]*repeat.Repetition) ([]revisionInstance, error) {
 	instances, err := repeat.InstancesAt(root, moves.Path(frame))
 	if err != nil {
 		return nil, err
@@ -136,7 +136,7 @@ func (h *history) appendFormers(all []former, j *job, root *eval.Module, frame *
 		for _, instance := range x.Instances {
 			from := j.before.moves.Apply(instance.Address)
 			if member := members[from.Block().String()]; member != nil {
-				all = append(all, former{instance, from, member, elements[instance.Key], collection.Value})
+				all = append(all, revisionInstance{instance, from, member, elements[instance.Key], collection.Value})
 			}
 		}
 	}
