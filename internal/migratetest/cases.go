@@ -27,7 +27,6 @@ type Files = map[string]string
 //	plan            a change that the plan must have; without any it must have none
 //	refresh         the state is refreshed after the edit
 //	only            "state" if git is wrong about what is deployed
-//	hint            "differs" if migrate changes the callers, which a hint cannot see
 //	tofu            "cannot" if OpenTofu refuses the module
 type Case struct {
 	Name, Path string

@@ -2,9 +2,9 @@ package migrate_test
 
 import (
 	"context"
+	"fmt"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -23,14 +23,14 @@ func TestHintsAgreeWithMigrate(t *testing.T) {
 	}
 	compared := 0
 	for _, c := range migratetest.Load(t, dir) {
-		if code, _ := c.Outcome("base"); code != 0 || c.Get("only") != "" || c.Get("hint") == "differs" || strings.Contains(c.Get("args"), "--key") {
+		if code, _ := c.Outcome("base"); code != 0 || c.Get("only") != "" || strings.Contains(c.Get("args"), "--key") {
 			continue
 		}
 		t.Run(c.Name, func(t *testing.T) {
 			p := &project{t: t, dir: t.TempDir()}
 			p.write(c.Deployed)
 			p.write(c.Edit)
-			for _, f := range suggestions(p.dir, c.Get("var-file")) {
+			for _, f := range findings(p.dir, c.Get("var-file")) {
 				for _, line := range keyLines(f) {
 					compared++
 					if !strings.Contains(squeeze(c.Want), "+"+line) {
@@ -45,8 +45,41 @@ func TestHintsAgreeWithMigrate(t *testing.T) {
 	}
 }
 
-// suggestions returns the findings in a root that have one.
-func suggestions(dir, varFile string) []engine.Finding {
+// Only migrate sees whether callers pass ids that are unknown until apply.
+func TestHintDoesNotKeyByTheIDsOfACaller(t *testing.T) {
+	for _, c := range []struct {
+		name, fallback, more string
+		suggested            bool
+	}{
+		{"subnet_ids", "[]", "", false},
+		{"subnet_ids", `["a", "b"]`, "", true},
+		{"subnet_ids", "[]", `provider "aws" {}`, true},
+		{"account_ids", "[]", "", true},
+		{"grids", "[]", "", true},
+	} {
+		p := &project{t: t, dir: t.TempDir()}
+		p.write(files{"main.tf": fmt.Sprintf(`variable %[1]q {
+  type    = list(string)
+  default = %[2]s
+}
+resource "terraform_data" "x" {
+  count            = length(var.%[1]s)
+  triggers_replace = var.%[1]s[count.index]
+}
+%[3]s
+`, c.name, c.fallback, c.more)})
+		found := findings(p.dir, "")
+		if len(found) != 1 {
+			t.Fatalf("%v: got %d findings, want 1", c, len(found))
+		}
+		if f := found[0]; (f.Suggestion != nil) != c.suggested || strings.Contains(f.Hint, "only after apply") == c.suggested {
+			t.Errorf("%v: suggestion %v, with the hint:\n%s", c, f.Suggestion, f.Hint)
+		}
+	}
+}
+
+// findings checks a root and its child.
+func findings(dir, varFile string) []engine.Finding {
 	dir = vfs.Resolve(vfs.Disk{}, vfs.Name(dir))
 	opts := engine.Options{Loader: &scope.Loader{FS: vfs.Disk{}, Fence: vfs.Fence{Roots: []string{dir}}}, Rules: rules.All()}
 	if varFile != "" {
@@ -58,11 +91,14 @@ func suggestions(dir, varFile string) []engine.Finding {
 	if _, err := (vfs.Disk{}).Stat(dir + "/child"); err == nil {
 		dirs = append(dirs, dir+"/child")
 	}
-	return slices.DeleteFunc(engine.Check(context.Background(), opts, dirs).Findings, func(f engine.Finding) bool { return f.Suggestion == nil })
+	return engine.Check(context.Background(), opts, dirs).Findings
 }
 
 // keyLines returns the new lines of a suggestion that start a for_each or make a key.
 func keyLines(f engine.Finding) []string {
+	if f.Suggestion == nil {
+		return nil
+	}
 	var lines []string
 	for _, e := range f.Suggestion.Edits {
 		for line := range strings.Lines(e.Text) {

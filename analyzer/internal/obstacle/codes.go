@@ -46,6 +46,7 @@ const (
 	KeyDocument         Code = "%s is a whole document, which makes no key: give the elements fixed names in a map"
 	KeyPositional       Code = "%s is itself made from a position"
 	KeyVaries           Code = "the keys of %s would hold %s, which differs between deployments or machines, and all of them share the moves: give the elements fixed names in a map, or name other fields with --key"
+	KeyFromCaller       Code = "%s takes ids, which a caller may know only after apply: make it a map, with a fixed name for each element"
 	KeyOptional         Code = "the keys of %s would hold an optional field, which an element may leave out: name the fields with --key"
 	KeyRepeats          Code = "the elements at %s and %s would both have the key %s"
 	KeySensitive        Code = "%s is sensitive, and a key would show it in plans and in the code"

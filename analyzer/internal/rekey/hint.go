@@ -33,6 +33,10 @@ func Suggest(frame *scope.Frame, b *analyzer.Block, branch func() string) analyz
 	if err != nil {
 		return analyzer.Rewrite{Hint: sketch(frame, b, err)}
 	}
+	if s.keyedByCallersIDs(frame) {
+		why := obstacle.New(obstacle.KeyFromCaller, s.Reader().Name())
+		return analyzer.Rewrite{Hint: sketch(frame, b, why) + "\n" + s.moves(frame, b, branch)}
+	}
 	inCaller, code := s.code(frame, b)
 	lines := []string{"key the instances by name, and give each existing one a moved block", code}
 	if others := slices.DeleteFunc(s.Members(), func(member *analyzer.Block) bool { return member == b }); len(others) > 0 {
@@ -65,7 +69,7 @@ func sketch(frame *scope.Frame, b *analyzer.Block, why error) string {
 	rep, err := repeat.NewReader(frame.Module, nil).Of(b)
 	switch {
 	case err != nil || rep.Form == repeat.Keyed || rep.Form == repeat.Product || obstacle.Is(why, obstacle.KeyPositional):
-	case obstacle.Is(why, obstacle.Computed, obstacle.KeyVaries, obstacle.KeyDocument, obstacle.KeySensitive):
+	case obstacle.Is(why, obstacle.Computed, obstacle.KeyVaries, obstacle.KeyFromCaller, obstacle.KeyDocument, obstacle.KeySensitive):
 		forEach = "{ NAME = ELEMENT, ... }"
 	case rep.Form == repeat.Map:
 		forEach = "{ for key, item in " + rep.Brief(rep.Collection) + " : key => ... }"
@@ -192,7 +196,7 @@ func (s *suggestion) moves(frame *scope.Frame, b *analyzer.Block, branch func() 
 	case !deployable(top):
 		where, address = "a root module that calls this one", "module.NAME."+address
 		caveat = "in a published module this is a breaking change: each caller needs moved blocks of its own\n"
-		if !s.evident && s.Reader().Form != repeat.Map {
+		if !s.evident && s.Reader().Form != repeat.Map && !s.keyedByCallersIDs(frame) {
 			caveat += "callers must then pass elements that are known before apply\n"
 		}
 	case s.evident && branch != nil:

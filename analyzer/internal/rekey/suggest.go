@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -83,6 +84,21 @@ var unknownValues = []obstacle.Code{obstacle.Unset, obstacle.DataSource, obstacl
 func (s *suggestion) byChance() bool {
 	several := slices.ContainsFunc(s.values[s.Reader()], func(v *value.Value) bool { return v.Len() > 1 })
 	return !several && s.Example.IsMapping() && len(s.Key) == 1 && len(s.Key[0]) > 0 && nameRank(s.Key[0][len(s.Key[0])-1]) >= plain
+}
+
+var (
+	idsName = regexp.MustCompile(`(^|_)ids$`)
+	// standingIDs are of things that exist before the configuration does.
+	standingIDs = regexp.MustCompile(`(^|_)(account|organization|project|subscription|tenant)_ids$`)
+)
+
+// keyedByCallersIDs reports whether the keys would be ids that a caller passes. They are often
+// unknown until apply, so the right rewrite depends on the callers, which only migrate sees.
+func (s *suggestion) keyedByCallersIDs(frame *scope.Frame) bool {
+	reader := s.Reader()
+	input, ok := reader.Whole(reader.Definition(reader.Collection), scope.Var)
+	return ok && s.invented && reader.Form == repeat.List && s.Key.isElement() && frame.Parent == nil && !deployable(frame.Module) &&
+		idsName.MatchString(input.Name) && !standingIDs.MatchString(input.Name)
 }
 
 func suggestible(m *scope.Module) error {
