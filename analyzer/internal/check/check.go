@@ -48,6 +48,7 @@ type Job struct {
 	Parsed   func(name string, src []byte) *syntax.File
 	Ignored  func(name string) bool
 	Progress func(done, total int)
+	Terse    func(engine.Finding) bool
 	Branch   func() string
 }
 
@@ -64,7 +65,7 @@ func (j *Job) Options(fsys vfs.FS) engine.Options { return j.options(fsys, j.Inp
 func (j *Job) options(fsys vfs.FS, inputs []scope.Input) engine.Options {
 	return engine.Options{
 		Loader: &scope.Loader{FS: fsys, Fence: j.Selection.Fence, Parsed: j.Parsed, Ignored: j.Ignored},
-		Rules:  j.Rules, Config: j.Config, Progress: j.Progress, Branch: j.Branch,
+		Rules:  j.Rules, Config: j.Config, Progress: j.Progress, Terse: j.Terse, Branch: j.Branch,
 		Inputs: func(dir string) []scope.Input {
 			if j.Selection.Named[dir] {
 				return inputs

@@ -25,14 +25,20 @@ func (j *Job) hideEarlier(ctx context.Context, fsys vfs.FS, result *engine.Resul
 	}
 	drop(result, func(f engine.Finding) bool { return !j.shows(f) })
 	hidden := drop(result, func(f engine.Finding) bool { return known[f.Fingerprint] })
-	result.Notices = slices.DeleteFunc(result.Notices, func(n scope.Notice) bool { return old[n] && !j.Base.edits(n.File) })
+	result.Notices = slices.DeleteFunc(result.Notices, func(n scope.Notice) bool { return old[n] && j.mayBeOld(n) })
 	return hidden
+}
+
+// mayBeOld reports whether a notice goes if the base had it too. One about an edited file
+// stays, but for a call that is not followed: what the edit does to that is a finding.
+func (j *Job) mayBeOld(n scope.Notice) bool {
+	return n.Kind == scope.CallNotFollowed || !j.Base.edits(n.File)
 }
 
 // recheck checks a revision as far as that could hide something of a result. It adds to
 // known the fingerprints that the revision had too, and to old its notices.
 func (j *Job) recheck(ctx context.Context, rev *revision, result *engine.Result, dirs, values []string, known map[string]bool, old map[scope.Notice]bool) {
-	if !slices.ContainsFunc(result.Notices, func(n scope.Notice) bool { return !j.Base.edits(n.File) }) {
+	if !slices.ContainsFunc(result.Notices, j.mayBeOld) {
 		dirs = nil // no notice could go, so only the modules with findings matter
 	}
 	if len(dirs) == 0 && !slices.ContainsFunc(result.Findings, j.shows) {
@@ -40,7 +46,7 @@ func (j *Job) recheck(ctx context.Context, rev *revision, result *engine.Result,
 	}
 	opts := j.options(rev.tree, rev.inputs)
 	maps.Copy(known, j.Identity("").Earlier(result, rev.renames, func(withFindings []string) *engine.Result {
-		opts.Terse = true
+		opts.Terse = engine.Always
 		before := engine.Check(ctx, opts, slices.Compact(slices.Sorted(slices.Values(slices.Concat(dirs, withFindings)))))
 		before.Add(engine.CheckValues(ctx, opts, values))
 		for _, n := range before.Notices {

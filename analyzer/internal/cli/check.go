@@ -66,7 +66,7 @@ func (c *checkRun) prepare(ctx context.Context, paths []string) (err error) {
 	c.job = check.Job{
 		Selection: selection, Shows: selection.Shows, AsFiles: c.flags.asFiles, Rules: c.rules,
 		Config:    &config.Set{FS: disk, Fence: selection.Fence, Rules: c.rules, Only: c.flags.only, Disable: c.flags.disable},
-		Recording: c.flags.writeBaseline != "", Workspace: c.flags.workspace, WorkDir: c.workDir, Progress: c.progress.update,
+		Recording: c.flags.writeBaseline != "", Workspace: c.flags.workspace, WorkDir: c.workDir, Progress: c.progress.update, Terse: c.showsNoHint,
 		Ignored: discover.Ignored(ctx, disk),
 		Branch:  check.DefaultBranch(ctx, selection.Root),
 		Merged:  func() *check.Base { return check.OpenMerged(ctx, selection.Root) },

@@ -128,7 +128,7 @@ func (a *app) planMigration(ctx context.Context, f migrateFlags, addresses []str
 			Loader: opts.Loader,
 			Rules:  a.rules,
 			Config: opts.Config,
-			Terse:  true,
+			Terse:  engine.Always,
 			Inputs: func(dir string) []scope.Input {
 				if dir == a.workDir {
 					return opts.Inputs

@@ -20,6 +20,18 @@ func (c *checkRun) fails(f engine.Finding) bool {
 	return f.Severity >= cmp.Or(threshold, analyzer.Warning)
 }
 
+// showsNoHint reports whether the output has no room for a finding's hint.
+func (c *checkRun) showsNoHint(f engine.Finding) bool {
+	switch format := c.flags.format.Name; {
+	case c.flags.writeBaseline != "" || format == "compact":
+		return true
+	case c.flags.quiet:
+		return !c.fails(f)
+	default:
+		return (format == "text" || format == "markdown") && f.Severity == analyzer.Note && !c.fails(f)
+	}
+}
+
 // finish prints the report and returns the exit code.
 func (c *checkRun) finish(rep report.Report) int {
 	c.progress.stop()

@@ -36,8 +36,8 @@ type Options struct {
 	Spent func(*ignore.Comment) bool
 	// Branch, if set, returns the revision that changes are merged into, for a hint, or "".
 	Branch func() string
-	// Terse leaves out the hints and suggestions that are costly, for a caller that shows none.
-	Terse bool
+	// Terse, if set, says which findings need no hint or suggestion that is costly to work out.
+	Terse func(Finding) bool
 	// Jobs is the number of workers. Zero means one for each processor.
 	Jobs int
 }

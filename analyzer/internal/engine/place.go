@@ -30,7 +30,7 @@ func (r *run) place(c *checker, rule *analyzer.Rule, rep report) (Finding, bool)
 	if rep.owner.Parent != nil && (rep.Block == nil || c.switchedOff(rep) || r.reportedBelow(rule, rep)) {
 		return Finding{}, false
 	}
-	if rep.Resolve != nil && !r.Terse {
+	if rep.Resolve != nil && !r.isTerse(rule, f) {
 		rep.Resolve(&rep.Finding)
 	}
 	f.Hint, f.Suggestion = c.whereToEdit(rep)+rep.Hint, rep.Suggestion
@@ -152,3 +152,14 @@ func (r *run) reportsAlone(m *scope.Module, key aloneKey) map[findingKey]bool {
 	r.alone.Store(key, keys)
 	return keys
 }
+
+// isTerse asks about a finding at the severity that the config gives it.
+func (r *run) isTerse(rule *analyzer.Rule, f Finding) bool {
+	if settings, err := r.Config.For(f.Module); err == nil {
+		f.Severity = settings.Severity(rule, f.Severity)
+	}
+	return r.Terse != nil && r.Terse(f)
+}
+
+// Always is the Terse of a caller that shows no hint.
+func Always(Finding) bool { return true }
