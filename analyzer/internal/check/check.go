@@ -44,7 +44,7 @@ type Job struct {
 	Merged func() *Base
 	// WorkDir is what the paths in hints start from.
 	WorkDir string
-	// Parsed and Ignored are for [scope.Loader], and Progress and Branch for [engine.Options].
+	// Parsed and Ignored are for [scope.Loader], and the others for [engine.Options].
 	Parsed   func(name string, src []byte) *syntax.File
 	Ignored  func(name string) bool
 	Progress func(done, total int)

@@ -34,10 +34,11 @@ type Move struct {
 // A mover finds the fewest moved blocks that take each object to its heir.
 type mover struct {
 	*comparison
-	// leaving and staying hold the objects at and below each address, with and without
-	// its last key: those that the plan deletes or forgets, and the others.
-	leaving map[string][]*Change
-	staying map[string]bool
+	// leaving holds the objects that the plan deletes or forgets, at and below each address,
+	// with and without its last key. occupied holds the resources that are deployed, and the
+	// module instances that they are directly in.
+	leaving  map[string][]*Change
+	occupied map[string]bool
 }
 
 func (c *comparison) missingMoves(changes []*Change) []*Move {
@@ -46,11 +47,13 @@ func (c *comparison) missingMoves(changes []*Change) []*Move {
 	}
 	m := mover{c, map[string][]*Change{}, map[string]bool{}}
 	for _, change := range changes {
-		for _, name := range prefixes(m.start(change)) {
-			if change.Action == Delete || change.Action == Forget {
+		start := m.start(change)
+		for _, name := range prefixes(start, max(len(start)-2, 0)) {
+			m.occupied[name] = true
+		}
+		if change.Action == Delete || change.Action == Forget {
+			for _, name := range prefixes(start, 0) {
 				m.leaving[name] = append(m.leaving[name], change)
-			} else {
-				m.staying[name] = true
 			}
 		}
 	}
@@ -70,9 +73,10 @@ func (c *comparison) missingMoves(changes []*Change) []*Move {
 	return all
 }
 
-func prefixes(addr addrs.Address) []string {
+// prefixes names the parts of an address that end at or after a step.
+func prefixes(addr addrs.Address, first int) []string {
 	var names []string
-	for n := range addr {
+	for n := first; n < len(addr); n++ {
 		names = append(names, addr[:n+1].String())
 		if !addr[n].Key.IsNone() {
 			names = append(names, addr[:n+1].WithKey(addrs.Key{}).String())
@@ -143,7 +147,8 @@ func (m mover) try(change *Change, from, to addrs.Address, whole bool) *Move {
 	if whole {
 		declared = m.after.expansionAt(from) != nil
 	}
-	if declared || whole && m.staying[to.String()] {
+	// Without a key, an address stands for the whole block in occupied.
+	if declared || (m.occupied[to.String()] && (whole || !to.Last().Key.IsNone())) {
 		return nil
 	}
 	var saved []*Change

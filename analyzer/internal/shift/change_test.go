@@ -187,6 +187,14 @@ func TestMissingMoves(t *testing.T) {
 			files{".tfsteady.hcl": `exclude = ["vendor/**"]`, "main.tf": block(`module "x"`, `source = "./vendor/m"`), "vendor/m/main.tf": object("«a¦b»", db)},
 			"-module.x.t.a\nerror missing-move vendor/m:t.a>t.b",
 		},
+		{
+			"into a module instance that is deployed",
+			files{
+				"main.tf":   removed(block(`module "x"`, `source = "./x"`)) + block(`module "y"`, `source = "./y"`),
+				"x/main.tf": object("a", db), "y/main.tf": object("«gone¦a»", `triggers_replace = "«old¦db»"`),
+			},
+			"-module.x.t.a -module.y.t.gone\nerror missing-move .:module.x.t.a>module.y.t.a safe\nnote resource-destroyed",
+		},
 		{"a block that is off", code(block(`variable "on"`, "default = false"), object("«a¦b»", "count = var.on ? 1 : 0; "+db)), ""},
 		{
 			"and that inputs from elsewhere may switch on",
