@@ -75,6 +75,7 @@ func (d *differ) relate(was, is *value.Value) provider.Relation {
 	relation, ok := d.related[pair]
 	if !ok {
 		relation = provider.Unsure
+		d.related[pair] = relation // ends a cycle
 		if d.before.root.Spend(4) {
 			relation = d.relateUnequal(was, is)
 		}
@@ -253,7 +254,7 @@ func (d *differ) relateText(a, b []piece) provider.Relation {
 	case len(a) == 0 && hasText(b), len(b) == 0 && hasText(a):
 		return provider.Different
 	case len(a) == 1 && len(b) == 1 && a[0].hole != nil && b[0].hole != nil:
-		return d.relateObjects(a[0].hole, b[0].hole)
+		return d.relate(a[0].hole, b[0].hole)
 	default:
 		return provider.Unsure
 	}

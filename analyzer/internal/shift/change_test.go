@@ -297,6 +297,7 @@ func TestReplaced(t *testing.T) {
 		{"another object", code(object("p", ""), object("q", ""), object("a", "triggers_replace = terraform_data.«p¦q».id")), "±t.a\nnote forced-replacement"},
 		{"text around an unknown", code(open, object("a", `triggers_replace = "${var.v}-«a¦b»"`)), "±t.a\nnote forced-replacement"},
 		{"text put together otherwise", code(open, object("a", `triggers_replace = «"${var.v}-a-b"¦format("%s-b", join("-", [var.v, "a"]))»`)), ""},
+		{"a document inside text", code(open, object("a", `triggers_replace = "[${jsonencode({ v = var.v, n = «1¦2» })}]"`)), "±t.a\nnote forced-replacement"},
 		{"a literal becomes an unknown", code(open, object("a", `triggers_replace = «"x"¦var.v»`)), "note unchecked-change"},
 		{"new on every plan", code(object("a", `triggers_replace = timestamp(); input = «1¦2»`)), ""},
 		{"a data source asks for another", code(block(`data "aws_ami" "i"`, `name_regex = "«a¦b»"`), object("a", "triggers_replace = data.aws_ami.i.id")), "note unchecked-change"},

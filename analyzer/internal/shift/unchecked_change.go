@@ -153,6 +153,8 @@ func (r *report) doubtHint(doubt *plan.Doubt) string {
 		return "run terraform get first: a git clone then holds both versions, if each is a tag or a commit; or " + readThePlan
 	case doubt.Err != nil:
 		return "run terraform get first, so that the module can be compared; or " + readThePlan
+	case doubt.Cause.Reason == value.Invalid:
+		return "if that is no real deployment, list the real ones in deployment blocks; or " + readThePlan
 	case doubt.Cause.Reason != value.Unset:
 		return readThePlan
 	case r.deployment().Source == deploy.Library:
