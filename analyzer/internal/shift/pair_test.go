@@ -199,7 +199,7 @@ func TestUnknowns(t *testing.T) {
 		{"a missing file", root(`l = jsondecode(file("absent")); other = «1¦2»`, counted), ""},
 		{"count without a value", root(inserted, `count = var.open; a = local.l[count.index]`, open), cannot + "var.open..."},
 		{"append without a count", root(`l = ["a"«¦, "b"»]`, `count = var.open; a = local.l[count.index]`, open), ""},
-		{"too many", root(inserted, `count = 1000000000; a = element(local.l, count.index)`), "notice: deployment . was not compared with the base: r.x depends on a value past the limit of 10000 instances..."},
+		{"too many", root(inserted, `count = 1000000000; a = element(local.l, count.index)`), "notice: not compared with the base: r.x depends on a value past the limit of 10000 instances..."},
 		{"a cycle", root(`l = [«¦1, »r.x[0].id]`, counted), cannot + "...a cycle..."},
 		{"a broken file", with(root(inserted, counted), files{"moves.tf": "«¦moved {»"}), "notice: cannot tell ...: moves.tf cannot be read...\nnotice: ..."},
 	})
