@@ -173,7 +173,8 @@ func (s splice) addsBlocks() bool {
 func collides(sorted []splice, s splice) bool {
 	at, found := slices.BinarySearchFunc(sorted, s, compare)
 	if found {
-		return sorted[at] != s && !(sorted[at].addsBlocks() && s.addsBlocks())
+		stacked := sorted[at].addsBlocks() && s.addsBlocks()
+		return sorted[at] != s && !stacked
 	}
 	return at > 0 && sorted[at-1].end > s.start || at < len(sorted) && sorted[at].start < s.end
 }

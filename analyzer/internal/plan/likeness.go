@@ -33,14 +33,7 @@ func (l likeness) isTelling() bool { return l.named || l.linked || l.equal && l.
 func (d *differ) liken(old, now *eval.Instance) likeness {
 	was, is := d.before.argumentMap(old), d.after.argumentMap(now)
 	identity := slices.Concat(d.before.identityOf(old), d.after.identityOf(now))
-	paths := map[string]bool{}
-	for _, args := range []provider.Arguments{was, is} {
-		for path, v := range args {
-			if v.Kind() != value.Null && !strings.HasSuffix(path, ".#") {
-				paths[path] = true
-			}
-		}
-	}
+	paths := writtenPaths(was, is)
 	ignored := ignoredIn(now.Expansion.Block)
 
 	var like likeness
@@ -77,6 +70,19 @@ func (d *differ) liken(old, now *eval.Instance) likeness {
 		}
 	}
 	return like
+}
+
+// writtenPaths returns the arguments that either side sets.
+func writtenPaths(was, is provider.Arguments) map[string]bool {
+	paths := map[string]bool{}
+	for _, args := range []provider.Arguments{was, is} {
+		for path, v := range args {
+			if v.Kind() != value.Null && !strings.HasSuffix(path, ".#") {
+				paths[path] = true
+			}
+		}
+	}
+	return paths
 }
 
 // holdsText reports whether a value has a string that does not come from another object.
