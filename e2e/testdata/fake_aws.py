@@ -102,12 +102,10 @@ def propagation(
 def add_propagation() -> None:
     route_tables.RouteTables.enable_vgw_route_propagation = propagation(set.add)
     route_tables.RouteTables.disable_vgw_route_propagation = propagation(set.discard)
-    route_tables.DESCRIBE_ROUTE_TABLES_RESPONSE = (
-        route_tables.DESCRIBE_ROUTE_TABLES_RESPONSE.replace(
-            "</routeSet>",
-            "</routeSet><propagatingVgwSet>{% for id in route_table.vgws %}"
-            "<item><gatewayId>{{ id }}</gatewayId></item>{% endfor %}</propagatingVgwSet>",
-        )
+    route_tables.DESCRIBE_ROUTE_TABLES_RESPONSE = route_tables.DESCRIBE_ROUTE_TABLES_RESPONSE.replace(
+        "</routeSet>",
+        "</routeSet><propagatingVgwSet>{% for id in route_table.vgws %}"
+        "<item><gatewayId>{{ id }}</gatewayId></item>{% endfor %}</propagatingVgwSet>",
     )
 
 
