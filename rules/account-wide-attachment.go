@@ -51,9 +51,9 @@ func managedByAWS(pass *analyzer.Pass, arn hclsyntax.Expression) bool {
 	if arn == nil {
 		return false
 	}
-	return query.Spells(pass, arn, awsPolicy) || slices.ContainsFunc(query.Origins(pass.Flow(arn)), func(src analyzer.Source) bool {
+	return query.Spells(pass, arn, awsPolicy.MatchString) || slices.ContainsFunc(query.Origins(pass.Flow(arn)), func(src analyzer.Source) bool {
 		lookedUp := src.Kind == analyzer.Ref && src.Block.Type == "data" && src.Block.Labels[0] == "aws_iam_policy"
-		return lookedUp && !src.Guarded && query.Spells(src.In, src.Block.Argument("arn"), awsPolicy)
+		return lookedUp && !src.Guarded && query.Spells(src.In, src.Block.Argument("arn"), awsPolicy.MatchString)
 	})
 }
 

@@ -25,7 +25,7 @@ var autoscaledCapacity = &analyzer.Rule{
 			if query.OffByDefault(pass, scaler) || sameBounds(pass, scaler, "min_capacity", "max_capacity") {
 				continue
 			}
-			if enabled, _ := query.KnownString(pass, scaler.Argument("enabled")); enabled == "false" {
+			if enabled, _ := query.KnownString(pass, scaler.Argument("enabled")); enabled == "false" || onlyForecasts(pass, scaler) {
 				continue
 			}
 			for _, scaled := range scaledBy(pass, scaler) {
@@ -37,6 +37,24 @@ var autoscaledCapacity = &analyzer.Rule{
 			}
 		}
 	},
+}
+
+// onlyForecasts reports whether a policy is predictive and not known to scale, which by
+// default it does not.
+func onlyForecasts(pass *analyzer.Pass, scaler *analyzer.Block) bool {
+	if scaler.Attr("policy_type") == nil {
+		return false
+	}
+	if typ, _ := query.ScalarText(pass.EvalDefaults(scaler.Argument("policy_type"))); typ != "PredictiveScaling" {
+		return false
+	}
+	return !slices.ContainsFunc(scaler.Nested("predictive_scaling_configuration"), func(config *analyzer.Block) bool {
+		if config.Attr("mode") == nil {
+			return false
+		}
+		mode, _ := query.ScalarText(pass.EvalDefaults(config.Argument("mode")))
+		return mode == "ForecastAndScale"
+	})
 }
 
 // capacityArguments names the argument that a scaler changes in each type.
@@ -52,7 +70,8 @@ func scaledBy(pass *analyzer.Pass, scaler *analyzer.Block) []analyzer.Source {
 		return nil
 	}
 	found := slices.DeleteFunc(pass.Flow(link).Uses(analyzer.Ref), func(src analyzer.Source) bool {
-		return src.Guarded || query.ResourceType(src.Block) != typ
+		// Another attribute, such as a service's cluster, does not say which one is scaled.
+		return src.Guarded || query.ResourceType(src.Block) != typ || !slices.Contains([]string{"name", "id", "arn", ""}, src.Attr)
 	})
 	if len(found) > 0 {
 		return found

@@ -49,11 +49,21 @@ func checkImage(pass *analyzer.Pass, b *analyzer.Block, ami hclsyntax.Expression
 }
 
 var (
-	wildcard = regexp.MustCompile(`[*?]`)
 	// A regular expression that is more than one name.
-	openPattern     = regexp.MustCompile(`[*+?[{|]|\\[dw]|[^$]$`)
-	latestParameter = regexp.MustCompile(`^/aws/service/.*(latest|recommended|current)`)
+	openPattern = regexp.MustCompile(`[*+?[{|]|\\[dw]|[^$]$`)
+	// After a colon comes a version or a label of the parameter.
+	latestParameter = regexp.MustCompile(`^/aws/service/[^:]*(latest|recommended|current)[^:]*$`)
+	// A whole date, as 20230516, 2023-05-16 or 2023.05.16, names one release.
+	releaseDate = regexp.MustCompile(`(^|\D)20\d\d((0[1-9]|1[0-2])[0-3]\d|\\?[-.](0[1-9]|1[0-2])\\?[-.][0-3]\d(\D|$))`)
 )
+
+func openFilter(text string) bool {
+	return strings.ContainsAny(text, "*?") && !releaseDate.MatchString(text)
+}
+
+func openRegex(text string) bool {
+	return openPattern.MatchString(text) && !releaseDate.MatchString(text)
+}
 
 // floats reports whether a reference is to the newest of the images that someone else publishes.
 func floats(src analyzer.Source) bool {
@@ -62,7 +72,7 @@ func floats(src analyzer.Source) bool {
 		return false
 	}
 	if lookup.Labels[0] == "aws_ssm_parameter" {
-		return strings.HasSuffix(src.Attr, "value") && query.Spells(pass, lookup.Argument("name"), latestParameter)
+		return strings.HasSuffix(src.Attr, "value") && query.Spells(pass, lookup.Argument("name"), latestParameter.MatchString)
 	}
 	if lookup.Labels[0] != "aws_ami" || (src.Attr != "id" && src.Attr != "image_id") || lookup.Attr("most_recent") == nil {
 		return false
@@ -81,11 +91,11 @@ func floats(src analyzer.Source) bool {
 	if filters["image-id"] != nil || !byVendor(pass, cmp.Or(lookup.Argument("owners"), filters["owner-id"], filters["owner-alias"])) {
 		return false
 	}
-	if pattern := lookup.Argument("name_regex"); pattern != nil && !query.Spells(pass, pattern, openPattern) {
+	if pattern := lookup.Argument("name_regex"); pattern != nil && !query.Spells(pass, pattern, openRegex) {
 		return false
 	}
 	for name, values := range filters {
-		if mayPin := name == "name" || name == "description" || strings.HasPrefix(name, "tag"); mayPin && !query.Spells(pass, values, wildcard) {
+		if mayPin := name == "name" || name == "description" || name == "creation-date" || strings.HasPrefix(name, "tag"); mayPin && !query.Spells(pass, values, openFilter) {
 			return false
 		}
 	}

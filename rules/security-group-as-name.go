@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -22,9 +23,10 @@ var securityGroupAsName = &analyzer.Rule{
 	Doc:      securityGroupAsNameDoc,
 	Severity: analyzer.Error,
 	Run: func(pass *analyzer.Pass) {
+		read := sync.OnceValue(func() map[*analyzer.Block]bool { return groupsRead(pass) })
 		for _, b := range query.Resources(pass, "aws_instance", "aws_spot_instance_request") {
 			if groups := b.Attr("security_groups"); groups != nil && !query.IgnoresChanges(b, groups.Name) {
-				checkGroupNames(pass, b, groups)
+				checkGroupNames(pass, b, groups, read)
 			}
 		}
 	},
@@ -47,7 +49,35 @@ func isGroupID(src analyzer.Source) bool {
 	}
 }
 
-func checkGroupNames(pass *analyzer.Pass, b *analyzer.Block, groups *hclsyntax.Attribute) {
+// groupsRead returns the resources whose security_groups the module reads or hands on.
+// Once that argument is renamed, it no longer holds the ids.
+func groupsRead(pass *analyzer.Pass) map[*analyzer.Block]bool {
+	read := map[*analyzer.Block]bool{}
+	ownGroups := func(expr hclsyntax.Expression) bool { return query.StartsWith(expr, "self", "security_groups") }
+	for _, b := range pass.Module.Blocks {
+		// A local value counts where it is used, and the others hold addresses.
+		if slices.Contains([]string{"locals", "moved", "import", "removed"}, b.Type) {
+			continue
+		}
+		query.EachArgument(b, func(_ *analyzer.Block, attr *hclsyntax.Attribute) {
+			if attr.Name == "depends_on" {
+				return
+			}
+			if query.Holds(attr.Expr, ownGroups) {
+				read[b] = true
+			}
+			repeats := attr.Name == "count" || attr.Name == "for_each"
+			for _, src := range pass.Flow(attr.Expr).Uses(analyzer.Ref) {
+				if src.Attr == "security_groups" || (src.Attr == "" && !repeats) {
+					read[src.Block] = true
+				}
+			}
+		})
+	}
+	return read
+}
+
+func checkGroupNames(pass *analyzer.Pass, b *analyzer.Block, groups *hclsyntax.Attribute, read func() map[*analyzer.Block]bool) {
 	elem := pass.Flow(groups.Expr).Elem()
 	sources := query.Origins(elem)
 	i := slices.IndexFunc(sources, func(src analyzer.Source) bool { return isGroupID(src) && !src.Guarded })
@@ -76,7 +106,7 @@ func checkGroupNames(pass *analyzer.Pass, b *analyzer.Block, groups *hclsyntax.A
 	f.Hint = hint.Lines(instruction, hint.Arguments(pass, right, value))
 	// The state already holds these ids under the right name, so the next plan is empty.
 	if other == nil && !mixed && elem.Complete() && hint.Editable(b, groups) {
-		f.Fix = &analyzer.Fix{Title: "rename security_groups to " + right, Safe: true, Edits: []analyzer.Edit{hint.Rename(pass, groups, right)}}
+		f.Fix = &analyzer.Fix{Title: "rename security_groups to " + right, Safe: !read()[b], Edits: []analyzer.Edit{hint.Rename(pass, groups, right)}}
 	}
 	pass.Report(f)
 }

@@ -1,7 +1,6 @@
 package query
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -51,30 +50,30 @@ func Strings(v cty.Value) (texts []string, known bool) {
 	return texts, true
 }
 
-// Spells reports whether a string, or one in a list, holds a match: in its value as the
+// Spells reports whether a string, or one in a list, matches: in its value as the
 // module stands, in a constant that it may be, or in the text that is written around what
 // is not known.
-func Spells(pass *analyzer.Pass, expr hclsyntax.Expression, pattern *regexp.Regexp) bool {
+func Spells(pass *analyzer.Pass, expr hclsyntax.Expression, match func(string) bool) bool {
 	if expr == nil {
 		return false
 	}
 	if texts, known := Strings(pass.EvalDefaults(expr)); known {
-		return slices.ContainsFunc(texts, pattern.MatchString)
+		return slices.ContainsFunc(texts, match)
 	}
 	matches := func(v cty.Value) bool {
 		text, _ := ScalarText(v)
-		return pattern.MatchString(text)
+		return match(text)
 	}
 	switch e := pass.Definition(expr).(type) {
 	case *hclsyntax.TupleConsExpr:
-		return slices.ContainsFunc(e.Exprs, func(item hclsyntax.Expression) bool { return Spells(pass, item, pattern) })
+		return slices.ContainsFunc(e.Exprs, func(item hclsyntax.Expression) bool { return Spells(pass, item, match) })
 	case *hclsyntax.TemplateExpr:
 		var text strings.Builder
 		for _, part := range e.Parts {
 			known, _ := ScalarText(pass.EvalDefaults(part))
 			text.WriteString(known)
 		}
-		return pattern.MatchString(text.String())
+		return match(text.String())
 	default:
 		return slices.ContainsFunc(pass.Flow(expr).Is(), func(src analyzer.Source) bool {
 			return src.Kind == analyzer.Literal && !src.Guarded && matches(src.Value)
