@@ -78,6 +78,54 @@ resource "terraform_data" "x" {
 	}
 }
 
+// A default is a sample: a suggestion must be right for other values, or say how it fails.
+func TestSuggestionDoesNotRestOnDefaults(t *testing.T) {
+	const (
+		lists   = "variable \"a\" { default = [\"p\", \"q\"] }\nvariable \"b\" { default = [\"p\", \"q\"] }\n"
+		maps    = "variable \"a\" { default = { p = 1, q = 2 } }\nvariable \"b\" { default = { p = 3, q = 4 } }\n"
+		objects = "variable \"a\" { type = list(object({ name = string, port = number })) }\n"
+		twice   = `a = [{ name = "x", port = 1 }, { name = "x", port = 2 }]`
+	)
+	block := func(name, input string) string {
+		return fmt.Sprintf("resource \"terraform_data\" %q {\n  count = length(var.a)\n  input = %s\n}\n", name, input)
+	}
+	element := block("x", "var.a[count.index]")
+	for name, c := range map[string]struct {
+		files     files
+		hint      string
+		suggested bool
+	}{
+		"equal lengths": {files{"main.tf": lists + block("x", "var.b[count.index]")}, "in slice(var.b, 0, length(var.a)) :", true},
+		"equal keys": {
+			files{"main.tf": maps + block("x", "[keys(var.a)[count.index], values(var.b)[count.index]]")}, "values(var.b)[local.a_slots[each.key]]", true,
+		},
+		"equal orders": {
+			files{"main.tf": lists + element + block("y", "[sort(var.a)[count.index], terraform_data.x[count.index].id]")}, "no rewrite is offered", false,
+		},
+		"second list": {files{"main.tf": lists + block("x", "[var.a[count.index], var.b[count.index]]")}, "var.b is as long as var.a", true},
+		"unseen keys": {files{"main.tf": objects + element}, "fails unless the keys are unique and known before apply", true},
+		"var file":    {files{"main.tf": objects + element, "prod.tfvars": twice}, "since with prod.tfvars, in var.a", false},
+		"var folder":  {files{"main.tf": objects + element, "env/prod.tfvars": twice}, "since with env/prod.tfvars, in var.a", false},
+		"other module": {
+			files{"main.tf": objects + element, "other/prod.tfvars": twice, "other/main.tf": objects}, "item.name => item", true,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := &project{t: t, dir: t.TempDir()}
+			p.write(c.files)
+			found := findings(p.dir, "")
+			if len(found) == 0 {
+				t.Fatal("no finding")
+			}
+			for _, f := range found {
+				if (f.Suggestion != nil) != c.suggested || !strings.Contains(f.Hint, c.hint) {
+					t.Errorf("suggestion %v, with the hint:\n%s", f.Suggestion, f.Hint)
+				}
+			}
+		})
+	}
+}
+
 // findings checks a root and its child.
 func findings(dir, varFile string) []engine.Finding {
 	dir = vfs.Resolve(vfs.Disk{}, vfs.Name(dir))
@@ -101,7 +149,9 @@ func keyLines(f engine.Finding) []string {
 	}
 	var lines []string
 	for _, e := range f.Suggestion.Edits {
-		for line := range strings.Lines(e.Text) {
+		// The tables of slots differ, since a hint proves nothing by an input's value.
+		code, _, _ := strings.Cut(e.Text, "_slots = ")
+		for line := range strings.Lines(code) {
 			if strings.Contains(line, "for_each") || (strings.Contains(line, "=>") && !strings.Contains(line, "_slots")) {
 				lines = append(lines, squeeze(line))
 			}

@@ -30,6 +30,9 @@ const (
 // offers to migrate.
 func Suggest(frame *scope.Frame, b *analyzer.Block, branch func() string) analyzer.Rewrite {
 	s, err := suggest(frame, b)
+	if err == nil {
+		err = s.checkVarFiles(frame)
+	}
 	if err != nil {
 		return analyzer.Rewrite{Hint: sketch(frame, b, err)}
 	}
@@ -45,11 +48,30 @@ func Suggest(frame *scope.Frame, b *analyzer.Block, branch func() string) analyz
 	if len(s.Slotted) > 0 && s.Slots == ComputedSlots {
 		lines = append(lines, "the position also feeds "+strings.Join(s.Slotted[:min(len(s.Slotted), maxShown)], ", ")+": store that with each element, or it still shifts")
 	}
+	if needs := s.needs(); len(needs) > 0 {
+		lines = append(lines, "the plan then fails unless "+strings.Join(needs, ", and "))
+	}
 	return analyzer.Rewrite{
 		Hint:       strings.Join(append(lines, s.moves(frame, b, branch)), "\n"),
 		InCaller:   inCaller,
 		Suggestion: &analyzer.Fix{Title: "Key " + b.Address() + " by name (needs moved blocks)", Edits: s.edits()},
 	}
+}
+
+// needs returns what the rewrite asks of inputs that the check did not see.
+func (s *suggestion) needs() []string {
+	var needs []string
+	reader := s.Reader()
+	if !s.evident && reader.Form != repeat.Map && s.lists == nil {
+		needs = append(needs, "the keys are unique and known before apply")
+	}
+	if reader.Form == repeat.Range && !reader.Bounded() {
+		needs = append(needs, reader.Name()+" has an element for each instance")
+	}
+	for _, list := range s.zipped {
+		needs = append(needs, list+" is as long as "+reader.Name())
+	}
+	return needs
 }
 
 func addresses(blocks []*analyzer.Block) string {
@@ -196,9 +218,6 @@ func (s *suggestion) moves(frame *scope.Frame, b *analyzer.Block, branch func() 
 	case !deployable(top):
 		where, address = "a root module that calls this one", "module.NAME."+address
 		caveat = "in a published module this is a breaking change: each caller needs moved blocks of its own\n"
-		if !s.evident && s.Reader().Form != repeat.Map && !s.keyedByCallersIDs(frame) {
-			caveat += "callers must then pass elements that are known before apply\n"
-		}
 	case s.evident && branch != nil:
 		flag = "--base " + shell.Quote(cmp.Or(branch(), defaultBranch))
 	case s.evident:

@@ -78,7 +78,7 @@ func (k *Keying) settleRanges() error {
 	if _, given := reader.Whole(reader.Definition(reader.Count), scope.Var); k.invented && (given || !reader.Bounded()) {
 		return obstacle.New(obstacle.NotALength, reader.Brief(reader.Argument.Expr))
 	}
-	whole := !k.invented && reader.IsPosition(reader.Pick.Key)
+	whole := k.proves(reader.Count, reader.Collection) && reader.IsPosition(reader.Pick.Key)
 	for _, m := range k.instances {
 		list, picked := m.Value(reader.Collection).Value, reader.Value(m).Value
 		if list.IsCollection() && picked.Len() > list.Len() {
@@ -99,6 +99,24 @@ func (k *Keying) settleRanges() error {
 	}
 	return nil
 }
+
+// proves reports whether what holds between some values in the instances holds wherever
+// the module is used. An input's default is only a sample.
+func (k *Keying) proves(exprs ...hclsyntax.Expression) bool {
+	if k.invented || !k.sampled {
+		return !k.invented
+	}
+	for _, m := range k.instances {
+		for _, expr := range exprs {
+			if slices.ContainsFunc(m.Value(expr).Sources(), isInput) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func isInput(from eval.Source) bool { return from.Expr == nil || strings.HasPrefix(from.Name, "var.") }
 
 func (k *Keying) checkMembers() error {
 	for _, rep := range k.Group {

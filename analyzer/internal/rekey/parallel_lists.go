@@ -39,7 +39,19 @@ func (r *rewriter) beside(rep *repeat.Repetition, pick eval.Selection) string {
 	} else if !r.Key.isElement() {
 		keys += "[*]" + r.Key[0].text()
 	}
+	if name := r.Brief(pick.Collection); !derived && !slices.Contains(r.zipped, name) {
+		r.zipped = append(r.zipped, name)
+	}
 	return "zipmap(" + keys + ", " + r.Code(pick.Collection) + ")[each.key]"
+}
+
+// inStep reports whether two members that have the same keys also have them at the same
+// positions, whatever the inputs.
+func (r *rewriter) inStep(a, b *repeat.Repetition) bool {
+	if r.OrderOf(a.Collection) == r.OrderOf(b.Collection) || (r.sets[a] && r.sets[b] && r.OriginOf(a.Collection) == r.OriginOf(b.Collection)) {
+		return true
+	}
+	return !r.sampled || r.proves(a.Collection, b.Collection)
 }
 
 // inWrittenOrder reports whether a list has each element where its author puts it, in

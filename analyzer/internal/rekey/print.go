@@ -45,6 +45,10 @@ type Keying struct {
 	declared []string
 	// invented is set if the elements were made up, and so prove nothing about lengths.
 	invented bool
+	// sampled is set if the inputs may have other values than those of the instances.
+	sampled bool
+	// zipped names the second lists that Apply has paired with the elements.
+	zipped []string
 }
 
 // maxLine is the width past which a new for expression takes several lines, and

@@ -42,7 +42,7 @@ type rewriter struct {
 func rewrite(k *Keying, callers []CallerLoop) ([]analyzer.Edit, error) {
 	r := &rewriter{Keying: k, Source: k.Reader().Source, locals: map[*repeat.Repetition]string{}, inCallers: callers != nil}
 	r.tables, r.added = map[*repeat.Repetition]string{}, map[string]string{}
-	k.Slotted, k.declared = nil, nil
+	k.Slotted, k.declared, k.zipped = nil, nil, nil
 	r.nameLists()
 	for _, rep := range k.Group {
 		r.repetition(rep)

@@ -93,11 +93,13 @@ func (r *rewriter) picked(rep *repeat.Repetition, pick eval.Selection, keyOnly b
 	switch other := r.Member(r.RepeatedBlock(list)); {
 	case other != nil && other.Block == rep.Leader && r.RepeatsLeader(rep) && !keyOnly:
 		return "each.value" + suffix, nil
+	case other != nil && !r.inStep(rep, other):
+		return "", obstacle.New(obstacle.SecondList, other.Name(), rep.Name())
 	case other != nil:
 		return other.Block.Address() + "[each.key]" + suffix, nil
 	case r.RepeatsLeader(rep):
 	case rep.Form == repeat.Map:
-		if m, isKeys := r.MapOf(list); m != nil && (!r.invented || r.Same(m, rep.Collection)) {
+		if m, isKeys := r.MapOf(list); m != nil && (r.Same(m, rep.Collection) || r.proves(m, rep.Collection)) {
 			return r.fromMap(rep, m, isKeys, suffix)
 		}
 	case r.holdsElement(rep) && r.Same(pick.Collection, rep.Collection):

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strings"
 
 	udiff "github.com/aymanbagabas/go-udiff"
 	"github.com/hashicorp/hcl/v2/hclwrite"
@@ -130,7 +129,7 @@ func suggestFor(frame *scope.Frame, b *analyzer.Block, root *eval.Module, invent
 	if err != nil {
 		return nil, err
 	}
-	s := &suggestion{Keying: &Keying{Group: g, instances: instances, invented: invented, Slots: ComputedSlots}}
+	s := &suggestion{Keying: &Keying{Group: g, instances: instances, invented: invented, sampled: true, Slots: ComputedSlots}}
 	if err := cmp.Or(CheckReferrers(g), CheckPositional(g.Reader(), instances)); err != nil {
 		return nil, err
 	}
@@ -147,7 +146,7 @@ func suggestFor(frame *scope.Frame, b *analyzer.Block, root *eval.Module, invent
 
 	// The slots can be frozen if nothing outside the code can change the elements.
 	modes := []SlotMode{ComputedSlots}
-	if !invented && s.restsOn(func(from eval.Source) bool { return from.Expr != nil && !strings.HasPrefix(from.Name, "var.") }) {
+	if !invented && s.restsOn(func(from eval.Source) bool { return !isInput(from) }) {
 		modes = []SlotMode{FrozenSlots, ComputedSlots}
 	}
 	// Keys are best changed where they are made.

@@ -91,8 +91,18 @@ func (s Source) Same(a, b hclsyntax.Expression) bool {
 // originOf strips from a collection all that keeps its length. Two collections with
 // one origin are equally long whatever the inputs.
 func (s Source) originOf(expr hclsyntax.Expression) hclsyntax.Expression {
+	return s.strip(expr, "tolist", "tomap", "sort", "reverse", "keys", "values")
+}
+
+// OrderOf is like [Source.OriginOf] for collections whose elements also correspond by position.
+func (s Source) OrderOf(expr hclsyntax.Expression) string {
+	return s.canonical(s.strip(expr, "tolist", "tomap", "keys", "values"))
+}
+
+// strip takes from a collection the named functions, and all that maps it element by element.
+func (s Source) strip(expr hclsyntax.Expression, functions ...string) hclsyntax.Expression {
 	for range MaxHops {
-		expr = s.Definition(s.Peel(expr, "tolist", "tomap", "sort", "reverse", "keys", "values"))
+		expr = s.Definition(s.Peel(expr, functions...))
 		switch e := expr.(type) {
 		case *hclsyntax.SplatExpr:
 			expr = e.Source
