@@ -138,6 +138,31 @@ func TestList(t *testing.T) {
 		{"in a tfvars file", files{"main.tf": required + local("var.a[terraform.workspace]"), "terraform.tfvars": "a = " + table}, "", "dev prod"},
 		{"with a fallback", files{"main.tf": local("lookup(" + table + ", terraform.workspace, 0)")}, "", "default dev prod"},
 		{"only compared", files{"main.tf": local(`terraform.workspace == "default" ? 0 : 1`)}, "", "any-other-workspace default"},
+		{"a table and a comparison", files{"main.tf": local("[lookup(" + table + `, terraform.workspace, 0), terraform.workspace != "qa"]`)}, "", "default dev prod qa"},
+		{"compared in vain", files{"main.tf": local("[" + table + `[terraform.workspace], terraform.workspace == "qa"]`)}, "", "dev prod"},
+		{"under another's name", files{"main.tf": local(table + `[terraform.workspace == "default" ? "dev" : terraform.workspace]`)}, "", "default dev prod"},
+		{"in a list", files{"main.tf": local(`contains(["a", "b"], terraform.workspace)`)}, "", "a b default"},
+		{"by a prefix", files{"main.tf": local(`[startswith(terraform.workspace, "p"), terraform.workspace == "dev"]`)}, "", "default dev ."},
+		{"by a prefix, within a table", files{"main.tf": local("[" + table + `[terraform.workspace], startswith(terraform.workspace, "p")]`)}, "", "dev prod"},
+		{"by a prefix, into a table", files{"main.tf": local(table + `[startswith(terraform.workspace, "pr-") ? "dev" : terraform.workspace]`)}, "", "dev prod ."},
+		{
+			"compared in a child", files{
+				"main.tf":   local("terraform.workspace") + "module \"m\" {\n  source = \"./m\"\n  a = local.x\n}\n",
+				"m/main.tf": optional + local(`var.a == "prod"`),
+			}, "", "default prod",
+		},
+		{
+			"stages times regions", files{"main.tf": required, "env/dev.tfvars": "a = 1", "env/prod.tfvars": "a = 2", "eu.tfvars": "b = 1", "us.tfvars": "b = 2"},
+			"", "env/dev.tfvars+eu.tfvars(dev+eu) env/dev.tfvars+us.tfvars(dev+us) env/prod.tfvars+eu.tfvars(prod+eu) env/prod.tfvars+us.tfvars(prod+us)",
+		},
+		{
+			"stages that set different variables", files{"main.tf": required, "dev.tfvars": "a = 1", "prod.tfvars": "a = 2", "qa.tfvars": "b = 1", "uat.tfvars": "b = 2"},
+			"", "dev.tfvars prod.tfvars qa.tfvars uat.tfvars",
+		},
+		{
+			"a stage's file in its folder", files{"main.tf": required, "prod/prod.tfvars": "a = 1", "prod/eu.tfvars": "b = 1", "prod/us.tfvars": "b = 2"},
+			"", "prod/eu.tfvars(prod+eu) prod/us.tfvars(prod+us)",
+		},
 		{"not shown", files{"main.tf": local(`"app-${terraform.workspace}"`)}, "", "."},
 		{
 			"files", files{"main.tf": local(`file("${path.module}/envs/${terraform.workspace}.yaml")`), "envs/a.yaml": "1", "envs/b.yaml": "1", "envs/c.txt": "1"},

@@ -95,6 +95,11 @@ type Deployment struct {
 	unit        *terragrunt.Unit
 	// main is the var file that tells it from the others of its directory, or "".
 	main string
+	// crossed are the var files of other dimensions, such as a region's, which tell it apart too.
+	crossed []string
+	// open is set if its code works in workspaces that it does not show, and untold if it stands
+	// for those that the code tells apart without naming them.
+	open, untold bool
 	// err is why it cannot be loaded.
 	err error
 }
@@ -146,8 +151,12 @@ func (d *Deployment) With(inputs []scope.Input) *Deployment {
 	return &other
 }
 
-func (s *Snapshot) name(dir, main, workspace string) string {
-	parts := slices.DeleteFunc([]string{vfs.Rel(s.Top, dir), vfs.Rel(dir, main), workspace}, func(part string) bool { return part == "" || part == "." })
+func (s *Snapshot) name(dir, main, workspace string, crossed ...string) string {
+	files := vfs.Rel(dir, main)
+	for _, name := range crossed {
+		files += "+" + vfs.Rel(dir, name)
+	}
+	parts := slices.DeleteFunc([]string{vfs.Rel(s.Top, dir), files, workspace}, func(part string) bool { return part == "" || part == "." })
 	return cmp.Or(strings.Join(parts, ":"), ".")
 }
 

@@ -17,7 +17,7 @@ const maxCombinations = 1000
 func (s *Snapshot) inferred(root *scope.Module) []*Deployment {
 	flags := s.Inputs[root.Dir]
 	vars := slices.DeleteFunc(slices.Clone(flags), isVarFile)
-	stacks := slices.DeleteFunc(stacksOf(root, s.varFilesOf(root)), func(st stack) bool { return s.gives(flags, st.main) })
+	stacks := slices.DeleteFunc(stacksOf(root, s.varFilesOf(root)), func(st stack) bool { return s.givesStack(flags, st) })
 
 	var all []*Deployment
 	switch {
@@ -27,7 +27,7 @@ func (s *Snapshot) inferred(root *scope.Module) []*Deployment {
 		all = append(all, s.ofRoot(root, Root, "", vars))
 	}
 	for _, st := range stacks {
-		all = append(all, s.ofRoot(root, VarFiles, st.main, append(st.inputs(), vars...)))
+		all = append(all, s.ofStack(root, st, vars))
 	}
 	return s.inWorkspaces(root, all, s.Workspace)
 }
@@ -48,6 +48,16 @@ func (s *Snapshot) gives(flags []scope.Input, name string) bool {
 	return at >= 0 && !slices.ContainsFunc(flags[at+1:], func(later scope.Input) bool {
 		return later.File != nil && !namedAsLayer(later.File.Name) && !namedAsLayer(name) && !disjoint([]*syntax.File{flags[at].File, later.File})
 	})
+}
+
+func (s *Snapshot) givesStack(flags []scope.Input, st stack) bool {
+	return s.gives(flags, st.main) && !slices.ContainsFunc(st.crossed, func(name string) bool { return !s.gives(flags, name) })
+}
+
+func (s *Snapshot) ofStack(root *scope.Module, st stack, vars []scope.Input) *Deployment {
+	d := s.ofRoot(root, VarFiles, st.main, append(st.inputs(), vars...))
+	d.Name, d.crossed = s.name(root.Dir, st.main, "", st.crossed...), st.crossed
+	return d
 }
 
 func (s *Snapshot) ofFlags(root *scope.Module) *Deployment {
@@ -72,10 +82,12 @@ func (s *Snapshot) ofRoot(root *scope.Module, source Source, main string, inputs
 func (s *Snapshot) inWorkspaces(root *scope.Module, deployments []*Deployment, named string) []*Deployment {
 	used, folders := s.usesWorkspace(root), s.localWorkspaces(root)
 	shown, taken := make([][]string, len(deployments)), map[string]bool{}
+	untold := make([]bool, len(deployments))
 	for i, d := range deployments {
-		shown[i] = folders
+		shown[i], d.open = folders, len(folders) == 0
 		if used {
-			shown[i] = sorted(folders, shownWorkspaces(root, d.Inputs))
+			found := shownWorkspaces(root, d.Inputs)
+			shown[i], untold[i], d.open = sorted(folders, found.names), found.untold && d.open, found.open && d.open
 		}
 		if named != "" {
 			shown[i] = sorted(shown[i], []string{named})
@@ -98,11 +110,13 @@ func (s *Snapshot) inWorkspaces(root *scope.Module, deployments []*Deployment, n
 			for _, name := range free {
 				all = append(all, d.in(name, true))
 			}
-		case d.Source == Root && len(free) == 0 && len(shown[i]) > 0: // each workspace has its var file
-		default:
-			if used {
-				d.Unresolved = append(d.Unresolved, "terraform.workspace needs --workspace or a deployment block")
+			if untold[i] {
+				all = append(all, d.inUnknown(true))
 			}
+		case d.Source == Root && len(free) == 0 && len(shown[i]) > 0 && !untold[i]: // each workspace has its var file
+		case used:
+			all = append(all, d.inUnknown(untold[i]))
+		default:
 			all = append(all, d)
 		}
 	}
@@ -117,7 +131,7 @@ func (s *Snapshot) inWorkspaces(root *scope.Module, deployments []*Deployment, n
 func (s *Snapshot) inLeftOver(root *scope.Module, others []*Deployment, workspaces, folders []string) []*Deployment {
 	covered := map[string]bool{DefaultWorkspace: !has(folders, DefaultWorkspace), OtherWorkspace: true}
 	for _, d := range others {
-		covered[d.Workspace] = true
+		covered[d.Workspace] = covered[d.Workspace] || !d.untold
 	}
 	var all []*Deployment
 	for _, name := range workspaces {
@@ -142,7 +156,13 @@ func (d *Deployment) in(workspace string, inName bool) *Deployment {
 	other := *d
 	other.Workspace = workspace
 	if inName {
-		other.Name = d.snapshot.name(d.Dir, d.main, workspace)
+		other.Name = d.snapshot.name(d.Dir, d.main, workspace, d.crossed...)
 	}
+	return &other
+}
+
+func (d *Deployment) inUnknown(untold bool) *Deployment {
+	other := *d
+	other.Unresolved, other.untold = []string{"terraform.workspace needs --workspace or a deployment block"}, untold
 	return &other
 }

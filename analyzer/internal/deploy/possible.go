@@ -32,13 +32,13 @@ func (s *Snapshot) Possible(dir string) []*Deployment {
 	// --workspace does not say that there are no others.
 	bases := []*Deployment{s.ofRoot(root, Root, "", nil)}
 	for _, st := range stacksOf(root, s.varFilesOf(root)) {
-		if !s.gives(s.Inputs[dir], st.main) {
-			bases = append(bases, s.ofRoot(root, VarFiles, st.main, st.inputs()))
+		if !s.givesStack(s.Inputs[dir], st) {
+			bases = append(bases, s.ofStack(root, st, nil))
 		}
 	}
 	if s.Workspace != "" {
 		for _, d := range s.inWorkspaces(root, bases, "") {
-			if d.Workspace != "" && d.Workspace != s.Workspace {
+			if (d.Workspace != "" || d.untold) && d.Workspace != s.Workspace {
 				add(d)
 			}
 		}
@@ -46,7 +46,7 @@ func (s *Snapshot) Possible(dir string) []*Deployment {
 	for _, d := range likely {
 		for _, inputs := range s.otherStackings(root, d) {
 			other := s.ofRoot(root, VarFiles, d.main, inputs)
-			other.Name, other.Workspace = s.describe(other), d.Workspace
+			other.Name, other.Workspace, other.crossed = s.describe(other), d.Workspace, d.crossed
 			add(other)
 		}
 	}
@@ -59,6 +59,27 @@ func (s *Snapshot) Possible(dir string) []*Deployment {
 		add(other)
 	}
 	return all
+}
+
+// Affected returns the IDs of the deployments on which a block in the module in dir acts,
+// whatever the flags select. It reports false if there may be others, which cannot be read.
+func (s *Snapshot) Affected(dir string) (ids []string, complete bool) {
+	all := s.Using(dir)
+	if s.Workspace != "" || len(s.Inputs) > 0 {
+		opts := s.Options
+		opts.Workspace, opts.Inputs = "", nil
+		all = append(all, newSnapshot(opts, s.Graph).Using(dir)...)
+	}
+	complete = len(s.MayCall(dir)) == 0
+	for _, d := range all {
+		if !d.Sample {
+			ids = append(ids, d.ID())
+		}
+	}
+	if root := s.module(dir); root != nil && len(s.declarations()[dir]) == 0 && selectsWorkspaces(root) {
+		complete = complete && !slices.ContainsFunc(s.Possible(dir), func(d *Deployment) bool { return d.Workspace == OtherWorkspace })
+	}
+	return sorted(ids), complete
 }
 
 // recipe is the same for two deployments of a root that have the same var files and workspace.

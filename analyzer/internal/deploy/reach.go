@@ -51,7 +51,7 @@ func (s *Snapshot) Reached() (pairs []Pair, notices []scope.Notice) {
 			}
 		}
 	}
-	return append(pairs, libraries...), slices.Compact(notices)
+	return slices.Concat(pairs, s.unreadUnits(), libraries), slices.Compact(notices)
 }
 
 func isValues(name string) bool { return scope.IsValues(path.Base(name)) }
@@ -132,9 +132,17 @@ func (s *Snapshot) pairsIn(dir string) []Pair {
 		return pairs
 	}
 	for _, old := range s.Of(dir) {
+		if kept[old.identity(nil)] {
+			continue
+		}
+		if now := s.carried(old); now != nil {
+			pairs = append(pairs, Pair{old, now})
+			continue
+		}
 		// One that is no longer listed may only have come to be listed in another way.
-		gone := len(pairs) == 0 || (old.main != "" && !s.later.exists(old.main)) || old.Workspace != "" || old.declaration != nil
-		if gone && !kept[old.identity(nil)] && (len(pairs) > 0 || s.later.module(dir) == nil) {
+		gone := len(pairs) == 0 || old.Workspace != "" || old.declaration != nil ||
+			slices.ContainsFunc(old.mains(), func(name string) bool { return !s.later.exists(name) })
+		if gone && (len(pairs) > 0 || s.later.module(dir) == nil) {
 			pairs = append(pairs, Pair{Old: old})
 		}
 	}
@@ -182,6 +190,7 @@ func (s *Snapshot) reaches(p Pair, code []string, namesData func(string) bool) b
 	if p.Old != nil && p.New != nil && (p.Old.Module != p.New.Module || p.Old.settings() != p.New.settings()) {
 		return true
 	}
+	alike := p.handsOverTheSame()
 	return slices.ContainsFunc([]*Deployment{p.Old, p.New}, func(d *Deployment) bool {
 		if d == nil {
 			return false
@@ -195,7 +204,9 @@ func (s *Snapshot) reaches(p Pair, code []string, namesData func(string) bool) b
 			}
 		}
 		return ((has(code, d.Module) || has(code, d.Dir)) && !other) || slices.ContainsFunc(files, namesData) ||
-			slices.ContainsFunc(files, func(name string) bool { return s.Changed(name) || s.Changed(d.snapshot.realName(name)) })
+			slices.ContainsFunc(files, func(name string) bool {
+				return (s.Changed(name) || s.Changed(d.snapshot.realName(name))) && (!alike || !has(d.unit.Configs, name))
+			})
 	})
 }
 

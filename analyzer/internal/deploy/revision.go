@@ -121,7 +121,37 @@ func (d *Deployment) identity(renames map[string]string) string {
 	if d.declaration != nil {
 		return "\x00" + d.Name
 	}
-	return cmp.Or(renames[d.main], d.main) + "\x00" + d.Workspace
+	return d.filesIdentity(renames) + "\x00" + d.Workspace
+}
+
+func (d *Deployment) filesIdentity(renames map[string]string) string {
+	names := d.mains()
+	for i, name := range names {
+		names[i] = cmp.Or(renames[name], name)
+	}
+	return strings.Join(names, "\x00")
+}
+
+// mains returns the var files that tell a deployment from the others of its directory.
+func (d *Deployment) mains() []string {
+	if d.main == "" {
+		return nil
+	}
+	return append([]string{d.main}, d.crossed...)
+}
+
+// carried returns what becomes of a deployment whose workspace the later code no longer shows but
+// still works in, or nil.
+func (s *Snapshot) carried(old *Deployment) *Deployment {
+	if old.declaration != nil || old.unit != nil || (old.Workspace == "" && !old.untold) {
+		return nil
+	}
+	for _, now := range s.later.Of(old.Dir) {
+		if now.open && now.filesIdentity(s.renames) == old.filesIdentity(nil) {
+			return now.in(old.Workspace, true)
+		}
+	}
+	return nil
 }
 
 // rebase returns a deployment that this snapshot does not list, as it would have been here. It is
@@ -141,7 +171,7 @@ func (s *Snapshot) rebase(d *Deployment, dir string) *Deployment {
 	case d.Workspace != "" && slices.Contains(s.later.Of(d.Dir), d) && s.lacksWorkspace(olds, d.Workspace):
 		return nil
 	}
-	if _, absent := s.reread(d.Inputs); slices.Contains(absent, d.main) && d.Source != Flags {
+	if _, absent := s.reread(d.Inputs); d.Source != Flags && slices.ContainsFunc(d.mains(), func(name string) bool { return slices.Contains(absent, name) }) {
 		return nil
 	}
 	return s.Reread(d)

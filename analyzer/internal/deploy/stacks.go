@@ -17,6 +17,8 @@ type stack struct {
 	files []*syntax.File
 	// main is the file that no other stack has, or "".
 	main string
+	// crossed are the main files of the stacks of other dimensions that were put on top.
+	crossed []string
 }
 
 func (st stack) inputs() []scope.Input {
@@ -51,7 +53,7 @@ func stacksOf(root *scope.Module, files []*syntax.File) []stack {
 		}
 		layers, mains = nil, layers
 	}
-	stacks := groupByDirectory(root, mains)
+	stacks := crossDimensions(root, groupByDirectory(root, mains))
 	own := make([][]*syntax.File, len(stacks))
 	for _, layer := range layers {
 		for _, i := range stacksUnder(layer, stacks) {
@@ -87,13 +89,92 @@ func splitLayers(root *scope.Module, files []*syntax.File) (layers, mains []*syn
 			isLayer = unnamed > 1 && !stageName.MatchString(stem(file.Name)) &&
 				!slices.ContainsFunc(names, func(name string) bool { return setters[name] > 1 }) && setsRequired(root, nil, file)
 		}
-		if isLayer {
+		if isLayer || isStageLayer(root, file, files) {
 			layers = append(layers, file)
 		} else {
 			mains = append(mains, file)
 		}
 	}
 	return layers, mains
+}
+
+// isStageLayer reports whether a file holds what the others in a stage's folder have in common,
+// as prod/prod.tfvars does beside eu.tfvars and us.tfvars.
+func isStageLayer(root *scope.Module, file *syntax.File, files []*syntax.File) bool {
+	dir := path.Dir(file.Name)
+	if dir == root.Dir || namedAsLayer(file.Name) || len(file.Attrs) == 0 {
+		return false
+	}
+	others := slices.DeleteFunc(slices.Clone(files), func(f *syntax.File) bool {
+		return f == file || path.Dir(f.Name) != dir || namedAsLayer(f.Name)
+	})
+	if len(others) == 0 || slices.ContainsFunc(others, func(f *syntax.File) bool { return !disjoint([]*syntax.File{f, file}) }) {
+		return false
+	}
+	return stem(file.Name) == path.Base(dir) || (stageName.MatchString(path.Base(dir)) && !disjoint(others))
+}
+
+// A dimension is stacks that set the same variables, so that one of them is chosen.
+type dimension struct {
+	stacks    []stack
+	variables []string
+}
+
+// dimensionsOf groups stacks that are linked by variables which they both set.
+func dimensionsOf(stacks []stack) []dimension {
+	var all []dimension
+	for _, st := range stacks {
+		var joined dimension
+		for _, file := range st.files {
+			joined.variables = append(joined.variables, variablesOf(file)...)
+		}
+		own := joined.variables
+		all = slices.DeleteFunc(all, func(d dimension) bool {
+			linked := slices.ContainsFunc(own, func(name string) bool { return has(d.variables, name) })
+			if linked {
+				joined = dimension{append(d.stacks, joined.stacks...), sorted(joined.variables, d.variables)}
+			}
+			return linked
+		})
+		all = append(all, dimension{append(joined.stacks, st), sorted(joined.variables)})
+	}
+	return all
+}
+
+// crossDimensions combines each stage with each region, and the like, where the stacks fall into
+// several choices that set different variables. Only one of the choices can be that of the stage.
+func crossDimensions(root *scope.Module, stacks []stack) []stack {
+	var stages, others []dimension
+	var apart []stack
+	size := 1
+	for _, d := range dimensionsOf(stacks) {
+		staged := slices.ContainsFunc(d.stacks, func(st stack) bool {
+			return slices.ContainsFunc(strings.Split(vfs.Rel(root.Dir, st.main), "/"), stageName.MatchString)
+		})
+		switch size = min(size*len(d.stacks), maxCombinations+1); {
+		case len(d.stacks) == 1:
+			apart = append(apart, d.stacks...)
+		case staged:
+			stages = append(stages, d)
+		default:
+			others = append(others, d)
+		}
+	}
+	choices := slices.Concat(stages, others)
+	if len(stages) > 1 || len(choices) < 2 || size > maxCombinations {
+		return stacks
+	}
+	product := choices[0].stacks
+	for _, d := range choices[1:] {
+		var next []stack
+		for _, st := range product {
+			for _, top := range d.stacks {
+				next = append(next, stack{slices.Concat(st.files, top.files), st.main, append(slices.Clone(st.crossed), top.main)})
+			}
+		}
+		product = next
+	}
+	return append(product, apart...)
 }
 
 // groupByDirectory makes one stack of the files in a directory of their own, if they set
@@ -109,11 +190,11 @@ func groupByDirectory(root *scope.Module, files []*syntax.File) []stack {
 	for _, dir := range sorted(dirs) {
 		staged := slices.ContainsFunc(byDir[dir], func(f *syntax.File) bool { return f.Err != nil || stageName.MatchString(stem(f.Name)) })
 		if dir != root.Dir && !staged && disjoint(byDir[dir]) {
-			stacks = append(stacks, stack{byDir[dir], byDir[dir][0].Name})
+			stacks = append(stacks, stack{files: byDir[dir], main: byDir[dir][0].Name})
 			continue
 		}
 		for _, file := range byDir[dir] {
-			stacks = append(stacks, stack{[]*syntax.File{file}, file.Name})
+			stacks = append(stacks, stack{files: []*syntax.File{file}, main: file.Name})
 		}
 	}
 	return stacks
@@ -128,7 +209,7 @@ func stacksUnder(layer *syntax.File, stacks []stack) []int {
 		if all = append(all, i); strings.Contains(words, "-"+separators.Replace(stem(st.main))+"-") {
 			named = append(named, i)
 		}
-		if vfs.Within(st.main, path.Dir(layer.Name)) {
+		if slices.ContainsFunc(st.files, func(f *syntax.File) bool { return vfs.Within(f.Name, path.Dir(layer.Name)) }) {
 			below = append(below, i)
 		}
 	}

@@ -1,6 +1,7 @@
 package deploy
 
 import (
+	"fmt"
 	"path"
 	"slices"
 
@@ -113,4 +114,28 @@ func (s *Snapshot) ownedByUnits(changed []string) (dirs []string, ok bool) {
 		return nil, false
 	}
 	return dirs, true
+}
+
+// handsOverTheSame reports whether both sides are units with remote code, to which Terragrunt's
+// files give the same source, inputs and state.
+func (p Pair) handsOverTheSame() bool {
+	isRemote := func(d *Deployment) bool { return d != nil && d.unit != nil && d.Module == "" && d.unit.Err == nil }
+	return isRemote(p.Old) && isRemote(p.New) && p.Old.unit.Digest() == p.New.unit.Digest()
+}
+
+// unreadUnits returns a pair that cannot be loaded for each edited or deleted file of Terragrunt's
+// that makes units and is not read.
+func (s *Snapshot) unreadUnits() []Pair {
+	var pairs []Pair
+	for _, name := range s.changed {
+		base, dir := path.Base(name), path.Dir(name)
+		if (base == unitFile+".json" || base == "terragrunt.stack.hcl") && s.exists(name) && !s.later.excludes(dir, name) {
+			d := &Deployment{
+				Name: s.name(dir, "", ""), Dir: dir, Source: Unit, Sample: s.isSample(dir), Reads: []string{name}, snapshot: s.later,
+				err: fmt.Errorf("tfsteady does not read %s", base),
+			}
+			pairs = append(pairs, Pair{d, d})
+		}
+	}
+	return pairs
 }

@@ -2,7 +2,6 @@ package deploy
 
 import (
 	"bytes"
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -47,36 +46,92 @@ const marker = "tfsteady0marker"
 // A survey collects the workspaces that a root's code shows.
 type survey struct {
 	names, compared []string
-	// open is set if the code provides for other workspaces too, and closed if it fails in them.
-	open, closed bool
+	// closed is set if the code fails in other workspaces.
+	closed bool
+	// untold is set if the code tells workspaces apart by something other than their whole names.
+	untold bool
+	// gates are the expressions that are always evaluated, and fail in other workspaces.
+	gates []gate
+	// calls lead to the module that is being read, and block is the one that is being read there.
+	calls []*analyzer.Block
+	block *analyzer.Block
 	// guarded is the outermost conditional, try or can so far, within which a failure may not count.
 	guarded hcl.Range
 }
 
-// shownWorkspaces returns, in order, the keys of the maps that the workspace indexes and the
-// files that it names, or failing both the names that it is compared with. Where the code
-// provides for others, one more stands for them.
-func shownWorkspaces(root *scope.Module, inputs []scope.Input) []string {
-	top := scope.NewFrames(root, inputs, nil)[0]
-	top.Workspace = marker
+// A gate is an expression that looks the workspace up, with the key or path that holds it.
+type gate struct {
+	calls     []*analyzer.Block
+	expr, key hclsyntax.Expression
+}
+
+// in returns the gate's module in an instance of the root, or nil.
+func (g gate) in(m *eval.Module) *eval.Module {
+	for _, call := range g.calls {
+		var err error
+		if m, err = m.Expand(call).Trial(nil, nil).Child(); err != nil {
+			return nil
+		}
+	}
+	return m
+}
+
+// workspaces are those that a root's code shows.
+type workspaces struct {
+	// names are in order. Where the code provides for others, one more stands for them.
+	names []string
+	// open is set if the code works in other workspaces too, and untold if no name can stand for them all.
+	open, untold bool
+}
+
+// shownWorkspaces returns the keys of the maps that the workspace indexes, the files that it
+// names and the names that it is compared with.
+func shownWorkspaces(root *scope.Module, inputs []scope.Input) workspaces {
+	in := func(workspace string) *eval.Module {
+		top := scope.NewFrames(root, inputs, nil)[0]
+		top.Workspace = workspace
+		return eval.NewRoot(top)
+	}
 	var sv survey
-	sv.module(eval.NewRoot(top))
-	if len(sv.names) == 0 && len(sv.compared) > 0 {
-		sv.names, sv.open = sv.compared, true
-	}
+	sv.module(in(marker))
+	names := sorted(sv.names)
+	compared := slices.DeleteFunc(sorted(sv.compared), func(name string) bool { return has(names, name) || sv.refuses(in(name)) })
+	shown := workspaces{names: sorted(names, compared), open: !sv.closed, untold: sv.untold && !sv.admitsOnlyNames(in(""))}
 	switch {
-	case len(sv.names) == 0 || sv.closed || !sv.open:
-		return sorted(sv.names)
-	case slices.Contains(sv.names, DefaultWorkspace):
-		return sorted(sv.names, []string{OtherWorkspace})
+	case len(shown.names) == 0 || sv.closed:
+	case has(shown.names, DefaultWorkspace):
+		shown.names = sorted(shown.names, []string{OtherWorkspace})
 	default:
-		return sorted(sv.names, []string{DefaultWorkspace})
+		shown.names = sorted(shown.names, []string{DefaultWorkspace})
 	}
+	return shown
+}
+
+// refuses reports whether no plan can be made of an instance of the root.
+func (sv *survey) refuses(root *eval.Module) bool {
+	return slices.ContainsFunc(sv.gates, func(g gate) bool {
+		m := g.in(root)
+		if m == nil {
+			return false
+		}
+		v := m.Value(g.expr).Value
+		return v.Kind() == value.Unknown && slices.ContainsFunc(v.Causes(), func(c value.Cause) bool { return c.Reason == value.Invalid })
+	})
+}
+
+// admitsOnlyNames reports whether a gate lets no workspace pass under another's name. The
+// workspace of root is unknown.
+func (sv *survey) admitsOnlyNames(root *eval.Module) bool {
+	return slices.ContainsFunc(sv.gates, func(g gate) bool {
+		m := g.in(root)
+		return m != nil && !m.Value(g.key).Value.DerivesFrom(eval.OpConditional, "try", "lookup", "replace")
+	})
 }
 
 func (sv *survey) module(m *eval.Module) {
+	concerned := m.Call == nil || mentionsWorkspace(m.Frame.Module) || handedWorkspace(m)
 	for _, b := range m.Frame.Module.Blocks {
-		if m.Call == nil || mentionsWorkspace(m.Frame.Module) || handedMarker(m) {
+		if sv.block = b; concerned {
 			b.Inspect(func(expr hclsyntax.Expression) bool {
 				sv.expression(m, expr)
 				return true
@@ -84,39 +139,59 @@ func (sv *survey) module(m *eval.Module) {
 		}
 		if b.Type == "module" {
 			if child, err := m.Expand(b).Trial(nil, nil).Child(); err == nil {
+				sv.calls = append(sv.calls, b)
 				sv.module(child)
+				sv.calls = sv.calls[:len(sv.calls)-1]
 			}
 		}
 	}
 }
 
-// handedMarker reports whether a call passes its module the workspace by a plain reference.
-func handedMarker(m *eval.Module) bool {
+// handedWorkspace reports whether a call passes its module something that comes from the workspace.
+func handedWorkspace(m *eval.Module) bool {
 	return slices.ContainsFunc(m.Frame.Call.Attrs, func(a *hclsyntax.Attribute) bool {
-		return strings.HasSuffix(m.Frame.Parent.Module.Text(analyzer.Unwrap(a.Expr).Range()), ".workspace")
+		return m.Call.Expansion.Module.Value(a.Expr).UsesWorkspace()
 	})
 }
+
+// takesApart names the functions that look at a part of a string.
+var takesApart = []string{"startswith", "endswith", "strcontains", "regex", "regexall", "split", "substr", "length", "index"}
 
 func (sv *survey) expression(m *eval.Module, expr hclsyntax.Expression) {
 	switch e := expr.(type) {
 	case *hclsyntax.IndexExpr:
-		sv.found(sv.table(m, e.Collection, e.Key), expr, false)
+		sv.found(sv.table(m, e.Collection, e.Key), expr, e.Key, false)
 	case *hclsyntax.ConditionalExpr:
 		sv.guard(e.Range())
 	case *hclsyntax.BinaryOpExpr:
 		if e.Op == hclsyntax.OpEqual || e.Op == hclsyntax.OpNotEqual {
-			sv.comparison(m, e.LHS, e.RHS)
-			sv.comparison(m, e.RHS, e.LHS)
+			left, right := m.Value(e.LHS).Value, m.Value(e.RHS).Value
+			sv.comparison(left, right)
+			sv.comparison(right, left)
 		}
 	case *hclsyntax.FunctionCallExpr:
-		switch {
-		case e.Name == "lookup" && len(e.Args) >= 2:
-			sv.found(sv.table(m, e.Args[0], e.Args[1]), expr, len(e.Args) > 2)
-		case e.Name == "try" || e.Name == "can":
-			sv.guard(e.Range())
-		case (e.Name == "file" || e.Name == "fileexists" || e.Name == "templatefile" || e.Name == "fileset") && len(e.Args) > 0:
-			sv.found(sv.files(m, e.Args[0]), expr, e.Name == "fileexists" || e.Name == "fileset")
+		sv.call(m, e)
+	}
+}
+
+func (sv *survey) call(m *eval.Module, e *hclsyntax.FunctionCallExpr) {
+	switch {
+	case e.Name == "lookup" && len(e.Args) >= 2:
+		sv.found(sv.table(m, e.Args[0], e.Args[1]), e, e.Args[1], len(e.Args) > 2)
+	case e.Name == "try" || e.Name == "can":
+		sv.guard(e.Range())
+	case (e.Name == "file" || e.Name == "fileexists" || e.Name == "templatefile" || e.Name == "fileset") && len(e.Args) > 0:
+		sv.found(sv.files(m, e.Args[0]), e, e.Args[0], e.Name == "fileexists" || e.Name == "fileset")
+	case e.Name == "contains" && len(e.Args) == 2:
+		list, sought := m.Value(e.Args[0]).Value, m.Value(e.Args[1]).Value
+		sv.comparison(sought, list)
+		for _, elem := range list.All() {
+			sv.comparison(sought, elem)
+			sv.comparison(elem, sought)
 		}
+	case slices.Contains(takesApart, e.Name):
+		given := slices.ContainsFunc(e.Args, func(arg hclsyntax.Expression) bool { return holdsMarker(m.Value(arg).Value) })
+		sv.untold = sv.untold || (given && !holdsMarker(m.Value(e).Value))
 	}
 }
 
@@ -127,26 +202,39 @@ func (sv *survey) guard(r hcl.Range) {
 }
 
 // found records whether an expression that shows workspaces lets others pass.
-func (sv *survey) found(shows bool, expr hclsyntax.Expression, lenient bool) {
-	switch {
-	case !shows:
-	case lenient || expr.Range().Overlaps(sv.guarded):
-		sv.open = true
-	default:
-		sv.closed = true
+func (sv *survey) found(shows bool, expr, key hclsyntax.Expression, lenient bool) {
+	if !shows || lenient || expr.Range().Overlaps(sv.guarded) {
+		return
 	}
+	sv.closed = true
+	repeats := func(b *analyzer.Block) bool { return b.Attr("count") != nil || b.Attr("for_each") != nil }
+	mayBeOff := repeats(sv.block) && !slices.ContainsFunc([]string{"count", "for_each"}, func(name string) bool {
+		return sv.block.Attr(name) != nil && sv.block.Attr(name).Expr.Range().Overlaps(expr.Range())
+	})
+	if !mayBeOff && !slices.ContainsFunc(sv.calls, repeats) {
+		sv.gates = append(sv.gates, gate{slices.Clone(sv.calls), expr, key})
+	}
+}
+
+// holdsMarker reports whether a value is a string with the marker, in any case.
+func holdsMarker(v *value.Value) bool {
+	return v.Kind() == value.String && strings.Contains(strings.ToLower(v.Text()), marker)
 }
 
 // marked returns the text of a value that holds the marker, or "".
-func marked(m *eval.Module, expr hclsyntax.Expression) string {
-	if v := m.Value(expr).Value; v.Kind() == value.String && strings.Contains(v.Text(), marker) {
-		return v.Text()
+func (sv *survey) marked(v *value.Value) string {
+	if !holdsMarker(v) {
+		return ""
 	}
-	return ""
+	if !strings.Contains(v.Text(), marker) {
+		sv.untold = true
+		return ""
+	}
+	return v.Text()
 }
 
 func (sv *survey) table(m *eval.Module, collection, key hclsyntax.Expression) (found bool) {
-	pattern := marked(m, key)
+	pattern := sv.marked(m.Value(key).Value)
 	if pattern == "" {
 		return false
 	}
@@ -156,20 +244,26 @@ func (sv *survey) table(m *eval.Module, collection, key hclsyntax.Expression) (f
 				sv.names, found = append(sv.names, name), true
 			}
 		}
+	} else if table.Kind() == value.Unknown || table.WhollySensitive() {
+		sv.untold = true
 	}
 	return found
 }
 
-func (sv *survey) comparison(m *eval.Module, subject, other hclsyntax.Expression) {
-	if text, literal := analyzer.KeyName(other); literal {
-		if name := fill(marked(m, subject), text); name != "" {
+func (sv *survey) comparison(subject, other *value.Value) {
+	switch pattern := sv.marked(subject); {
+	case pattern == "":
+	case other.Kind() == value.Unknown || holdsMarker(other) || !other.Printable():
+		sv.untold = true
+	case other.Kind() == value.String:
+		if name := fill(pattern, other.Text()); name != "" {
 			sv.compared = append(sv.compared, name)
 		}
 	}
 }
 
 func (sv *survey) files(m *eval.Module, arg hclsyntax.Expression) (found bool) {
-	written := marked(m, arg)
+	written := sv.marked(m.Value(arg).Value)
 	if written == "" {
 		return false
 	}
@@ -205,64 +299,5 @@ func fill(pattern, text string) string {
 	if !ok || !starts || !ends || strings.Contains(name, marker) || strings.Contains(name, "/") {
 		return ""
 	}
-	return name
-}
-
-// localWorkspaces returns, in order, the workspaces that have a local state, if there are others
-// than the default.
-func (s *Snapshot) localWorkspaces(root *scope.Module) []string {
-	state, dir := localBackend(root)
-	if dir == "" {
-		return nil
-	}
-	entries, _ := s.Loader.FS.ReadDir(dir) // most roots have none
-	var names []string
-	for _, entry := range slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !e.IsDir() }) {
-		names = append(names, entry.Name())
-	}
-	if len(names) > 0 && s.exists(state) {
-		names = append(names, DefaultWorkspace)
-	}
-	return sorted(names)
-}
-
-// localBackend returns where a root keeps its default state and those of its other workspaces.
-// Both are empty if it keeps them elsewhere than on the disk.
-func localBackend(root *scope.Module) (state, workspaces string) {
-	state, workspaces = "terraform.tfstate", "terraform.tfstate.d"
-	if b := backend(root); b != nil {
-		if !slices.Equal(b.Labels, []string{"local"}) {
-			return "", ""
-		}
-		if text, ok := scope.String(b, "path"); ok {
-			state = text
-		}
-		if text, ok := scope.String(b, "workspace_dir"); ok {
-			workspaces = text
-		}
-	}
-	return path.Join(root.Dir, state), path.Join(root.Dir, workspaces)
-}
-
-func (s *Snapshot) hasLocalState(root *scope.Module) bool {
-	state, workspaces := localBackend(root)
-	return state != "" && (s.exists(state) || s.exists(workspaces))
-}
-
-// LocalState returns the name of the state that the local backend has for the deployment's
-// workspace, or "" if there is none inside the fence.
-func (d *Deployment) LocalState() string {
-	root := d.snapshot.module(d.Module)
-	if root == nil || d.Dir != d.Module {
-		return ""
-	}
-	state, workspaces := localBackend(root)
-	if state == "" {
-		return ""
-	}
-	if d.Workspace != "" && d.Workspace != DefaultWorkspace {
-		state = path.Join(workspaces, d.Workspace, "terraform.tfstate")
-	}
-	name, _ := root.RealPath(state) // it is empty on an error
 	return name
 }

@@ -8,7 +8,7 @@ import (
 
 // The operations, other than functions, that unknowns are derived by.
 const (
-	opConditional = "?"
+	OpConditional = "?"
 	opForList     = "for list"
 	opForObject   = "for object"
 	opDefaults    = "defaults"
@@ -44,7 +44,7 @@ func (x *Expansion) MayHavePositionalKeys() bool {
 // keepsKeys reports whether an operation only passes on its operands' keys or elements.
 func keepsKeys(op string) bool {
 	return slices.Contains([]string{
-		opConditional, opDefaults, "coalesce", "compact", "concat", "distinct", "flatten", "keys", "merge", "merge...", "toset", "try",
+		OpConditional, opDefaults, "coalesce", "compact", "concat", "distinct", "flatten", "keys", "merge", "merge...", "toset", "try",
 	}, op)
 }
 
@@ -52,7 +52,7 @@ func keepsKeys(op string) bool {
 func mayBeList(v *value.Value) bool {
 	ty := v.Type()
 	op, args := v.Derivation()
-	if op == opConditional && len(args) == 3 && (args[1].IsMapping() || args[2].IsMapping()) {
+	if op == OpConditional && len(args) == 3 && (args[1].IsMapping() || args[2].IsMapping()) {
 		return false
 	}
 	return !ty.IsMapType() && !ty.IsObjectType() && !ty.IsSetType() &&

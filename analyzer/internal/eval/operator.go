@@ -89,10 +89,10 @@ func unifiesInHCL(v, w *value.Value) bool {
 
 func (e *env) undecided(x *hclsyntax.ConditionalExpr, cond *value.Value) *value.Value {
 	if e.checking {
-		return value.Derive(opConditional, cond)
+		return value.Derive(OpConditional, cond)
 	}
 	yes, no := e.eval(x.TrueResult).Settled(), e.eval(x.FalseResult).Settled()
-	unknown := value.Derive(opConditional, cond.Plain(), yes, no)
+	unknown := value.Derive(OpConditional, cond.Plain(), yes, no)
 	switch {
 	case isOff(no):
 		return unknown.Guarded(e.unify(yes.IfOn(), x.FalseResult))

@@ -97,7 +97,7 @@ func (e *env) appendCounts(args []Argument, prefix string, block *analyzer.Block
 
 // skeleton returns what the length of an unknown collection depends on.
 func skeleton(v *value.Value) *value.Value {
-	if op, args := v.Derivation(); op == opConditional && len(args) == 3 && args[1].IsCollection() && args[2].IsCollection() {
+	if op, args := v.Derivation(); op == OpConditional && len(args) == 3 && args[1].IsCollection() && args[2].IsCollection() {
 		return value.Derive(op, args[0], value.Int(args[1].Len()), value.Int(args[2].Len()))
 	}
 	return v
@@ -140,9 +140,9 @@ func anyEntry(v *value.Value) (key, elem *value.Value) {
 	switch op, args := v.Derivation(); {
 	case op == opForObject && len(args) == 4 && args[0].Len() == 1:
 		return args[0].Elems()[0], args[3]
-	case op == opConditional && len(args) == 3 && isOff(args[2]):
+	case op == OpConditional && len(args) == 3 && isOff(args[2]):
 		return anyEntry(args[1])
-	case op == opConditional && len(args) == 3 && isOff(args[1]):
+	case op == OpConditional && len(args) == 3 && isOff(args[1]):
 		return anyEntry(args[2])
 	case op == OpInstances:
 		key, _ = anyEntry(args[0])
@@ -218,7 +218,7 @@ func DecidersOf(v *value.Value) Deciders {
 		return Deciders{Elements: v.Keys()}
 	case v.IsCollection():
 		return Deciders{Elements: v.Elems()}
-	case op == opConditional:
+	case op == OpConditional:
 		return Deciders{Conditions: args[:1], Collections: args[1:]}
 	case op == opForObject || op == opForList:
 		return loopDeciders(op, args)

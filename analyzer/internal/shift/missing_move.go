@@ -186,8 +186,12 @@ func (r *report) statementOf(move *plan.Move) (statement, bool) {
 // on every deployment of its module, so it is safe only if they all agree on it.
 func (c *checker) missingMoves(reports []*report) *engine.Result {
 	type end struct{ dir, address string }
+	type want struct {
+		engine.Move
+		deployment string
+	}
 	sources, targets := map[end]string{}, map[end]string{}
-	disputed, wanting := map[end]bool{}, map[engine.Move]int{}
+	disputed, wanting := map[end]bool{}, map[want]bool{}
 	for _, r := range reports {
 		for _, p := range r.proposals {
 			for _, s := range p.statements {
@@ -195,16 +199,17 @@ func (c *checker) missingMoves(reports []*report) *engine.Result {
 				disputed[from] = disputed[from] || !s.safe || cmp.Or(targets[from], s.To) != s.To
 				disputed[to] = disputed[to] || cmp.Or(sources[to], s.From) != s.From
 				targets[from], sources[to] = s.To, s.From
-				wanting[s.Move]++
+				wanting[want{s.Move, r.deployment().ID()}] = true
 			}
 		}
 	}
-	users := map[string]int{}
+	users, complete := map[string][]string{}, map[string]bool{}
 	isSafe := func(s statement) bool {
-		if _, counted := users[s.Dir]; s.fromInputs && !counted {
-			users[s.Dir] = len(slices.DeleteFunc(c.Now.Using(s.Dir), func(d *deploy.Deployment) bool { return d.Sample }))
+		if _, listed := users[s.Dir]; s.fromInputs && !listed {
+			users[s.Dir], complete[s.Dir] = c.Now.Affected(s.Dir)
 		}
-		shared := !s.fromInputs || wanting[s.Move] >= users[s.Dir]
+		lacks := func(id string) bool { return !wanting[want{s.Move, id}] }
+		shared := !s.fromInputs || (complete[s.Dir] && !slices.ContainsFunc(users[s.Dir], lacks))
 		return shared && !disputed[end{s.Dir, s.From}] && !disputed[end{s.Dir, s.To}]
 	}
 	result := &engine.Result{}

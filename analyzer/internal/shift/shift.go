@@ -111,6 +111,7 @@ func (r *report) compare(ctx context.Context) {
 	}
 	r.old, r.now = p.Old, p.New
 	r.report(p)
+	r.reportOtherState(old, now)
 	if !p.Dormant || opts.Library || !now.LacksInputs() {
 		return
 	}

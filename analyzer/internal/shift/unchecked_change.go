@@ -184,6 +184,34 @@ func (r *report) reportUnloaded(err error) {
 	r.add(f)
 }
 
+// reportOtherState speaks of a deployment whose plan will not start from the state that it had.
+func (r *report) reportOtherState(old, now *deploy.Tree) {
+	if r.isWitness() || now.Source == deploy.Library {
+		return
+	}
+	settings := deploy.StateChanges(old, now)
+	if len(settings) == 0 {
+		return
+	}
+	at := r.locate(nil, clues{})
+	for _, b := range []*analyzer.Block{now.Backend(), old.Backend()} {
+		switch {
+		case b == nil || !r.Base.Changed(b.Range.Filename):
+		case b == now.Backend():
+			at = at.or(site{at: b.Header})
+		default:
+			at = at.or(r.startOf(b.Range.Filename))
+		}
+	}
+	if root := now.Frames[0].Module; len(root.Files) > 0 {
+		at = at.or(r.startOf(root.Files[0].Name))
+	}
+	f := r.finding(uncheckedChange, at, nil)
+	f.Message = fmt.Sprintf("the state is looked for in another place after this change to its %s, and a plan there may know none of the deployed objects", list(settings))
+	f.Hint = "move the state with init -migrate-state before the next plan, and " + readThePlan
+	r.add(f)
+}
+
 // reportRemoved speaks of a deployment that the code no longer has. No plan runs for it.
 func (r *report) reportRemoved(old *deploy.Tree) {
 	d := r.deployment()

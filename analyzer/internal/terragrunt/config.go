@@ -178,6 +178,8 @@ func (c *config) Resolve(reference hcl.Traversal) (*value.Value, hcl.Traversal) 
 		return c.exposed(rest)
 	case root == "local":
 		return c.part("locals"), rest
+	case namesDependencyInputs(reference):
+		return c.owner().inputsOfDependency(scope.StepName(rest[0]), rest[2:])
 	case root == "dependency" && len(rest) > 0:
 		return c.owner().dependency(scope.StepName(rest[0])), rest[1:]
 	case root == "dependency" || root == "feature":
@@ -325,6 +327,64 @@ func (c *config) dependency(name string) *value.Value {
 		}
 	}
 	return opaque("dependency." + name + ", which is not declared")
+}
+
+func namesDependencyInputs(reference hcl.Traversal) bool {
+	return reference.RootName() == "dependency" && len(reference) > 2 && scope.StepName(reference[2]) == "inputs"
+}
+
+// inputsOfDependency resolves what follows dependency.NAME.inputs. It is unknown, since that unit
+// is evaluated as another, and changes with what its file gives.
+func (c *config) inputsOfDependency(name string, rest hcl.Traversal) (*value.Value, hcl.Traversal) {
+	block := c.dependency(name)
+	from, unknown := attribute(block, "config_path"), attribute(block, "inputs")
+	if from.Kind() != value.String {
+		return unknown, rest
+	}
+	file := locate(c.dir, from.Text())
+	if path.Ext(file) != ".hcl" {
+		file = path.Join(file, UnitFile)
+	}
+	other, err := c.open(file)
+	if err != nil {
+		return c.unreadable(file, err), rest
+	}
+	given := other.inputs().object()
+	if len(rest) > 0 {
+		given, rest = attribute(given, scope.StepName(rest[0])), rest[1:]
+	}
+	return value.Derive("inputs", opaque("the inputs of "+vfs.Rel(c.home.Dir, path.Dir(file))), given), rest
+}
+
+// state returns the settings of remote_state, as [Unit] holds them.
+func (c *config) state() map[string]*value.Value {
+	settings := map[string]*value.Value{}
+	for _, layer := range c.layers() {
+		all := layer.argument(layer.top, "remote_state")
+		for _, b := range layer.top.Blocks {
+			if b.Type == "remote_state" {
+				all = layer.arguments(b)
+			}
+		}
+		if all == nil {
+			continue
+		}
+		if !slices.ContainsFunc(c.merged(), func(inc *include) bool { return inc.strategy == deep }) {
+			clear(settings)
+		}
+		if backend := attribute(all, "backend"); backend.Kind() != value.Null {
+			settings["backend"] = backend
+		}
+		given := attribute(all, "config")
+		if given.Kind() == value.Unknown {
+			settings[""] = given
+		} else if given.IsMapping() {
+			for key, elem := range given.All() {
+				settings[key.Text()] = elem
+			}
+		}
+	}
+	return settings
 }
 
 func (c *config) values() *value.Value {

@@ -22,6 +22,9 @@ func (r *Reader) ReadsOtherUnits(name string) bool {
 		return b.Attr("path") != nil && mayNameUnit(b.Attr("path").Expr)
 	})
 	top.Inspect(func(expr hclsyntax.Expression) bool {
+		if reference, ok := expr.(*hclsyntax.ScopeTraversalExpr); ok {
+			found = found || namesDependencyInputs(reference.Traversal)
+		}
 		if call, ok := expr.(*hclsyntax.FunctionCallExpr); ok && len(call.Args) > 0 {
 			switch call.Name {
 			case "read_terragrunt_config":

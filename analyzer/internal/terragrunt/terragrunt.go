@@ -66,8 +66,37 @@ type Unit struct {
 	// Reads are the names, in order, of the files and directories that it was worked out from,
 	// and of the absent files that would have counted.
 	Reads []string
+	// Configs are those of Reads that count only by what they come to, in order.
+	Configs []string
+	// State holds the settings of remote_state by name, its backend among them. Under "" is an
+	// unknown that may hold any.
+	State map[string]*value.Value
 	// Err is an [*fs.PathError] if its own file or an included one cannot be read.
 	Err error
+
+	source, generates *value.Value
+}
+
+// Digest is the same for two units whose Configs give Terraform the same to work with.
+func (u *Unit) Digest() value.ID {
+	var ids value.Identifier
+	parts := []value.ID{value.Join(u.Workspace), ids.ID(u.generates)}
+	if u.source != nil {
+		parts = append(parts, ids.ID(u.source))
+	}
+	for _, name := range slices.Sorted(maps.Keys(u.State)) {
+		parts = append(parts, value.Join(name, ids.ID(u.State[name])))
+	}
+	for _, in := range u.Inputs {
+		parts = append(parts, value.Join(fmt.Sprintf("%q %q %t", in.Name, in.Value, in.Env)))
+		if computed, ok := in.Expr.(*eval.Computed); ok {
+			parts = append(parts, ids.ID(computed.Result))
+		}
+		if in.File != nil {
+			parts = append(parts, value.Join(string(in.File.Src)))
+		}
+	}
+	return value.Join("unit", parts...)
 }
 
 // An Unresolved is a part of a unit that is unknown.
@@ -96,6 +125,8 @@ func (r *Reader) Unit(dir string, env Environment) *Unit {
 	e.addInputs()
 	e.addGenerated()
 	e.addArguments()
+	u.State, u.source, u.generates = e.unit.state(), e.unit.setting("terraform.source", source), e.unit.generates()
+	u.Configs = slices.DeleteFunc(slices.Sorted(maps.Keys(e.reads)), func(name string) bool { return path.Ext(name) != ".hcl" })
 	if !u.InPlace {
 		e.readCopied()
 	}

@@ -1,0 +1,122 @@
+package deploy
+
+import (
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+)
+
+// localWorkspaces returns, in order, the workspaces that have a local state, if there are others
+// than the default.
+func (s *Snapshot) localWorkspaces(root *scope.Module) []string {
+	state, dir := localBackend(root)
+	if dir == "" {
+		return nil
+	}
+	entries, _ := s.Loader.FS.ReadDir(dir) // most roots have none
+	var names []string
+	for _, entry := range slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !e.IsDir() }) {
+		names = append(names, entry.Name())
+	}
+	if len(names) > 0 && s.exists(state) {
+		names = append(names, DefaultWorkspace)
+	}
+	return sorted(names)
+}
+
+// localBackend returns where a root keeps its default state and those of its other workspaces.
+// Both are empty if it keeps them elsewhere than on the disk.
+func localBackend(root *scope.Module) (state, workspaces string) {
+	state, workspaces = "terraform.tfstate", "terraform.tfstate.d"
+	if b := backend(root); b != nil {
+		if !slices.Equal(b.Labels, []string{"local"}) {
+			return "", ""
+		}
+		if text, ok := scope.String(b, "path"); ok {
+			state = text
+		}
+		if text, ok := scope.String(b, "workspace_dir"); ok {
+			workspaces = text
+		}
+	}
+	return path.Join(root.Dir, state), path.Join(root.Dir, workspaces)
+}
+
+func (s *Snapshot) hasLocalState(root *scope.Module) bool {
+	state, workspaces := localBackend(root)
+	return state != "" && (s.exists(state) || s.exists(workspaces))
+}
+
+// LocalState returns the name of the state that the local backend has for the deployment's
+// workspace, or "" if there is none inside the fence.
+func (d *Deployment) LocalState() string {
+	root := d.snapshot.module(d.Module)
+	if root == nil || d.Dir != d.Module {
+		return ""
+	}
+	state, workspaces := localBackend(root)
+	if state == "" {
+		return ""
+	}
+	if d.Workspace != "" && d.Workspace != DefaultWorkspace {
+		state = path.Join(workspaces, d.Workspace, "terraform.tfstate")
+	}
+	name, _ := root.RealPath(state) // it is empty on an error
+	return name
+}
+
+// placesState names the settings of a backend that say which state it is, rather than how to reach it.
+var placesState = []string{
+	"address", "bucket", "container_name", "hostname", "key", "name", "namespace", "organization", "path", "prefix",
+	"schema_name", "secret_suffix", "storage_account_name", "table_name", "tags", "workspace_dir", "workspace_key_prefix",
+}
+
+// Backend returns the root module's backend or cloud block, or nil.
+func (t *Tree) Backend() *analyzer.Block { return backend(t.Frames[0].Module) }
+
+// StateChanges returns, in order, the settings by which two trees have different states. The
+// kind of backend is called "backend".
+func StateChanges(old, now *Tree) []string {
+	before, after := old.statePlace(), now.statePlace()
+	if before["backend"] != after["backend"] {
+		return []string{"backend"}
+	}
+	names := sorted(slices.Collect(maps.Keys(before)), slices.Collect(maps.Keys(after)))
+	return slices.DeleteFunc(names, func(name string) bool { return before[name] == after[name] })
+}
+
+func (t *Tree) statePlace() map[string]value.ID {
+	var ids value.Identifier
+	place := map[string]value.ID{"backend": ids.ID(value.Str("local"))}
+	set := func(name string, v *value.Value) {
+		if v != nil && (name == "backend" || slices.Contains(placesState, name)) {
+			place[name] = ids.ID(v)
+		}
+	}
+	if b := t.Backend(); b != nil {
+		root, kind := t.Root(), b.Type
+		if len(b.Labels) > 0 {
+			kind = b.Labels[0]
+		}
+		set("backend", value.Str(kind))
+		for _, part := range append(b.Nested("workspaces"), b) {
+			for _, a := range part.Attrs {
+				set(a.Name, root.Value(a.Expr).Value)
+			}
+		}
+	}
+	if t.unit != nil {
+		for name, v := range t.unit.State {
+			set(name, v)
+		}
+		if rest := t.unit.State[""]; rest != nil {
+			place["config"] = ids.ID(rest)
+		}
+	}
+	return place
+}

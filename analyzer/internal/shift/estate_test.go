@@ -1,0 +1,65 @@
+package shift_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+)
+
+func unit(source, inputs string) string {
+	return block("terraform", `source = "`+source+`"`) + "inputs = { " + inputs + " }\n"
+}
+
+func TestWhatCannotBeComputed(t *testing.T) {
+	const otherState = "notice: the state is looked for in another place after this change to its "
+	backend := func(body string) files {
+		return files{"main.tf": block("terraform", block(`backend "s3"`, body)) + `resource "r" "x" {}`}
+	}
+	remoteState := func(config string) files {
+		return files{"m/main.tf": overVariable, "a/terragrunt.hcl": unit("../m", "") + block("remote_state", `backend = "s3"; config = { `+config+" }")}
+	}
+	dependent := func(inputs string) files {
+		return files{
+			"m/main.tf": overVariable, "n/main.tf": `variable "l" {}`, "v/terragrunt.hcl": unit("../n", inputs),
+			"a/terragrunt.hcl": unit("../m", "l = dependency.v.inputs.l") + block(`dependency "v"`, `config_path = "../v"`),
+		}
+	}
+	check(t, []scenario{
+		{"backend key", backend(`key = "«a¦b»"`), otherState + "key,..."},
+		{"backend locking", backend(`key = "a"; use_lockfile = «false¦true»`), ""},
+		{"remote_state key", remoteState(`key = "«a¦b»"`), otherState + "key,..."},
+		{"remote_state locking", remoteState(`key = "a", encrypt = «false¦true»`), ""},
+		{"a dependency's input", dependent(inserted), "notice: cannot tell ... the inputs of ../v..."},
+		{"a dependency's other input", dependent(`l = ["a"], k = «1¦2»`), ""},
+		{"a unit in JSON", files{"m/main.tf": overVariable, "a/terragrunt.hcl.json": `{"inputs": {"a": «1¦2»}}`}, "notice: ...does not read terragrunt.hcl.json..."},
+		{"a stack", files{"m/main.tf": overVariable, "a/terragrunt.stack.hcl": block(`unit "u"`, `path = "«a¦b»"`)}, "notice: ...does not read terragrunt.stack.hcl..."},
+	})
+}
+
+func TestFixSuitsDeploymentsThatAreNotCompared(t *testing.T) {
+	const keyed = "resource \"terraform_data\" \"q\" {\n  for_each = var.m\n  triggers_replace = each.value\n}\n"
+	const module, renamed = "variable \"m\" {\n  type = map(string)\n  default = { a = \"z\" }\n}\n" + keyed, `m = { «a¦b» = "x" }`
+	byWorkspace := strings.Replace(keyed, "var.m", `{ prod = { «a¦b» = "x" }, dev = { a = "y" } }[terraform.workspace]`, 1)
+	for name, c := range map[string]struct {
+		content files
+		args    []string
+		written bool
+	}{
+		"the only unit":     {files{"m/main.tf": module, "a/terragrunt.hcl": unit("../m", renamed)}, nil, true},
+		"an unknown source": {files{"m/main.tf": module, "a/terragrunt.hcl": unit("../m", renamed), "b/terragrunt.hcl": unit(`${get_env("M")}`, "")}, nil, false},
+		"an own address":    {files{"m/main.tf": module, "a/terragrunt.hcl": unit("../m", renamed), "b/terragrunt.hcl": unit("git::file:///r.git//m", "")}, nil, false},
+		"one workspace":     {files{"m/main.tf": byWorkspace}, []string{"--workspace", "prod"}, false},
+		"one var file":      {files{"m/main.tf": module, "m/prod.tfvars": renamed}, []string{"--var-file", "m/prod.tfvars", "m"}, false},
+		"the only var file": {files{"m/main.tf": "variable \"m\" {}\n" + keyed, "m/prod.tfvars": renamed}, []string{"--var-file", "m/prod.tfvars", "m"}, true},
+		"one path":          {files{"m/main.tf": module, "a/terragrunt.hcl": unit("../m", renamed), "b/terragrunt.hcl": unit("../m", "")}, []string{"a"}, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			enter(t, c.content)
+			out := run(t, append([]string{"--fix"}, c.args...)...)
+			src, err := os.ReadFile("m/main.tf")
+			if err != nil || strings.Contains(string(src), "moved {") != c.written || (!c.written && !strings.Contains(out, "--fix leaves this to you")) {
+				t.Errorf("got %s (%v) after\n%s", src, err, out)
+			}
+		})
+	}
+}
