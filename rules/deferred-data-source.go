@@ -60,18 +60,26 @@ type deferredUse struct {
 // deferredUses returns the first such use in each resource of a called module, at any depth.
 func deferredUses(callee *analyzer.Pass) []deferredUse {
 	var found []deferredUse
-	for _, pass := range query.WithCallees(callee) {
+	passes := query.WithCallees(callee)
+	if !slices.ContainsFunc(passes, hasDataSource) {
+		return nil
+	}
+	for _, pass := range passes {
 		for _, b := range pass.Module.Blocks {
 			// To replace a resource that is only a tag loses nothing.
-			if b.Type != "resource" || strings.HasSuffix(b.Labels[0], "_tag") || query.OffByDefault(pass, b) {
+			if b.Type != "resource" || strings.HasSuffix(b.Labels[0], "_tag") {
 				continue
 			}
-			if use := firstDeferredUse(callee, pass, b); use.argument != nil {
+			if use := firstDeferredUse(callee, pass, b); use.argument != nil && !query.OffByDefault(pass, b) {
 				found = append(found, use)
 			}
 		}
 	}
 	return found
+}
+
+func hasDataSource(pass *analyzer.Pass) bool {
+	return slices.ContainsFunc(pass.Module.Blocks, func(b *analyzer.Block) bool { return b.Type == "data" })
 }
 
 func firstDeferredUse(callee, pass *analyzer.Pass, b *analyzer.Block) (use deferredUse) {
@@ -80,7 +88,7 @@ func firstDeferredUse(callee, pass *analyzer.Pass, b *analyzer.Block) (use defer
 		return src.Block.Type == "data" && callee.Calls(src.In) && src.Block.Attr(src.Attr) == nil && query.OnWith(src.In, src.Block, pass.Presence(b))
 	}
 	query.EachArgument(b, func(in *analyzer.Block, attr *hclsyntax.Attribute) {
-		if use.argument != nil || !query.Planned(in) || (in != b && query.OffByDefault(pass, in)) {
+		if use.argument != nil || !query.Planned(in) {
 			return
 		}
 		uses := pass.Flow(attr.Expr).Uses(analyzer.Ref)
@@ -88,7 +96,7 @@ func firstDeferredUse(callee, pass *analyzer.Pass, b *analyzer.Block) (use defer
 		if i < 0 || query.IgnoredChanges(b).CoversPartOf(query.ArgumentPath(in, attr.Name)) {
 			return
 		}
-		if pass.Replaces(in, attr.Name) && !pass.EvalDefaults(attr.Expr).IsWhollyKnown() {
+		if (in == b || !query.OffByDefault(pass, in)) && pass.Replaces(in, attr.Name) && !pass.EvalDefaults(attr.Expr).IsWhollyKnown() {
 			use = deferredUse{uses[i], pass.Prefix + b.Address(), attr}
 		}
 	})

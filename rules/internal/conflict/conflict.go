@@ -47,13 +47,13 @@ func Find(pass *analyzer.Pass) [][]Conflict {
 // of its callers' standalone resources that name a parent here without referring to it.
 func conflictsIn(pass *analyzer.Pass) []Conflict {
 	var found []Conflict
-	index := &parentIndex{groups: map[parentKey]*parentGroup{}}
+	index := &parentIndex{groups: map[parentKey]*parentGroup{}, possible: map[parentKey]bool{}}
 	for at := pass; at != nil; at = at.Caller {
 		for _, child := range at.Module.Blocks {
 			for _, pair := range pairsOf(query.ResourceType(child)) {
 				c := Conflict{Pair: pair, ChildIn: at, Child: child}
 				switch {
-				case at == pass && c.isChild():
+				case at == pass && index.mayHaveParent(pass, pair) && c.isChild():
 					found = append(found, c.parents(index)...)
 				case at != pass && len(index.group(pass, pair).all) > 0 && c.isChild():
 					found = append(found, c.namedParents(pass, index)...)

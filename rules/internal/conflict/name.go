@@ -19,6 +19,7 @@ const maxNameComparisons = 10_000
 // A parentIndex finds the parents that a child could name.
 type parentIndex struct {
 	groups      map[parentKey]*parentGroup
+	possible    map[parentKey]bool
 	comparisons int
 	// spent is set once a child has gone without its comparisons.
 	spent bool
@@ -43,7 +44,7 @@ func (index *parentIndex) group(pass *analyzer.Pass, pair Pair) *parentGroup {
 	g := &parentGroup{named: map[string][]*analyzer.Block{}}
 	index.groups[key] = g
 	for _, b := range pass.Module.Blocks {
-		if !pair.isParent(b) || (!pair.always && b.Attr(pair.Inline) == nil && len(b.Nested(pair.Inline)) == 0) {
+		if !pair.mayClaim(b) {
 			continue
 		}
 		named := b.Argument(pair.namedBy)
@@ -58,6 +59,23 @@ func (index *parentIndex) group(pass *analyzer.Pass, pair Pair) *parentGroup {
 		}
 	}
 	return g
+}
+
+// mayHaveParent reports whether any connected module has a parent that may claim children.
+// Most have none, and this is far cheaper than to ask whether a child exists.
+func (index *parentIndex) mayHaveParent(pass *analyzer.Pass, pair Pair) bool {
+	key := parentKey{pass, pair.parents[0], pair.Inline}
+	possible, known := index.possible[key]
+	if !known {
+		possible = slices.ContainsFunc(pass.Connected(), func(m *analyzer.Module) bool { return slices.ContainsFunc(m.Blocks, pair.mayClaim) })
+		index.possible[key] = possible
+	}
+	return possible
+}
+
+// mayClaim reports whether a block is a parent that has the inline form, or needs none.
+func (p Pair) mayClaim(b *analyzer.Block) bool {
+	return p.isParent(b) && (p.always || b.Attr(p.Inline) != nil || len(b.Nested(p.Inline)) > 0)
 }
 
 // candidates returns the parents that c's child has to be compared with.
