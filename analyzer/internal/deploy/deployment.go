@@ -152,11 +152,11 @@ func (d *Deployment) With(inputs []scope.Input) *Deployment {
 }
 
 func (s *Snapshot) name(dir, main, workspace string, crossed ...string) string {
-	files := vfs.Rel(dir, main)
+	files := []string{vfs.Rel(dir, main)}
 	for _, name := range crossed {
-		files += "+" + vfs.Rel(dir, name)
+		files = append(files, vfs.Rel(dir, name))
 	}
-	parts := slices.DeleteFunc([]string{vfs.Rel(s.Top, dir), files, workspace}, func(part string) bool { return part == "" || part == "." })
+	parts := slices.DeleteFunc([]string{vfs.Rel(s.Top, dir), strings.Join(files, "+"), workspace}, func(part string) bool { return part == "" || part == "." })
 	return cmp.Or(strings.Join(parts, ":"), ".")
 }
 

@@ -43,6 +43,18 @@ func (s *Snapshot) unit(dir string, env map[string]string) *Deployment {
 	return d
 }
 
+// Unassuming returns a unit with no default of get_env or of a feature flag taken, since a pipeline
+// may set them. It reports false if that makes no difference.
+func (d *Deployment) Unassuming() (*Deployment, bool) {
+	if d.Source != Unit || d.unit == nil {
+		return d, false
+	}
+	s, other := d.snapshot, *d
+	other.unit = s.terragrunt.Unit(d.Dir, terragrunt.Environment{Open: true})
+	other.Inputs, other.Partial = slices.Concat(other.unit.Inputs, s.Inputs[d.Dir]), other.unit.Partial
+	return &other, other.unit.Digest() != d.unit.Digest()
+}
+
 // environment takes a declaration's word for what is not set.
 func (s *Snapshot) environment(dir string, declared map[string]string) terragrunt.Environment {
 	return terragrunt.Environment{Values: declared, Open: s.terragrunt.Wary && len(s.declarations()[dir]) == 0}

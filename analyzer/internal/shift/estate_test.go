@@ -36,6 +36,19 @@ func TestWhatCannotBeComputed(t *testing.T) {
 	})
 }
 
+func TestBlocksThatTheEnvironmentSwitchesOn(t *testing.T) {
+	switched := func(on string) files {
+		return files{
+			"m/main.tf":        block(`variable "on"`, "type = bool") + block(`resource "r" "«x¦y»"`, `count = var.on ? 1 : 0; name = "a"`),
+			"a/terragrunt.hcl": unit("../m", "on = "+on),
+		}
+	}
+	check(t, []scenario{
+		{"a default of get_env", switched(`get_env("ON", "false")`), "move r.x>r.y"},
+		{"off for certain", switched("false"), ""},
+	})
+}
+
 func TestFixSuitsDeploymentsThatAreNotCompared(t *testing.T) {
 	const keyed = "resource \"terraform_data\" \"q\" {\n  for_each = var.m\n  triggers_replace = each.value\n}\n"
 	const module, renamed = "variable \"m\" {\n  type = map(string)\n  default = { a = \"z\" }\n}\n" + keyed, `m = { «a¦b» = "x" }`

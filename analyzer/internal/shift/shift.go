@@ -112,13 +112,32 @@ func (r *report) compare(ctx context.Context) {
 	r.old, r.now = p.Old, p.New
 	r.report(p)
 	r.reportOtherState(old, now)
-	if !p.Dormant || opts.Library || !now.LacksInputs() {
+	if p.Dormant && !opts.Library {
+		r.reportDormant(ctx, p, old, now, opts)
+	}
+}
+
+// reportDormant looks for missing moves in the blocks that are off, if inputs that we do not see
+// may well switch them on.
+func (r *report) reportDormant(ctx context.Context, known *plan.Plan, old, now *deploy.Tree, opts plan.Options) {
+	lacksInputs := now.LacksInputs()
+	if later, assumes := r.pair.New.Unassuming(); assumes {
+		earlier, _ := r.pair.Old.Unassuming()
+		var err error
+		if old, now, err = (deploy.Pair{Old: earlier, New: later}).Load(ctx); err != nil {
+			return
+		}
+		opts.Moves = moves.Read(now.Frames, now.Tool == deploy.OpenTofu)
+	} else if !lacksInputs {
 		return
 	}
-	// The inputs that we do not see may well switch on what the defaults leave off.
-	if open, err := plan.Diff(old.Root().WithoutDefaults(), now.Root().WithoutDefaults(), opts); err == nil {
+	before, after := old.Root(), now.Root()
+	if lacksInputs {
+		before, after = before.WithoutDefaults(), after.WithoutDefaults()
+	}
+	if open, err := plan.Diff(before, after, opts); err == nil {
 		r.old, r.now, r.sets = open.Old, open.New, nil
-		r.reportMoves(dormantMoves(p, open))
+		r.reportMoves(dormantMoves(known, open))
 	}
 }
 
