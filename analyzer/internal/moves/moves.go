@@ -53,6 +53,7 @@ type Set struct {
 	named    map[string][]endpoint // by the block of either end
 	renames  []Move                // without keys
 	keyed    map[string]int        // a move whose source has a key, by the block of that
+	homes    map[string]bool       // the calls whose module has moves of its own resources
 	removals []removal
 	imports  map[string]bool // by block
 	// tofu is set for OpenTofu. held is set by [Set.Among].
@@ -70,7 +71,8 @@ type endpoint struct{ in, addr addrs.Address }
 func newSet(tofu bool) *Set {
 	return &Set{
 		blocks: map[string]*analyzer.Block{}, bySource: map[end][]int{}, byTarget: map[end][]int{},
-		named: map[string][]endpoint{}, keyed: map[string]int{}, imports: map[string]bool{}, tofu: tofu,
+		named: map[string][]endpoint{}, keyed: map[string]int{}, imports: map[string]bool{},
+		homes: map[string]bool{}, tofu: tofu,
 	}
 }
 
@@ -123,6 +125,9 @@ func (s *Set) add(m Move) {
 	s.byTarget[target] = append(s.byTarget[target], len(s.Moves))
 	s.Moves = append(s.Moves, m)
 	s.noteRename(m)
+	if len(m.From) == 1 || len(m.To) == 1 {
+		s.homes[m.In.String()] = true
+	}
 	if slices.ContainsFunc(m.From, func(step addrs.Step) bool { return !step.Key.IsNone() }) {
 		s.keyed[source.block] = len(s.Moves) - 1
 	}
@@ -229,12 +234,13 @@ func (s *Set) MaySelect(addr addrs.Address) *Move {
 
 // implied makes the moves that adding or removing count brings about by itself,
 // except for a block that a moved block names. Only OpenTofu makes them for
-// module calls.
+// module calls, and not for a module that has moved blocks itself.
 func (s *Set) implied(addr addrs.Address) addrs.Address {
 	moved := slices.Clone(addr)
 	for i, step := range addr {
 		b := s.blocks[addr[:i+1].Block().String()]
-		if b == nil || b.Attr("for_each") != nil || (step.Type == addrs.Module && !s.tofu) {
+		isPassedOver := step.Type == addrs.Module && (!s.tofu || s.homes[addr[:i+1].Block().String()])
+		if b == nil || b.Attr("for_each") != nil || isPassedOver {
 			continue
 		}
 		from, to := addrs.IntKey(0), addrs.Key{}

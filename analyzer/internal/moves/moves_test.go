@@ -44,6 +44,7 @@ func TestApply(t *testing.T) {
 		{"count added", counted, "", `t.x`, `t.x[0]`},
 		{"count removed", call, `resource "t" "x" {}`, `module.a[3].t.x[0]`, `module.a[3].t.x`},
 		{"count removed from a call", call, `resource "t" "x" {}`, `module.a[0].t.x`, `module.a.t.x`},
+		{"a move in the module stops that", call, mv(`t.old`, `t.y`), `module.a[0].t.x`, `module.a[0].t.x`},
 		{"a written move stops the implied one", counted + mv(`t.y`, `t.x[1]`), "", `t.x`, `t.x`},
 		{"cycle", mv(`t.x`, `t.y`) + mv(`t.y`, `t.x`), "", `t.x`, `t.x`},
 	} {

@@ -58,7 +58,7 @@ func (c *comparison) missingMoves(changes []*Change) []*Move {
 		}
 	}
 	var all []*Move
-	covered := map[*Change]bool{}
+	covered, calls := map[*Change]bool{}, map[*eval.Module]bool{}
 	for _, change := range changes {
 		if change.Heir == nil || change.Shift != nil || covered[change] {
 			continue
@@ -68,9 +68,25 @@ func (c *comparison) missingMoves(changes []*Change) []*Move {
 			covered[one] = true
 		}
 		all = append(all, move)
+		if call := m.spelledOut(move); call != nil && !calls[move.In] {
+			calls[move.In], all = true, append(all, call)
+		}
 	}
 	m.verify(all, changes)
 	return all
+}
+
+// spelledOut returns the move of the call that a move is written in, if OpenTofu implies
+// that now. It would no longer, once the module has a moved block.
+func (m mover) spelledOut(move *Move) *Move {
+	change, depth := move.Changes[0], len(move.In.Address)
+	if depth == 0 || change.Vacancy.Move != nil || change.Old.Address[depth-1].Key == change.Addr[depth-1].Key {
+		return nil
+	}
+	to := move.In.Address
+	call := m.place(change, to.WithKey(change.Old.Address[depth-1].Key), to)
+	call.Changes, call.Evidence = move.Changes, move.Evidence
+	return call
 }
 
 // prefixes names the parts of an address that end at or after a step.

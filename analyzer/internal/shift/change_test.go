@@ -195,6 +195,11 @@ func TestMissingMoves(t *testing.T) {
 			},
 			"-module.x.t.a -module.y.t.gone\nerror missing-move .:module.x.t.a>module.y.t.a safe\nnote resource-destroyed",
 		},
+		{
+			"a move in a module ends the one that OpenTofu implies for its call",
+			files{"main.tofu": block(`module "x"`, `source = "./app"«¦; count = 1»`), "app/main.tf": kept + object("«a¦b»", db)},
+			"-module.x[0].t.a\nerror missing-move app:t.a>t.b .:module.x>module.x[0] safe",
+		},
 		{"a block that is off", code(block(`variable "on"`, "default = false"), object("«a¦b»", "count = var.on ? 1 : 0; "+db)), ""},
 		{
 			"and that inputs from elsewhere may switch on",
@@ -250,6 +255,10 @@ func TestDestroyed(t *testing.T) {
 		{"protected", code(bucket("; count = «1¦0»; lifecycle { prevent_destroy = true }")), "-aws_s3_bucket.b[0]\nerror resource-destroyed"},
 		{"never deployed", code(kept, removed(bucket("; count = 0"))), ""},
 		{"may not exist", code("variable \"on\" {}\n", removed(bucket("; count = var.on ? 1 : 0"))), "warning resource-destroyed"},
+		{
+			"a workspace in which the base is invalid",
+			code(block("locals", `k = terraform.workspace == "a" ? {} : { n = 1 }; v = «1¦2»`), object("x", "count = min(local.k.n, local.v)")), "",
+		},
 		{"may have had none", code("variable \"n\" {}\n", bucket("; count = «var.n¦0»")), "note unchecked-change"},
 		{"a narrower switch", code("variable \"a\" {}\nvariable \"b\" {}\n", bucket("; count = var.a«¦ && var.b» ? 1 : 0")), "note unchecked-change"},
 		{"unknown keys gain one", code("variable \"m\" {}\n", object("x", "for_each = merge(var.m, { a = 1«¦, b = 2» })")), ""},

@@ -40,8 +40,9 @@ func (r *report) reportMoves(missing []*plan.Move) {
 	for n, group := range groups {
 		var changes []*plan.Change
 		var p proposal
+		seen := map[*plan.Change]bool{}
 		for _, move := range group {
-			changes = append(changes, move.Changes...)
+			changes = appendNew(changes, move.Changes, seen)
 			if s, ok := r.statementOf(move); ok {
 				p.statements = append(p.statements, s)
 			}
@@ -136,7 +137,11 @@ func (r *report) movesHint(group []*plan.Move) string {
 	}
 	var blocks []string
 	for _, move := range group {
-		blocks = append(blocks, strings.ReplaceAll(moves.Format(move.From, move.To), addrs.AnyName().String(), "[...]"))
+		block := strings.ReplaceAll(moves.Format(move.From, move.To), addrs.AnyName().String(), "[...]")
+		if dir := move.In.Frame.Module.Dir; dir != first.In.Frame.Module.Dir {
+			block = "# in " + vfs.Rel(r.WorkDir, dir) + "\n" + block
+		}
+		blocks = append(blocks, block)
 	}
 	instruction := "say where it has gone"
 	if first.Keyless {

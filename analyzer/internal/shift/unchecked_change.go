@@ -37,7 +37,7 @@ func (r *report) reportDoubts(doubts []*plan.Doubt) {
 			r.uncompared(fmt.Errorf("%s depends on %s", doubt.Old.Name(), doubt.Cause))
 		case errors.Is(doubt.Err, scope.ErrLimit): // said by reportCallsPastLimit
 		default:
-			return false
+			return r.wasNeverApplied(doubt)
 		}
 		return true
 	})
@@ -69,6 +69,14 @@ func (r *report) reportDoubts(doubts []*plan.Doubt) {
 		}
 		r.add(f)
 	}
+}
+
+// wasNeverApplied reports whether a doubt only shows that a workspace which was read from
+// the code is none: the base does not evaluate in it either.
+func (r *report) wasNeverApplied(doubt *plan.Doubt) bool {
+	d := r.deployment()
+	guessed := d.Workspace != "" && r.Now.Workspace == "" && (d.Source == deploy.Root || d.Source == deploy.VarFiles)
+	return guessed && doubt.Cause.Reason == value.Invalid && slices.Contains(doubt.Old.Value.Causes(), doubt.Cause)
 }
 
 // remedyOf names what would settle a doubt, or is "" if only its own plan would.
