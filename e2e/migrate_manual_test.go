@@ -37,14 +37,14 @@ resource "terraform_data" "x" {
 		_, commands, _ := strings.Cut(r.stdout, "deployed with "+name+".tfvars\n")
 		script := "set -e\n"
 		for line := range strings.Lines(commands) {
-			rest, ok := strings.CutPrefix(line, "terraform ")
+			rest, ok := strings.CutPrefix(line, "TF_WORKSPACE="+name+" terraform ")
 			if !ok {
 				break
 			}
-			script += "tofu " + rest
+			script += "TF_WORKSPACE=" + name + " tofu " + rest
 		}
-		w.must("tofu", "workspace", "select", name)
 		w.must("sh", "-c", script)
+		w.must("tofu", "workspace", "select", name)
 		if got := changes(w.plan("-var-file=" + name + ".tfvars")); len(got) > 0 {
 			t.Errorf("the plan of %s has %q", name, got)
 		}

@@ -102,7 +102,7 @@ func (s *server) startComparison() {
 // halfTyped reports whether the file that was edited last does not parse.
 func (s *server) halfTyped() bool {
 	for _, doc := range s.docs {
-		if doc.edited == s.edits && s.checks.parses.broken(doc.entry) {
+		if doc.typed && doc.edited == s.edits && s.checks.parses.broken(doc.entry) {
 			return true
 		}
 	}

@@ -190,3 +190,18 @@ func TestBaselineOfTheConfig(t *testing.T) {
 	c.edit(".tfsteady.hcl", `baseline = "known.json"`)
 	c.want()
 }
+
+func TestOpeningABrokenFileDoesNotStopTheComparison(t *testing.T) {
+	c := startInRepository(t, files{"main.tf": database, "other/main.tf": "locals {"}, object{})
+	c.replace("main.tf", `"main"`, `"db"`)
+	c.open("other/main.tf")
+	c.await("main.tf", "missing-move")
+	c.titled(c.actions("main.tf", `"db"`), "Add moved block")
+}
+
+func TestMigrationSaysThatNothingIsDeployed(t *testing.T) {
+	c := startInRepository(t, files{"main.tf": database, "terraform.tfvars": `hosts = ["a"]`}, object{})
+	c.edit("main.tf", database+byPosition)
+	c.await("main.tf", "count-over-list")
+	c.titled(c.actions("main.tf", "count.index"), "Migrate terraform_data.host to stable keys, without moved blocks")
+}

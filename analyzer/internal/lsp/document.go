@@ -34,8 +34,9 @@ type document struct {
 	// unread, if set, is why there is no text. Checks then see the saved file, and
 	// the document shows this in place of findings that might not fit it.
 	unread error
-	// edited orders the documents by their last change.
+	// edited orders the documents by their last change. typed is set once it has had one.
 	edited int
+	typed  bool
 	// owed is set until diagnostics are published, even if they are as before.
 	owed bool
 }
@@ -90,7 +91,8 @@ func (s *server) didChange(params documentParams) {
 			text = slices.Concat(text[:start], []byte(*change.Text), text[max(start, v.offset(change.Range.End)):])
 		}
 	}
-	if doc.version = params.TextDocument.Version; known {
+	doc.version, doc.typed = params.TextDocument.Version, true
+	if known {
 		s.setText(doc, doc.version, string(text))
 	} else {
 		s.dropText(doc, errPartial)

@@ -40,7 +40,7 @@ type migration struct {
 }
 
 var (
-	errUntrusted = errors.New("git is not run in a folder that is not trusted")
+	errUntrusted = errors.New("a folder that is not trusted is not compared with a base")
 	errNoRoot    = errors.New("nothing in this repository deploys the module")
 	errNoTarget  = errors.New("the block is no longer there, or is keyed by name already")
 	errMovedOn   = errors.New("one of its files has changed, or cannot be edited here; try again, or run tfsteady migrate")
@@ -112,7 +112,7 @@ func (s *snapshot) migrate(ctx context.Context, t target) (m migration) {
 // that can show why gets it disabled.
 func (s *server) offerMigration(actions []codeAction, f shown, t target, m *migration) []codeAction {
 	action := codeAction{
-		Title: report.Line("Migrate " + t.Address + " to stable keys, with moved blocks"),
+		Title: report.Line("Migrate " + t.Address + " to stable keys"),
 		Kind:  kindQuickFix, Diagnostics: []diagnostic{s.diagnostic(f)},
 	}
 	if slices.ContainsFunc(actions, func(a codeAction) bool { return strings.HasPrefix(a.Title, action.Title) }) {
@@ -120,7 +120,11 @@ func (s *server) offerMigration(actions []codeAction, f shown, t target, m *migr
 	}
 	can := s.client.Capabilities.TextDocument.CodeAction
 	if m.declined == nil {
-		action.Title += report.Line(" for what " + m.base + " deploys")
+		how := ", with moved blocks for what " + m.base + " deploys"
+		if m.outcome.Deployed == 0 {
+			how = ", without moved blocks, since " + m.base + " does not deploy it"
+		}
+		action.Title += report.Line(how)
 		if slices.Contains(can.ResolveSupport.Properties, "edit") {
 			action.Data = &t
 		} else if action.Edit = s.changesEdit(m.changes); action.Edit == nil {
