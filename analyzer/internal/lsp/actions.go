@@ -44,7 +44,7 @@ func (s *server) codeActions(params codeActionParams) ([]codeAction, error) {
 			}
 		}
 		for _, f := range near {
-			actions = s.offer(actions, f, s.suggestion(f))
+			actions = s.offerSuggestion(actions, f)
 		}
 	}
 	return actions, nil

@@ -139,12 +139,37 @@ func (s *server) offerMigration(actions []codeAction, f shown, t target, m *migr
 	return actions
 }
 
-// suggestion returns the rewrite without moves, for a finding that cannot be migrated, or nil.
-func (s *server) suggestion(f shown) *analyzer.Fix {
-	if t, ok := targetOf(f); f.Suggestion == nil || (ok && s.migration(t).declined == nil) {
-		return nil
+// offerSuggestion adds the rewrite without moves, for a finding that cannot be migrated.
+func (s *server) offerSuggestion(actions []codeAction, f shown) []codeAction {
+	t, deferred := targetOf(f)
+	if deferred && s.migration(t).declined == nil {
+		return actions
 	}
-	return &analyzer.Fix{Title: "rewrite " + f.Address + " without moved blocks (destroys its deployed instances)", Edits: f.Suggestion.Edits}
+	if deferred {
+		f = s.resolved(f)
+	}
+	if f.Suggestion == nil {
+		return actions
+	}
+	title := "rewrite " + f.Address + " without moved blocks (destroys its deployed instances)"
+	return s.offer(actions, f, &analyzer.Fix{Title: title, Edits: f.Suggestion.Edits})
+}
+
+// resolved checks a finding's module again, to work out its suggestion.
+func (s *server) resolved(f shown) shown {
+	snap := s.snapshot()
+	overlay := snap.overlay()
+	job := snap.job(overlay, f.Module, []string{f.Module})
+	job.Terse = func(other engine.Finding) bool {
+		return other.Rule != f.Rule || !strings.HasSuffix(f.Address, other.Address)
+	}
+	again := newOutcome(overlay, job.Run(s.checks.ctx, overlay).Result)
+	for _, other := range again.findings {
+		if other.Rule == f.Rule && other.Address == f.Address && other.Range == f.Range {
+			f.Suggestion, f.outcome = other.Suggestion, again
+		}
+	}
+	return f
 }
 
 // resolveAction fills in the edit of a migration, for the text as it is now.

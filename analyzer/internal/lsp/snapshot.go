@@ -14,6 +14,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/config"
 	"github.com/tfsteady/tfsteady/analyzer/internal/discover"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
+	"github.com/tfsteady/tfsteady/analyzer/internal/migrate"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
@@ -154,6 +155,8 @@ func (s *snapshot) job(fsys vfs.FS, dir string, modules []string) *check.Job {
 		Selection: &discover.Selection{Dirs: modules, Root: root, Fence: fence},
 		Rules:     s.rules, Config: &config.Set{FS: fsys, Fence: fence, Rules: s.rules},
 		WorkDir: s.folder(dir), Parsed: s.parses.parse, Ignored: s.last.git.ignored,
+		// A rewrite costs more than the whole check, so it waits until it is asked for.
+		Terse:  func(f engine.Finding) bool { return slices.Contains(migrate.Rules(), f.Rule) },
 		Branch: func() string { return cmp.Or(s.settings.Base, s.last.git.branch(root)) },
 	}
 }
