@@ -137,6 +137,9 @@ type Pass struct {
 // Calls reports whether inner is p, or the pass of a module that p calls at any depth.
 func (p *Pass) Calls(inner *Pass) bool { return strings.HasPrefix(inner.Prefix, p.Prefix) }
 
+// Address returns a block's address in the module being checked, for a message.
+func (p *Pass) Address(b *Block) string { return p.Prefix + b.Address() }
+
 // A Finding is one fault.
 type Finding struct {
 	// Block is the block at fault, top-level or nested. It gives the address.

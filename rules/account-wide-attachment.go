@@ -29,7 +29,7 @@ var accountWideAttachment = &analyzer.Rule{
 			if len(holders) > 0 && managedByAWS(pass, b.Argument("policy_arn")) && !inConflict()[b] {
 				pass.Report(analyzer.Finding{
 					Block: b, Range: b.Attr("policy_arn").Expr.Range(), Label: "shared by the whole account",
-					Message: b.Address() + " owns every attachment of an AWS-managed policy, so each apply detaches it from all other roles, users and groups in the account",
+					Message: pass.Address(b) + " owns every attachment of an AWS-managed policy, so each apply detaches it from all other roles, users and groups in the account",
 					Hint:    attachmentsHint(pass, b, holders),
 				})
 			}

@@ -32,7 +32,7 @@ var autoscaledCapacity = &analyzer.Rule{
 				desired := fixedCapacity(scaled.In, scaled.Block)
 				if desired != nil && !reported[scaled.Block] && query.Coexist(pass, scaler, scaled.In, scaled.Block) {
 					reported[scaled.Block] = scaled.In == pass
-					scaled.In.Report(capacityFinding(scaled, desired, pass.Prefix+scaler.Address(), scaler))
+					scaled.In.Report(capacityFinding(scaled, desired, pass.Address(scaler), scaler))
 				}
 			}
 		}
@@ -113,7 +113,7 @@ func capacityFinding(scaled analyzer.Source, desired *hclsyntax.Attribute, scale
 	f := analyzer.Finding{
 		Block: b, Range: desired.NameRange, Label: "set again by every apply",
 		Trail:   []analyzer.Step{{Range: scaler.Header, Note: "scaled by " + scaler.Address()}},
-		Message: fmt.Sprintf("%s sets %s while %s scales it, so each apply undoes the scaling", b.Address(), desired.Name, scalerName),
+		Message: fmt.Sprintf("%s sets %s while %s scales it, so each apply undoes the scaling", pass.Address(b), desired.Name, scalerName),
 		Hint:    hint.Lines("use the value only to start with", hint.Ignore(pass, b, desired.Name)),
 	}
 	// A service without desired_count is scaled to zero, but a group keeps its capacity.

@@ -158,7 +158,7 @@ func reportCollapse(pass *analyzer.Pass, b *analyzer.Block, identical bool, trai
 			f.Severity = analyzer.Warning
 		}
 	}
-	f.Message = fmt.Sprintf("%s has several ip_address blocks for one subnet, so %s and the endpoint gets fewer addresses than are written", b.Address(), merger)
+	f.Message = fmt.Sprintf("%s has several ip_address blocks for one subnet, so %s and the endpoint gets fewer addresses than are written", pass.Address(b), merger)
 	pass.Report(f)
 }
 

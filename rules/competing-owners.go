@@ -20,9 +20,9 @@ var competingOwners = &analyzer.Rule{
 			first, later := rivalry.First, rivalry.Later
 			f := analyzer.Finding{Block: later.Block, Range: later.Key().Range(), Label: "names the same object", Hint: rivalry.Hint()}
 			if first == later {
-				f.Message = fmt.Sprintf("the instances of %s write different content to one %s, so each apply lets another win", later.Block.Address(), later.Noun)
+				f.Message = fmt.Sprintf("the instances of %s write different content to one %s, so each apply lets another win", later.Address(), later.Noun)
 			} else {
-				f.Message = fmt.Sprintf("%s and %s write different content to one %s, so each apply lets the other win", later.Block.Address(), first.Address(), later.Noun)
+				f.Message = fmt.Sprintf("%s and %s write different content to one %s, so each apply lets the other win", later.Address(), first.Address(), later.Noun)
 				f.Trail = []analyzer.Step{{Range: first.Key().Range(), Note: "also managed by " + first.Address()}}
 			}
 			later.In.Report(f)

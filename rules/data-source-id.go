@@ -114,7 +114,7 @@ func (c idCheck) argument(b *analyzer.Block, a *hclsyntax.Attribute, name string
 		}
 		pass.Report(analyzer.Finding{
 			Block: b, Range: at, Label: is, Trail: src.Trail,
-			Message: fmt.Sprintf("%s gives %s.id to %s, but that is %s, never one of its %s", b.Address(), src.Block.Address(), a.Name, is, results),
+			Message: fmt.Sprintf("%s gives %s.id to %s, but that is %s, never one of its %s", pass.Address(b), src.Block.Address(), a.Name, is, results),
 			HintIn:  src.In,
 			Hint:    plural.Hint(pass, a, src, results, i >= len(whole)),
 		})

@@ -97,7 +97,7 @@ func firstDeferredUse(callee, pass *analyzer.Pass, b *analyzer.Block) (use defer
 			return
 		}
 		if (in == b || !query.OffByDefault(pass, in)) && pass.Replaces(in, attr.Name) && !pass.EvalDefaults(attr.Expr).IsWhollyKnown() {
-			use = deferredUse{uses[i], pass.Prefix + b.Address(), attr}
+			use = deferredUse{uses[i], pass.Address(b), attr}
 		}
 	})
 	return use
@@ -116,7 +116,7 @@ func deferredFinding(pass *analyzer.Pass, call *analyzer.Block, awaited hclsynta
 	return analyzer.Finding{
 		Block: call, Range: dependsOn.NameRange, Label: "also defers the module's data sources", Trail: trail,
 		Message: fmt.Sprintf("%s depends on %s as a whole, so any change there defers %s until apply, which replaces %s",
-			call.Address(), hint.Brief(pass, awaited), first.data.Block.Address(), replaced),
+			pass.Address(call), hint.Brief(pass, awaited), first.data.Block.Address(), replaced),
 		Hint: hint.Lines("in place of depends_on, pass in what the module has to wait for", hint.Arguments(pass, "wait_for", hint.Quote(pass, dependsOn.Expr)),
 			"declare it in the module", hint.Block(`variable "wait_for"`, "  default = []"),
 			"and have only the resources that need it wait", "  depends_on = [var.wait_for]",

@@ -40,7 +40,7 @@ func checkImage(pass *analyzer.Pass, b *analyzer.Block, ami hclsyntax.Expression
 		pass.Report(analyzer.Finding{
 			Block: b, Range: ami.Range(), Label: "the newest image",
 			Trail:   append([]analyzer.Step{{Range: src.Block.Header, Note: "finds the newest image on each run"}}, src.Trail...),
-			Message: fmt.Sprintf("%s takes its ami from %s, so the vendor's next image replaces the instance", b.Address(), src.Block.Address()),
+			Message: fmt.Sprintf("%s takes its ami from %s, so the vendor's next image replaces the instance", pass.Address(b), src.Block.Address()),
 			Hint: hint.Lines("let the instance keep its image, and use apply -replace when it is to have a new one", hint.Ignore(pass, b, "ami"),
 				"or pin the image that is deployed", hint.Arguments(pass, "ami", `"ami-..."`)),
 		})

@@ -129,7 +129,7 @@ func classify(cause, order analyzer.Source) positioning {
 
 // report reports the block. The message continues from its address.
 func (id identity) report(message string) {
-	f := analyzer.Finding{Block: id.block, Message: id.block.Address() + " " + message}
+	f := analyzer.Finding{Block: id.block, Message: id.pass.Address(id.block) + " " + message}
 	f.Hint = "key the instances by name, and give each existing one a moved block" // until it is resolved
 	trail := id.order.Trail
 	if id.cause.Kind == analyzer.Pick {

@@ -93,7 +93,7 @@ func driftFinding(pass *analyzer.Pass, drifting []driftingRoute, all []route.Rou
 	first := drifting[0]
 	f := analyzer.Finding{
 		Block: first.Owner(), Range: first.arg.At, Hint: route.StandaloneHint(all),
-		Message: fmt.Sprintf("%s routes inline to %s%s", first.Resource.Address(), target, hint.AWSVersionNote(pass)),
+		Message: fmt.Sprintf("%s routes inline to %s%s", pass.Address(first.Resource), target, hint.AWSVersionNote(pass)),
 	}
 	if sources := query.Origins(first.arg.Flow); len(sources) > 0 {
 		f.Trail = slices.Clone(sources[0].Trail)

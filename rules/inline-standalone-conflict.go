@@ -28,9 +28,9 @@ var inlineStandaloneConflict = &analyzer.Rule{
 // conflictFinding reports the standalone resources that one argument undoes.
 func conflictFinding(all []conflict.Conflict) analyzer.Finding {
 	c := all[0]
-	others := c.ChildIn.Prefix + c.Child.Address() + " adds"
+	others := c.ChildIn.Address(c.Child) + " adds"
 	if len(all) > 1 {
-		others = fmt.Sprintf("%s%s and %d more add", c.ChildIn.Prefix, c.Child.Address(), len(all)-1)
+		others = fmt.Sprintf("%s and %d more add", c.ChildIn.Address(c.Child), len(all)-1)
 	}
 	at, written := c.InlineRange()
 	claim := "sets " + c.Pair.Inline + " as a whole"
@@ -48,6 +48,6 @@ func conflictFinding(all []conflict.Conflict) analyzer.Finding {
 	effect := cmp.Or(c.Pair.Effect, "one apply removes the addition and the next puts it back")
 	return analyzer.Finding{
 		Block: c.Parent, Range: at, Label: "removes whatever is not listed here", Trail: trail, Hint: c.Hint(),
-		Message: fmt.Sprintf("%s%s %s while %s to it, so %s", c.ParentIn.Prefix, c.Parent.Address(), claim, others, effect),
+		Message: fmt.Sprintf("%s %s while %s to it, so %s", c.ParentIn.Address(c.Parent), claim, others, effect),
 	}
 }

@@ -54,7 +54,7 @@ func checkPositionInValue(pass *analyzer.Pass, b *analyzer.Block) {
 			Block: b,
 			Range: attr.Expr.Range(),
 			Message: fmt.Sprintf("%s has stable keys, but its %s comes from a position in %s, so an insertion changes the later instances",
-				b.Address(), attr.Name, hint.Brief(position.In, numbered(position))),
+				pass.Address(b), attr.Name, hint.Brief(position.In, numbered(position))),
 			Hint:  slotHint(pass, b, attr),
 			Trail: slices.Concat(position.Of.Order()[0].Trail, position.Trail),
 		})

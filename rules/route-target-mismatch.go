@@ -17,12 +17,12 @@ var routeTargetMismatch = &analyzer.Rule{
 	Severity: analyzer.Error,
 	Run: func(pass *analyzer.Pass) {
 		for _, m := range route.Mismatches(pass) {
-			pass.Report(mismatchFinding(m))
+			pass.Report(mismatchFinding(pass, m))
 		}
 	},
 }
 
-func mismatchFinding(m route.Mismatch) analyzer.Finding {
+func mismatchFinding(pass *analyzer.Pass, m route.Mismatch) analyzer.Finding {
 	effect := "AWS refuses the route, or every plan updates it"
 	if m.Drifts() {
 		effect = "AWS returns it as " + m.Kind.Argument + " and every plan updates the route"
@@ -36,7 +36,7 @@ func mismatchFinding(m route.Mismatch) analyzer.Finding {
 		Range: m.Arg.At,
 		Label: "receives " + m.Kind.Noun,
 		Message: fmt.Sprintf("%s has %s in %s, so %s",
-			m.Route.Resource.Address(), what, m.Arg.Name, effect),
+			pass.Address(m.Route.Resource), what, m.Arg.Name, effect),
 		Hint:  m.Hint(),
 		Trail: m.Source.Trail,
 		Fix:   m.Fix(),

@@ -90,7 +90,7 @@ func checkGroupNames(pass *analyzer.Pass, b *analyzer.Block, groups *hclsyntax.A
 	}
 	f := analyzer.Finding{
 		Block: b, Range: groups.NameRange, Label: "takes names", Trail: sources[i].Trail,
-		Message: fmt.Sprintf("%s has %s in security_groups, where ids are never read back, so every apply replaces the instance", b.Address(), what),
+		Message: fmt.Sprintf("%s has %s in security_groups, where ids are never read back, so every apply replaces the instance", pass.Address(b), what),
 	}
 
 	const right = "vpc_security_group_ids"

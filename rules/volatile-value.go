@@ -52,7 +52,7 @@ func checkVolatile(pass *analyzer.Pass, b *analyzer.Block) {
 			if query.Inside(call.Expr.Range(), f.Range) {
 				f.Range, f.Label = call.Expr.Range(), "new on every run"
 			}
-			f.Message = fmt.Sprintf("%s() reaches %s of %s, so every plan shows a change", call.Attr, strings.Join(path, "."), b.Address())
+			f.Message = fmt.Sprintf("%s() reaches %s of %s, so every plan shows a change", call.Attr, strings.Join(path, "."), pass.Address(b))
 			f.Hint, f.HintIn = hint.Volatile(pass, b, in, attr, call), call.In
 			pass.Report(f)
 		}

@@ -45,9 +45,6 @@ func (r *run) place(c *checker, rule *analyzer.Rule, rep report) (Finding, bool)
 	}
 	inner := f.Address
 	f.Address = rep.owner.Prefix() + inner
-	if !strings.Contains(f.Message, f.Address) {
-		f.Message = strings.Replace(f.Message, inner, f.Address, 1)
-	}
 	f.Range, f.Header, f.Label, f.Fix = blame(call.Call, rep.Trail), call.Call.Header, "", nil
 	f.Trail = append(slices.Clip(f.Trail), analyzer.Step{Range: rep.Range, Note: "reaches " + inner})
 	return f, true

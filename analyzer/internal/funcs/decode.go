@@ -15,16 +15,18 @@ const MaxYAMLRun = 1000
 
 func jsondecode(host Host, s []string) *value.Value {
 	text := s[0]
-	if !host.Charge(strings.Count(text, ",") + strings.Count(text, "[") + strings.Count(text, "{")) {
+	brackets := strings.Count(text, "[") + strings.Count(text, "{")
+	if !host.Charge(strings.Count(text, ",") + brackets) {
 		return nil
 	}
 	// The standard decoder bounds its own depth; go-cty's does not.
+	const decoderDepth = 10_000
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.UseNumber()
 	var doc any
 	err := decoder.Decode(&doc)
 	switch {
-	case err != nil && strings.Contains(err.Error(), "max depth"):
+	case err != nil && brackets > decoderDepth:
 		return value.TooDeep()
 	case err != nil || strings.TrimSpace(text[decoder.InputOffset():]) != "":
 		return value.Fail("text that is not JSON")

@@ -53,12 +53,14 @@ func (s *server) codeActions(params codeActionParams) ([]codeAction, error) {
 // repairs adds the fixes and migrations of findings, or returns errLater.
 func (s *server) repairs(actions []codeAction, near []shown) ([]codeAction, error) {
 	s.startComparison()
+	offered := map[target]bool{}
 	for _, f := range near {
 		if f.compared && s.compared.pending() {
 			return nil, errLater
 		}
 		actions = s.offer(actions, f, f.Fix)
-		if t, ok := targetOf(f); ok {
+		if t, ok := targetOf(f); ok && !offered[t] {
+			offered[t] = true
 			m := s.migration(t)
 			if !m.done {
 				return nil, errLater

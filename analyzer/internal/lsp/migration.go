@@ -115,9 +115,6 @@ func (s *server) offerMigration(actions []codeAction, f shown, t target, m *migr
 		Title: report.Line("Migrate " + t.Address + " to stable keys"),
 		Kind:  kindQuickFix, Diagnostics: []diagnostic{s.diagnostic(f)},
 	}
-	if slices.ContainsFunc(actions, func(a codeAction) bool { return strings.HasPrefix(a.Title, action.Title) }) {
-		return actions
-	}
 	can := s.client.Capabilities.TextDocument.CodeAction
 	if m.declined == nil {
 		how := ", with moved blocks for what " + m.base + " deploys"

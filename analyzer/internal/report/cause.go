@@ -28,24 +28,25 @@ type causeKey struct {
 	rule     string
 	severity analyzer.Severity
 	at       hcl.Range
-	// advice tells apart the faults of one block.
-	advice string
+	// text tells apart the faults of one place.
+	text string
+	// varies is set where each finding has something of its own to say.
+	varies bool
 }
 
 func causeOf(f *engine.Finding) causeKey {
 	key := causeKey{rule: f.Rule, severity: f.Severity}
 	switch base := path.Base(f.Range.Filename); {
 	case f.Deployment != "": // one edit is one finding already
-		key.at, key.advice = f.Range, f.Message
+		key.at, key.text = f.Range, f.Message
 	case f.InCaller(): // a fault in a module, through any of its callers
 		key.at = f.Below[0]
 	case !scope.IsConfig(base) && !scope.IsValues(base): // a template, whoever renders it
-		key.at.Filename = f.Range.Filename
+		key.at.Filename, key.varies = f.Range.Filename, true
 	case len(f.Trail) > 0: // a value, wherever it goes
 		key.at = f.Trail[0].Range
 	default:
-		key.at = f.Header
-		key.advice, _, _ = strings.Cut(f.Hint, "\n")
+		key.at, key.text, key.varies = f.Header, f.Hint, true
 	}
 	return key
 }
@@ -85,16 +86,16 @@ func (r *Report) hint(c cause) []string {
 }
 
 // others returns a line for each of the first other places of a cause. It has the
-// message only if that differs by more than the address.
+// message only where that may say more than the address.
 func (r *Report) others(c cause) []string {
-	pattern := func(f *engine.Finding) string { return strings.Replace(f.Message, f.Address, "", 1) }
+	varies := causeOf(c.Finding).varies
 	var lines []string
 	for i, f := range c.others {
 		if len(lines) == maxOthers {
 			return append(slices.Compact(lines), fmt.Sprintf("and %d more; --format compact lists them all", len(c.others)-i))
 		}
 		what := f.Address
-		if pattern(f) != pattern(c.Finding) {
+		if varies && f.Message != c.Message {
 			what = f.Message
 		}
 		lines = append(lines, strings.TrimSpace(r.place(f.Range)+"  "+what))

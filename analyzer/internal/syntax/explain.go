@@ -12,14 +12,17 @@ import (
 // diagnosed returns the parser's first complaint in the style of a finding.
 func (in source) diagnosed(diags hcl.Diagnostics) *Error {
 	d := diags[0]
-	err := &Error{Range: span{}.in(in.name), Message: lowerFirst(d.Summary), slip: d.Summary == "Unterminated template string"}
+	err := &Error{Range: span{}.in(in.name), Message: lowerFirst(d.Summary)}
 	if d.Subject != nil {
 		err.Range = *d.Subject
 	}
-	if d.Summary == "Attribute redefined" {
-		_, name, _ := strings.Cut(d.Detail, `"`)
-		name, _, _ = strings.Cut(name, `"`)
-		return repeated(err.Range, name)
+	switch d.Summary { // HCL has no codes but these
+	case "Attribute redefined":
+		return repeated(err.Range, string(err.Range.SliceBytes(in.src)))
+	case "Invalid multi-line string":
+		err.unclosed = unclosedString
+	case "Unterminated template string":
+		err.unclosed, err.slip = unclosedTemplate, true
 	}
 	// A file's name means nothing to the user, and the lines are not all counted.
 	detail := d.Detail
@@ -84,7 +87,7 @@ func (in source) explain(err *Error) *Error {
 	line := bytes.LastIndexByte(in.src[:at], '\n') + 1
 	rest, _, _ := bytes.Cut(in.src[line:], []byte{'\n'})
 	f := in.oddCharacter(at, line+len(rest))
-	if quote := bytes.LastIndexByte(rest, '"'); strings.HasPrefix(err.Message, "invalid multi-line string") {
+	if quote := bytes.LastIndexByte(rest, '"'); err.unclosed == unclosedString {
 		if curly := bytes.IndexAny(rest[quote+1:], "“”"); curly >= 0 {
 			f = in.oddCharacter(line+quote+1+curly, line+len(rest))
 		}
@@ -109,7 +112,7 @@ func (in source) explain(err *Error) *Error {
 			message: "trailing spaces follow the marker that starts a heredoc",
 			hint:    "remove them",
 		}
-	case f == nil && strings.HasPrefix(err.Message, "unterminated template") && in.endsAtMarker():
+	case f == nil && err.unclosed == unclosedTemplate && in.endsAtMarker():
 		f = &fault{
 			span:    span{bytes.LastIndexByte(in.src, '\n') + 1, len(in.src)},
 			message: "the marker that ends a heredoc has no newline after it",

@@ -59,7 +59,16 @@ type Error struct {
 	// slip is set for a fault that is too common in modern code to suggest 0.11,
 	// although 0.11 allows it.
 	slip bool
+	// unclosed is the kind of text, if any, that the parser found no end of.
+	unclosed unclosed
 }
+
+type unclosed int
+
+const (
+	unclosedString unclosed = iota + 1
+	unclosedTemplate
+)
 
 // Parse parses a configuration file or the lock file. The name decides between
 // native and JSON syntax.

@@ -28,7 +28,7 @@ func Ignore(pass *analyzer.Pass, b *analyzer.Block, name string) string {
 // Forget says how a resource leaves the code without its object being destroyed.
 func Forget(pass *analyzer.Pass, b *analyzer.Block) string {
 	if pass.Module.Legacy {
-		return "  # terraform state rm " + pass.Prefix + b.Address()
+		return "  # terraform state rm " + pass.Address(b)
 	}
 	return Block("removed", "  from = "+b.Address(), Block("lifecycle", "  destroy = false"))
 }

@@ -97,7 +97,7 @@ func (t term) resources() []string {
 	var addresses []string
 	for _, src := range t.in.Flow(t.expr).Uses(analyzer.Ref) {
 		if src.Block.Type == "resource" {
-			addresses = append(addresses, src.In.Prefix+src.Block.Address())
+			addresses = append(addresses, src.In.Address(src.Block))
 		}
 	}
 	slices.Sort(addresses)

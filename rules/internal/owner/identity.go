@@ -61,7 +61,7 @@ func (o Owner) groupKey() string {
 		if text, known := query.KnownString(t.in, t.expr); known {
 			key = append(key, strconv.Quote(text))
 		} else if src, ok := t.only(); ok {
-			key = append(key, src.In.Prefix+src.Block.Address())
+			key = append(key, src.In.Address(src.Block))
 		}
 	}
 	return strings.Join(key, " ")

@@ -26,7 +26,7 @@ type Owner struct {
 type Rivalry struct{ First, Later Owner }
 
 // Address names the resource in the module that is being checked.
-func (o Owner) Address() string { return o.In.Prefix + o.Block.Address() }
+func (o Owner) Address() string { return o.In.Address(o.Block) }
 
 // Key returns the argument that most narrowly names the object.
 func (o Owner) Key() hclsyntax.Expression {
