@@ -40,7 +40,7 @@ type Claim struct {
 // Modules compares the instances of a module before and after a rewrite, in pairs. If
 // its resources, calls and outputs are unchanged, so is every other module.
 func Modules(claim Claim, before, after []*eval.Module) error {
-	if len(before) != len(after) {
+	if !slices.EqualFunc(before, after, func(a, b *eval.Module) bool { return a.Address.Equal(b.Address) }) {
 		return obstacle.New(obstacle.ModuleInstancesDiffer)
 	}
 	c := &comparison{Claim: claim}

@@ -133,11 +133,15 @@ func newDraft(j *job, keying *rekey.Keying, rewritten *tree) (*draft, error) {
 // rewrite returns the job's tree with the new code, as yet without moves.
 func rewrite(j *job, keying *rekey.Keying, callers []rekey.CallerLoop) (*tree, error) {
 	t := j.before
-	err := keying.Apply(callers, func(edits []analyzer.Edit) (_ *scope.Module, err error) {
+	r, err := keying.Rewrite(callers)
+	if err != nil {
+		return nil, err
+	}
+	err = rekey.Apply([]*rekey.Rewrite{r}, func(edits []analyzer.Edit) (_ []*scope.Frame, err error) {
 		if t, err = j.edit(t, edits); err != nil {
 			return nil, err
 		}
-		return t.framesOf(j.module.Dir)[0].Module, nil
+		return t.frames, nil
 	})
 	return t, err
 }

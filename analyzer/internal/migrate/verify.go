@@ -61,12 +61,12 @@ func (d *draft) verifyIn(dep *deployment) (leftovers, error) {
 	if err := cmp.Or(errBefore, errAfter); err != nil {
 		return leftovers{}, err
 	}
-	if err := d.keying.Verify(before, after); err != nil {
+	if err := rekey.Verify(rekey.Rewritten{Keying: d.keying, Before: before, After: after}); err != nil {
 		return leftovers{}, err
 	}
 	if before, err := d.instancesBelow(old); err == nil && d.switches.Any() && d.group.Known(before) {
 		after, err := d.instancesBelow(now)
-		if err = cmp.Or(err, d.keying.Verify(before, after)); err != nil {
+		if err = cmp.Or(err, rekey.Verify(rekey.Rewritten{Keying: d.keying, Before: before, After: after})); err != nil {
 			return leftovers{}, err
 		}
 	}

@@ -21,34 +21,50 @@ import (
 // MaxFileSize is the size in bytes of the largest file that is rewritten.
 const MaxFileSize = 1 << 20
 
-// Apply rewrites the group, and then drops the local values that this leaves unused. It
-// passes each round of edits to apply, which returns the group's module as it then is.
-// With callers, the keys change in the loops that those pass.
-func (k *Keying) Apply(callers []CallerLoop, apply func([]analyzer.Edit) (*scope.Module, error)) error {
-	edits, err := rewrite(k, callers)
-	if err != nil {
-		return err
+// Apply makes rewrites, and then drops the local values that this leaves unused. It passes
+// each round of edits to apply, which returns the frames as they then are.
+func Apply(rewrites []*Rewrite, apply func([]analyzer.Edit) ([]*scope.Frame, error)) error {
+	var edits []analyzer.Edit
+	modules, own := map[string]*scope.Module{}, map[string][]analyzer.Edit{}
+	for _, r := range rewrites {
+		edits = append(edits, r.Edits...)
+		modules[r.module.Dir], own[r.module.Dir] = r.module, append(own[r.module.Dir], r.Edits...)
 	}
 	const maxRounds = 10
-	module := k.Reader().Module
 	for round := 0; len(edits) > 0 && round < maxRounds; round++ {
-		next, err := apply(edits)
-		if err != nil || !dropsLocal(module, edits) {
+		frames, err := apply(edits)
+		if err != nil {
 			return err
 		}
-		module, edits = next, dropUnused(repeat.Source{Module: module}, repeat.Source{Module: next})
+		edits = nil
+		for _, f := range frames {
+			dir := f.Module.Dir
+			if modules[dir] == nil || modules[dir] == f.Module {
+				continue
+			}
+			var drops []analyzer.Edit
+			if dropsLocal(modules[dir], own[dir]) {
+				drops = dropUnused(repeat.Source{Module: modules[dir]}, repeat.Source{Module: f.Module})
+			}
+			modules[dir], own[dir], edits = f.Module, drops, append(edits, drops...)
+		}
 	}
 	return nil
 }
 
 // dropsLocal reports whether edits remove the last use of a local value.
 func dropsLocal(m *scope.Module, edits []analyzer.Edit) bool {
-	for name, uses := range (repeat.Source{Module: m}).LocalUses() {
-		kept := func(use hcl.Range) bool {
-			return !slices.ContainsFunc(edits, func(e analyzer.Edit) bool { return syntax.Inside(use, e.Range) })
+	repeated := map[string]bool{}
+	for _, e := range edits {
+		for _, name := range localName.FindAllString(e.Text, -1) {
+			repeated[name] = true
 		}
-		repeats := func(e analyzer.Edit) bool { return slices.Contains(localName.FindAllString(e.Text, -1), "local."+name) }
-		if !slices.ContainsFunc(uses, kept) && !slices.ContainsFunc(edits, repeats) {
+	}
+	kept := func(use hcl.Range) bool {
+		return !slices.ContainsFunc(edits, func(e analyzer.Edit) bool { return syntax.Inside(use, e.Range) })
+	}
+	for name, uses := range (repeat.Source{Module: m}).LocalUses() {
+		if !repeated["local."+name] && !slices.ContainsFunc(uses, kept) {
 			return true
 		}
 	}

@@ -208,7 +208,7 @@ func (s *suggestion) moves(frame *scope.Frame, b *analyzer.Block, branch func() 
 	}
 	if len(s.Slotted) > 0 && s.Slots == ComputedSlots {
 		s.Slots = FrozenSlots
-		if _, err := rewrite(s.Keying, nil); err != nil || s.invented {
+		if _, err := s.Rewrite(nil); err != nil || s.invented {
 			return "write the moved blocks from the addresses in the state"
 		}
 	}

@@ -2,6 +2,7 @@ package rekey
 
 import (
 	"bytes"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 )
 
@@ -37,9 +39,17 @@ type rewriter struct {
 	inCallers bool
 }
 
-// rewrite returns the edits for the members and for every reference to them. With
+// A Rewrite gives one group its new keys.
+type Rewrite struct {
+	Edits []analyzer.Edit
+	// Locals are the names of the local values that it adds to the module.
+	Locals []string
+	module *scope.Module
+}
+
+// Rewrite returns the edits for the members and for every reference to them. With
 // callers, the keys change in the loops that those pass.
-func rewrite(k *Keying, callers []CallerLoop) ([]analyzer.Edit, error) {
+func (k *Keying) Rewrite(callers []CallerLoop) (*Rewrite, error) {
 	r := &rewriter{Keying: k, Source: k.Reader().Source, locals: map[*repeat.Repetition]string{}, inCallers: callers != nil}
 	r.tables, r.added = map[*repeat.Repetition]string{}, map[string]string{}
 	k.Slotted, k.declared, k.zipped = nil, nil, nil
@@ -66,7 +76,7 @@ func rewrite(k *Keying, callers []CallerLoop) ([]analyzer.Edit, error) {
 			r.declare(rep, name)
 		}
 	}
-	return r.edits, nil
+	return &Rewrite{r.edits, slices.AppendSeq(slices.Clone(k.declared), maps.Values(r.locals)), r.Module}, nil
 }
 
 // replace swaps a range for text. A comment that would be lost with it moves to a

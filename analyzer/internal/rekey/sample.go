@@ -88,8 +88,13 @@ func (s *sampler) override(m *eval.Module, expr hclsyntax.Expression, evaluate f
 	if v.Kind() == value.Null && ty.IsPrimitiveType() {
 		return v
 	}
-	s.values[name] = secret.MarkFields(s.invent(ty, last, 0))
+	s.values[name] = Invent(s.rep, ty, last)
 	return s.values[name]
+}
+
+// Invent makes up the value of an input or a result that a block's elements come from.
+func Invent(rep *repeat.Repetition, ty cty.Type, name string) *value.Value {
+	return secret.MarkFields((&sampler{rep: rep}).invent(ty, name, 0))
 }
 
 // result makes up a string for an attribute of one instance of a data source.

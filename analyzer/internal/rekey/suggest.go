@@ -188,11 +188,15 @@ func (s *suggestion) knownWithoutDefaults() bool {
 // try makes the rewrite and checks it.
 func (s *suggestion) try(callers []CallerLoop, instancesOf func(*eval.Module) ([]*eval.Module, error)) error {
 	s.after, s.files = s.before, map[string]*syntax.File{}
-	err := s.Apply(callers, func(edits []analyzer.Edit) (*scope.Module, error) {
+	rewrite, err := s.Rewrite(callers)
+	if err != nil {
+		return err
+	}
+	err = Apply([]*Rewrite{rewrite}, func(edits []analyzer.Edit) ([]*scope.Frame, error) {
 		changed, err := spliceAll(s.after, edits)
 		maps.Copy(s.files, changed)
 		s.after = scope.Edited(s.after[0], changed)
-		return s.after[slices.IndexFunc(s.after, func(f *scope.Frame) bool { return f.Module.Dir == s.Reader().Dir })].Module, err
+		return s.after, err
 	})
 	if err != nil {
 		return err
@@ -201,7 +205,7 @@ func (s *suggestion) try(callers []CallerLoop, instancesOf func(*eval.Module) ([
 	if err != nil {
 		return err
 	}
-	return cmp.Or(s.Verify(s.instances, after), s.CheckCycles(s.before, s.after))
+	return cmp.Or(Verify(Rewritten{s.Keying, s.instances, after}), s.CheckCycles(s.before, s.after))
 }
 
 // edits returns the lines that differ. A member that was formatted stays so.

@@ -14,35 +14,57 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
-// Verify checks the instances of the group's module after the rewrite against those
-// before it.
-func (k *Keying) Verify(before, after []*eval.Module) error {
-	claim := equiv.Claim{Renamed: map[string]addrs.Address{}, Inputs: k.Reader().Form == repeat.Keyed || k.variable != nil}
-	if k.lists != nil {
-		claim.Rekeyed = append(claim.Rekeyed, k.rekeyed())
-	}
-	for _, rep := range k.Group {
-		claim.Members = append(claim.Members, rep.Block)
-		if rep.Loop != nil {
-			claim.Rekeyed = append(claim.Rekeyed, rep.Loop.Range())
+// Rewritten is a group with the instances of its module before and after the rewrite.
+type Rewritten struct {
+	*Keying
+	Before, After []*eval.Module
+}
+
+// Verify checks groups that were rewritten together, below one pair of roots.
+func Verify(groups ...Rewritten) error {
+	claim := equiv.Claim{Renamed: map[string]addrs.Address{}}
+	var before, after []*eval.Module
+	seen := map[*scope.Module]bool{}
+	for _, g := range groups {
+		if err := g.addTo(&claim); err != nil {
+			return err
 		}
-		for _, m := range before {
-			keys, err := k.KeysIn(rep, m)
-			if err != nil {
-				return err
-			}
-			for _, instance := range m.Expand(rep.Block).Instances {
-				claim.Renamed[instance.Address.String()] = instance.Address.WithKey(keys[instance.Key])
-			}
+		if m := g.Reader().Module; !seen[m] {
+			seen[m], before, after = true, append(before, g.Before...), append(after, g.After...)
 		}
 	}
 	if err := equiv.Modules(claim, before, after); err != nil {
 		return err
 	}
-	for i, m := range before {
-		for _, rep := range k.Group {
-			if err := checkUnplaced(rep.Expand(after[i]), rep.Value(m).Value); err != nil {
-				return k.Blame(rep, err)
+	for _, g := range groups {
+		for i, m := range g.Before {
+			for _, rep := range g.Group {
+				if err := checkUnplaced(rep.Expand(g.After[i]), rep.Value(m).Value); err != nil {
+					return g.Blame(rep, err)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (g Rewritten) addTo(claim *equiv.Claim) error {
+	claim.Inputs = claim.Inputs || g.Reader().Form == repeat.Keyed || g.variable != nil
+	if g.lists != nil {
+		claim.Rekeyed = append(claim.Rekeyed, g.rekeyed())
+	}
+	for _, rep := range g.Group {
+		claim.Members = append(claim.Members, rep.Block)
+		if rep.Loop != nil {
+			claim.Rekeyed = append(claim.Rekeyed, rep.Loop.Range())
+		}
+		for _, m := range g.Before {
+			keys, err := g.KeysIn(rep, m)
+			if err != nil {
+				return err
+			}
+			for _, instance := range m.Expand(rep.Block).Instances {
+				claim.Renamed[instance.Address.String()] = instance.Address.WithKey(keys[instance.Key])
 			}
 		}
 	}

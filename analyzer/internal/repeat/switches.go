@@ -1,12 +1,16 @@
 package repeat
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
@@ -18,8 +22,8 @@ import (
 // in any version of that module. The zero value has none.
 type Switches struct {
 	on map[condition]*value.Value
-	// blocks holds the addresses, without keys, of the blocks and the calls.
-	blocks map[string]bool
+	// blocks holds the blocks and the calls, by the prefix of their frame.
+	blocks map[string]map[addrs.Step]bool
 	// nodes caches on for each expression that was evaluated.
 	nodes map[hclsyntax.Expression]*value.Value
 }
@@ -29,11 +33,14 @@ type condition struct{ dir, text string }
 // Add takes in the conditions of a block, and of the calls that lead to its frame.
 func (sw *Switches) Add(frame *scope.Frame, b *analyzer.Block) {
 	if sw.on == nil {
-		sw.on, sw.blocks = map[condition]*value.Value{}, map[string]bool{}
+		sw.on, sw.blocks = map[condition]*value.Value{}, map[string]map[addrs.Step]bool{}
 	}
 	sw.nodes = map[hclsyntax.Expression]*value.Value{}
 	for ; b != nil; frame, b = frame.Parent, frame.Call {
-		sw.blocks[frame.Prefix()+b.Address()] = true
+		if sw.blocks[frame.Prefix()] == nil {
+			sw.blocks[frame.Prefix()] = map[addrs.Step]bool{}
+		}
+		sw.blocks[frame.Prefix()][addrs.StepOf(b, addrs.Key{})] = true
 		s := Source{frame.Module}
 		if count := b.Attr("count"); count != nil {
 			lengths, guards, _ := s.factors(count.Expr, 0)
@@ -152,9 +159,10 @@ func (sw *Switches) valueOf(m *scope.Module, expr hclsyntax.Expression) *value.V
 // unexpanded returns the module instances in which one of the blocks has unknown instances.
 func (sw *Switches) unexpanded(m *eval.Module) []*eval.Module {
 	var found []*eval.Module
-	prefix := m.Frame.Prefix()
-	for _, b := range m.Frame.Module.Blocks {
-		if !sw.blocks[prefix+b.Address()] {
+	byAddress := func(a, b addrs.Step) int { return addrs.Address{a}.Compare(addrs.Address{b}) }
+	for _, step := range slices.SortedFunc(maps.Keys(sw.blocks[m.Frame.Prefix()]), byAddress) {
+		b := moves.Block(m.Frame.Module, step)
+		if b == nil {
 			continue
 		}
 		x := m.Expand(b)
