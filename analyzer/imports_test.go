@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -58,5 +59,27 @@ func TestPackagesImportOnlyFromBelow(t *testing.T) {
 	})
 	if err != nil {
 		t.Fatal(err)
+	}
+}
+
+// An editor's buffers and a revision reach the analysis only if it takes the file system that it is given.
+func TestOnlyFrontEndsChooseAFileSystem(t *testing.T) {
+	// edit writes to the disk, and git reads a repository there.
+	allowed := []string{"cli", "lsp", "edit", "git"}
+	names, err := filepath.Glob("internal/*/*.go")
+	if err != nil || len(names) == 0 {
+		t.Fatal("no source files: ", err)
+	}
+	for _, name := range names {
+		if strings.HasSuffix(name, "_test.go") || slices.Contains(allowed, filepath.Base(filepath.Dir(name))) {
+			continue
+		}
+		src, err := os.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if strings.Contains(string(src), "vfs.Disk") {
+			t.Errorf("%s names vfs.Disk", name)
+		}
 	}
 }

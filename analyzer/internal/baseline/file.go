@@ -140,8 +140,8 @@ func explain(src []byte, err error) error {
 
 // CheckReplaceable fails unless a file is absent, empty or a baseline, which may be broken.
 // A name that Terraform would load never passes.
-func CheckReplaceable(name string) error {
-	src, err := vfs.ReadFileUpTo(vfs.Disk{}, name, maxFileSize)
+func CheckReplaceable(fsys vfs.FS, name string) error {
+	src, err := vfs.ReadFileUpTo(fsys, name, maxFileSize)
 	base := path.Base(name)
 	switch {
 	case scope.IsConfig(base) || scope.IsValues(base) || strings.HasSuffix(base, ".tfstate") || strings.HasSuffix(base, ".hcl"):
@@ -158,8 +158,8 @@ func CheckReplaceable(name string) error {
 }
 
 // Write replaces a baseline file with stamped findings, sorted and one to a line.
-func (id Identity) Write(name string, findings []engine.Finding) error {
-	if err := CheckReplaceable(name); err != nil {
+func (id Identity) Write(fsys vfs.FS, name string, findings []engine.Finding) error {
+	if err := CheckReplaceable(fsys, name); err != nil {
 		return err
 	}
 	entries := make([]entry, len(findings))

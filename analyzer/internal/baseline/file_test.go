@@ -74,7 +74,7 @@ func TestWriteReplacesOnlyABaseline(t *testing.T) {
 		{"README.md", "# Notes", false},
 	} {
 		name := write(t, c.base, c.content)
-		err := Identity{}.Write(name, nil)
+		err := Identity{}.Write(vfs.Disk{}, name, nil)
 		after, _ := vfs.ReadFile(vfs.Disk{}, name)
 		if (err == nil) != c.replaced || (string(after) != c.content) != c.replaced {
 			t.Errorf("%s with %q: error %v, and it now holds %q", c.base, c.content, err, after)

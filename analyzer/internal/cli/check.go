@@ -97,7 +97,7 @@ func (c *checkRun) prepare(ctx context.Context, paths []string) (err error) {
 		}
 	}
 	if c.job.Recording {
-		if err = baseline.CheckReplaceable(c.job.Baseline); err != nil {
+		if err = baseline.CheckReplaceable(disk, c.job.Baseline); err != nil {
 			return &fs.PathError{Op: "write", Path: c.name(c.flags.writeBaseline), Err: err}
 		}
 	}
@@ -156,6 +156,6 @@ func (c *checkRun) examine(ctx context.Context) report.Report {
 	outcome := c.job.Run(ctx, vfs.Disk{})
 	return report.Report{
 		Result: *outcome.Result, Known: outcome.Known, Compared: c.job.Base != nil,
-		Rules: c.rules, Version: version, WorkDir: c.workDir, Root: c.job.Selection.Root,
+		Rules: c.rules, Version: version, WorkDir: c.workDir, Root: c.job.Selection.Root, FS: vfs.Disk{},
 	}
 }

@@ -12,7 +12,8 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/report"
 )
 
-const checkUsage = `tfsteady finds Terraform and OpenTofu code that is valid but makes plans churn.
+const checkUsage = `tfsteady finds Terraform and OpenTofu code that is valid but makes plans churn. With --base,
+it tells what a change destroys or replaces, and --fix writes the missing moved blocks.
 
 Usage:
   tfsteady [PATH...]             check; the default is ".", recursively
@@ -60,7 +61,7 @@ func (f *checkFlags) define(flags *pflag.FlagSet, rules []*analyzer.Rule) {
 	flags.Func("config", "use this `FILE` instead of the nearest "+config.FileName, nonEmpty(&f.config))
 	flags.Func("baseline", "hide the findings recorded in `FILE`", nonEmpty(&f.baseline))
 	flags.Func("write-baseline", "record today's findings in `FILE` and exit 0", nonEmpty(&f.writeBaseline))
-	flags.Func("base", "hide the findings that the merge base with `REF` had, and report displaced instances", nonEmpty(&f.base))
+	flags.Func("base", "report only what is new since the merge base with `REF`, and what the change destroys or replaces", nonEmpty(&f.base))
 	f.inputs.define(flags)
 	workspaceFlag(flags, &f.workspace)
 	flags.BoolVar(&f.asFiles, "as-files", false, "take the PATHs as the files of a commit, and check all that uses them; for hooks")

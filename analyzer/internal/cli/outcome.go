@@ -87,7 +87,7 @@ func (c *checkRun) writeBaseline(rep report.Report) int {
 		return c.fail(rep.Errors...)
 	}
 	name := c.name(c.flags.writeBaseline)
-	if err := c.job.Identity(c.job.Baseline).Write(name, rep.Findings); err != nil {
+	if err := c.job.Identity(c.job.Baseline).Write(vfs.Disk{}, name, rep.Findings); err != nil {
 		return c.fail(&fs.PathError{Op: "write", Path: name, Err: err})
 	}
 	if !c.flags.quiet {

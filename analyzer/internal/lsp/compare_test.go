@@ -184,7 +184,7 @@ func TestSuggestionWhereMigrateDeclines(t *testing.T) {
 func TestBaselineOfTheConfig(t *testing.T) {
 	c := start(t, files{"app/main.tf": byPosition})
 	job := (&snapshot{rules: rules.All(), parses: &parseCache{}, folders: []string{c.root}, last: checked{git: newGitAnswers(t.Context())}}).job(disk, c.root, []string{c.root + "/app"})
-	c.must(job.Identity("").Write(c.root+"/known.json", job.Run(t.Context(), disk).Findings))
+	c.must(job.Identity("").Write(disk, c.root+"/known.json", job.Run(t.Context(), disk).Findings))
 	c.open("app/main.tf")
 	c.want("app/main.tf: count-over-list")
 	c.edit(".tfsteady.hcl", `baseline = "known.json"`)

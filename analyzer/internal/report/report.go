@@ -30,6 +30,8 @@ type Report struct {
 	// Paths are shown from WorkDir, or from Root where the consumer expects the
 	// repository's top.
 	WorkDir, Root string
+	// FS, if set, resolves the links that a code host cannot show.
+	FS vfs.FS
 	// Known counts the findings that a baseline or base hid, and Fixed those repaired.
 	Known, Fixed int
 	// FixTried is set if --fix ran, so that the fixes that remain are not offered.

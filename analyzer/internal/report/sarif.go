@@ -132,9 +132,12 @@ func (r *Report) sarifArtifact(name string) object {
 
 // realPath names the file that a code host can show, which a link is not.
 func (r *Report) realPath(name string) string {
+	if r.FS == nil {
+		return r.path(name)
+	}
 	if r.realPaths[name] == "" {
 		r.realPaths[name] = r.path(name)
-		if resolved := vfs.Resolve(vfs.Disk{}, name); vfs.Within(resolved, r.Root) {
+		if resolved := vfs.Resolve(r.FS, name); vfs.Within(resolved, r.Root) {
 			r.realPaths[name] = r.path(resolved)
 		}
 	}
