@@ -23,7 +23,7 @@ func (j *Job) change(ctx context.Context, opts engine.Options, now *deploy.Snaps
 	for _, rev := range j.Base.revisions[1:] {
 		keepCommon(result, j.against(ctx, opts, now, rev))
 	}
-	drop(result, j.unasked(ctx))
+	drop(result, j.unasked)
 	engine.Admit(opts, result)
 	recorded := j.stamp(opts.Loader.FS, result)
 	known := drop(result, func(f engine.Finding) bool { return recorded[f.Fingerprint] })
@@ -91,21 +91,11 @@ func keepCommon(result, other *engine.Result) {
 	result.Add(&engine.Result{Uncompared: other.Uncompared, Errors: other.Errors})
 }
 
-// unasked returns the test for the findings that the user did not ask for. A hook is not
+// unasked reports whether a finding is one that the user did not ask for. A hook is not
 // told of deleted and binary files, of submodules, or of most files of a merge, so it gets
 // all findings but those of an untracked file, which is no part of the commit.
-func (j *Job) unasked(ctx context.Context) func(engine.Finding) bool {
-	untracked := sync.OnceValue(func() []string {
-		names, _ := j.Base.repo.Untracked(ctx) // without them, all is shown
-		return names
-	})
-	isUntracked := func(name string) bool {
-		_, found := slices.BinarySearch(untracked(), name)
-		return found
-	}
-	return func(f engine.Finding) bool {
-		return !j.shows(f) && (!j.AsFiles || slices.ContainsFunc(touched(f), isUntracked))
-	}
+func (j *Job) unasked(f engine.Finding) bool {
+	return !j.shows(f) && (!j.AsFiles || slices.ContainsFunc(touched(f), j.Base.revisions[0].tree.IsUntracked))
 }
 
 // withheld returns what git has kept from being compared with a revision.

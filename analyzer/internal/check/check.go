@@ -84,7 +84,7 @@ func (j *Job) Run(ctx context.Context, fsys vfs.FS) Outcome {
 	var now *deploy.Snapshot
 	if j.Base != nil {
 		now = j.Snapshot(ctx, opts.Loader, j.Base.repo.Root)
-		dirs, values = j.reached(ctx, now)
+		dirs, values = j.reached(now)
 	}
 	result := engine.Check(ctx, opts, dirs)
 	result.Add(engine.CheckValues(ctx, opts, values))

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"context"
 	"maps"
 	"path"
 	"slices"
@@ -15,7 +14,7 @@ import (
 // reached returns the selected modules and tfvars files whose findings the change can
 // alter. A module's findings depend only on its directory, the modules that it calls, the
 // files that they read and its inputs, so any other has the findings that the base has.
-func (j *Job) reached(ctx context.Context, now *deploy.Snapshot) (dirs, values []string) {
+func (j *Job) reached(now *deploy.Snapshot) (dirs, values []string) {
 	fsys, changed := now.Loader.FS, map[string]bool{}
 	for _, rev := range j.Base.revisions {
 		for _, name := range rev.changed(fsys) {
@@ -25,7 +24,7 @@ func (j *Job) reached(ctx context.Context, now *deploy.Snapshot) (dirs, values [
 	if len(changed) == 0 || len(j.Selection.Dirs)+len(j.Selection.Values) == 0 {
 		return nil, nil
 	}
-	j.addLinks(ctx, fsys, changed)
+	j.addLinks(fsys, changed)
 
 	var edited, data, configured []string
 	for name := range changed {
@@ -65,10 +64,9 @@ func (j *Job) reached(ctx context.Context, now *deploy.Snapshot) (dirs, values [
 }
 
 // addLinks adds the other names under which symbolic links show the changed files.
-func (j *Job) addLinks(ctx context.Context, fsys vfs.FS, changed map[string]bool) {
-	links, _ := j.Base.repo.Links(ctx) // git has just answered harder questions
+func (j *Job) addLinks(fsys vfs.FS, changed map[string]bool) {
 	byTarget := map[string][]string{}
-	for _, link := range links {
+	for _, link := range j.Base.revisions[0].tree.Links() { // a new link is a changed file itself
 		target := vfs.Resolve(fsys, link)
 		byTarget[target] = append(byTarget[target], link)
 	}

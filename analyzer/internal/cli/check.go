@@ -13,6 +13,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/check"
 	"github.com/tfsteady/tfsteady/analyzer/internal/config"
 	"github.com/tfsteady/tfsteady/analyzer/internal/discover"
+	"github.com/tfsteady/tfsteady/analyzer/internal/git"
 	"github.com/tfsteady/tfsteady/analyzer/internal/report"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
@@ -27,6 +28,7 @@ type checkRun struct {
 }
 
 func (a *app) check(ctx context.Context, args []string) int {
+	ctx = git.Remembering(ctx)
 	c := &checkRun{app: a}
 	flags := pflag.NewFlagSet("tfsteady", pflag.ContinueOnError)
 	c.flags.define(flags, a.rules)

@@ -109,9 +109,8 @@ func (s *Snapshot) Earlier(d *Deployment) *Deployment {
 	if d.Source == Library {
 		return s.library(dir)
 	}
-	olds := s.Of(dir)
-	if i := slices.IndexFunc(olds, func(old *Deployment) bool { return old.identity(nil) == d.identity(s.renames) }); i >= 0 {
-		return olds[i]
+	if old := s.listing(dir).byIdentity[d.identity(s.renames)]; old != nil {
+		return old
 	}
 	return s.rebase(d, dir)
 }

@@ -48,7 +48,7 @@ type Snapshot struct {
 	varFiles     func() *varFileIndex
 	computed     func() map[string][]string
 	unitsUsing   func() map[string][]string
-	lists        sync.Map // of func() []*Deployment, by directory
+	lists        sync.Map // of func() listing, by directory
 	clones       *clones
 	terragrunt   *terragrunt.Reader
 }
@@ -91,21 +91,37 @@ func newSnapshot(opts Options, graph func() *discover.Graph) *Snapshot {
 }
 
 // Of returns the deployments that are applied in a real directory.
-func (s *Snapshot) Of(dir string) []*Deployment {
-	once, _ := s.lists.LoadOrStore(dir, sync.OnceValue(func() []*Deployment {
-		if blocks := s.declarations()[dir]; len(blocks) > 0 {
-			return s.declaredIn(dir, blocks)
+func (s *Snapshot) Of(dir string) []*Deployment { return slices.Clip(s.listing(dir).all) }
+
+// A listing is the deployments of one directory.
+type listing struct {
+	all        []*Deployment
+	byIdentity map[string]*Deployment
+}
+
+func (s *Snapshot) listing(dir string) listing {
+	once, _ := s.lists.LoadOrStore(dir, sync.OnceValue(func() listing {
+		l := listing{s.find(dir), map[string]*Deployment{}}
+		for _, d := range slices.Backward(l.all) {
+			l.byIdentity[d.identity(nil)] = d
 		}
-		if unit := s.unitIn(dir, nil); unit != nil {
-			return []*Deployment{unit}
-		}
-		if root := s.module(dir); root != nil && s.isRoot(root) {
-			return s.inferred(root)
-		}
-		return nil
+		return l
 	}))
-	list, _ := once.(func() []*Deployment)
-	return slices.Clip(list())
+	list, _ := once.(func() listing)
+	return list()
+}
+
+func (s *Snapshot) find(dir string) []*Deployment {
+	if blocks := s.declarations()[dir]; len(blocks) > 0 {
+		return s.declaredIn(dir, blocks)
+	}
+	if unit := s.unitIn(dir, nil); unit != nil {
+		return []*Deployment{unit}
+	}
+	if root := s.module(dir); root != nil && s.isRoot(root) {
+		return s.inferred(root)
+	}
+	return nil
 }
 
 // Under returns, in order, the deployments at or below some real directories, but for

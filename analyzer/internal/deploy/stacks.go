@@ -69,10 +69,11 @@ func stacksOf(root *scope.Module, files []*syntax.File) []stack {
 // splitLayers tells the files that others are used with from those that make a deployment.
 func splitLayers(root *scope.Module, files []*syntax.File) (layers, mains []*syntax.File) {
 	// setters counts the files that set each variable, of those that are not named as layers.
-	setters, unnamed := map[string]int{}, 0
+	setters, unnamed, byDir := map[string]int{}, 0, map[string][]*syntax.File{}
 	for _, file := range files {
 		if !namedAsLayer(file.Name) {
 			unnamed++
+			byDir[path.Dir(file.Name)] = append(byDir[path.Dir(file.Name)], file)
 			for _, name := range variablesOf(file) {
 				setters[name]++
 			}
@@ -89,7 +90,7 @@ func splitLayers(root *scope.Module, files []*syntax.File) (layers, mains []*syn
 			isLayer = unnamed > 1 && !stageName.MatchString(stem(file.Name)) &&
 				!slices.ContainsFunc(names, func(name string) bool { return setters[name] > 1 }) && setsRequired(root, nil, file)
 		}
-		if isLayer || isStageLayer(root, file, files) {
+		if isLayer || isStageLayer(root, file, byDir[path.Dir(file.Name)]) {
 			layers = append(layers, file)
 		} else {
 			mains = append(mains, file)
@@ -99,18 +100,17 @@ func splitLayers(root *scope.Module, files []*syntax.File) (layers, mains []*syn
 }
 
 // isStageLayer reports whether a file holds what the others in a stage's folder have in common,
-// as prod/prod.tfvars does beside eu.tfvars and us.tfvars.
+// as prod/prod.tfvars does beside eu.tfvars and us.tfvars. The files are those of its folder that are
+// not named as layers.
 func isStageLayer(root *scope.Module, file *syntax.File, files []*syntax.File) bool {
 	dir := path.Dir(file.Name)
 	if dir == root.Dir || namedAsLayer(file.Name) || len(file.Attrs) == 0 {
 		return false
 	}
-	others := slices.DeleteFunc(slices.Clone(files), func(f *syntax.File) bool {
-		return f == file || path.Dir(f.Name) != dir || namedAsLayer(f.Name)
-	})
-	if len(others) == 0 || slices.ContainsFunc(others, func(f *syntax.File) bool { return !disjoint([]*syntax.File{f, file}) }) {
+	if len(files) == 1 || slices.ContainsFunc(files, func(f *syntax.File) bool { return f != file && !disjoint([]*syntax.File{f, file}) }) {
 		return false
 	}
+	others := slices.DeleteFunc(slices.Clone(files), func(f *syntax.File) bool { return f == file })
 	return stem(file.Name) == path.Base(dir) || (stageName.MatchString(path.Base(dir)) && !disjoint(others))
 }
 

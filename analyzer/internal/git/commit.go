@@ -36,23 +36,6 @@ func (r *Repo) Resolve(ctx context.Context, ref string) (Commit, error) {
 	}
 }
 
-// MergeBase returns the commit at which HEAD parted from ref. It is [Unborn]
-// when HEAD is.
-func (r *Repo) MergeBase(ctx context.Context, ref string) (Commit, error) {
-	other, err := r.Resolve(ctx, ref)
-	if err != nil {
-		return "", err
-	}
-	if ref == "HEAD" {
-		return other, nil // spares a hook one process
-	}
-	head, err := r.Resolve(ctx, "HEAD")
-	if err != nil || head == Unborn || head == other {
-		return head, err
-	}
-	return r.mergeBase(ctx, ref, other, head)
-}
-
 // mergeBase returns the merge base of a ref's commit and a merge of the parents.
 func (r *Repo) mergeBase(ctx context.Context, ref string, named Commit, parents ...Commit) (Commit, error) {
 	args := []string{"merge-base", string(named)}

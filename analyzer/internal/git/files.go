@@ -6,26 +6,16 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
-// Files returns, in order, the tracked files and the untracked ones that are not
-// ignored. A tracked file may have been deleted from the disk.
-func (r *Repo) Files(ctx context.Context) ([]string, error) {
-	return r.names(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-}
-
-// Untracked returns, in order, the files that are neither tracked nor ignored.
-func (r *Repo) Untracked(ctx context.Context) ([]string, error) {
-	return r.names(ctx, "ls-files", "-z", "--others", "--exclude-standard")
-}
-
 // Links returns the symbolic links in the index, which takes no walk of the disk.
 func (r *Repo) Links(ctx context.Context) ([]string, error) {
-	records, err := r.records(ctx, "ls-files", "-z", "--stage")
+	staged, err := records(r.run(ctx, "ls-files", "-z", "--stage"))
 	var links []string
-	for _, record := range records {
+	for _, record := range staged {
 		if meta, name, _ := strings.Cut(record, "\t"); strings.HasPrefix(meta, "120000 ") {
 			links = append(links, path.Join(r.Root, name))
 		}
@@ -46,33 +36,29 @@ func (s Ignored) Has(name string) bool {
 	return false
 }
 
-// Ignored returns what git ignores on the disk at or below dir.
-func (r *Repo) Ignored(ctx context.Context, dir string) (Ignored, error) {
-	args := []string{"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"}
-	if dir != r.Root {
-		args = append(args, "--", strings.TrimPrefix(dir, r.Root+"/"))
-	}
-	names, err := r.names(ctx, args...)
-	set := make(Ignored, len(names))
-	for _, name := range names {
-		set[name] = true
-	}
-	return set, err
+type answersKey struct{}
+
+// Remembering returns a context under which [Repo.Ignored] asks git about each directory once.
+// It is for a run that makes no file and removes none.
+func Remembering(ctx context.Context) context.Context {
+	return context.WithValue(ctx, answersKey{}, &sync.Map{})
 }
 
-// Changed returns, in order, the files that differ between a commit and the work
-// tree: edited, deleted and new ones, staged or not. A rename gives both names.
-// Ignored files are left out.
-func (r *Repo) Changed(ctx context.Context, since Commit) ([]string, error) {
-	if since == Unborn {
-		return r.Files(ctx)
+// Ignored returns what git ignores on the disk at or below dir. The caller must not change it.
+func (r *Repo) Ignored(ctx context.Context, dir string) (Ignored, error) {
+	ask := sync.OnceValues(func() (Ignored, error) {
+		names, err := r.names(r.run(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", "--", vfs.Rel(r.Root, dir)))
+		set := make(Ignored, len(names))
+		for _, name := range names {
+			set[name] = true
+		}
+		return set, err
+	})
+	if answers, ok := ctx.Value(answersKey{}).(*sync.Map); ok {
+		first, _ := answers.LoadOrStore([2]string{r.Root, dir}, ask)
+		ask, _ = first.(func() (Ignored, error))
 	}
-	tracked, err := r.names(ctx, diff(since, "--name-only", "--no-renames")...)
-	if err != nil {
-		return nil, err
-	}
-	untracked, err := r.Untracked(ctx)
-	return slices.Compact(slices.Sorted(slices.Values(append(tracked, untracked...)))), err
+	return ask()
 }
 
 // IsGone reports whether the work tree has nothing of this name, not even a dangling link.
@@ -86,9 +72,9 @@ func (r *Repo) splitSparse(ctx context.Context, names []string) (others, absent 
 	if !slices.ContainsFunc(names, IsGone) {
 		return names, nil, nil
 	}
-	records, err := r.records(ctx, "ls-files", "-z", "-t")
+	tagged, err := records(r.run(ctx, "ls-files", "-z", "-t"))
 	skipped := map[string]bool{}
-	for _, record := range records {
+	for _, record := range tagged {
 		if name, ok := strings.CutPrefix(record, "S "); ok {
 			skipped[path.Join(r.Root, name)] = true
 		}
@@ -109,7 +95,7 @@ func (r *Repo) Renames(ctx context.Context, since Commit) (map[string]string, er
 	if since == Unborn {
 		return map[string]string{}, nil
 	}
-	fields, err := r.records(ctx, diff(since, "--name-status", "--find-renames", "--diff-filter=R")...)
+	fields, err := records(r.run(ctx, diff(since, "--name-status", "--find-renames", "--diff-filter=R")...))
 	was := make(map[string]string, len(fields)/3)
 	for ; len(fields) >= 3; fields = fields[3:] { // status, old, new
 		was[path.Join(r.Root, fields[2])] = path.Join(r.Root, fields[1])

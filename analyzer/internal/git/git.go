@@ -64,46 +64,56 @@ func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 var errNo = errors.New("git found nothing")
 
 func (r *Repo) run(ctx context.Context, args ...string) (string, error) {
-	out, err := r.command(ctx, args...).Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		said := lastWords(exit.Stderr)
-		switch {
-		case exit.ExitCode() == 1 && said == "":
-			return "", errNo
+	return r.start(ctx, args...)()
+}
+
+// start sets git to work, so that several questions are answered at once. The caller must
+// call what it returns.
+func (r *Repo) start(ctx context.Context, args ...string) (wait func() (string, error)) {
+	var stdout strings.Builder
+	var stderr bytes.Buffer
+	cmd := r.command(ctx, args...)
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	err := cmd.Start()
+	return func() (string, error) {
+		if err == nil {
+			err = cmd.Wait()
+		}
+		switch said := oneLine(stderr.Bytes()); {
+		case err == nil:
+			return strings.TrimSuffix(stdout.String(), "\n"), nil
 		case said != "":
-			return "", fmt.Errorf("git %s: %s", args[0], said)
+			return "", fmt.Errorf("git %s: %s%s", args[0], said, r.partialHint(ctx))
+		case cmd.ProcessState.ExitCode() == 1:
+			return "", errNo
+		default:
+			return "", fmt.Errorf("git %s: %w", args[0], err)
 		}
 	}
-	if err != nil {
-		return "", fmt.Errorf("git %s: %w", args[0], err)
-	}
-	return strings.TrimSuffix(string(out), "\n"), nil
 }
 
-// lastWords returns, as one line, what git wrote from its last fatal error on.
-func lastWords(stderr []byte) string {
-	if i := bytes.LastIndex(stderr, []byte("fatal: ")); i >= 0 {
-		stderr = stderr[i+len("fatal: "):]
+// oneLine returns what git wrote to stderr, as one line.
+func oneLine(stderr []byte) string { return strings.Join(strings.Fields(string(stderr)), " ") }
+
+// partialHint returns what to add to a failure in a partial clone, and otherwise "".
+func (r *Repo) partialHint(ctx context.Context) string {
+	if r.command(ctx, "config", "--get-regexp", `^remote\..*\.promisor$|^extensions\.partialclone$`).Run() != nil {
+		return ""
 	}
-	said := strings.Join(strings.Fields(string(stderr)), " ")
-	if strings.Contains(said, "promisor remote") {
-		said += "; this partial clone cannot reach its remote, so clone without --filter or keep the credentials"
-	}
-	return said
+	return "; if this partial clone cannot reach its remote, clone without --filter or keep the credentials"
 }
 
-// records runs a command that ends each record with a NUL.
-func (r *Repo) records(ctx context.Context, args ...string) ([]string, error) {
-	out, err := r.run(ctx, args...)
+// records splits what a command wrote with -z.
+func records(out string, err error) ([]string, error) {
 	if out == "" {
 		return nil, err
 	}
 	return strings.Split(strings.TrimSuffix(out, "\x00"), "\x00"), nil
 }
 
-// names runs a command that lists paths, and returns their names in order.
-func (r *Repo) names(ctx context.Context, args ...string) ([]string, error) {
-	list, err := r.records(ctx, args...)
+// names returns, in order, the names of the paths that a command listed.
+func (r *Repo) names(out string, err error) ([]string, error) {
+	list, err := records(out, err)
 	for i, p := range list {
 		list[i] = path.Join(r.Root, p)
 	}

@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -111,7 +110,7 @@ func TestTreeShowsTheCommitWithWhatGitDoesNotHold(t *testing.T) {
 	}
 	c.wantNames(listed, ".terraform link.tf main.tf terraform.tfvars é x.tf")
 	c.wantNames(tree.Borrowed(), "a/.terraform/m/x.tf a/terraform.tfvars")
-	c.wantNames(must(c.Changed(t.Context(), commit)), "a/main.tf a/new.tf a/é x.tf b/real.tf fresh/main.tf")
+	c.wantNames(tree.Changed(), "a/main.tf a/new.tf a/é x.tf b/real.tf fresh/main.tf")
 	ignored := must(c.Ignored(t.Context(), c.Root))
 	if !ignored.Has(c.Root+"/fresh/x.tfvars") || ignored.Has(c.Root+"/fresh/main.tf") {
 		t.Errorf("in an untracked directory, ignored = %v", ignored)
@@ -120,10 +119,9 @@ func TestTreeShowsTheCommitWithWhatGitDoesNotHold(t *testing.T) {
 
 func TestUnbornHeadIsTheEmptyTree(t *testing.T) {
 	c := newClone(t, "main.tf=")
-	base := must(c.MergeBase(t.Context(), "HEAD"))
-	c.wantNames(must(c.Changed(t.Context(), base)), "main.tf")
-	tree := must(c.Open(t.Context(), base))
+	tree := must(c.Open(t.Context(), must(c.Bases(t.Context(), "HEAD"))[0]))
 	defer tree.Close()
+	c.wantNames(tree.Changed(), "main.tf")
 	if got := must(tree.ReadDir(c.Root)); len(got) > 0 {
 		t.Errorf("the empty tree holds %v", got)
 	}
@@ -136,7 +134,7 @@ func TestMergeBaseAndItsFailures(t *testing.T) {
 	c.commit("b=1")
 	c.git("checkout", "-q", "main")
 	c.commit("c=1")
-	if got := must(c.MergeBase(t.Context(), "topic")); got != fork {
+	if got := must(c.Bases(t.Context(), "topic"))[0]; got != fork {
 		t.Errorf("merge base = %s, want %s", got, fork)
 	}
 	c.git("clone", "-q", "--depth=1", "--no-single-branch", "file://"+filepath.ToSlash(vfs.OSPath(c.Root)), "shallow")
@@ -151,7 +149,7 @@ func TestMergeBaseAndItsFailures(t *testing.T) {
 		{shallow, "origin/topic", "--unshallow"},
 		{shallow, "HEAD~1", "--unshallow"},
 	} {
-		if _, err := tt.repo.MergeBase(t.Context(), tt.ref); err == nil || !strings.Contains(err.Error(), tt.want) {
+		if _, err := tt.repo.Bases(t.Context(), tt.ref); err == nil || !strings.Contains(err.Error(), tt.want) {
 			t.Errorf("%s: got %v, want %q", tt.ref, err, tt.want)
 		}
 	}
@@ -165,8 +163,6 @@ func TestLinkedWorktreeInsideAHook(t *testing.T) {
 	t.Setenv("GIT_DIR", ".git/elsewhere")
 	t.Setenv("GIT_INDEX_FILE", ".git/index")
 	linked := must(git.Find(c.Root + "/linked/sub"))
-	if got, want := must(linked.Files(t.Context())), []string{c.Root + "/linked/sub/b.tf"}; !slices.Equal(got, want) {
-		t.Errorf("files = %v, want %v", got, want)
-	}
+	c.wantNames(must(linked.Open(t.Context(), commit)).Changed(), "linked/sub/a.tf linked/sub/b.tf")
 	c.wantNames([]string{must(linked.Renames(t.Context(), commit))[c.Root+"/linked/sub/b.tf"]}, "linked/sub/a.tf")
 }

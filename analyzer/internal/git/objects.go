@@ -23,6 +23,7 @@ type objects struct {
 	repo *Repo
 	// command prepares git, under the context that the tree was opened with.
 	command func(args ...string) *exec.Cmd
+	hint    func() string
 
 	mu     sync.Mutex
 	cmd    *exec.Cmd
@@ -41,7 +42,10 @@ type blob struct {
 }
 
 func (r *Repo) objects(ctx context.Context) *objects {
-	return &objects{repo: r, command: func(args ...string) *exec.Cmd { return r.command(ctx, args...) }}
+	return &objects{
+		repo: r, command: func(args ...string) *exec.Cmd { return r.command(ctx, args...) },
+		hint: sync.OnceValue(func() string { return r.partialHint(ctx) }),
+	}
 }
 
 func (o *objects) start() (err error) {
@@ -73,7 +77,7 @@ func (o *objects) read(e *entry) (blob, error) {
 	}
 	b, err := o.request(e)
 	if err != nil {
-		return blob{}, fmt.Errorf("git cannot supply it: %s", cmp.Or(lastWords(o.stop()), err.Error()))
+		return blob{}, fmt.Errorf("git cannot supply it: %s%s", cmp.Or(oneLine(o.stop()), err.Error()), o.hint())
 	}
 	if b.content = o.endedAsOnDisk(e, b.content); b.content != nil {
 		b.size = int64(len(b.content))

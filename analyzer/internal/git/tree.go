@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,8 +34,9 @@ type Tree struct {
 	ignored Ignored
 	// objects has a reader for the repository, and one for each submodule that has changed.
 	objects []*objects
-	// changed and absent are sorted.
-	changed, absent []string
+	// changed, absent and untracked are sorted.
+	changed, absent, untracked []string
+	links                      []string
 
 	mu       sync.Mutex
 	borrowed map[string]bool
@@ -66,36 +68,35 @@ func (r *Repo) Open(ctx context.Context, commit Commit) (*Tree, error) {
 	}
 	slices.Sort(t.changed)
 	slices.Sort(t.absent)
+	slices.Sort(t.untracked)
 	return t, nil
 }
 
 // mount adds a commit of the repository or of a submodule, or else changes nothing.
 func (t *Tree) mount(ctx context.Context, r *Repo, commit Commit) error {
-	var records []string
+	list, compare := func() (string, error) { return "", nil }, []string{"ls-files", "-z"}
 	if commit != Unborn {
-		var err error
-		if records, err = r.records(ctx, "ls-tree", "-r", "-t", "-z", string(commit)); err != nil {
-			return err
-		}
+		list, compare = r.start(ctx, "ls-tree", "-r", "-t", "-z", string(commit)), diff(commit, "--name-only", "--no-renames")
 	}
-	ignored, err := r.Ignored(ctx, r.Root)
-	if err != nil {
+	differing, others := r.start(ctx, compare...), r.start(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+	ignored, errIgnored := r.Ignored(ctx, r.Root)
+	listing, errListing := records(list())
+	tracked, errTracked := r.names(differing())
+	untracked, errUntracked := r.names(others())
+	if err := cmp.Or(errListing, errIgnored, errTracked, errUntracked); err != nil {
 		return err
 	}
-	changed, err := r.Changed(ctx, commit)
-	if err != nil {
-		return err
-	}
+	changed := slices.Compact(slices.Sorted(slices.Values(slices.Concat(tracked, untracked))))
 	changed, absent, err := r.splitSparse(ctx, changed)
 	if err != nil {
 		return err
 	}
 	objects := r.objects(ctx)
-	for _, record := range records {
+	for _, record := range listing {
 		t.add(objects, record)
 	}
 	maps.Copy(t.ignored, ignored)
-	t.objects, t.absent = append(t.objects, objects), append(t.absent, absent...)
+	t.objects, t.absent, t.untracked = append(t.objects, objects), append(t.absent, absent...), append(t.untracked, untracked...)
 	for _, name := range changed {
 		if e := t.entries[name]; e != nil && e.submodule && vfs.IsRepository(name) {
 			e.lost = t.mount(ctx, &Repo{Root: name}, Commit(e.id))
@@ -121,7 +122,7 @@ func (t *Tree) add(objects *objects, record string) {
 	case "040000", "160000":
 		e.mode, e.submodule = fs.ModeDir, mode == "160000"
 	case "120000":
-		e.mode = fs.ModeSymlink
+		e.mode, t.links = fs.ModeSymlink, append(t.links, e.name)
 	}
 	t.entries[e.name] = e
 	parent.children = append(parent.children, e)
@@ -134,9 +135,19 @@ func (t *Tree) Close() {
 	}
 }
 
-// Changed is like [Repo.Changed], and looks into the submodules that have changed. It
-// leaves out the [Tree.Absent] files.
+// Changed returns, in order, the files that differ between the commit and the work tree:
+// edited, deleted and new ones, staged or not, in submodules too. A rename gives both names.
+// It leaves out ignored files and the [Tree.Absent] ones.
 func (t *Tree) Changed() []string { return t.changed }
+
+// IsUntracked reports whether a file of the work tree is neither tracked nor ignored.
+func (t *Tree) IsUntracked(name string) bool {
+	_, found := slices.BinarySearch(t.untracked, name)
+	return found
+}
+
+// Links returns the symbolic links of the commit.
+func (t *Tree) Links() []string { return t.links }
 
 // Absent returns, in order, the files that have changed since the commit, and that a
 // sparse checkout keeps off the disk.

@@ -130,7 +130,7 @@ func (s *snapshot) base(ctx context.Context, root string) string {
 	}
 	repo := &git.Repo{Root: root}
 	branch := repo.DefaultBranch(ctx)
-	if _, err := repo.MergeBase(ctx, branch); err != nil {
+	if _, err := repo.Bases(ctx, branch); err != nil {
 		return "HEAD"
 	}
 	return branch

@@ -16,6 +16,7 @@ type comparison struct {
 	Options
 	before, after *side
 	moves         *moves.Set
+	reach         *reach
 	matches       map[*eval.Expansion]*match // by the old expansion
 	displaced     map[*eval.Instance]bool
 	addresses     map[*eval.Instance]addrs.Address
@@ -57,7 +58,7 @@ type match struct {
 
 func compare(old, now *eval.Module, opts Options) *comparison {
 	c := &comparison{
-		Options: opts, before: newSide(old), after: newSide(now),
+		Options: opts, before: newSide(old), after: newSide(now), reach: newReach(old, now, opts.Files),
 		matches: map[*eval.Expansion]*match{}, displaced: map[*eval.Instance]bool{},
 		addresses: map[*eval.Instance]addrs.Address{}, changes: map[*eval.Instance]*Change{},
 		bequests: map[*eval.Instance]*Change{}, renewals: map[*value.Value]renewal{},
@@ -70,10 +71,37 @@ func compare(old, now *eval.Module, opts Options) *comparison {
 	c.byAddress = c.newDiffer(c.plannedName, own)
 	c.byElement = c.newDiffer(func(i *eval.Instance) string { return c.follow(own(i)) }, own)
 	old.Spend(chainCost(opts.Moves))
+	if c.reach != nil && c.keepsAddresses(old, now) {
+		c.before.skipped = c.reach
+	}
 	c.before.walk(old, func(i *eval.Instance) { c.objects = append(c.objects, i) })
 	c.moves = opts.Moves.Among(c.deployedAddresses())
 	c.visit(old)
 	return c
+}
+
+// keepsAddresses reports whether each object that the change reaches stays where it is. Only
+// then do the other objects not matter, as ones that occupy an address or might be an heir.
+func (c *comparison) keepsAddresses(old, now *eval.Module) bool {
+	for _, block := range old.Frame.Module.Blocks {
+		if !holdsObjects(block) || c.reach.spares(old, block) {
+			continue
+		}
+		was, is := c.before.expand(old, block), c.after.named(now, addrs.StepOf(block, addrs.Key{}))
+		if is == nil || was.Mode() != is.Mode() {
+			return false
+		}
+		for _, i := range members(was) {
+			same := c.after.member(is, i.Key)
+			if same == nil || c.Moves.Last(i.Address) != nil || !old.Spend(1) || (childOf(i) == nil) != (childOf(same) == nil) {
+				return false
+			}
+			if childOf(i) != nil && !c.keepsAddresses(childOf(i), childOf(same)) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func (c *comparison) deployedAddresses() []addrs.Address {
@@ -109,7 +137,7 @@ func chainCost(moved *moves.Set) int {
 
 func (c *comparison) visit(m *eval.Module) {
 	for _, block := range m.Frame.Module.Blocks {
-		if !holdsObjects(block) || c.spent() {
+		if !holdsObjects(block) || c.spent() || c.before.skipped.spares(m, block) {
 			continue
 		}
 		x := c.before.expand(m, block)

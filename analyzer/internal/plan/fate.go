@@ -24,10 +24,10 @@ func (c *comparison) fate(old *eval.Instance) *Change {
 
 func (c *comparison) decide(change *Change) {
 	old := change.Old
-	change.Stateful = isCall(old) || c.before.typeOf(old).Stateful()
 	found := c.after.lookup(change.Addr)
 	change.New = found.instance
 	switch {
+	case c.isSpared(change):
 	case found.err != nil, change.New == nil && c.moves.MaySelect(change.Addr) != nil:
 		change.Action = Unknown
 	case change.New == nil && found.isEmptied(change.Addr):
@@ -38,6 +38,13 @@ func (c *comparison) decide(change *Change) {
 		c.update(change)
 		change.Protected = change.Action == Replace && isProtected(change.New.Expansion)
 	}
+	change.Stateful = change.Action != Keep && (isCall(old) || c.before.typeOf(old).Stateful())
+}
+
+// isSpared reports whether an object stays at its address, where the change does not reach it.
+func (c *comparison) isSpared(change *Change) bool {
+	x := change.Old.Expansion
+	return change.New != nil && change.Addr.Equal(change.Old.Address) && c.reach.spares(x.Module, x.Block)
 }
 
 // vacate decides for an object whose address the new code does not declare.
@@ -171,6 +178,11 @@ func (c *comparison) certainty(edit Force) provider.Relation {
 func (c *comparison) changeAt(now *eval.Instance) *Change {
 	if old := c.arrivals()[now]; old != nil {
 		return c.fate(old)
+	}
+	if x := now.Expansion; c.before.skipped.spares(x.Module, x.Block) {
+		if old := c.before.instanceAt(now.Address); old != nil {
+			return c.fate(old)
+		}
 	}
 	return nil
 }

@@ -78,7 +78,7 @@ type Change struct {
 	Meant bool
 	// Protected is set if prevent_destroy fails the plan.
 	Protected bool
-	// Stateful is set if the object holds data or an identity that others rely on.
+	// Stateful is set if the object is not kept, and holds data or an identity that others rely on.
 	Stateful bool
 
 	// edited are the arguments that differ, and renewed the attributes that an update
@@ -134,7 +134,8 @@ func (c *Change) Root() *Change {
 type Plan struct {
 	// Old and New are the root modules, as they were evaluated.
 	Old, New *eval.Module
-	// Changes has every deployed object, in source order.
+	// Changes has every deployed object, in source order. With [Options.Files] it may lack
+	// some that are kept.
 	Changes []*Change
 	Shifts  []*Shift
 	// Moves are the moved blocks that are missing.
@@ -154,6 +155,9 @@ type Options struct {
 	Moves *moves.Set
 	// Library is set if the root module stands for callers that are not seen.
 	Library bool
+	// Files, if given, are all that differ between the sides. What they cannot reach is then
+	// kept without being evaluated.
+	Files []string
 	// Edited reports whether a file, or one below a directory, differs between the sides.
 	Edited func(name string) bool
 	// MayRead reports whether code that computes the name of a file may mean an edited one.

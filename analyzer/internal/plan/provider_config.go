@@ -19,13 +19,16 @@ type setting struct {
 	is   eval.Result
 }
 
+// locations are the arguments by which a provider block says where its objects are.
+var locations = []string{"region", "project", "subscription_id"}
+
 func (d *differ) relateProviders(old, now *eval.Instance) setting {
 	wasIn, was := providerOf(old)
 	isIn, is := providerOf(now)
 	if was == nil || is == nil {
 		return setting{relation: provider.Same} // the caller's, or the environment's
 	}
-	for _, name := range []string{"region", "project", "subscription_id"} {
+	for _, name := range locations {
 		a, b := was.Attr(name), is.Attr(name)
 		if a == nil || b == nil || now.Expansion.Block.Attr(name) != nil {
 			continue

@@ -17,7 +17,9 @@ import (
 
 // A side is a root module in one revision. It remembers what it has evaluated.
 type side struct {
-	root       *eval.Module
+	root *eval.Module
+	// skipped, if set, says which blocks a walk leaves out.
+	skipped    *reach
 	instances  map[*eval.Expansion]map[addrs.Key]*eval.Instance
 	expanded   map[moduleBlock]*eval.Expansion
 	arguments  map[*eval.Instance][]eval.Argument
@@ -31,6 +33,8 @@ type frameBlock struct {
 	frame *scope.Frame
 	block *analyzer.Block
 }
+
+type typeKey struct{ name, versions string }
 
 type moduleBlock struct {
 	module *eval.Module
@@ -151,7 +155,7 @@ func (s *side) walk(m *eval.Module, visit func(*eval.Instance)) {
 }
 
 func (s *side) walkBlock(m *eval.Module, block *analyzer.Block, visit func(*eval.Instance)) {
-	if block == nil || !holdsObjects(block) || !s.root.Spend(1) {
+	if block == nil || !holdsObjects(block) || !s.root.Spend(1) || s.skipped.spares(m, block) {
 		return
 	}
 	for _, i := range members(s.expand(m, block)) {
@@ -172,7 +176,8 @@ func (s *side) typeOf(i *eval.Instance) *provider.Type {
 	t, ok := s.types[key]
 	if !ok {
 		name := i.Address.Last().Type
-		t = provider.ResourceType(name, key.frame.ProviderVersions(provider.Of(name)))
+		versions := key.frame.ProviderVersions(provider.Of(name))
+		t = scope.Cached(s.root.Frame.Module, typeKey{name, versions}, func() *provider.Type { return provider.ResourceType(name, versions) })
 		s.types[key] = t
 	}
 	return t

@@ -66,7 +66,10 @@ func (c *comparison) doubts(changes []*Change) []*Doubt {
 		if len(members(m.old)) == 0 || c.spent() {
 			continue
 		}
-		doubt := c.doubtInstances(m, byBlock[m.old])
+		var doubt *Doubt
+		if !c.reach.spares(m.old.Module, m.old.Block) {
+			doubt = c.doubtInstances(m, byBlock[m.old])
+		}
 		for _, change := range byBlock[m.old] {
 			if doubt == nil && change.Origin == nil && change.Shift == nil {
 				doubt = c.doubtObject(change)
@@ -123,7 +126,7 @@ func (c *comparison) doubtObject(change *Change) *Doubt {
 			return &Doubt{Kind: Destination, New: found.block, Cause: cause, Move: move}
 		}
 		return nil // the block that is emptied has the doubt
-	case change.New == nil || change.Action == Replace:
+	case change.New == nil || change.Action == Replace || c.isSpared(change):
 		return nil
 	case isCall(change.Old):
 		return c.doubtCall(change)

@@ -101,7 +101,7 @@ func (r *report) compare(ctx context.Context) {
 	}
 	opts := plan.Options{
 		Moves: moves.Read(now.Frames, now.Tool == deploy.OpenTofu), Library: now.Source == deploy.Library,
-		Edited: r.Base.Changed, MayRead: r.mayRead(now.Frames),
+		Files: r.Files, Edited: r.Base.Changed, MayRead: r.mayRead(now.Frames),
 	}
 	r.reportCallsPastLimit(slices.Concat(now.Frames, old.Frames))
 	p, err := plan.Diff(old.Root(), now.Root(), opts)
