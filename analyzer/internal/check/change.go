@@ -24,6 +24,11 @@ func (j *Job) change(ctx context.Context, opts engine.Options, now *deploy.Snaps
 		keepCommon(result, j.against(ctx, opts, now, rev))
 	}
 	drop(result, j.unasked)
+	for _, f := range result.Findings {
+		if !slices.Contains(result.Judged, f.Rule) {
+			result.Judged = append(result.Judged, f.Rule)
+		}
+	}
 	engine.Admit(opts, result)
 	recorded := j.stamp(opts.Loader.FS, result)
 	known := drop(result, func(f engine.Finding) bool { return recorded[f.Fingerprint] })
@@ -48,7 +53,7 @@ func (j *Job) against(ctx context.Context, opts engine.Options, now *deploy.Snap
 	defer base.Close()
 	return shift.Compare(ctx, shift.Change{
 		Options: opts, Base: base, Now: now, Files: changed, Renames: rev.renames,
-		Asked: j.asked(now), Uncommitted: rev.tree.FromDisk, WorkDir: j.WorkDir, Ref: j.Base.Ref,
+		Asked: j.asked(now), Lists: j.ListsChanges, Uncommitted: rev.tree.FromDisk, WorkDir: j.WorkDir, Ref: j.Base.Ref,
 	})
 }
 

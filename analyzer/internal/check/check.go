@@ -26,6 +26,8 @@ type Job struct {
 	Shows func(module string, touched []string) bool
 	// AsFiles says that the selection is the files of a commit, as a hook is told them.
 	AsFiles bool
+	// ListsChanges asks for the changes even of a deployment where no rule of a change is on.
+	ListsChanges bool
 	// Rules are all that the user may name. Config chooses among them.
 	Rules  []*analyzer.Rule
 	Config *config.Set

@@ -66,7 +66,7 @@ func (a *app) check(ctx context.Context, args []string) int {
 func (c *checkRun) prepare(ctx context.Context, paths []string) (err error) {
 	disk, selection := vfs.Disk{}, c.selectPaths(ctx, paths)
 	c.job = check.Job{
-		Selection: selection, Shows: selection.Shows, AsFiles: c.flags.asFiles, Rules: c.rules,
+		Selection: selection, Shows: selection.Shows, AsFiles: c.flags.asFiles, ListsChanges: c.flags.format.ListsChanges, Rules: c.rules,
 		Config:    &config.Set{FS: disk, Fence: selection.Fence, Rules: c.rules, Only: c.flags.only, Disable: c.flags.disable},
 		Recording: c.flags.writeBaseline != "", Workspace: c.flags.workspace, WorkDir: c.workDir, Progress: c.progress.update, Terse: c.showsNoHint,
 		Ignored: discover.Ignored(ctx, disk),
@@ -157,7 +157,7 @@ func (c *checkRun) openBase(ctx context.Context) error {
 func (c *checkRun) examine(ctx context.Context) report.Report {
 	outcome := c.job.Run(ctx, vfs.Disk{})
 	return report.Report{
-		Result: *outcome.Result, Known: outcome.Known, Compared: c.job.Base != nil,
+		Result: *outcome.Result, Known: outcome.Known,
 		Rules: c.rules, Version: version, WorkDir: c.workDir, Root: c.job.Selection.Root, FS: vfs.Disk{},
 	}
 }

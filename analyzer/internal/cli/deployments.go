@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"path"
@@ -95,11 +94,11 @@ func (a *app) deployments(ctx context.Context, args []string) int {
 	if format != "json" {
 		return a.print(list.String(), exitClean)
 	}
-	text, err := json.MarshalIndent(list, "", "  ")
+	text, err := report.JSON(list)
 	if err != nil {
 		return a.fail(err)
 	}
-	return a.print(string(text)+"\n", exitClean)
+	return a.print(text, exitClean)
 }
 
 // directoriesByTop returns the real directories that PATHs name, in one list for each repository.

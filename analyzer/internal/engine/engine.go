@@ -109,6 +109,7 @@ func (r *Result) Add(other *Result) {
 	r.Findings = append(r.Findings, other.Findings...)
 	r.Notices = append(r.Notices, other.Notices...)
 	r.Changes, r.Compared = append(r.Changes, other.Changes...), r.Compared || other.Compared
+	r.Judged = append(r.Judged, other.Judged...)
 	r.Uncompared = append(r.Uncompared, other.Uncompared...)
 	r.Errors = append(r.Errors, other.Errors...)
 	r.Modules += other.Modules

@@ -16,6 +16,9 @@ type Result struct {
 	// Changes are what the work tree destroys and replaces, if it was Compared with a base.
 	Changes  []Change
 	Compared bool
+	// Judged holds the rules of a change that found something, shown or not. So it tells
+	// whether there may be more than Changes.
+	Judged []string
 	// Uncompared is what a change reaches, and a limit or git kept from being compared.
 	Uncompared []Uncompared
 	// Errors are the parts of the job that could not be done.

@@ -145,6 +145,14 @@ func (r *Report) edits(fix *analyzer.Fix) *jsonFix {
 	return item
 }
 
+// JSON returns a document that is safe to print.
+func JSON(doc any) (string, error) {
+	raw, err := json.MarshalIndent(doc, "", "  ")
+	var out bytes.Buffer
+	encodeHazards(&out, append(raw, '\n'), `\u%04x`)
+	return out.String(), err
+}
+
 // findingsHere stands in a document for the array of its findings. No text of the
 // user's that comes before it can hold a NUL.
 const findingsHere = "\x00"

@@ -44,14 +44,13 @@ func writeMarkdown(out *bytes.Buffer, r *Report) error {
 			findings = append(findings, r.markdownFinding(c, !r.isBrief(c.Finding)))
 		}
 	}
-	isComplete := len(unchecked) == 0
 	for _, n := range Digest(r.Notices) {
 		unchecked = append(unchecked, "- "+prose(located(r.from, n))+"\n")
 	}
 
 	out.WriteString("## tfsteady\n")
 	if r.Compared {
-		fmt.Fprintf(out, "\n**%s**\n", verdict(r.Changes, isComplete))
+		fmt.Fprintf(out, "\n**%s**\n", r.verdict())
 	}
 	if !r.Quiet {
 		tally := r.tally()
@@ -82,14 +81,20 @@ func markdownSection(out *bytes.Buffer, title string, items []string, room int, 
 	}
 }
 
-func verdict(changes []engine.Change, isComplete bool) string {
+// verdict holds whatever the flags, the config and ignore comments hide.
+func (r *Report) verdict() string {
+	isPartial := len(r.failures()) > 0 || slices.Contains(r.Judged, uncheckedRule)
+	opening, subject := "", "This change"
+	if isPartial {
+		opening, subject = "Part of this change was not checked. ", "The rest"
+	}
 	switch {
-	case len(changes) > 0:
-		return "This change " + effects(changes) + "."
-	case isComplete:
-		return "This change destroys and replaces nothing."
+	case len(r.Changes) > 0:
+		return opening + subject + " " + effects(r.Changes) + "."
+	case slices.ContainsFunc(r.Judged, func(rule string) bool { return rule != uncheckedRule }):
+		return opening + subject + " may destroy or replace objects."
 	default:
-		return "Part of this change was not checked. The rest destroys and replaces nothing."
+		return opening + subject + " destroys and replaces nothing."
 	}
 }
 

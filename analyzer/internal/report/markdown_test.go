@@ -22,7 +22,7 @@ func TestMarkdown(t *testing.T) {
 	r.Uncompared = []engine.Uncompared{{File: "repo/big", Cause: errors.New("it is past a limit")}}
 	want := strings.ReplaceAll(`## tfsteady
 
-**This change destroys 1 object and replaces 1.**
+**Part of this change was not checked. The rest destroys 1 object and replaces 1.**
 
 1 error in 1 module that the change reaches (1 file; 1 not checked against the base).
 

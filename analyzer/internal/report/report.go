@@ -36,8 +36,6 @@ type Report struct {
 	Known, Fixed int
 	// FixTried is set if --fix ran, so that the fixes that remain are not offered.
 	FixTried bool
-	// Compared is set with a base, where only the modules that the change reaches are counted.
-	Compared bool
 	// Fails, if set, says which findings fail the run. A note that does is shown in full.
 	Fails func(engine.Finding) bool
 	// Quiet leaves out the summary.
@@ -55,8 +53,10 @@ type Format struct {
 	Name string
 	// Complete is set if the format has room for the notices.
 	Complete bool
-	fromRoot bool
-	write    func(*bytes.Buffer, *Report) error
+	// ListsChanges is set if it tells all that a change destroys and replaces.
+	ListsChanges bool
+	fromRoot     bool
+	write        func(*bytes.Buffer, *Report) error
 }
 
 // Formats returns every format, the default first.
@@ -64,8 +64,8 @@ func Formats() []Format {
 	return []Format{
 		{Name: "text", Complete: true, write: writeText},
 		{Name: "compact", write: writeCompact},
-		{Name: "json", Complete: true, write: writeJSON},
-		{Name: "markdown", Complete: true, fromRoot: true, write: writeMarkdown},
+		{Name: "json", Complete: true, ListsChanges: true, write: writeJSON},
+		{Name: "markdown", Complete: true, ListsChanges: true, fromRoot: true, write: writeMarkdown},
 		{Name: "sarif", fromRoot: true, write: writeSARIF},
 		{Name: "github", fromRoot: true, write: writeGitHub},
 		{Name: "gitlab", fromRoot: true, write: writeGitLab},

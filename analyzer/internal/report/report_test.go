@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"encoding/xml"
+	"errors"
 	"regexp"
 	"strings"
 	"testing"
@@ -165,5 +166,15 @@ func TestXMLFormats(t *testing.T) {
 	}
 	if cases := tests.Suite.Cases; tests.Failures != 2 || cases[0].Name == cases[1].Name || !strings.Contains(cases[0].Failure.Detail, "hint: ") {
 		t.Errorf("junit: %+v", tests)
+	}
+}
+
+func TestReportsOfAnIncompleteRunDoNotPass(t *testing.T) {
+	r := Report{WorkDir: "repo", Root: "repo"}
+	r.Uncompared = []engine.Uncompared{{File: "repo/live", Cause: errors.New("it is past a limit")}}
+	for format, want := range map[string]string{"junit": `failures="1"`, "sarif": `"executionSuccessful": false`} {
+		if got := render(t, format, r); !strings.Contains(got, want) || !strings.Contains(got, "live: not compared") {
+			t.Errorf("%s lacks %s or the cause:\n%s", format, want, got)
+		}
 	}
 }

@@ -30,6 +30,10 @@ func writeSARIF(out *bytes.Buffer, r *Report) error {
 	for _, rule := range r.Rules {
 		rules = append(rules, sarifRule(rule))
 	}
+	failures := r.failures()
+	for _, text := range failures {
+		notices = append(notices, object{"level": "error", "message": sarifMessage(Line(text))})
+	}
 	for _, n := range r.Notices {
 		notices = append(notices, object{"level": "note", "message": sarifMessage(Notice(r.Root, n))})
 	}
@@ -39,7 +43,7 @@ func writeSARIF(out *bytes.Buffer, r *Report) error {
 		"runs": []object{{
 			"tool":        object{"driver": object{"name": "tfsteady", "version": r.Version, "informationUri": homePage, "rules": rules}},
 			"columnKind":  "unicodeCodePoints",
-			"invocations": []object{{"executionSuccessful": len(r.Errors) == 0, "toolExecutionNotifications": notices}},
+			"invocations": []object{{"executionSuccessful": len(failures) == 0, "toolExecutionNotifications": notices}},
 			"results":     findingsHere,
 		}},
 	})

@@ -89,10 +89,17 @@ func writeJUnit(out *bytes.Buffer, r *Report) error {
 			Failure: &junitFailure{Line(f.Message), f.Severity.String(), Line(r.place(f.Range)) + ": " + r.detail(f)},
 		})
 	}
-	if len(r.Findings) == 0 && len(r.Errors) == 0 {
+	if failures := r.failures(); len(failures) > 0 {
+		doc.Suite.Cases = append(doc.Suite.Cases, junitCase{
+			Class: "tfsteady", Name: "everything was checked",
+			Failure: &junitFailure{Line(failures[0]), "error", Lines(strings.Join(failures, "\n"))},
+		})
+	}
+	failed := len(doc.Suite.Cases)
+	if failed == 0 {
 		doc.Suite.Cases = []junitCase{{Class: "tfsteady", Name: "no findings"}} // Jenkins fails a report without tests
 	}
-	doc.junitCounts = junitCounts{"tfsteady", len(doc.Suite.Cases), len(r.Findings)}
+	doc.junitCounts = junitCounts{"tfsteady", len(doc.Suite.Cases), failed}
 	doc.Suite.junitCounts = doc.junitCounts
 	return encodeXML(out, doc)
 }

@@ -36,6 +36,8 @@ type Change struct {
 	Renames map[string]string
 	// Asked reports whether the user asked about a deployment.
 	Asked func(*deploy.Deployment) bool
+	// Lists is set if the output lists the changes, so that they are wanted even where no rule is.
+	Lists bool
 	// Uncommitted reports whether the base does not hold a file, so that today's stands in.
 	Uncommitted func(name string) bool
 	// WorkDir, and Ref as the user wrote it, are for hints.
@@ -55,7 +57,7 @@ func Compare(ctx context.Context, change Change) *engine.Result {
 	pairs, notices := change.Base.Reached()
 	var reports []*report
 	for _, pair := range pairs {
-		if d := pair.Deployment(); change.Asked(d) && c.hasRules(d) {
+		if d := pair.Deployment(); change.Asked(d) && (change.Lists || c.hasRules(d)) {
 			reports = append(reports, &report{checker: c, pair: pair, out: &engine.Result{Sources: map[string][]byte{}}})
 		}
 	}
