@@ -33,7 +33,12 @@ var floatingImage = &analyzer.Rule{
 }
 
 func checkImage(pass *analyzer.Pass, b *analyzer.Block, ami hclsyntax.Expression) {
-	for _, src := range query.Origins(pass.Flow(ami)) {
+	flow := pass.Flow(ami)
+	// A parameter may hold a JSON document, from which the id is taken.
+	documents := slices.DeleteFunc(flow.Uses(analyzer.Ref), func(src analyzer.Source) bool {
+		return src.Block.Labels[0] != "aws_ssm_parameter" || !query.Spells(src.In, src.Block.Argument("name"), documentParameter.MatchString)
+	})
+	for _, src := range append(query.Origins(flow), documents...) {
 		if src.Kind != analyzer.Ref || src.Guarded || !floats(src) {
 			continue
 		}
@@ -52,7 +57,8 @@ var (
 	// A regular expression that is more than one name.
 	openPattern = regexp.MustCompile(`[*+?[{|]|\\[dw]|[^$]$`)
 	// After a colon comes a version or a label of the parameter.
-	latestParameter = regexp.MustCompile(`^/aws/service/[^:]*(latest|recommended|current)[^:]*$`)
+	latestParameter   = regexp.MustCompile(`^/aws/service/[^:]*(latest|recommended|current)[^:]*$`)
+	documentParameter = regexp.MustCompile(`/(recommended|latest)$`)
 	// A whole date, as 20230516, 2023-05-16 or 2023.05.16, names one release.
 	releaseDate = regexp.MustCompile(`(^|\D)20\d\d((0[1-9]|1[0-2])[0-3]\d|\\?[-.](0[1-9]|1[0-2])\\?[-.][0-3]\d(\D|$))`)
 )

@@ -63,7 +63,7 @@ func newChecker(m *scope.Module, inputs []scope.Input) *checker {
 			c.connected = append(c.connected, &f.Module.Module)
 		}
 	}
-	c.flow = flow.New(flow.Env{Eval: c.eval.Value, Usual: c.usual.Value, Pass: c.pass, Rendered: c.volatileIn})
+	c.flow = flow.New(flow.Env{Eval: c.eval.Value, Usual: c.usual.Value, Pass: c.pass, Rendered: c.volatileIn, Omits: c.omits})
 	return c
 }
 

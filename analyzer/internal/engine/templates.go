@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"strings"
+
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
@@ -25,6 +27,19 @@ func (c *checker) templatesOf(f *scope.Frame) *template.Set {
 func (c *checker) volatileIn(f *scope.Frame, text hclsyntax.Expression) (*analyzer.Block, []hclsyntax.Expression) {
 	found := c.templatesOf(f).Volatile[text]
 	return found.Renderer, found.Sequences
+}
+
+func (c *checker) omits(f *scope.Frame, text hclsyntax.Expression, name string) bool {
+	isRead := false
+	for _, t := range c.templatesOf(f).Templates {
+		if t.Expr == text && t.Argument == "" {
+			if strings.Contains(t.Text, name) {
+				return false
+			}
+			isRead = true
+		}
+	}
+	return isRead
 }
 
 // invalidTemplates reports the templates that are past a limit or cannot be parsed as a whole.

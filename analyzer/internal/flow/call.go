@@ -124,7 +124,7 @@ func (c call) scalarFunction() (value, bool) {
 	case "lower", "upper", "title", "replace", "trim", "trimspace", "trimprefix", "trimsuffix", "chomp":
 		return c.edited(c.args[:1], usesOf(c.args...)), true
 	case "templatefile", "templatestring":
-		return c.scalar(gather(usesOf(c.args...), c.volatileText(c.frame, c.e.Args[0]), way{})), true
+		return c.scalar(gather(c.renderedUses(), c.volatileText(c.frame, c.e.Args[0]), way{})), true
 	case "max", "floor", "ceil", "abs", "sum", "jsonencode", "yamlencode", "md5", "sha1", "sha256", "cidrsubnet", "cidrhost", "file":
 		return c.scalar(usesOf(c.args...)), true
 	default:

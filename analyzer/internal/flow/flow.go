@@ -54,6 +54,8 @@ type Env struct {
 	// Rendered returns the sequences with volatile calls in the templates that a renderer
 	// gets from the expression text, and the renderer's block.
 	Rendered func(f *scope.Frame, text hclsyntax.Expression) (*analyzer.Block, []hclsyntax.Expression)
+	// Omits reports whether those templates were read, and none of them holds a name.
+	Omits func(f *scope.Frame, text hclsyntax.Expression, name string) bool
 }
 
 // New returns an analysis that has answered nothing yet.

@@ -62,3 +62,24 @@ func (a *Analysis) volatileText(f *scope.Frame, text hclsyntax.Expression) []sou
 	}
 	return found
 }
+
+// renderedUses returns the uses of a call that renders a template, without the volatile
+// calls that reach only variables which the template does not name.
+func (c call) renderedUses() []source {
+	uses := usesOf(c.args...)
+	if len(c.args) != 2 || !has(uses, analyzer.Volatile) {
+		return uses
+	}
+	vars, read, unread := c.args[1], usesOf(c.args[0]), []source(nil)
+	for _, name := range vars.names {
+		if c.Omits(c.frame, c.e.Args[0], name) {
+			unread = append(unread, usesOf(vars.field(name))...)
+		} else {
+			read = append(read, usesOf(vars.field(name))...)
+		}
+	}
+	return slices.DeleteFunc(uses, func(s source) bool {
+		isCall := func(other source) bool { return other.expr == s.expr }
+		return s.kind == analyzer.Volatile && slices.ContainsFunc(unread, isCall) && !slices.ContainsFunc(read, isCall)
+	})
+}

@@ -19,6 +19,9 @@ func (r Rivalry) Hint() string {
 	case slices.Contains(r.Later.identity, "name"):
 		return hint.Lines("give each policy a name of its own, and apply twice: the first apply deletes the one that they share",
 			hint.Arguments(pass, "name", r.ownName()))
+	case r.Call != nil:
+		return hint.Lines("move the resource out of the module, and write one beside "+r.Call.Address()+" with the content of all its instances",
+			"first take the old ones out of the state: to destroy one deletes the "+r.Later.Noun, hint.Forget(pass, b))
 	case r.First == r.Later:
 		return hint.Lines("keep one instance, which writes all the content", r.overInstances(),
 			"first take the other instances out of the state: to destroy one deletes the "+r.Later.Noun)
@@ -32,12 +35,12 @@ func (r Rivalry) ownName() string {
 	pass, b := r.Later.In, r.Later.Block
 	name, suffix := hint.Quote(pass, b.Argument("name")), b.Labels[1]
 	switch {
+	case r.Call != nil || (r.First != r.Later && r.First.Block == b):
+		suffix = "${var.NAME}" // what tells the calls of one module apart
 	case r.First == r.Later && b.Attr("count") != nil:
 		suffix = "${count.index}"
 	case r.First == r.Later:
 		suffix = "${each.key}"
-	case r.First.Block == b:
-		suffix = "${var.NAME}" // two calls of one module
 	}
 	if _, quoted := b.Argument("name").(*hclsyntax.TemplateExpr); quoted && strings.HasSuffix(name, `"`) {
 		return strings.TrimSuffix(name, `"`) + "-" + suffix + `"`

@@ -1,7 +1,6 @@
 package owner
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -23,7 +22,11 @@ type Owner struct {
 }
 
 // A Rivalry is two owners of one object. For the instances of one block they are equal.
-type Rivalry struct{ First, Later Owner }
+type Rivalry struct {
+	First, Later Owner
+	// Call, if set, is the repeated module call that gives the block those instances.
+	Call *analyzer.Block
+}
 
 // Address names the resource in the module that is being checked.
 func (o Owner) Address() string { return o.In.Address(o.Block) }
@@ -43,7 +46,11 @@ func Rivalries(pass *analyzer.Pass) []Rivalry {
 	groups, comparisons := map[string][]Owner{}, 0
 	for _, later := range ownersBelow(pass) {
 		if later.In == pass && later.instancesCompete() {
-			found = append(found, Rivalry{later, later})
+			found = append(found, Rivalry{First: later, Later: later})
+			continue
+		}
+		if call := later.competesThrough(pass); call != nil {
+			found = append(found, Rivalry{later, later, call})
 			continue
 		}
 		key := later.groupKey()
@@ -53,7 +60,7 @@ func Rivalries(pass *analyzer.Pass) []Rivalry {
 			break
 		}
 		if i := slices.IndexFunc(groups[key], func(first Owner) bool { return meetIn(pass, first, later) && compete(first, later) }); i >= 0 {
-			found = append(found, Rivalry{groups[key][i], later})
+			found = append(found, Rivalry{First: groups[key][i], Later: later})
 		}
 		groups[key] = append(groups[key], later)
 	}
@@ -95,33 +102,4 @@ func compete(a, b Owner) bool {
 	default:
 		return query.Coexist(a.In, a.Block, b.In, b.Block) && contentDiffers(a, b)
 	}
-}
-
-// instancesCompete reports whether the block has several instances, which its content
-// tells apart and its identity does not.
-func (o Owner) instancesCompete() bool {
-	size := cmp.Or(o.Block.Argument("count"), o.Block.Argument("for_each"))
-	if size == nil {
-		return false
-	}
-	if n, _ := query.Instances(o.In.EvalDefaults(size)); n < 2 {
-		return false
-	}
-	sameObject, differs := true, false
-	note := func(name string, expr hclsyntax.Expression) {
-		if query.Mentions(expr, "each") || query.Mentions(expr, "count") {
-			sameObject = sameObject && !o.identifies(name) && name != "provider"
-			differs = differs || o.isContent(name)
-		}
-	}
-	for _, attr := range o.Block.Attrs {
-		note(attr.Name, attr.Expr)
-	}
-	for _, nested := range o.Block.Blocks {
-		nested.Inspect(func(e hclsyntax.Expression) bool {
-			note(nested.Type, e)
-			return false
-		})
-	}
-	return sameObject && differs
 }

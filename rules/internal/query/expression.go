@@ -95,3 +95,27 @@ func Reaches(pass *analyzer.Pass, expr hclsyntax.Expression, match func(hclsynta
 	}
 	return Holds(expr, visit)
 }
+
+// ReachesUpTo is like [Reaches], and also looks into the arguments that set the variables,
+// in each call between pass and its caller top.
+func ReachesUpTo(pass, top *analyzer.Pass, expr hclsyntax.Expression, match func(*analyzer.Pass, hclsyntax.Expression) bool) bool {
+	type place struct {
+		in *analyzer.Pass
+		e  hclsyntax.Expression
+	}
+	seen := map[place]bool{}
+	var visit func(in *analyzer.Pass, expr hclsyntax.Expression) bool
+	visit = func(in *analyzer.Pass, expr hclsyntax.Expression) bool {
+		if expr == nil || seen[place{in, expr}] {
+			return false
+		}
+		seen[place{in, expr}] = true
+		return Reaches(in, expr, func(e hclsyntax.Expression) bool {
+			if ref, ok := e.(*hclsyntax.ScopeTraversalExpr); ok && in != top && StartsWith(ref, "var") && len(ref.Traversal) > 1 {
+				return visit(in.Caller, in.Call.Argument(AttributeName(ref.Traversal[1])))
+			}
+			return match(in, e)
+		})
+	}
+	return visit(pass, expr)
+}

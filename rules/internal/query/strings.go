@@ -64,6 +64,9 @@ func Spells(pass *analyzer.Pass, expr hclsyntax.Expression, match func(string) b
 		text, _ := ScalarText(v)
 		return match(text)
 	}
+	if format := CallTo(pass.Definition(expr), "format", "formatlist"); format != nil {
+		return Spells(pass, format.Args[0], match)
+	}
 	switch e := pass.Definition(expr).(type) {
 	case *hclsyntax.TupleConsExpr:
 		return slices.ContainsFunc(e.Exprs, func(item hclsyntax.Expression) bool { return Spells(pass, item, match) })

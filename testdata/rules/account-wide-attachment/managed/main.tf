@@ -22,3 +22,8 @@ resource "aws_iam_policy_attachment" "looked_up" {
   roles      = ["auditor"]
   policy_arn = data.aws_iam_policy.audit.arn # want `owns every attachment`
 }
+
+resource "aws_iam_policy_attachment" "formatted" {
+  roles      = ["deployer"]
+  policy_arn = format("arn:%s:iam::aws:policy/PowerUserAccess", data.aws_partition.current.partition) # want `owns every attachment`
+}

@@ -32,3 +32,7 @@ resource "aws_instance" "built" { ami = data.aws_ami.built.id } # want `built`
 resource "aws_instance" "pattern" { ami = data.aws_ami.pattern.id } # want `pattern`
 resource "aws_instance" "parameter" { ami = nonsensitive(data.aws_ssm_parameter.latest.value) } # want `latest`
 resource "aws_instance" "fallback" { ami = coalesce(var.ami, data.aws_ami.plain.image_id) } # want `plain`
+
+data "aws_ssm_parameter" "document" { name = "/aws/service/ecs/optimized-ami/amazon-linux-2023/recommended" }
+
+resource "aws_instance" "document" { ami = jsondecode(data.aws_ssm_parameter.document.value)["image_id"] } # want `document`

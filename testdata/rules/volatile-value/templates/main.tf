@@ -13,3 +13,15 @@ resource "terraform_data" "inline" {
 resource "terraform_data" "steady" {
   input = templatefile("${path.module}/steady.tftpl", { debug = false, release = "1" })
 }
+
+locals {
+  shared = { debug = false, release = "1", built_at = timestamp() }
+}
+
+resource "terraform_data" "unread" {
+  input = templatefile("${path.module}/steady.tftpl", merge(local.shared, { debug = false }))
+}
+
+resource "terraform_data" "read" {
+  input = templatefile("${path.module}/steady.tftpl", merge(local.shared, { release = local.shared.built_at })) # want `timestamp.. reaches input`
+}
