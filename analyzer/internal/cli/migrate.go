@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -43,6 +44,7 @@ type migrateFlags struct {
 	inputs         inputFlags
 	key            []string
 	diff           bool
+	scripts        string
 }
 
 func (a *app) migrate(ctx context.Context, args []string) int {
@@ -58,6 +60,7 @@ func (a *app) migrate(ctx context.Context, args []string) int {
 	f.inputs.define(flags)
 	flags.Func("key", "key each element by these `FIELDS`, separated by commas", f.setKey)
 	flags.BoolVar(&f.diff, "diff", false, "print the change as a unified diff and write nothing")
+	flags.Func("scripts", "where moved blocks cannot serve, save the patch and the state mv scripts in the new directory `DIR`", nonEmpty(&f.scripts))
 	if code, done := a.parse(flags, migrateUsage, args); done {
 		return code
 	}
@@ -68,6 +71,9 @@ func (a *app) migrate(ctx context.Context, args []string) int {
 	progress := a.showProgress(true)
 	result, err := a.planMigration(ctx, f, flags.Args(), progress.update)
 	progress.stop()
+	if err == nil && f.scripts != "" && result.Handover != nil {
+		err = a.saveHandover(f.scripts, result.Handover)
+	}
 	if err == nil && !f.diff {
 		err = edit.Write(result.Fence, result.Changes)
 	}
@@ -86,6 +92,21 @@ func (a *app) migrate(ctx context.Context, args []string) int {
 	code = a.printPatch(result.Changes, code)
 	_, _ = io.WriteString(a.Stderr, text) // there is nowhere left to complain
 	return code
+}
+
+const patchName = "rewrite.patch"
+
+// saveHandover refuses a directory that exists, where a script of an earlier run might be taken for a new one.
+func (a *app) saveHandover(dir string, h *migrate.Handover) error {
+	dir = vfs.OSPath(a.name(dir))
+	if err := os.Mkdir(dir, 0o750); err != nil {
+		return fmt.Errorf("--scripts: %w", err)
+	}
+	err := os.WriteFile(filepath.Join(dir, patchName), []byte(a.patch(h.Changes).Text), 0o600)
+	for _, script := range h.Scripts {
+		err = errors.Join(err, os.WriteFile(filepath.Join(dir, script.Name), []byte(script.Text), 0o600))
+	}
+	return err
 }
 
 func (f *migrateFlags) setKey(list string) error {

@@ -2,12 +2,13 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
+	"path"
 	"strings"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/migrate"
 	"github.com/tfsteady/tfsteady/analyzer/internal/report"
+	"github.com/tfsteady/tfsteady/analyzer/internal/shell"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
@@ -29,7 +30,6 @@ func (r migrationReport) String() string {
 		if o.Declined != nil {
 			say("declined %s", strings.Join(o.Addresses, ", "))
 			say("  %v", o.Declined)
-			text.WriteString(r.byHand(o.Declined))
 			continue
 		}
 		migrated++
@@ -49,6 +49,7 @@ func (r migrationReport) String() string {
 	for _, note := range r.result.Notes {
 		say("note: %s", note)
 	}
+	text.WriteString(r.byHand(migrated > 0))
 	if text.Len() == 0 {
 		return "nothing to migrate: no count or for_each rule reports a block of this module\n"
 	}
@@ -69,16 +70,30 @@ func (r migrationReport) String() string {
 	return text.String()
 }
 
-// byHand returns the steps that replace moved blocks, if those are all that is amiss.
-func (r migrationReport) byHand(reason error) string {
-	manual, ok := errors.AsType[*migrate.ManualError](reason)
-	if !ok {
+// byHand returns the steps that replace moved blocks, where those are all that is amiss.
+func (r migrationReport) byHand(afterOthers bool) string {
+	h := r.result.Handover
+	if h == nil {
 		return ""
 	}
-	patch := r.patch(manual.Changes)
-	return "  To migrate by hand, apply the patch below and move the objects in each state. Let nobody\n" +
-		"  apply in between: either half alone plans to destroy every instance.\n\n" +
-		report.Lines(strings.Join(manual.Commands, "\n")) + "\n\n" + patch.Text + "\n" + strings.Join(append(patch.Remarks, ""), "\n")
+	text := "\nTo migrate " + migrate.Some(h.Addresses) + " without moved blocks,\n"
+	if afterOthers {
+		text += "first deploy what is migrated above. Then "
+	}
+	text += "apply the patch and run each script. Let nobody apply in between: either half alone plans\nto destroy every instance.\n"
+	if dir := r.flags.scripts; dir != "" {
+		text += "\n  git apply " + shell.Quote(path.Join(dir, patchName)) + "\n"
+		for _, script := range h.Scripts {
+			text += "  sh " + shell.Quote(path.Join(dir, script.Name)) + "\n"
+		}
+		return report.Lines(text)
+	}
+	text += "With --scripts DIR they are saved as files.\n"
+	for _, script := range h.Scripts {
+		text += "\n# ==== " + script.Name + "\n" + script.Text
+	}
+	patch := r.patch(h.Changes)
+	return report.Lines(text+"\n# ==== "+patchName+"\n") + patch.Text + strings.Join(append(patch.Remarks, ""), "\n")
 }
 
 // assumption lists the evidence, with the deployments that it stands for.

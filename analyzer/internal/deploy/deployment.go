@@ -136,6 +136,14 @@ func (d *Deployment) Program() string {
 	return string(d.Tool)
 }
 
+// Env returns the environment that its deployment block gives it.
+func (d *Deployment) Env() map[string]string {
+	if d.declaration == nil {
+		return nil
+	}
+	return d.declaration.Env
+}
+
 // ID is the same for the deployments that differ only in how their var files are combined.
 func (d *Deployment) ID() string { return d.Dir + "\x00" + d.identity(nil) }
 

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
@@ -12,12 +14,14 @@ import (
 // would, or nil to leave it unknown. It must not ask the root that calls it.
 type Supply func(instance addrs.Address, attr string) *value.Value
 
-// NewSuppliedRoot is like [NewRoot], with attributes taken from supply if that is
-// not nil.
-func NewSuppliedRoot(top *scope.Frame, supply Supply) *Module {
-	root := NewRoot(top)
-	root.run.supply = supply
-	return root
+// Supplied returns a fresh instance of a root module with further inputs, which must hold no
+// secret, and with attributes taken from supply if that is not nil.
+func (m *Module) Supplied(inputs []scope.Input, supply Supply) *Module {
+	m.Secrets() // traced once for all the instances
+	other, top := m.fresh(), *m.Frame
+	top.Inputs = slices.Concat(top.Inputs, inputs)
+	other.Frame, other.run.supply = &top, supply
+	return other
 }
 
 // Trial returns an instance that is not among the block's own, to learn what the

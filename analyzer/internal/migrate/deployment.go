@@ -1,7 +1,7 @@
 package migrate
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -12,7 +12,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
 
-// A deployment is a [deploy.Deployment] as it bears on a job. All those of a root get the same moves.
+// A deployment is a [deploy.Deployment] as it bears on a view. All those of a root get the same moves.
 type deployment struct {
 	*deploy.Deployment
 	// evidence says what is deployed. It is nil if nothing does.
@@ -25,12 +25,11 @@ type deployment struct {
 	flagless, shared bool
 	// defaults is set if a variable that no input sets has its default.
 	defaults bool
-	// standIns holds the variables and data sources whose lists are made up for want of a value.
-	standIns map[string]bool
+	standIns standIns
 	// likeDefault is set if a stand-in is a default. It proves nothing, but may be the real list.
 	likeDefault bool
 
-	// instances are those of the job's module before the rewrite.
+	// instances are those of the view's module before the rewrite.
 	instances []*eval.Module
 	// objects are the deployed instances of the members.
 	objects []object
@@ -54,14 +53,14 @@ func (dep *deployment) name() string {
 }
 
 // blame says which deployment an error is about, if there is a choice.
-func (j *job) blame(dep *deployment, err error) error {
+func (u *use) blame(dep *deployment, err error) error {
 	if err == nil {
 		return nil
 	}
 	if dep.evidence != nil {
 		err = dep.evidence.explain(err)
 	}
-	if len(j.peers) == 1 && len(j.candidates) == 1 {
+	if u.alone {
 		return err
 	}
 	return &DeploymentError{dep.name(), err}
@@ -79,15 +78,20 @@ func (e *DeploymentError) Unwrap() error { return e.Err }
 // candidatesOf returns the deployments of one root module, and one for each other way in
 // which it may be deployed.
 func (r *run) candidatesOf(deployments []*deploy.Deployment) []deployment {
+	root := deployments[0].Module
+	if r.candidates[root] != nil {
+		return r.candidates[root]
+	}
 	var all []deployment
 	for _, d := range deployments {
 		all = append(all, deployment{Deployment: d, defaults: r.AssumeDefaults})
 	}
-	for _, d := range r.snapshot.Possible(deployments[0].Module) {
+	for _, d := range r.snapshot.Possible(root) {
 		all = append(all, deployment{Deployment: d, defaults: r.AssumeDefaults, possible: true})
 	}
 	r.allotFlags(all)
-	return r.allotEvidence(all)
+	r.candidates[root] = r.allotEvidence(all)
+	return r.candidates[root]
 }
 
 // allotFlags leaves --var to the deployment that the user's flags make.
@@ -114,61 +118,42 @@ func withoutVarFlags(d *deploy.Deployment) *deploy.Deployment {
 	return d.With(slices.DeleteFunc(slices.Clone(d.Inputs), func(in scope.Input) bool { return in.File == nil && in.Expr == nil && !in.Env }))
 }
 
-// enterDeployments evaluates the module in each deployment of the job's root.
-func (j *job) enterDeployments() error {
-	for _, candidate := range j.candidates {
-		dep := &candidate
-		switch err := j.enter(dep); {
-		case errors.Is(err, errIdle):
-		case err != nil:
-			return j.blame(dep, err)
-		default:
-			j.deployments = append(j.deployments, dep)
-		}
+// enter evaluates the block in a deployment, and reports whether that bears on it. A possible one
+// does not if it cannot be applied, or if its var file does not feed the collection.
+func (v *view) enter(dep *deployment) (bears bool, err error) {
+	if err := cmp.Or(v.checkWork(), dep.Check()); err != nil {
+		return false, err
 	}
-	return nil
-}
-
-// errIdle says that a possible deployment has no bearing on the job.
-var errIdle = errors.New("it cannot be deployed, or its var file does not feed the collection")
-
-func (j *job) enter(dep *deployment) error {
-	if j.spent() {
-		return errSpent
-	}
-	if err := dep.Check(); err != nil {
-		return err
-	}
-	sources, err := j.readElements(dep)
-	for obstacle.Is(err, obstacle.Unset, obstacle.Default, obstacle.DataSource) && sources != nil && j.addStandIns(dep, err) {
-		sources, err = j.readElements(dep)
+	sources, err := v.readElements(dep)
+	for obstacle.Is(err, obstacle.Unset, obstacle.Default, obstacle.DataSource) && sources != nil && v.addStandIns(dep, err) {
+		sources, err = v.readElements(dep)
 	}
 	feeds := slices.ContainsFunc(sources, func(from eval.Source) bool { return slices.Contains(dep.VarFiles(), from.Range.Filename) })
 	switch {
-	case dep.Foreign && !feeds, dep.possible && j.cannotApply(dep):
-		return errIdle
+	case dep.Foreign && !feeds, dep.possible && v.cannotApply(dep):
+		return false, nil
 	case err != nil:
-		return err
+		return false, err
 	case dep.evidence == nil:
-		return j.lackOfEvidence(dep)
+		return false, lackOfEvidence(dep)
 	default:
-		return j.checkSources(dep, sources)
+		return true, v.checkSources(dep, sources)
 	}
 }
 
 // readElements fills in a deployment's instances, and returns what their collections come from.
 // That is nil if the instances themselves are not known.
-func (j *job) readElements(dep *deployment) (sources []eval.Source, err error) {
-	if dep.instances, err = j.evaluate(j.before, dep, j.data(j.before, dep)); err != nil {
+func (v *view) readElements(dep *deployment) (sources []eval.Source, err error) {
+	if dep.instances, err = v.evaluate(v.before, dep, v.data(v.before, dep)); err != nil {
 		return nil, err
 	}
-	rep, err := repeat.NewReader(j.module, dep.instances).Of(j.block)
+	rep, err := repeat.NewReader(v.module, dep.instances).Of(v.block)
 	if err != nil {
 		return nil, err
 	}
 	sources = []eval.Source{}
 	for _, m := range dep.instances {
-		sources = slices.Concat(sources, sourcesOf(m.Expand(j.block).Result, m), rep.Value(m).Sources())
+		sources = slices.Concat(sources, sourcesOf(m.Expand(v.block).Result, m), rep.Value(m).Sources())
 		if _, err := rep.Elements(m); err != nil {
 			return sources, err
 		}
@@ -183,12 +168,4 @@ func sourcesOf(result eval.Result, m *eval.Module) []eval.Source {
 		sources = append(sources, m.Call.Expansion.Sources()...)
 	}
 	return sources
-}
-
-// data returns the results of data sources for evaluating a tree in a deployment, or nil.
-func (j *job) data(t *tree, dep *deployment) eval.Supply {
-	if state, ok := dep.evidence.(*stateFile); ok {
-		return state.data(j, t, dep)
-	}
-	return nil
 }

@@ -21,10 +21,10 @@ import (
 
 // Evidence says what one deployment holds: a git revision, or a state.
 type evidence interface {
-	// place returns the new address of each deployed instance of the job's members.
+	// place returns the new address of each deployed instance of the view's members.
 	place(d *draft, dep *deployment) ([]object, error)
 	// blocks returns the addresses, without keys, of the resources and calls that are deployed.
-	blocks(j *job) []addrs.Address
+	blocks(v *view) []addrs.Address
 	// explain rewords an error whose advice does not fit this kind of evidence.
 	explain(err error) error
 }
@@ -124,16 +124,16 @@ func (r *run) allotEvidence(all []deployment) []deployment {
 	return firstOf(kept, all)
 }
 
-func (j *job) lackOfEvidence(dep *deployment) error {
+func lackOfEvidence(dep *deployment) error {
 	if dep.Workspace == deploy.OtherWorkspace {
 		return obstacle.New(obstacle.UnnamedWorkspaces)
 	}
 	return obstacle.New(obstacle.NoState, dep.Name)
 }
 
-// cannotApply reports whether Terraform would refuse the job's block in a deployment, as for a
+// cannotApply reports whether Terraform would refuse the view's block in a deployment, as for a
 // workspace that a table lacks.
-func (j *job) cannotApply(dep *deployment) bool {
+func (v *view) cannotApply(dep *deployment) bool {
 	refused := func(x *eval.Expansion) bool {
 		return !x.Known && slices.ContainsFunc(x.Value.Causes(), func(c value.Cause) bool {
 			return c.Reason == value.Invalid || c.Reason == value.Unreadable
@@ -142,7 +142,7 @@ func (j *job) cannotApply(dep *deployment) bool {
 	var search func(m *eval.Module, rest addrs.Address) bool
 	search = func(m *eval.Module, rest addrs.Address) bool {
 		if len(rest) == 0 {
-			return refused(m.Expand(j.block))
+			return refused(m.Expand(v.block))
 		}
 		x := m.Expand(m.Frame.Module.Calls[rest[0].Name])
 		return refused(x) || slices.ContainsFunc(x.Instances, func(call *eval.Instance) bool {
@@ -150,40 +150,41 @@ func (j *job) cannotApply(dep *deployment) bool {
 			return err == nil && search(child, rest[1:])
 		})
 	}
-	root := j.actual(j.before, dep)
-	return slices.ContainsFunc(j.calls, func(calls addrs.Address) bool { return search(root, calls) })
+	root := v.actual(v.before, dep)
+	return slices.ContainsFunc(v.calls, func(calls addrs.Address) bool { return search(root, calls) })
 }
 
 // checkSources declines a collection that comes from what is no evidence in any mode.
-func (j *job) checkSources(dep *deployment, sources []eval.Source) error {
-	root := j.before.root()
+func (v *view) checkSources(dep *deployment, sources []eval.Source) error {
+	root := v.before.root()
 	_, fromState := dep.evidence.(*stateFile)
 	for _, from := range sources {
 		name, isVariable := strings.CutPrefix(from.Name, "var.")
-		v := root.Variables[name]
-		if !isVariable || v == nil || dep.standIns[from.Name] || (from.Range.Filename != "" && j.isCode(from) && !syntax.Inside(from.Range, v.Block.Range)) {
+		variable := root.Variables[name]
+		if _, madeUp := dep.standIns[from.Name]; !isVariable || variable == nil || madeUp {
 			continue
 		}
-		flagged := from.Range.Filename == "" || slices.ContainsFunc(j.Inputs, func(in scope.Input) bool {
+		isDefault := syntax.Inside(from.Range, variable.Block.Range)
+		if scope.IsConfig(path.Base(from.Range.Filename)) && !isDefault { // a call's argument
+			continue
+		}
+		flagged := from.Range.Filename == "" || slices.ContainsFunc(v.Inputs, func(in scope.Input) bool {
 			return in.File != nil && in.File.Name == from.Range.Filename
 		})
 		switch {
-		case syntax.Inside(from.Range, v.Block.Range) && slices.Contains(j.FromEnvironment, name):
+		case isDefault && slices.Contains(v.FromEnvironment, name):
 			return obstacle.New(obstacle.SetInShell, name)
 		case fromState:
-		case j.ShellFlags != "" && !flagged:
-			return obstacle.New(obstacle.FlagsInShell, j.ShellFlags)
+		case v.ShellFlags != "" && !flagged:
+			return obstacle.New(obstacle.FlagsInShell, v.ShellFlags)
 		case dep.shared && flagged:
 			return obstacle.New(obstacle.SharedFlags, from.Name)
 		case len(dep.Unread) > 0:
-			return obstacle.New(obstacle.UnreadInputs, from.Name, j.rel(dep.Unread[0]))
+			return obstacle.New(obstacle.UnreadInputs, from.Name, v.rel(dep.Unread[0]))
 		}
 	}
-	return j.checkPresent(root.FS(), sources)
+	return v.checkPresent(root.FS(), sources)
 }
-
-// isCode reports whether a source is in a configuration file, and so no input of the root.
-func (j *job) isCode(from eval.Source) bool { return scope.IsConfig(path.Base(from.Range.Filename)) }
 
 // checkPresent declines sources that are files which do not exist, or directories in which
 // nothing was found. Where the module is applied, git may ignore such a file or a pipeline

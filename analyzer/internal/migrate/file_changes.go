@@ -47,8 +47,8 @@ func (r *run) changes(from, to *tree) []edit.Change {
 }
 
 // noteKeysApart records the files that make the group's keys without holding its moves.
-func (j *job) noteKeysApart() {
-	for _, rep := range j.group {
+func (g *group) noteKeysApart() {
+	for _, rep := range g.keying.Group {
 		name := rep.Block.Range.Filename
 		if rep.Loop != nil {
 			name = rep.Loop.Range().Filename
@@ -56,8 +56,8 @@ func (j *job) noteKeysApart() {
 		if list := rep.References(); list != nil {
 			name = list.Range().Filename
 		}
-		if j.module != j.before.root() || name != rep.Block.Range.Filename {
-			j.keysApart[vfs.Resolve(j.before.base, name)] = true
+		if g.own.module != g.own.root.root() || name != rep.Block.Range.Filename {
+			g.keysApart[vfs.Resolve(g.disk.base, name)] = true
 		}
 	}
 }

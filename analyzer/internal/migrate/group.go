@@ -2,176 +2,134 @@ package migrate
 
 import (
 	"cmp"
-	"errors"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/rekey"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
 
-// A draft is the rewritten code as one root sees it.
-type draft struct {
-	*job
-	keying *rekey.Keying
-	after  *tree
-}
+// A group is the blocks that are migrated together or not at all.
+type group struct {
+	*run
+	target target
+	// own is their module in the run's root, and blocks the target's alone until more are known.
+	own    *use
+	blocks []*analyzer.Block
+	// views has one for each root.
+	views   []*view
+	keying  *rekey.Keying
+	rewrite *rekey.Rewrite
+	// inCallers is set if the keys change in the loops that the module's callers pass.
+	inCallers bool
 
-// A migration is a group that has passed every check.
-type migration struct {
-	// after holds the rewrite and the moves of every root.
-	after   *tree
 	outcome Outcome
+	// err is why it cannot be migrated.
+	err error
 }
 
-// migrateGroup takes the group of a job's block through every step, or says why it is declined.
-func migrateGroup(j *job) (*migration, error) {
-	if err := j.checkBlock(); err != nil {
-		return nil, err
-	}
-	if err := j.findPeers(); err != nil {
-		return nil, err
-	}
+// prepare evaluates the group's target at its site, chooses the key, and works out the edits.
+func (g *group) prepare(at site) error {
 	var frames []*scope.Frame
-	for _, peer := range j.peers {
-		if err := peer.enterDeployments(); err != nil {
-			return nil, err
+	for _, u := range at {
+		v, err := g.newView(u, g.blocks[0])
+		if err != nil {
+			return err
 		}
-		frames = append(frames, peer.before.framesOf(j.module.Dir)...)
+		g.views, frames = append(g.views, v), append(frames, u.frames...)
 	}
-	keying, err := chooseKey(j.peers, frames, j.Key)
+	err := g.chooseKey(frames)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	// Keys are best changed where they are made, but a module that shows its keys
-	// needs the old ones still.
-	if callers := rekey.CallerLoops(j.group, frames); callers != nil {
-		m, err := migrateWith(j, keying, callers)
-		if _, manual := errors.AsType[*ManualError](err); err == nil || manual {
-			return m, err
-		}
+	// Keys are best changed where they are made.
+	var callers []rekey.CallerLoop
+	if !g.keysInModule[g.target.id] {
+		callers = rekey.CallerLoops(g.keying.Group, frames)
 	}
-	return migrateWith(j, keying, nil)
+	g.inCallers = callers != nil
+	if g.rewrite, err = g.keying.Rewrite(callers); err != nil {
+		return err
+	}
+	return g.checkShared(g.rewrite.Edits)
 }
 
-// chooseKey gives the jobs their group, and returns the key that suits all their deployments.
-func chooseKey(jobs []*job, frames []*scope.Frame, fields []string) (*rekey.Keying, error) {
+// chooseKey finds the members, and the key that suits all their deployments.
+func (g *group) chooseKey(frames []*scope.Frame) error {
 	var instances []*eval.Module
 	invented := false
-	for _, j := range jobs {
-		for _, dep := range j.deployments {
-			instances, invented = append(instances, dep.instances...), invented || len(dep.standIns) > 0
+	for _, v := range g.views {
+		for _, dep := range v.deployments {
+			instances, invented = append(instances, dep.instances...), invented || dep.madeUp()
 		}
 	}
-	group, err := repeat.NewReader(jobs[0].module, instances).GroupOf(jobs[0].block)
+	members, err := repeat.NewReader(g.own.module, instances).GroupOf(g.blocks[0])
 	if err != nil {
-		return nil, err
+		return err
 	}
-	for _, j := range jobs {
-		j.group = group
+	g.blocks = members.Members()
+	if err := rekey.CheckPositional(members.Reader(), instances); err != nil {
+		return err
 	}
-	if err := rekey.CheckPositional(group.Reader(), instances); err != nil {
-		return nil, err
+	if g.keying, err = rekey.Choose(members, instances, frames, g.Key, invented); err != nil {
+		return err
 	}
-	keying, err := rekey.Choose(group, instances, frames, fields, invented)
-	if err != nil {
-		return nil, err
+	g.blocks = g.keying.Members()
+	for _, v := range g.views {
+		v.setGroup(g.keying.Group)
+		err = cmp.Or(err, v.checkImports())
 	}
-	for _, j := range jobs {
-		j.group = keying.Group
-		err = cmp.Or(err, j.checkMembers())
-	}
-	return keying, err
+	return cmp.Or(err, rekey.CheckReferrers(g.keying.Group))
 }
 
-// migrateWith rewrites the code, then places, moves and verifies the objects of each root.
-func migrateWith(j *job, keying *rekey.Keying, callers []rekey.CallerLoop) (*migration, error) {
-	unmoved, err := rewrite(j, keying, callers)
-	if err != nil {
-		return nil, err
+// eachDraft takes a step in each root, with the code of a version.
+func (g *group) eachDraft(after *tree, step func(*draft) error) error {
+	for _, v := range g.views {
+		if err := step(&draft{v, g.keying, after.trees[v.before.root().Dir]}); err != nil {
+			return err
+		}
 	}
-	m := &migration{outcome: Outcome{Key: keying.Describe()}}
-	var edits []analyzer.Edit
-	sets := make([]moveSet, len(j.peers))
-	for i, peer := range j.peers {
-		d, err := newDraft(peer, keying, unmoved)
-		if err == nil {
-			err = d.place()
-		}
-		if err == nil {
-			sets[i], err = d.moves()
-		}
-		if err != nil {
-			return nil, err
-		}
-		edits = append(edits, sets[i].edits...)
-		m.outcome.Deployed, m.outcome.Moves = m.outcome.Deployed+sets[i].deployed, m.outcome.Moves+sets[i].blocks
-	}
-	if m.after, err = j.edit(unmoved, edits); err != nil {
-		return nil, err
-	}
-	for i, peer := range j.peers {
-		d, err := newDraft(peer, keying, m.after)
-		if err != nil {
-			return nil, err
-		}
-		rest, err := d.verify(sets[i].disagreement == "")
-		if err != nil {
-			return nil, err
-		}
-		m.outcome.Creates, m.outcome.Destroys = append(m.outcome.Creates, rest.creates...), append(m.outcome.Destroys, rest.destroys...)
-	}
-	return m, checkMovesSupported(j, sets, unmoved)
+	return nil
 }
 
-func newDraft(j *job, keying *rekey.Keying, rewritten *tree) (*draft, error) {
-	after, err := rewritten.at(j.before.root().Dir)
-	return &draft{j, keying, after}, err
+func (g *group) markSettled(settled bool) {
+	for _, b := range g.blocks {
+		g.settled[idOf(g.own.module, b)] = settled
+	}
 }
 
-// rewrite returns the job's tree with the new code, as yet without moves.
-func rewrite(j *job, keying *rekey.Keying, callers []rekey.CallerLoop) (*tree, error) {
-	t := j.before
-	r, err := keying.Rewrite(callers)
-	if err != nil {
-		return nil, err
-	}
-	err = rekey.Apply([]*rekey.Rewrite{r}, func(edits []analyzer.Edit) (_ []*scope.Frame, err error) {
-		if t, err = j.edit(t, edits); err != nil {
-			return nil, err
-		}
-		return t.frames, nil
-	})
-	return t, err
-}
-
-// edit returns a tree with edits made, which may lie in the files of any peer.
-func (j *job) edit(t *tree, edits []analyzer.Edit) (*tree, error) {
-	if len(edits) == 0 {
-		return t, nil
-	}
-	if err := j.checkShared(edits); err != nil {
-		return nil, err
-	}
-	next, work, err := t.edited(edits)
-	j.work += work
-	for _, peer := range j.peers {
-		if err == nil {
-			_, err = next.at(peer.before.root().Dir)
-		}
-	}
-	return next, err
-}
-
-// sharers returns the other blocks that read the group's collection and are not yet queued.
-func (j *job) sharers() []target {
-	var all []target
-	for _, rep := range repeat.NewReader(j.module, nil).Kin(j.group.Reader()) {
-		if rep.Reads && j.group.Member(rep.Block) == nil && !j.queued[j.id(rep.Block)] {
-			j.queued[j.id(rep.Block)] = true
-			all = append(all, target{address: j.paths(rep.Block)[0], optional: !j.wanted[j.id(rep.Block)]})
+func (g *group) addresses() []string {
+	var all []string
+	for _, b := range g.blocks {
+		for _, path := range g.own.paths(b) {
+			all = append(all, path.String())
 		}
 	}
 	return all
+}
+
+// decline tells the user why the group is left as it is.
+func (g *group) decline() {
+	switch keyed := obstacle.Is(g.err, obstacle.Keyed); {
+	case keyed && !g.target.named:
+	case keyed:
+		g.note("%s is keyed by name already", g.addresses()[0])
+	case g.target.optional:
+		g.note("%s reads the same collection and stays as it is: %v", g.addresses()[0], g.err)
+	default:
+		g.result.Outcomes = append(g.result.Outcomes, Outcome{Addresses: g.addresses(), Declined: g.err, rank: g.target.rank})
+		g.adviseDeclaring()
+	}
+}
+
+// queueSharers adds the other blocks that read the group's collection.
+func (g *group) queueSharers() {
+	for _, rep := range repeat.NewReader(g.own.module, nil).Kin(g.keying.Reader()) {
+		if id := idOf(g.own.module, rep.Block); rep.Reads && !g.queued[id] {
+			g.queued[id] = true
+			g.sharers = append(g.sharers, target{address: g.own.paths(rep.Block)[0], id: id, rank: g.target.rank, optional: true})
+		}
+	}
 }

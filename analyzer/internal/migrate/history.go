@@ -7,7 +7,6 @@ import (
 	"path"
 	"slices"
 
-	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/git"
@@ -33,6 +32,8 @@ type revision struct {
 	snapshot *deploy.Snapshot
 	// differs is the obstacle for a rival whose instances are not the deployed ones.
 	differs error
+	// deployments holds what each of today's was.
+	deployments map[*deploy.Deployment]*deployment
 }
 
 func (r *run) openHistory(ctx context.Context) (_ *history, err error) {
@@ -58,7 +59,8 @@ func (r *run) openHistory(ctx context.Context) (_ *history, err error) {
 			closeAll(all)
 			return nil, err
 		}
-		all = append(all, &revision{newVersion(files, r.snapshot.Loader.Fence, r.tool), files, r.snapshot.At(files, slices.Concat(files.Changed(), r.Unsaved), nil), differs})
+		snapshot := r.snapshot.At(files, slices.Concat(files.Changed(), r.Unsaved), nil)
+		all = append(all, &revision{newVersion(files, r.snapshot.Loader.Fence, r.tool), files, snapshot, differs, map[*deploy.Deployment]*deployment{}})
 	}
 	return &history{r.Base, all[0], all[1:]}, nil
 }
@@ -85,17 +87,17 @@ func (h *history) failure() error {
 func (*history) explain(err error) error { return err }
 
 func (h *history) place(d *draft, dep *deployment) ([]object, error) {
-	if err := h.checkCollections(d.job, dep); err != nil {
+	if err := h.checkCollections(d.view, dep); err != nil {
 		return nil, err
 	}
-	instances, err := h.instances(d.job, h.deployed, dep)
+	instances, err := h.instances(d.view, h.deployed, dep)
 	if obstacle.Is(err, obstacle.NotInRevision) {
 		return nil, err
 	}
 	if err != nil {
 		return nil, fmt.Errorf("at %s, %w", h.ref, err)
 	}
-	if err := h.checkRivals(d.job, dep, instances); err != nil {
+	if err := h.checkRivals(d.view, dep, instances); err != nil {
 		return nil, err
 	}
 
@@ -123,13 +125,13 @@ func (h *history) place(d *draft, dep *deployment) ([]object, error) {
 
 // checkRivals declines if the instances of a rival are not the deployed ones. Merging a stale
 // branch would change them again.
-func (h *history) checkRivals(j *job, dep *deployment, deployed []revisionInstance) error {
+func (h *history) checkRivals(v *view, dep *deployment, deployed []revisionInstance) error {
 	var ids value.Identifier
 	same := func(a, b revisionInstance) bool {
 		return a.Address.Equal(b.Address) && ids.ID(a.collection) == ids.ID(b.collection)
 	}
 	for _, rival := range h.rivals {
-		others, err := h.instances(j, rival, dep)
+		others, err := h.instances(v, rival, dep)
 		if obstacle.Is(err, obstacle.NotInRevision) && len(deployed) == 0 {
 			continue
 		}
@@ -141,16 +143,16 @@ func (h *history) checkRivals(j *job, dep *deployment, deployed []revisionInstan
 }
 
 // checkCollections declines if git cannot give the deployed inputs of a member.
-func (h *history) checkCollections(j *job, dep *deployment) error {
-	existed := h.hadMember(j)
+func (h *history) checkCollections(v *view, dep *deployment) error {
+	existed := h.hadMember(v)
 	if unheld := slices.IndexFunc(dep.Reads, h.deployed.git.FromDisk); unheld >= 0 {
-		return obstacle.New(obstacle.NotHeld, j.rel(dep.Reads[unheld]), h.ref)
+		return obstacle.New(obstacle.NotHeld, v.rel(dep.Reads[unheld]), h.ref)
 	}
 	for _, m := range dep.instances {
-		for _, rep := range j.group {
-			err := h.checkHeld(j, rep.Value(m), m, h.deployed.git.FromDisk)
+		for _, rep := range v.group {
+			err := h.checkHeld(v, rep.Value(m), m, h.deployed.git.FromDisk)
 			if err == nil && existed {
-				err = h.checkHeld(j, m.Expand(rep.Block).Result, m, h.lacksValues)
+				err = h.checkHeld(v, m.Expand(rep.Block).Result, m, h.lacksValues)
 			}
 			if err != nil {
 				return err
@@ -161,14 +163,9 @@ func (h *history) checkCollections(j *job, dep *deployment) error {
 }
 
 // hadMember reports whether the deployed revision has a block that became a member.
-func (h *history) hadMember(j *job) bool {
-	t, err := h.deployed.at(j.before.root().Dir)
-	return err == nil && slices.ContainsFunc(t.frames, func(frame *scope.Frame) bool {
-		return slices.ContainsFunc(frame.Module.Blocks, func(b *analyzer.Block) bool {
-			leads, _ := j.leadsToMember(frame, b) // reading the instances reports the error
-			return leads
-		})
-	})
+func (h *history) hadMember(v *view) bool {
+	t, err := h.deployed.at(v.before.root().Dir)
+	return err == nil && len(v.before.originsIn(t).of(v.group)) > 0
 }
 
 // lacksValues reports whether a file is a tfvars file that the deployed revision
@@ -180,10 +177,10 @@ func (h *history) lacksValues(name string) bool {
 
 // checkHeld declines a result, or a call around it, that depends on a file whose
 // deployed content is unknown.
-func (h *history) checkHeld(j *job, result eval.Result, m *eval.Module, unheld func(name string) bool) error {
+func (h *history) checkHeld(v *view, result eval.Result, m *eval.Module, unheld func(name string) bool) error {
 	for _, from := range sourcesOf(result, m) {
 		if name := from.Range.Filename; name != "" && unheld(name) {
-			return obstacle.New(obstacle.NotHeld, j.rel(name), h.ref)
+			return obstacle.New(obstacle.NotHeld, v.rel(name), h.ref)
 		}
 	}
 	return nil

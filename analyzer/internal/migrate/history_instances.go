@@ -30,10 +30,10 @@ type revisionInstance struct {
 }
 
 // instances returns the instances that the members had in a revision.
-func (h *history) instances(j *job, rev *revision, dep *deployment) ([]revisionInstance, error) {
+func (h *history) instances(v *view, rev *revision, dep *deployment) ([]revisionInstance, error) {
 	t, err := rev.at(dep.Module)
 	if errors.Is(err, fs.ErrNotExist) || (err == nil && len(t.root().Files) == 0) {
-		return nil, obstacle.New(obstacle.NotInRevision, j.relDir(dep.Module), h.ref)
+		return nil, obstacle.New(obstacle.NotInRevision, v.relDir(dep.Module), h.ref)
 	}
 	if err != nil {
 		return nil, err
@@ -46,22 +46,22 @@ func (h *history) instances(j *job, rev *revision, dep *deployment) ([]revisionI
 		return nil, err
 	}
 	members := map[string]*repeat.Repetition{}
-	for _, rep := range j.group {
-		for _, addr := range j.addresses(rep.Block) {
-			members[addr] = rep
+	for _, rep := range v.group {
+		for _, path := range v.paths(rep.Block) {
+			members[path.String()] = rep
 		}
 	}
-	root := j.root(t, earlier, nil)
+	origins := v.before.originsIn(t)
+	for _, call := range origins.unread {
+		if slices.ContainsFunc(v.calls, func(calls addrs.Address) bool { return calls.HasPrefix(call.to) }) {
+			return nil, call.err
+		}
+	}
+	root := v.switchedOn(t, earlier, nil)
 	var all []revisionInstance
-	for _, frame := range t.frames {
-		for _, b := range frame.Module.Blocks {
-			leads, err := j.leadsToMember(frame, b)
-			if leads {
-				all, err = h.appendInstances(all, j, root, frame, b, members)
-			}
-			if err != nil {
-				return nil, err
-			}
+	for _, from := range origins.of(v.group) {
+		if all, err = h.appendInstances(all, v, root, from.frame, from.block, members); err != nil {
+			return nil, err
 		}
 	}
 	slices.SortFunc(all, func(a, b revisionInstance) int { return a.Address.Compare(b.Address) })
@@ -70,6 +70,10 @@ func (h *history) instances(j *job, rev *revision, dep *deployment) ([]revisionI
 
 // earlier returns what a deployment was in the revision, or nil if it had other code or none.
 func (rev *revision) earlier(dep *deployment) *deployment {
+	if known, ok := rev.deployments[dep.Deployment]; ok {
+		return known
+	}
+	rev.deployments[dep.Deployment] = nil
 	d := rev.snapshot.Earlier(dep.Deployment)
 	if inferred := dep.Source != deploy.Unit && dep.Source != deploy.Declared; inferred && (d == nil || dep.possible) {
 		d = rev.snapshot.Reread(dep.Deployment)
@@ -80,30 +84,69 @@ func (rev *revision) earlier(dep *deployment) *deployment {
 	if dep.flagless {
 		d = withoutVarFlags(d)
 	}
-	return &deployment{Deployment: d, defaults: dep.defaults}
+	rev.deployments[dep.Deployment] = &deployment{Deployment: d, defaults: dep.defaults}
+	return rev.deployments[dep.Deployment]
 }
 
-// leadsToMember reports whether the written moves may take an instance of a block in
-// a revision into a member. It fails for a call that may have held a member unseen.
-func (j *job) leadsToMember(frame *scope.Frame, b *analyzer.Block) (bool, error) {
-	if b.Type != "resource" && b.Type != "module" {
-		return false, nil
+// origins tell which blocks of one tree the written moves of another lead into its own.
+type origins struct {
+	blocks map[*analyzer.Block][]origin
+	unread []unreadCall
+}
+
+type origin struct {
+	frame *scope.Frame
+	block *analyzer.Block
+}
+
+// An unreadCall may have held any block of the call that it leads to.
+type unreadCall struct {
+	to  addrs.Address
+	err error
+}
+
+func (t *tree) originsIn(other *tree) *origins {
+	if t.origins[other] != nil {
+		return t.origins[other]
 	}
-	addr := moves.Path(frame).Child(addrs.StepOf(b, addrs.Key{}))
-	for _, to := range j.before.moves.Destinations(addr) {
-		if in, member := j.before.find(to); in != nil && in.Module == j.module && j.group.Member(member) != nil {
-			return true, nil
-		}
-		if slices.ContainsFunc(j.calls, func(calls addrs.Address) bool { return calls.HasPrefix(to) }) {
-			if _, err := frame.Child(b); err != nil {
-				return false, obstacle.New(obstacle.CallNotHeld, addr, err)
+	all := &origins{blocks: map[*analyzer.Block][]origin{}}
+	for _, frame := range other.frames {
+		for _, b := range frame.Module.Blocks {
+			if b.Type != "resource" && b.Type != "module" {
+				continue
+			}
+			for _, to := range t.moves.Destinations(blockAddress(frame, b)) {
+				_, into := t.find(to)
+				all.blocks[into] = append(all.blocks[into], origin{frame, b})
+				if _, err := frame.Child(b); err != nil && b.Type == "module" {
+					all.unread = append(all.unread, unreadCall{to, obstacle.New(obstacle.CallNotHeld, blockAddress(frame, b), err)})
+				}
 			}
 		}
 	}
-	return false, nil
+	t.origins[other] = all
+	return all
 }
 
-func (h *history) appendInstances(all []revisionInstance, j *job, root *eval.Module, frame *scope.Frame, b *analyzer.Block, members map[string]*repeat.Repetition) ([]revisionInstance, error) {
+// of returns the origins of a group's members, each once.
+func (all *origins) of(g repeat.Group) []origin {
+	var found []origin
+	seen := map[origin]bool{}
+	for _, rep := range g {
+		for _, from := range all.blocks[rep.Block] {
+			if !seen[from] {
+				seen[from], found = true, append(found, from)
+			}
+		}
+	}
+	return found
+}
+
+func blockAddress(frame *scope.Frame, b *analyzer.Block) addrs.Address {
+	return moves.Path(frame).Child(addrs.StepOf(b, addrs.Key{}))
+}
+
+func (h *history) appendInstances(all []revisionInstance, v *view, root *eval.Module, frame *scope.Frame, b *analyzer.Block, members map[string]*repeat.Repetition) ([]revisionInstance, error) {
 	instances, err := repeat.InstancesAt(root, moves.Path(frame))
 	if err != nil {
 		return nil, err
@@ -111,7 +154,7 @@ func (h *history) appendInstances(all []revisionInstance, j *job, root *eval.Mod
 	var rep *repeat.Repetition
 	if repeat.Repeated(b) {
 		if g, err := repeat.NewReader(frame.Module, instances).GroupOf(b); err == nil {
-			if len(j.Key) > 0 {
+			if len(v.Key) > 0 {
 				rekey.ListMapValues(g, instances)
 			}
 			rep = g.Member(b)
@@ -130,11 +173,11 @@ func (h *history) appendInstances(all []revisionInstance, j *job, root *eval.Mod
 			}
 			collection = rep.Value(m)
 		}
-		if err := cmp.Or(h.checkHeld(j, collection, m, h.deployed.git.FromDisk), j.checkPresent(frame.Module.FS(), sourcesOf(collection, m))); err != nil {
+		if err := cmp.Or(h.checkHeld(v, collection, m, h.deployed.git.FromDisk), v.checkPresent(frame.Module.FS(), sourcesOf(collection, m))); err != nil {
 			return nil, err
 		}
 		for _, instance := range x.Instances {
-			from := j.before.moves.Apply(instance.Address)
+			from := v.before.moves.Apply(instance.Address)
 			if member := members[from.Block().String()]; member != nil {
 				all = append(all, revisionInstance{instance, from, member, elements[instance.Key], collection.Value})
 			}

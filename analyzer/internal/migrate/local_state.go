@@ -60,7 +60,7 @@ func (d *draft) heed(local *stateFile, deployments []*deployment) error {
 	if local.err != nil {
 		return obstacle.New(obstacle.LocalStateUnread, local.file, local.err)
 	}
-	found, err := local.objects(d.job)
+	found, err := local.objects(d.view)
 	if err != nil {
 		return err
 	}

@@ -14,7 +14,6 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/plan"
 	"github.com/tfsteady/tfsteady/analyzer/internal/rekey"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
-	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
@@ -27,7 +26,7 @@ func (d *draft) matchByArguments(dep *deployment, rep *repeat.Repetition, deploy
 	}
 	t := d.after
 	if supply != nil && rep.Block.Type == "module" {
-		t = &tree{frames: scope.NewFrames(t.root(), nil, dep.Locator())}
+		t = t.withInstalled(dep.Deployment)
 	}
 	modules, err := d.evaluate(t, dep, supply)
 	if err != nil {
@@ -54,7 +53,7 @@ func (d *draft) matchByArguments(dep *deployment, rep *repeat.Repetition, deploy
 		placed = append(placed, own...)
 		delete(byModule, m.Address.String())
 	}
-	if left := slices.Sorted(maps.Keys(byModule)); len(left) > 0 && len(dep.standIns) > 0 {
+	if left := slices.Sorted(maps.Keys(byModule)); len(left) > 0 && dep.madeUp() {
 		return nil, obstacle.New(obstacle.CallUnplaced, left[0])
 	}
 	return placed, nil
@@ -68,7 +67,7 @@ func (d *draft) matchExpansion(dep *deployment, rep *repeat.Repetition, x *eval.
 	}
 	matcher := plan.Matcher{
 		Candidates: plan.NewCandidates(x), Parts: len(d.keying.Key), Join: rekey.Join, Trial: trial(d.keying, rep, x),
-		MadeUp: len(dep.standIns) > 0, Plausible: dep.likeDefault,
+		MadeUp: dep.madeUp(), Plausible: dep.likeDefault,
 	}
 	keys, mismatch := matcher.Match(objects)
 	if mismatch != nil {

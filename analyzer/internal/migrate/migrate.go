@@ -1,16 +1,18 @@
 // Package migrate rewrites blocks whose instances are told apart by position so
 // that they have keys, and adds the moved blocks that keep every deployed object.
 //
-// Blocks are taken one group at a time, outer modules first, each on top of the
-// result so far:
+// Each group of blocks goes through stages, and each stage has a type:
 //
-//  1. How each block repeats is read from its text, and a key is chosen from the
-//     values of its elements.
-//  2. The rewriter splices the blocks and every reference to them.
-//  3. For each deployment that uses the module, a git revision or a state says which
-//     element each deployed instance stands for. That gives the moves of each root.
-//  4. The result is loaded afresh and compared with the original. This step takes
+//  1. A [site] is the group's module with every root that uses it.
+//  2. A [view] evaluates the group in each deployment of one such root.
+//  3. A [group] has a key that suits all its views, and the edits for that key.
+//  4. A [batch] is the groups whose edits leave each other alone. They are made at once.
+//  5. A [draft] is a view with the new code. A git revision or a state gives its deployed
+//     objects, and package plan says which instance each stands for. That gives the moves.
+//  6. The result is loaded afresh and compared with the original. This step takes
 //     nothing from the rewriter on trust.
+//
+// Outer modules come first, and each batch builds on those before it.
 //
 // Unless the user vouches for them, the defaults of root variables are unknown throughout.
 // Any doubt at any step declines the group, and leaves no trace in the files.
@@ -18,7 +20,6 @@ package migrate
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -26,6 +27,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
 	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
@@ -44,7 +46,7 @@ type Options struct {
 	Addresses []string
 	// Reported returns the findings of the count and for_each rules in modules.
 	Reported func(dirs []string) *engine.Result
-	// Progress, if set, is called after each group.
+	// Progress, if set, is called as the blocks are taken.
 	Progress func(done, total int)
 	// Key holds the fields of --key.
 	Key []string
@@ -75,6 +77,8 @@ type Result struct {
 	// Evidence says what the moves rest on, for each deployment.
 	Evidence []Evidence
 	Notes    []string
+	// Handover is set if some groups were declined only because moved blocks cannot serve them.
+	Handover *Handover
 }
 
 // Evidence is what was taken to be deployed in one deployment.
@@ -99,15 +103,14 @@ type Outcome struct {
 	// Creates and Destroys are the instances of the elements that were added to
 	// and removed from the collection since it was deployed.
 	Creates, Destroys []string
+
+	// rank is that of the group's target.
+	rank int
 }
 
-// The limits on one run. The groups that are left when one is reached are declined.
-const (
-	// MaxGroups bounds the groups that are tried.
-	MaxGroups = 500
-	// MaxWork bounds the work, counted in evaluation steps.
-	MaxWork = 30_000_000
-)
+// MaxWork bounds the work of one run, counted in evaluation steps. The groups that are left
+// when it is reached are declined.
+const MaxWork = 30_000_000
 
 // What the work besides evaluation is worth in steps.
 const (
@@ -116,7 +119,7 @@ const (
 	stepsPerObject = 20
 )
 
-var errSpent = obstacle.New(obstacle.TooMuchWork, MaxGroups, MaxWork)
+var errSpent = obstacle.New(obstacle.TooMuchWork, MaxWork)
 
 // A run is the state that the groups share.
 type run struct {
@@ -132,19 +135,30 @@ type run struct {
 	localStates map[string]*stateFile
 	// candidates holds the deployments of each root module.
 	candidates map[string][]deployment
+	// holders holds the modules that have each edited file.
+	holders map[string][]string
 	// current is disk with the groups so far migrated.
 	disk, current *tree
-	// wanted holds the blocks that were named or reported, by [blockID].
-	// queued holds those that were added for sharing a collection.
-	wanted, queued map[string]bool
+	// settled holds the blocks that have an outcome, and queued those that were ever targets.
+	settled, queued map[blockID]bool
+	// keysInModule holds the targets whose keys could not be changed in the callers.
+	keysInModule map[blockID]bool
+	// sharers wait to be migrated, and manual holds the groups that moved blocks cannot serve.
+	sharers []target
+	manual  []*group
 	// keysApart holds the files with new keys whose moves are in another file.
 	keysApart map[string]bool
-	work      int
+	// work is what was done so far, but for the evaluations in open.
+	work int
+	open []*eval.Module
 }
 
 // Run works out a migration. An error means that the job could not be done at all.
 func Run(ctx context.Context, opts Options) (*Result, error) {
-	r := &run{Options: opts, queued: map[string]bool{}, keysApart: map[string]bool{}, localStates: map[string]*stateFile{}, candidates: map[string][]deployment{}}
+	r := &run{
+		Options: opts, settled: map[blockID]bool{}, queued: map[blockID]bool{}, keysInModule: map[blockID]bool{}, keysApart: map[string]bool{},
+		localStates: map[string]*stateFile{}, candidates: map[string][]deployment{}, holders: map[string][]string{},
+	}
 	if err := r.load(ctx); err != nil {
 		return nil, err
 	}
@@ -159,18 +173,16 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 		defer closeAll(r.history.revisions())
 	}
 
-	seen := map[string]bool{}
-	for tried := 0; len(queue) > 0 && ctx.Err() == nil; queue = queue[1:] {
-		j := r.newJob(queue[0])
-		if seen[j.id(j.block)] {
-			continue
+	for len(queue) > 0 {
+		deeper := slices.IndexFunc(queue, func(t target) bool { return len(t.address) > len(queue[0].address) })
+		if deeper < 0 {
+			deeper = len(queue)
 		}
-		tried++
-		queue = slices.Insert(queue, 1, r.attempt(j, seen, tried)...)
-		if r.Progress != nil {
-			r.Progress(tried, tried+len(queue)-1)
-		}
+		r.settle(ctx, queue[:deeper], false)
+		queue, r.sharers = append(r.sharers, queue[deeper:]...), nil
 	}
+	r.handOver(ctx)
+	r.result.Outcomes = inOrder(r.result.Outcomes)
 	if r.history != nil && r.history.failure() != nil {
 		return nil, fmt.Errorf("--base: %w", r.history.failure())
 	}
@@ -195,7 +207,7 @@ func (r *run) load(ctx context.Context) error {
 		return err
 	}
 	if r.current = r.disk; len(r.disk.root().Files) == 0 {
-		return errors.New("this directory holds no Terraform file: run migrate in a root module")
+		return obstacle.New(obstacle.NoModule)
 	}
 	return r.allotStates()
 }
@@ -208,51 +220,88 @@ func (r *run) tool(root string) deploy.Tool {
 	return deploy.Terraform
 }
 
-// attempt migrates or declines one group, and returns the blocks that should come
-// next because they share its collection.
-func (r *run) attempt(j *job, seen map[string]bool, tried int) (sharers []target) {
-	var m *migration
-	err := errSpent
-	if tried <= MaxGroups && r.work <= MaxWork {
-		m, err = migrateGroup(j)
-		r.work += stepsPerBlock * len(j.module.Blocks)
+// settle gives each of some targets an outcome, in as few batches as it can. A group that fails
+// beside others that pass is tried again on top of those. A failure that is nobody's is found
+// by halving the batch.
+func (r *run) settle(ctx context.Context, targets []target, byHand bool) {
+	for ctx.Err() == nil && r.result.Handover == nil {
+		targets = slices.DeleteFunc(slices.Clone(targets), func(t target) bool { return r.settled[t.id] })
+		if len(targets) == 0 {
+			return
+		}
+		b := r.gather(ctx, targets, byHand)
+		switch after, err := b.migrate(); {
+		case err != nil:
+			half := len(b.groups) / 2
+			r.settle(ctx, targetsOf(b.groups[:half]), byHand)
+			r.settle(ctx, targetsOf(b.groups[half:]), byHand)
+		case len(b.groups) == 0:
+			for _, g := range b.failed {
+				r.fail(g, byHand)
+			}
+		case byHand:
+			r.result.Handover = b.handover(after)
+		default:
+			r.current = after
+			b.record()
+		}
 	}
-	var outcome Outcome
-	if err == nil {
-		outcome = m.outcome
-	}
-	for _, b := range j.blocks() {
-		seen[j.id(b)] = true
-		outcome.Addresses = append(outcome.Addresses, j.addresses(b)...)
-	}
-	r.work += j.evaluated()
-
-	switch {
-	case obstacle.Is(err, obstacle.Keyed) && !j.target.named:
-	case obstacle.Is(err, obstacle.Keyed):
-		r.note("%s is keyed by name already", outcome.Addresses[0])
-	case err != nil && j.target.optional:
-		r.note("%s reads the same collection and stays as it is: %v", outcome.Addresses[0], err)
-	case err != nil:
-		r.decline(outcome.Addresses, err)
-		j.adviseDeclaring(err)
-	default:
-		r.result.Outcomes, r.current = append(r.result.Outcomes, outcome), m.after
-		j.addNotes(m)
-		j.noteKeysApart()
-		return j.sharers()
-	}
-	return nil
 }
 
-// decline records a reason once for all the blocks in a row that have it.
-func (r *run) decline(addresses []string, reason error) {
-	_, manual := errors.AsType[*ManualError](reason)
-	if n := len(r.result.Outcomes) - 1; n >= 0 && !manual && fmt.Sprint(r.result.Outcomes[n].Declined) == reason.Error() {
-		r.result.Outcomes[n].Addresses = append(r.result.Outcomes[n].Addresses, addresses...)
+func targetsOf(groups []*group) []target {
+	all := make([]target, len(groups))
+	for i, g := range groups {
+		all[i] = g.target
+	}
+	return all
+}
+
+// fail deals with a group that cannot be migrated as it was tried.
+func (r *run) fail(g *group, byHand bool) {
+	manual := obstacle.Is(g.err, obstacle.TwoKeys, obstacle.TwoPositions, obstacle.BeforeMoved, obstacle.OldKeyReused, obstacle.MoveChains)
+	if g.inCallers && !manual {
+		r.keysInModule[g.target.id] = true // a module that shows its keys needs the old ones still
 		return
 	}
-	r.result.Outcomes = append(r.result.Outcomes, Outcome{Addresses: addresses, Declined: reason})
+	g.markSettled(true)
+	if manual && !byHand && !g.target.optional {
+		r.manual = append(r.manual, g)
+	} else {
+		g.decline()
+	}
+}
+
+// inOrder sorts outcomes as their blocks were given, and has a reason once for all the blocks in
+// a row that share it.
+func inOrder(outcomes []Outcome) []Outcome {
+	slices.SortStableFunc(outcomes, func(a, b Outcome) int { return a.rank - b.rank })
+	var all []Outcome
+	for _, o := range outcomes {
+		if n := len(all) - 1; n >= 0 && o.Declined != nil && fmt.Sprint(all[n].Declined) == o.Declined.Error() {
+			all[n].Addresses = append(all[n].Addresses, o.Addresses...)
+		} else {
+			all = append(all, o)
+		}
+	}
+	return all
+}
+
+// charged has the run pay for what a root evaluates.
+func (r *run) charged(root *eval.Module) *eval.Module {
+	r.open = append(r.open, root)
+	return root
+}
+
+// checkWork fails once the run's work is used up.
+func (r *run) checkWork() error {
+	for _, root := range r.open {
+		r.work += root.Steps()
+	}
+	r.open = nil
+	if r.work > MaxWork {
+		return errSpent
+	}
+	return nil
 }
 
 func (r *run) note(format string, args ...any) {

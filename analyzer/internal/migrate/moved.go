@@ -2,7 +2,6 @@ package migrate
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,35 +10,26 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
-	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
 	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
 	"github.com/tfsteady/tfsteady/analyzer/internal/rekey"
-	"github.com/tfsteady/tfsteady/analyzer/internal/shell"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 )
 
-// A ManualError is the reason for declining a group whose rewrite is sound, but whose
-// objects moved blocks cannot move.
-type ManualError struct {
-	Reason error
-	// Commands move the objects in each deployment's state. They are lines for a
-	// POSIX shell, with a comment that names the deployment.
-	Commands []string
-	// Changes are the rewrite without moves, on top of the groups before it.
-	Changes []edit.Change
+// A draft is a view with the rewritten code.
+type draft struct {
+	*view
+	keying *rekey.Keying
+	after  *tree
 }
-
-func (m *ManualError) Error() string { return m.Reason.Error() }
-func (m *ManualError) Unwrap() error { return m.Reason }
 
 // place finds where each deployed instance goes, in every deployment.
 func (d *draft) place() error {
 	for _, dep := range d.deployments {
-		if d.spent() {
-			return errSpent
+		if err := d.checkWork(); err != nil {
+			return err
 		}
 		if err := d.placeIn(dep); err != nil {
 			return d.blame(dep, err)
@@ -66,14 +56,14 @@ func (d *draft) placeIn(dep *deployment) (err error) {
 }
 
 // agreed returns the objects that serve every deployment, or says why none do.
-func (j *job) agreed() (all []object, disagreement string) {
+func (v *view) agreed() (all []object, err error) {
 	type claim struct {
 		object
 		deployment *deployment
 	}
 	byFrom, byTo := map[string]claim{}, map[string]claim{}
 	var claims, yielding []claim
-	for _, dep := range j.deployments {
+	for _, dep := range v.deployments {
 		for _, o := range dep.objects {
 			if o.off {
 				yielding = append(yielding, claim{o, dep})
@@ -88,15 +78,15 @@ func (j *job) agreed() (all []object, disagreement string) {
 		switch {
 		case c.off && (known || taken):
 		case known && !same.to.Equal(c.to):
-			return nil, fmt.Sprintf("%s is %s with %s and %s with %s", c.from, rekey.Quote(same.to.Last().Key), same.deployment.name(), rekey.Quote(c.to.Last().Key), c.deployment.name())
+			return nil, obstacle.New(obstacle.TwoKeys, c.from, rekey.Quote(same.to.Last().Key), same.deployment.name(), rekey.Quote(c.to.Last().Key), c.deployment.name())
 		case taken && !other.from.Equal(c.from):
-			return nil, fmt.Sprintf("%s is at %s with %s and at %s with %s", c.to, other.from.Last().Key, other.deployment.name(), c.from.Last().Key, c.deployment.name())
+			return nil, obstacle.New(obstacle.TwoPositions, c.to, other.from.Last().Key, other.deployment.name(), c.from.Last().Key, c.deployment.name())
 		case !known, c.implied() && !same.implied():
 			all = append(all, c.object)
 			byFrom[c.from.String()], byTo[c.to.String()] = c, c
 		}
 	}
-	return all, ""
+	return all, nil
 }
 
 // implied reports whether only the move that adding count implies leads to from.
@@ -104,25 +94,38 @@ func (o object) implied() bool {
 	return o.deployed.Last().Key.IsNone() && o.from.Equal(o.deployed.WithKey(addrs.IntKey(0)))
 }
 
-// A moveSet is the moved blocks of one root.
-type moveSet struct {
-	// edits write each below the member or the call that holds it.
-	edits []analyzer.Edit
-	// deployed counts the instances, and blocks the moved blocks.
-	deployed, blocks int
-	// disagreement is why the root's deployments cannot share moves, if they cannot.
-	disagreement string
+// movedBlocks holds the text of new moved blocks, by the member or the call that they go below.
+type movedBlocks map[anchor][]string
+
+type anchor struct {
+	file  *syntax.File
+	block *analyzer.Block
 }
 
-func (d *draft) moves() (moveSet, error) {
-	objects, disagreement := d.agreed()
-	if disagreement != "" {
-		return moveSet{disagreement: disagreement}, nil
+func (all movedBlocks) edits() []analyzer.Edit {
+	var edits []analyzer.Edit
+	for at, texts := range all {
+		edits = append(edits, edit.Below(at.file, withItsMoves(at.file, at.block), strings.Join(texts, "\n")))
+	}
+	return edits
+}
+
+// writeMoves adds the group's moved blocks for each root, and counts them in its outcome.
+func (g *group) writeMoves(after *tree, blocks movedBlocks) error {
+	g.outcome = Outcome{}
+	return g.eachDraft(after, func(d *draft) error { return d.writeMoves(blocks, &g.outcome) })
+}
+
+func (d *draft) writeMoves(blocks movedBlocks, outcome *Outcome) error {
+	objects, err := d.agreed()
+	if err != nil {
+		return err
 	}
 	slices.SortStableFunc(objects, func(a, b object) int { return comparePositions(a.from, b.from) })
-	texts, written := map[*analyzer.Block][]string{}, map[string]bool{}
+	written := map[string]bool{}
 	for _, o := range objects {
-		anchor := moves.Block(d.after.root(), o.to[0])
+		outer := moves.Block(d.after.root(), o.to[0])
+		at := anchor{d.after.root().File(outer.Range.Filename), outer}
 		steps := [][2]addrs.Address{{o.from, o.to}}
 		// The implied move stops as soon as a moved block names the resource.
 		if _, explicit := d.before.moves.Into(o.from); o.implied() && !explicit {
@@ -130,21 +133,18 @@ func (d *draft) moves() (moveSet, error) {
 		}
 		for _, step := range steps {
 			if text := moves.Format(step[0], step[1]); !step[0].Equal(step[1]) && !written[text] {
-				texts[anchor], written[text] = append(texts[anchor], text), true
+				blocks[at], written[text] = append(blocks[at], text), true
 			}
 		}
 		if other, taken := d.before.moves.Into(o.to); taken && !o.from.Equal(o.to) {
-			return moveSet{}, obstacle.New(obstacle.MoveTargetTaken, d.rel(other.Block.Range.Filename), o.to)
+			return obstacle.New(obstacle.MoveTargetTaken, d.rel(other.Block.Range.Filename), o.to)
 		}
 	}
-	var edits []analyzer.Edit
-	for _, b := range d.after.root().Blocks {
-		if len(texts[b]) > 0 {
-			file := d.after.root().File(b.Range.Filename)
-			edits = append(edits, edit.Below(file, withItsMoves(file, b), strings.Join(texts[b], "\n")))
-		}
+	if len(written) > 0 && !provider.Overlap(d.before.requiredVersion, ">= 1.1.0") {
+		return obstacle.New(obstacle.BeforeMoved, d.before.requiredVersion)
 	}
-	return moveSet{edits: edits, deployed: len(objects), blocks: len(written)}, nil
+	outcome.Deployed, outcome.Moves = outcome.Deployed+len(objects), outcome.Moves+len(written)
+	return nil
 }
 
 // comparePositions orders "2" before "10", as the list has them.
@@ -163,71 +163,12 @@ func comparePositions(a, b addrs.Address) int {
 // block, or of the block itself.
 func withItsMoves(file *syntax.File, b *analyzer.Block) hcl.Range {
 	last := b.Range
-	for _, next := range file.Blocks {
-		if next.Range.Start.Byte > b.Range.Start.Byte {
-			if next.Type != "moved" {
-				break
-			}
-			last = next.Range
+	start, _ := slices.BinarySearchFunc(file.Blocks, b.Range.Start.Byte+1, func(next *analyzer.Block, at int) int { return next.Range.Start.Byte - at })
+	for _, next := range file.Blocks[start:] {
+		if next.Type != "moved" {
+			break
 		}
+		last = next.Range
 	}
 	return last
-}
-
-// checkMovesSupported ends a job that has passed every check. It declines one whose
-// objects must be moved in the states, with the commands for that.
-func checkMovesSupported(j *job, sets []moveSet, unmoved *tree) error {
-	manual := &ManualError{}
-	for i, peer := range j.peers {
-		switch required := peer.requiredVersion(); {
-		case manual.Reason != nil:
-		case sets[i].disagreement != "":
-			manual.Reason = obstacle.New(obstacle.Disagreement, sets[i].disagreement)
-		case sets[i].blocks > 0 && !provider.Overlap(required, ">= 1.1.0"):
-			manual.Reason = obstacle.New(obstacle.BeforeMoved, required)
-		}
-	}
-	if manual.Reason == nil {
-		return nil
-	}
-	for _, peer := range j.peers {
-		manual.Commands = append(manual.Commands, peer.commands()...)
-	}
-	j.work += 4 * len(j.module.File(j.block.Range.Filename).Src) // for the formatter
-	manual.Changes = j.changes(j.before, unmoved)
-	return manual
-}
-
-// commands returns the state mv commands of each deployment, but for a possible one that has
-// none of its own.
-func (j *job) commands() []string {
-	var all []string
-	printed := map[string]bool{"": true}
-	for _, dep := range j.deployments {
-		var own []string
-		for _, o := range dep.objects {
-			if !o.deployed.Equal(o.to) && !o.off {
-				own = append(own, j.command(dep, "state mv "+shell.Quote(o.deployed.String())+" "+shell.Quote(o.to.String())))
-			}
-		}
-		text := strings.Join(own, "\n")
-		if dep.possible && printed[text] {
-			continue
-		}
-		header := "# in the state that is deployed with " + dep.name()
-		all, printed[text] = append(append(all, header), own...), true
-	}
-	return all
-}
-
-// command returns a line that runs a deployment's tool in its directory and workspace.
-func (j *job) command(dep *deployment, arguments string) string {
-	line := dep.Program() + " " + arguments
-	if dep.Workspace != "" && dep.Workspace != deploy.OtherWorkspace {
-		line = "TF_WORKSPACE=" + shell.Quote(dep.Workspace) + " " + line
-	}
-	if dep.Dir != j.Dir {
-		line = "(cd " + shell.Quote(j.rel(dep.Dir)) + " && " + line + ")"
-	}
-	return line
 }

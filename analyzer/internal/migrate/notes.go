@@ -8,54 +8,75 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
+	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
 	"github.com/tfsteady/tfsteady/analyzer/internal/rekey"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
 
 // adviseDeclaring tells how to be rid of a deployment that was only inferred, if one may be the reason.
-func (j *job) adviseDeclaring(reason error) {
-	_, blamed := errors.AsType[*DeploymentError](reason)
-	_, manual := errors.AsType[*ManualError](reason)
-	if (blamed || manual) && slices.ContainsFunc(j.candidates, func(dep deployment) bool { return dep.Source == deploy.VarFiles }) {
-		j.note("every tfvars file is taken to be deployed; deployment blocks in .tfsteady.hcl say which are, and with which others")
+func (g *group) adviseDeclaring() {
+	_, blamed := errors.AsType[*DeploymentError](g.err)
+	inferred := slices.ContainsFunc(g.own.candidates, func(dep deployment) bool { return dep.Source == deploy.VarFiles })
+	if inferred && (blamed || obstacle.Is(g.err, obstacle.TwoKeys, obstacle.TwoPositions)) {
+		g.note("every tfvars file is taken to be deployed; deployment blocks in .tfsteady.hcl say which are, and with which others")
 	}
 }
 
 // addNotes says what the user should know about a group that was migrated.
-func (j *job) addNotes(m *migration) {
-	for _, peer := range j.peers {
-		for _, dep := range peer.deployments {
-			e := Evidence{Deployment: dep.name(), Own: dep.Dir == j.Dir && (dep.Source == deploy.Root || dep.Source == deploy.Flags) && dep.Workspace == j.Workspace}
+func (g *group) addNotes() {
+	for _, v := range g.views {
+		for _, dep := range v.deployments {
+			e := Evidence{Deployment: dep.name(), Own: dep.Dir == g.Dir && (dep.Source == deploy.Root || dep.Source == deploy.Flags) && dep.Workspace == g.Workspace}
 			if state, ok := dep.evidence.(*stateFile); ok {
 				e.State = state.file
 			}
-			if !dep.possible && !slices.Contains(j.result.Evidence, e) {
-				j.result.Evidence = append(j.result.Evidence, e)
+			if !dep.possible && !slices.Contains(g.result.Evidence, e) {
+				g.result.Evidence = append(g.result.Evidence, e)
 			}
 		}
 	}
-	if required := j.requiredVersion(); m.outcome.Moves > 0 && required != "" && provider.Overlap(required, "< 1.1.0") {
-		j.note("moved blocks need Terraform 1.1, and required_version allows older ones: raise it")
+	m, required := g.own.module, g.own.root.requiredVersion
+	if g.outcome.Moves > 0 && required != "" && provider.Overlap(required, "< 1.1.0") {
+		g.note("moved blocks need Terraform 1.1, and required_version allows older ones: raise it")
 	}
-	if _, quoted := j.group[0].Argument.Expr.(*hclsyntax.TemplateWrapExpr); quoted && j.requiredVersion() == "" {
-		j.note("the module is written as for Terraform 0.11 and states no version: the new code needs 1.1")
+	if _, quoted := g.keying.Group[0].Argument.Expr.(*hclsyntax.TemplateWrapExpr); quoted && required == "" {
+		g.note("the module is written as for Terraform 0.11 and states no version: the new code needs 1.1")
 	}
-	if len(j.calls[0]) > 0 && !slices.Equal(j.module.Files, m.after.framesOf(j.module.Dir)[0].Module.Files) {
-		j.note("a caller of %s outside this repository needs moved blocks of its own", j.rel(j.module.Dir))
+	if len(g.own.calls[0]) > 0 && !slices.Equal(m.Files, g.current.framesOf(m.Dir)[0].Module.Files) {
+		g.note("a caller of %s outside this repository needs moved blocks of its own", g.rel(m.Dir))
 	}
-	for _, rep := range j.group {
-		for _, name := range rekey.TestsNaming(j.module, rep.Block.Address()) {
-			j.note("%s names %s and was not rewritten", j.rel(name), rep.Block.Address())
+}
+
+// noteFollowers names the tests and the counted blocks that still address a member by position.
+func (b *batch) noteFollowers() {
+	members, noted := map[*analyzer.Block]bool{}, map[*scope.Module]bool{}
+	for _, g := range b.groups {
+		for _, member := range g.blocks {
+			members[member] = true
 		}
 	}
-	for _, b := range j.module.Blocks {
-		if b.Attr("count") == nil || !repeat.Repeated(b) || j.group.Member(b) != nil {
+	for _, g := range b.groups {
+		m := g.own.module
+		if noted[m] {
 			continue
 		}
-		other := &repeat.Repetition{Source: repeat.Source{Module: j.module}, Block: b, Argument: b.Attr("count")}
-		if i := slices.IndexFunc(other.Followed(), func(lead *analyzer.Block) bool { return j.group.Member(lead) != nil }); i >= 0 {
-			j.note("%s has a count of its own and still reads %s by position", b.Address(), other.Followed()[i].Address())
+		noted[m] = true
+		tested := len(rekey.TestsNaming(m, "")) > 0
+		for _, block := range m.Blocks {
+			if members[block] && tested {
+				for _, name := range rekey.TestsNaming(m, block.Address()) {
+					b.note("%s names %s and was not rewritten", b.rel(name), block.Address())
+				}
+			}
+			if block.Attr("count") == nil || !repeat.Repeated(block) || members[block] {
+				continue
+			}
+			followed := (&repeat.Repetition{Source: repeat.Source{Module: m}, Block: block, Argument: block.Attr("count")}).Followed()
+			if i := slices.IndexFunc(followed, func(lead *analyzer.Block) bool { return members[lead] }); i >= 0 {
+				b.note("%s has a count of its own and still reads %s by position", block.Address(), followed[i].Address())
+			}
 		}
 	}
 }

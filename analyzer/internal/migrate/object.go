@@ -15,4 +15,24 @@ type object struct {
 	// off is set if the inputs show that the instance does not exist where it was
 	// placed. Its move serves only a deployment that we do not know.
 	off bool
+	// unsure is set if the inputs leave open whether it exists.
+	unsure bool
+}
+
+func keyed(all []object) []plan.Keyed {
+	list := make([]plan.Keyed, len(all))
+	for i, o := range all {
+		list[i] = plan.Keyed{Position: o.from.Last().Key, Key: o.to.Last().Key, Facts: o.facts}
+	}
+	return list
+}
+
+// byBlock sorts objects by their new address without its last key.
+func byBlock(all []object) map[string][]object {
+	sorted := map[string][]object{}
+	for _, o := range all {
+		block := o.to.WithKey(addrs.Key{}).String()
+		sorted[block] = append(sorted[block], o)
+	}
+	return sorted
 }

@@ -19,14 +19,14 @@ type files = migratetest.Files
 
 // A project is a git repository that is also the working directory.
 type project struct {
-	t   *testing.T
+	t   testing.TB
 	dir string
 	// wary leaves --assume-defaults out of each run of migrate.
 	wary bool
 }
 
 // newProject commits content on the branch main.
-func newProject(t *testing.T, content files) *project {
+func newProject(t testing.TB, content files) *project {
 	t.Helper()
 	p := &project{t: t, dir: t.TempDir()}
 	t.Chdir(p.dir)
@@ -76,7 +76,7 @@ func (p *project) read(name string) string {
 
 // An outcome is the exit code of a command, and its stdout and stderr together.
 type outcome struct {
-	t      *testing.T
+	t      testing.TB
 	code   int
 	output string
 }

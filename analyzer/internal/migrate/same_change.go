@@ -3,13 +3,12 @@ package migrate
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
-	"github.com/tfsteady/tfsteady/analyzer/internal/plan"
-	"github.com/tfsteady/tfsteady/analyzer/internal/rekey"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
 
@@ -18,18 +17,19 @@ import (
 
 // checkRenamed declines a member that has no deployed instance while a deployed block
 // that it may have been is gone.
-func (j *job) checkRenamed(dep *deployment) error {
+func (v *view) checkRenamed(dep *deployment) error {
 	placed := map[string]bool{}
+	vanished := sync.OnceValue(func() []addrs.Address { return v.vanished(dep) })
 	for _, o := range dep.objects {
 		placed[o.to.Block().String()] = true
 	}
-	for _, rep := range j.group {
-		for _, path := range j.paths(rep.Block) {
+	for _, rep := range v.group {
+		for _, path := range v.paths(rep.Block) {
 			if placed[path.String()] {
 				continue
 			}
-			for _, gone := range j.vanished(dep) {
-				if gone.Last().Type == path.Last().Type || j.holds(path, gone.Last().Type) {
+			for _, gone := range vanished() {
+				if gone.Last().Type == path.Last().Type || v.holds(path, gone.Last().Type) {
 					return obstacle.New(obstacle.Renamed, gone, path)
 				}
 			}
@@ -39,15 +39,15 @@ func (j *job) checkRenamed(dep *deployment) error {
 }
 
 // holds reports whether the call at an address may hold a resource of a type.
-func (j *job) holds(call addrs.Address, typ string) bool {
-	frame, b := j.before.find(call)
+func (v *view) holds(call addrs.Address, typ string) bool {
+	frame, b := v.before.find(call)
 	if b.Type != "module" {
 		return false
 	}
 	if _, err := frame.Child(b); err != nil {
 		return true
 	}
-	return slices.ContainsFunc(j.before.frames, func(f *scope.Frame) bool {
+	return slices.ContainsFunc(v.before.frames, func(f *scope.Frame) bool {
 		return moves.Path(f).HasPrefix(call) && slices.ContainsFunc(f.Module.Blocks, func(b *analyzer.Block) bool {
 			return b.Type == "resource" && b.Labels[0] == typ
 		})
@@ -56,12 +56,12 @@ func (j *job) holds(call addrs.Address, typ string) bool {
 
 // vanished returns the deployed blocks that the configuration has neither kept, moved
 // nor removed on purpose.
-func (j *job) vanished(dep *deployment) []addrs.Address {
+func (v *view) vanished(dep *deployment) []addrs.Address {
 	kept := func(addr addrs.Address) bool {
 		for n := range addr {
-			frame, b := j.before.find(addr[:n+1])
+			frame, b := v.before.find(addr[:n+1])
 			if b == nil {
-				removed, _ := j.before.moves.Removed(addr)
+				removed, _ := v.before.moves.Removed(addr)
 				return removed
 			}
 			if _, err := frame.Child(b); err != nil {
@@ -70,14 +70,14 @@ func (j *job) vanished(dep *deployment) []addrs.Address {
 		}
 		return true
 	}
-	return slices.DeleteFunc(dep.evidence.blocks(j), func(addr addrs.Address) bool {
-		return slices.ContainsFunc(j.before.moves.Destinations(addr), kept)
+	return slices.DeleteFunc(dep.evidence.blocks(v), func(addr addrs.Address) bool {
+		return slices.ContainsFunc(v.before.moves.Destinations(addr), kept)
 	})
 }
 
 // blocks returns the resources and calls of the deployed revision.
-func (h *history) blocks(j *job) []addrs.Address {
-	t, err := h.deployed.at(j.before.root().Dir)
+func (h *history) blocks(v *view) []addrs.Address {
+	t, err := h.deployed.at(v.before.root().Dir)
 	if err != nil {
 		return nil // placing its instances reports that
 	}
@@ -93,7 +93,7 @@ func (h *history) blocks(j *job) []addrs.Address {
 }
 
 // blocks returns the resources in the state, and the calls that hold them.
-func (state *stateFile) blocks(*job) []addrs.Address {
+func (state *stateFile) blocks(*view) []addrs.Address {
 	var blocks []addrs.Address
 	for _, instance := range state.instances {
 		for n, step := range instance.Address {
@@ -104,23 +104,6 @@ func (state *stateFile) blocks(*job) []addrs.Address {
 	}
 	slices.SortFunc(blocks, addrs.Address.Compare)
 	return slices.CompactFunc(blocks, addrs.Address.Equal)
-}
-
-// checkEdited declines where one key is gone and a new one may be the same element,
-// edited: by position the object would be updated, and by key it would be destroyed.
-// The objects are those of one expansion, as deployed and as written.
-func checkEdited(r *plan.Candidates, deployed, written []object) error {
-	keyed := func(all []object) []plan.Keyed {
-		list := make([]plan.Keyed, len(all))
-		for i, o := range all {
-			list[i] = plan.Keyed{Position: o.from.Last().Key, Key: o.to.Last().Key, Facts: o.facts}
-		}
-		return list
-	}
-	if i, key, found := r.Edited(keyed(deployed), keyed(written)); found {
-		return obstacle.New(obstacle.KeyEdited, deployed[i].deployed, rekey.Quote(deployed[i].to.Last().Key), rekey.Quote(key))
-	}
-	return nil
 }
 
 // checkSlots declines where the position that would be frozen with an element is not the

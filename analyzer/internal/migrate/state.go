@@ -35,20 +35,52 @@ func (*stateFile) explain(err error) error {
 	return err
 }
 
+// stored is a state's instances, by where the written moves of a tree take them.
+type stored struct {
+	byAddress map[string]state.Instance
+	// byBlock lists each under its block, and under each call around it.
+	byBlock map[string][]movedInstance
+	// familiar is set if the tree has a block for one of them.
+	familiar bool
+}
+
+type movedInstance struct {
+	state.Instance
+	from addrs.Address
+}
+
+func (all *stateFile) in(t *tree) *stored {
+	if t.stored[all] != nil {
+		return t.stored[all]
+	}
+	s := &stored{byAddress: map[string]state.Instance{}, byBlock: map[string][]movedInstance{}}
+	for _, instance := range all.instances {
+		from := t.moves.Apply(instance.Address)
+		s.byAddress[from.String()] = instance
+		for n := range from {
+			block := from[:n+1].Block().String()
+			s.byBlock[block] = append(s.byBlock[block], movedInstance{instance, from})
+		}
+		s.familiar = s.familiar || moves.Block(t.root(), from[0]) != nil
+	}
+	t.stored[all] = s
+	return s
+}
+
 // data supplies today's collections. They say which keys there will be, and never
 // which position an element has: a refresh changes them and not the instances.
-func (all *stateFile) data(j *job, t *tree, dep *deployment) eval.Supply {
-	results := map[string]state.Instance{}
-	for _, instance := range all.instances {
-		if strings.HasPrefix(instance.Address.Last().Type, "data.") {
-			results[t.moves.Apply(instance.Address).String()] = instance
-		}
-	}
-	plain := deferral{root: j.root(t, dep, nil), known: map[string]bool{}}
+func (all *stateFile) data(l *lens, t *tree, dep *deployment) eval.Supply {
+	results := all.in(t).byAddress
+	plain := deferral{root: l.switchedOn(t, dep, nil), known: map[string]bool{}}
 	return func(addr addrs.Address, attr string) *value.Value {
 		result, found := results[addr.String()]
+		_, madeUp := dep.standIns[addr.String()]
 		switch {
-		case !found && !dep.standIns[addr.String()], j.insideMember(addr), plain.deferred(addr):
+		case !strings.HasPrefix(addr.Last().Type, "data."), !found && !madeUp:
+			return nil
+		case slices.ContainsFunc(l.memberCalls, addr.Block().HasPrefix): // its address differs between the trees
+			return nil
+		case plain.deferred(addr):
 			return nil
 		case found:
 			return result.Attrs().Get(attr)
@@ -56,14 +88,6 @@ func (all *stateFile) data(j *job, t *tree, dep *deployment) eval.Supply {
 			return madeUpAttribute(attr)
 		}
 	}
-}
-
-// insideMember reports whether an address is in a module call that is being
-// migrated, and so differs between the trees.
-func (j *job) insideMember(addr addrs.Address) bool {
-	return slices.ContainsFunc(j.group, func(rep *repeat.Repetition) bool {
-		return slices.ContainsFunc(j.paths(rep.Block), addr.Block().HasPrefix)
-	})
 }
 
 // A deferral finds the data sources that a plan from an empty state cannot read.
@@ -112,24 +136,22 @@ func (d deferral) find(addr addrs.Address) bool {
 }
 
 // objects returns the instances of each member that the state holds, in order.
-func (all *stateFile) objects(j *job) (map[*repeat.Repetition][]object, error) {
+func (all *stateFile) objects(v *view) (map[*repeat.Repetition][]object, error) {
 	found := map[*repeat.Repetition][]object{}
-	for _, instance := range all.instances {
-		from := j.before.moves.Apply(instance.Address)
-		for _, rep := range j.group {
-			for _, path := range j.paths(rep.Block) {
-				if from.Block().HasPrefix(path) {
-					found[rep] = j.appendObject(found[rep], instance, from, len(path))
-				}
-			}
-			if len(found[rep]) > MaxObjects {
-				return nil, obstacle.New(obstacle.TooManyObjects, MaxObjects)
+	for _, rep := range v.group {
+		var list []object
+		for _, path := range v.paths(rep.Block) {
+			for _, instance := range all.in(v.before).byBlock[path.String()] {
+				list = v.appendObject(list, instance.Instance, instance.from, len(path))
 			}
 		}
-	}
-	j.work += stepsPerObject * len(all.instances)
-	for rep := range found {
-		found[rep] = mergeObjects(found[rep])
+		v.work += stepsPerObject * len(list)
+		if len(list) > MaxObjects {
+			return nil, obstacle.New(obstacle.TooManyObjects, MaxObjects)
+		}
+		if len(list) > 0 {
+			found[rep] = mergeObjects(list)
+		}
 	}
 	return found, nil
 }
@@ -138,21 +160,18 @@ func (all *stateFile) place(d *draft, dep *deployment) ([]object, error) {
 	if all.err != nil {
 		return nil, obstacle.New(obstacle.LocalStateUnread, all.file, all.err)
 	}
-	if !slices.ContainsFunc(all.instances, func(instance state.Instance) bool {
-		_, b := d.before.find(d.before.moves.Apply(instance.Address).Block()[:1])
-		return b != nil
-	}) {
+	if !all.in(d.before).familiar {
 		return nil, obstacle.New(obstacle.ForeignState)
 	}
-	found, err := all.objects(d.job)
+	found, err := all.objects(d.view)
 	if err != nil {
 		return nil, err
 	}
-	if len(found) == 0 && len(dep.standIns) > 0 {
+	if len(found) == 0 && dep.madeUp() {
 		return nil, obstacle.New(obstacle.NoObjects, d.block.Address())
 	}
 	placed, err := all.matchByArguments(d, dep, found)
-	if err != nil && !dep.defaults && len(dep.standIns) == 0 {
+	if err != nil && !dep.defaults && !dep.madeUp() {
 		// The keys are known. A default that makes an argument exactly as stored is borne out.
 		trusting := *dep
 		trusting.defaults = true
@@ -165,14 +184,13 @@ func (all *stateFile) place(d *draft, dep *deployment) ([]object, error) {
 
 func (all *stateFile) matchByArguments(d *draft, dep *deployment, found map[*repeat.Repetition][]object) (placed []object, err error) {
 	// By where the written moves lead, and then by where ours do.
-	objects := make(map[string]state.Instance, len(all.instances))
-	for _, instance := range all.instances {
-		objects[d.before.moves.Apply(instance.Address).String()] = instance
-	}
-	data := all.data(d.job, d.after, dep)
+	objects, rekeyed := all.in(d.before).byAddress, map[string]state.Instance{}
+	data := all.data(&d.lens, d.after, dep)
 	supply := func(addr addrs.Address, attr string) *value.Value {
-		if instance, ok := objects[addr.String()]; ok {
-			return instance.Attrs().Get(attr)
+		for _, known := range []map[string]state.Instance{rekeyed, objects} {
+			if instance, ok := known[addr.String()]; ok {
+				return instance.Attrs().Get(attr)
+			}
 		}
 		return data(addr, attr)
 	}
@@ -183,7 +201,7 @@ func (all *stateFile) matchByArguments(d *draft, dep *deployment, found map[*rep
 		}
 		for _, o := range placed[earlier:] {
 			if instance, ok := objects[o.from.String()]; ok {
-				objects[o.to.String()] = instance
+				rekeyed[o.to.String()] = instance
 			}
 		}
 	}
@@ -192,11 +210,11 @@ func (all *stateFile) matchByArguments(d *draft, dep *deployment, found map[*rep
 
 // appendObject adds the member's instance that is or holds an object. The first n
 // steps of from are its address.
-func (j *job) appendObject(list []object, stored state.Instance, from addrs.Address, n int) []object {
+func (v *view) appendObject(list []object, stored state.Instance, from addrs.Address, n int) []object {
 	o := object{deployed: stored.Address, from: from[:n], facts: plan.Facts{}}
 	if n < len(from) {
 		o.deployed = o.from
-		if kept := len(stored.Address) - len(from[n:]); kept > 0 && j.before.moves.Apply(stored.Address[:kept]).Equal(o.from) {
+		if kept := len(stored.Address) - len(from[n:]); kept > 0 && v.before.moves.Apply(stored.Address[:kept]).Equal(o.from) {
 			o.deployed = stored.Address[:kept]
 		}
 	}

@@ -5,52 +5,11 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
-	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
-	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
-
-// Another deployment may have a switch on that these have off, so a job evaluates its
-// module with every switch on, and writes the moves of that.
-
-// switchOn returns a fresh instance of a tree's root with the job's switches on.
-func (j *job) switchOn(t *tree, root *eval.Module) *eval.Module {
-	if !slices.Contains(j.switched, t) {
-		j.switched = append(j.switched, t)
-		j.addSwitches(t)
-	}
-	if !j.switches.Any() {
-		return root
-	}
-	return root.With(j.switches.On(root))
-}
-
-// addSwitches takes in the switches of the blocks in a tree that are, or become, members.
-func (j *job) addSwitches(t *tree) {
-	members := []*analyzer.Block{j.block}
-	if g, err := repeat.NewReader(j.module, nil).GroupOf(j.block); err == nil {
-		members = g.Members()
-	}
-	isMember := func(addr addrs.Address) bool {
-		_, b := j.before.find(addr)
-		return slices.Contains(members, b)
-	}
-	for _, frame := range t.frames {
-		for _, b := range frame.Module.Blocks {
-			if repeat.Repeated(b) && slices.ContainsFunc(j.before.moves.Destinations(blockAddress(frame, b)), isMember) {
-				j.switches.Add(frame, b)
-			}
-		}
-	}
-}
-
-func blockAddress(frame *scope.Frame, b *analyzer.Block) addrs.Address {
-	return moves.Path(frame).Child(addrs.StepOf(b, addrs.Key{}))
-}
 
 // placeSwitchedOff marks the objects of the members that are off in a deployment. A state
 // says nothing of one that is or may be off, so that needs those of the revision.
@@ -67,7 +26,7 @@ func (d *draft) placeSwitchedOff(dep *deployment) error {
 		}
 		return d.history.place(d, dep)
 	})
-	off := map[string]bool{}
+	off, unsure := map[string]bool{}, map[string]bool{}
 	for _, m := range dep.instances {
 		for _, rep := range d.group {
 			block := m.Address.Child(addrs.StepOf(rep.Block, addrs.Key{})).String()
@@ -76,14 +35,16 @@ func (d *draft) placeSwitchedOff(dep *deployment) error {
 				return d.group.Blame(rep, err)
 			}
 			off[block] = known && !on
-			if _, fromState := dep.evidence.(*stateFile); on || !fromState || len(placed[block]) > 0 {
+			_, fromState := dep.evidence.(*stateFile)
+			unsure[block] = !known && !fromState
+			if on || !fromState || len(placed[block]) > 0 {
 				continue
 			}
 			// The state shows that it is off, whatever the inputs leave open.
 			off[block] = true
 			// The code can stand in for the revision only if no unseen input switches it on.
 			vouched := known && dep.defaults
-			if (d.history == nil && !vouched) || len(dep.standIns) > 0 {
+			if (d.history == nil && !vouched) || dep.madeUp() {
 				dep.silent = append(dep.silent, block)
 				continue
 			}
@@ -95,16 +56,17 @@ func (d *draft) placeSwitchedOff(dep *deployment) error {
 		}
 	}
 	for i, o := range dep.objects {
-		dep.objects[i].off = off[o.to.WithKey(addrs.Key{}).String()]
+		block := o.to.WithKey(addrs.Key{}).String()
+		dep.objects[i].off, dep.objects[i].unsure = off[block], unsure[block]
 	}
 	return nil
 }
 
 // checkHeard declines a block that no state has an instance of, and that may be on elsewhere.
-func (j *job) checkHeard() error {
+func (v *view) checkHeard() error {
 	placed := map[string]bool{}
 	var silent []string
-	for _, dep := range j.deployments {
+	for _, dep := range v.deployments {
 		silent = append(silent, dep.silent...)
 		for block := range byBlock(dep.objects) {
 			placed[block] = true
@@ -135,14 +97,4 @@ func (d *draft) checkSwitchedOn(rep *repeat.Repetition, switched, actual *eval.M
 		}
 	}
 	return nil
-}
-
-// byBlock sorts objects by their new address without its last key.
-func byBlock(all []object) map[string][]object {
-	sorted := map[string][]object{}
-	for _, o := range all {
-		block := o.to.WithKey(addrs.Key{}).String()
-		sorted[block] = append(sorted[block], o)
-	}
-	return sorted
 }

@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/shell"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
@@ -15,10 +17,18 @@ import (
 // A target is a block to migrate, by its address without keys.
 type target struct {
 	address addrs.Address
+	id      blockID
+	// rank is its place in the report.
+	rank int
 	// named is set if the user named the block. One that is optional only shares
 	// the collection of another, so declining it does not fail the run.
 	named, optional bool
 }
+
+// A blockID is the same for a block through whichever call it is reached, and in any version.
+type blockID struct{ dir, address string }
+
+func idOf(m *scope.Module, b *analyzer.Block) blockID { return blockID{m.Dir, b.Address()} }
 
 // Rules are the names of the rules whose findings migrate mends.
 func Rules() []string {
@@ -38,7 +48,7 @@ func (r *run) targets() ([]target, error) {
 		if _, b := r.current.find(addr); b != nil {
 			all = append(all, target{address: addr, named: true})
 		} else if reason := r.unreachable(addr); reason != nil {
-			r.decline([]string{addr.String()}, reason)
+			r.result.Outcomes = append(r.result.Outcomes, Outcome{Addresses: []string{addr.String()}, Declined: reason})
 		} else {
 			return nil, r.notFound(addr)
 		}
@@ -51,10 +61,10 @@ func (r *run) targets() ([]target, error) {
 		all = r.reported(result.Findings)
 	}
 	slices.SortStableFunc(all, func(a, b target) int { return len(a.address) - len(b.address) })
-	r.wanted = map[string]bool{}
-	for _, t := range all {
+	for i, t := range all {
 		frame, b := r.current.find(t.address)
-		r.wanted[blockID(frame.Module, b)] = true
+		all[i].id, all[i].rank = idOf(frame.Module, b), i
+		r.queued[all[i].id] = true
 	}
 	return all, nil
 }

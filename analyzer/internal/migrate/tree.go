@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
@@ -22,7 +23,16 @@ import (
 type tree struct {
 	frames []*scope.Frame
 	moves  *moves.Set
+	// requiredVersion joins the constraints of all the modules.
+	requiredVersion string
 	*version
+
+	// What every group would otherwise work out for itself.
+	byDir     map[string][]*scope.Frame
+	roots     map[*deploy.Deployment]*eval.Module
+	origins   map[*tree]*origins
+	stored    map[*stateFile]*stored
+	installed map[*deploy.Deployment]*tree
 }
 
 // A version is the files at one time. The trees of its roots share their modules.
@@ -50,8 +60,7 @@ func (v *version) at(dir string) (*tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &tree{frames: scope.NewFrames(root, nil, nil), version: v}
-	t.moves = moves.Read(t.frames, v.tool(dir) == deploy.OpenTofu)
+	t := v.newTree(scope.NewFrames(root, nil, nil))
 	for _, f := range t.frames {
 		if len(f.Module.Errors) > 0 {
 			return nil, f.Module.Errors[0]
@@ -68,6 +77,23 @@ func (v *version) at(dir string) (*tree, error) {
 	}
 	v.trees[dir] = t
 	return t, nil
+}
+
+func (v *version) newTree(frames []*scope.Frame) *tree {
+	t := &tree{
+		frames: frames, moves: moves.Read(frames, v.tool(frames[0].Module.Dir) == deploy.OpenTofu), version: v,
+		byDir: map[string][]*scope.Frame{}, roots: map[*deploy.Deployment]*eval.Module{}, origins: map[*tree]*origins{}, stored: map[*stateFile]*stored{},
+		installed: map[*deploy.Deployment]*tree{},
+	}
+	var constraints []string
+	for _, f := range frames {
+		t.byDir[f.Module.Dir] = append(t.byDir[f.Module.Dir], f)
+		if required := f.Module.RequiredVersion(); required != "" && !slices.Contains(constraints, required) {
+			constraints = append(constraints, required)
+		}
+	}
+	t.requiredVersion = strings.Join(constraints, ", ")
+	return t
 }
 
 // edited returns the tree with edits made in its files, and the work that took.
@@ -97,6 +123,14 @@ func (t *tree) edited(edits []analyzer.Edit) (next *tree, work int, err error) {
 	}}
 	next, err = v.at(t.root().Dir)
 	return next, work, err
+}
+
+// withInstalled returns the tree with the copies that init left of a deployment's remote modules.
+func (t *tree) withInstalled(d *deploy.Deployment) *tree {
+	if t.installed[d] == nil {
+		t.installed[d] = t.newTree(scope.NewFrames(t.root(), nil, d.Locator()))
+	}
+	return t.installed[d]
 }
 
 func (t *tree) root() *scope.Module { return t.frames[0].Module }
@@ -130,16 +164,14 @@ func (v *version) fence() vfs.Fence {
 func (t *tree) dirs() []string {
 	var dirs []string
 	for _, f := range t.frames {
-		if !slices.Contains(dirs, f.Module.Dir) {
+		if t.byDir[f.Module.Dir][0] == f {
 			dirs = append(dirs, f.Module.Dir)
 		}
 	}
 	return dirs
 }
 
-func (t *tree) framesOf(dir string) []*scope.Frame {
-	return slices.DeleteFunc(slices.Clone(t.frames), func(f *scope.Frame) bool { return f.Module.Dir != dir })
-}
+func (t *tree) framesOf(dir string) []*scope.Frame { return t.byDir[dir] }
 
 // find returns the block at an address without keys, and the frame that holds it.
 func (t *tree) find(addr addrs.Address) (*scope.Frame, *analyzer.Block) {
@@ -166,9 +198,12 @@ func (t *tree) ending(suffix addrs.Address, dir string) addrs.Address {
 
 // evaluate returns the root's instance in a deployment.
 func (t *tree) evaluate(dep *deployment, supply eval.Supply) *eval.Module {
-	top := *t.frames[0]
-	top.Inputs, top.Workspace, top.Overlay = dep.Inputs, dep.Workspace, dep.Overlay
-	root := eval.NewSuppliedRoot(&top, supply)
+	if t.roots[dep.Deployment] == nil {
+		top := *t.frames[0]
+		top.Inputs, top.Workspace, top.Overlay = dep.Inputs, dep.Workspace, dep.Overlay
+		t.roots[dep.Deployment] = eval.NewRoot(&top)
+	}
+	root := t.roots[dep.Deployment].Supplied(dep.standIns.inputs(), supply)
 	if dep.Partial || !dep.defaults {
 		return root.WithoutDefaults()
 	}

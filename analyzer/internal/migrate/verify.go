@@ -2,9 +2,13 @@ package migrate
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
+	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
+	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
+	"github.com/tfsteady/tfsteady/analyzer/internal/equiv"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/plan"
@@ -12,154 +16,214 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 )
 
-// verify is the safety net. It evaluates the rewritten tree from its text and
-// confirms, in every deployment, that each value is as it was and that each deployed
-// object stays with its element. Without moved, the states are to be changed by hand.
-func (d *draft) verify(moved bool) (leftovers, error) {
-	var rest leftovers
-	if err := d.keying.CheckCycles(d.before.frames, d.after.frames); err != nil {
-		return rest, err
-	}
-	for _, dep := range slices.Backward(d.deployments) {
-		if d.spent() {
-			return rest, errSpent
-		}
-		var err error
-		if moved {
-			err = d.checkChains(dep)
-		}
-		if err == nil {
-			rest, err = d.verifyIn(dep)
-		}
-		if err != nil {
-			return rest, d.blame(dep, err)
-		}
-	}
-	return rest, nil
+// This file is the safety net. It evaluates the rewritten tree from its text and confirms, in
+// every deployment, that each value is as it was and that each deployed object stays with its element.
+
+// A joint is the groups of a batch as one root sees them: with all their switches on, and all
+// their stand-ins. Their views have the same [coverage].
+type joint struct {
+	lens
+	groups      []*group
+	views       []*view
+	deployments []*deployment
 }
 
-// leftovers are what a plan of a deployment still does, because the user edited the elements.
-type leftovers struct{ creates, destroys []string }
+// A coverage is a deployment that bears on a group, and whether the group's instances are known
+// with the switches as that has them.
+type coverage struct {
+	deployment *deploy.Deployment
+	known      bool
+}
 
-// checkChains follows each deployed object through the moved blocks as written.
-func (d *draft) checkChains(dep *deployment) error {
-	for _, o := range dep.objects {
-		if !o.off && !d.after.moves.Apply(o.deployed).Equal(o.to) {
-			return obstacle.New(obstacle.MoveChains, o.deployed, o.to)
+func (v *view) coverage() []coverage {
+	all := make([]coverage, len(v.deployments))
+	for i, dep := range v.deployments {
+		instances, err := v.instancesBelow(v.actual(v.before, dep))
+		all[i] = coverage{dep.Deployment, err == nil && v.group.Known(instances)}
+	}
+	return all
+}
+
+// joints returns one for each root, and reports whether all the groups fit them. It leaves for a
+// later batch those that would have other instances there than they have alone.
+func (b *batch) joints() (all []*joint, fit bool) {
+	byRoot := map[*tree]*joint{}
+	for _, g := range b.groups {
+		for _, v := range g.views {
+			if byRoot[v.before] == nil {
+				byRoot[v.before] = &joint{lens: lens{run: b.run, before: v.before}}
+				all = append(all, byRoot[v.before])
+			}
+			byRoot[v.before].add(g, v)
+		}
+	}
+	if len(b.groups) == 1 {
+		return all, true
+	}
+	unfit := map[*group]bool{}
+	for _, j := range all {
+		for n, dep := range j.deployments {
+			root := j.switchedOn(j.before, dep, j.data(j.before, dep))
+			for i, v := range j.views {
+				instances, err := v.instancesBelow(root)
+				unfit[j.groups[i]] = unfit[j.groups[i]] || err != nil || !slices.EqualFunc(instances, v.deployments[n].instances, j.groups[i].sameIn)
+			}
+		}
+	}
+	first, tried := b.groups[0], len(b.groups)
+	if b.groups = slices.DeleteFunc(b.groups, func(g *group) bool { return unfit[g] }); len(b.groups) == 0 {
+		b.groups = append(b.groups, first)
+	}
+	return all, len(b.groups) == tried
+}
+
+func (j *joint) add(g *group, v *view) {
+	j.groups, j.views = append(j.groups, g), append(j.views, v)
+	j.members, j.memberCalls = append(j.members, v.members...), append(j.memberCalls, v.memberCalls...)
+	for n, dep := range v.deployments {
+		if n == len(j.deployments) {
+			j.deployments = append(j.deployments, &deployment{Deployment: dep.Deployment, evidence: dep.evidence, defaults: dep.defaults, standIns: standIns{}})
+		}
+		maps.Copy(j.deployments[n].standIns, dep.standIns)
+	}
+}
+
+// sameIn reports whether the members have the same instances and keys in two instances of their module.
+func (g *group) sameIn(a, b *eval.Module) bool {
+	return a.Address.Equal(b.Address) && !slices.ContainsFunc(g.keying.Group, func(rep *repeat.Repetition) bool {
+		inA, errA := g.keying.KeysIn(rep, a)
+		inB, errB := g.keying.KeysIn(rep, b)
+		return errA != nil || errB != nil || !maps.Equal(inA, inB) || len(rep.Expand(a).Instances) != len(rep.Expand(b).Instances)
+	})
+}
+
+// verify compares the root before and after with the switches on, and as each deployment has
+// them if that is known.
+func (j *joint) verify(after *tree) error {
+	if slices.ContainsFunc(j.members, func(b *analyzer.Block) bool { return b.Type == "module" }) {
+		if err := equiv.Acyclic(j.before.frames, after.frames); err != nil {
+			return err
+		}
+	}
+	covered := j.views[0].coverage()
+	for n, dep := range slices.Backward(j.deployments) {
+		j.switchedOn(j.before, dep, nil) // which finds the switches
+		old, now := j.actual(j.before, dep), j.actual(after, dep)
+		on := j.switches.On(old)
+		err := cmp.Or(j.checkWork(), j.compare(j.charged(old.With(on)), j.charged(now.With(on))))
+		if err == nil && j.switches.Any() && covered[n].known {
+			err = j.compare(j.charged(old), j.charged(now))
+		}
+		if err != nil {
+			return j.views[0].blame(dep, err)
 		}
 	}
 	return nil
 }
 
-// verifyIn compares the trees with the switches on, and as the deployment has them if that
-// is known.
-func (d *draft) verifyIn(dep *deployment) (leftovers, error) {
-	old, now := d.actual(d.before, dep), d.actual(d.after, dep)
-	on := d.switches.On(old)
-	before, errBefore := d.instancesBelow(d.charged(old.With(on)))
-	after, errAfter := d.instancesBelow(d.charged(now.With(on)))
-	if err := cmp.Or(errBefore, errAfter); err != nil {
-		return leftovers{}, err
-	}
-	if err := rekey.Verify(rekey.Rewritten{Keying: d.keying, Before: before, After: after}); err != nil {
-		return leftovers{}, err
-	}
-	if before, err := d.instancesBelow(old); err == nil && d.switches.Any() && d.group.Known(before) {
-		after, err := d.instancesBelow(now)
-		if err = cmp.Or(err, rekey.Verify(rekey.Rewritten{Keying: d.keying, Before: before, After: after})); err != nil {
-			return leftovers{}, err
+func (j *joint) compare(old, now *eval.Module) error {
+	all := make([]rekey.Rewritten, len(j.views))
+	for i, v := range j.views {
+		before, errBefore := v.instancesBelow(old)
+		after, errAfter := v.instancesBelow(now)
+		if err := cmp.Or(errBefore, errAfter); err != nil {
+			return err
 		}
+		all[i] = rekey.Rewritten{Keying: j.groups[i].keying, Before: before, After: after}
 	}
-	return d.verifyObjects(dep, after, now)
+	return rekey.Verify(all...)
 }
 
-// verifyObjects confirms that each deployed object goes to the instance that needs it.
-func (d *draft) verifyObjects(dep *deployment, after []*eval.Module, actual *eval.Module) (leftovers, error) {
-	var rest leftovers
-	written, err := d.asWritten(dep)
-	if err != nil {
-		return leftovers{}, err
+// checkChains follows each deployed object through the moved blocks as written.
+func (d *draft) checkChains() error {
+	for _, dep := range slices.Backward(d.deployments) {
+		for _, o := range dep.objects {
+			if !o.off && !d.after.moves.Apply(o.deployed).Equal(o.to) {
+				return d.blame(dep, obstacle.New(obstacle.MoveChains, o.deployed, o.to))
+			}
+		}
+	}
+	return nil
+}
+
+// verifyObjects confirms that each deployed object goes to the instance that needs it. It adds to
+// the outcome what a plan of the first deployment still does, because the user edited the elements.
+func (d *draft) verifyObjects(outcome *Outcome, byHand bool) error {
+	var rest plan.Audit
+	for _, dep := range slices.Backward(d.deployments) {
+		rest = plan.Audit{}
+		if err := cmp.Or(d.checkWork(), d.verifyObjectsIn(dep, &rest, byHand)); err != nil {
+			return d.blame(dep, err)
+		}
+	}
+	for _, addr := range rest.Creates {
+		outcome.Creates = append(outcome.Creates, addr.String())
+	}
+	for _, addr := range rest.Destroys {
+		outcome.Destroys = append(outcome.Destroys, addr.String())
+	}
+	return nil
+}
+
+func (d *draft) verifyObjectsIn(dep *deployment, rest *plan.Audit, byHand bool) error {
+	actual := d.actual(d.after, dep)
+	after, errAfter := d.instancesBelow(d.charged(actual.With(d.switches.On(d.actual(d.before, dep)))))
+	written, errWritten := d.asWritten(dep)
+	if err := cmp.Or(errAfter, errWritten); err != nil {
+		return err
 	}
 	objects, stated := byBlock(dep.objects), byBlock(written)
 	for _, m := range after {
 		for _, rep := range d.group {
 			x, block := rep.Expand(m), m.Address.Child(addrs.StepOf(rep.Block, addrs.Key{})).String()
-			if err := cmp.Or(d.checkSlots(objects[block], stated[block]), d.checkVacated(x, objects[block])); err != nil {
-				return leftovers{}, err
+			if err := cmp.Or(d.checkSlots(objects[block], stated[block]), d.checkVacated(x, objects[block], byHand)); err != nil {
+				return err
 			}
 			if on, known := repeat.Exists(x.Block, m, actual); known && !on {
 				continue // it has no objects here
 			}
-			if err := rest.verifyElements(dep, rep, x, objects[block], stated[block]); err != nil {
-				return leftovers{}, err
+			if err := verifyElements(rest, dep, rep, x, objects[block], stated[block]); err != nil {
+				return err
 			}
-		}
-	}
-	return rest, nil
-}
-
-// verifyElements compares the deployed objects of one expansion with its instances. Elements that
-// are made up prove nothing, but a default may be the real list, and so can show an edit.
-func (rest *leftovers) verifyElements(dep *deployment, rep *repeat.Repetition, x *eval.Expansion, deployed, written []object) error {
-	madeUp := len(dep.standIns) > 0
-	if madeUp && !dep.likeDefault {
-		return nil
-	}
-	r := plan.NewCandidates(x)
-	if !madeUp {
-		if err := rest.add(r, x, deployed); err != nil {
-			return err
-		}
-	}
-	if !rep.Reads {
-		return nil
-	}
-	return checkEdited(r, deployed, written)
-}
-
-// checkVacated declines a move that starts at an address which is still in use.
-func (d *draft) checkVacated(x *eval.Expansion, placed []object) error {
-	used := map[addrs.Key]bool{}
-	for _, instance := range x.Instances {
-		used[instance.Key] = true
-		if !d.after.moves.Apply(instance.Address).Equal(instance.Address) {
-			return obstacle.New(obstacle.MoveFromNewKey, instance.Address)
-		}
-	}
-	for _, o := range placed {
-		if used[o.from.Last().Key] && !o.from.Equal(o.to) {
-			return obstacle.New(obstacle.OldKeyReused, o.from)
 		}
 	}
 	return nil
 }
 
-// add takes in one expansion. It fails if a deployed object is exactly what one instance needs
-// and is given to another, or destroyed. It goes by arguments alone, never by keys.
-func (rest *leftovers) add(r *plan.Candidates, x *eval.Expansion, placed []object) error {
-	fits := func(o object) bool { return slices.Contains(r.Like(o.facts), o.to.Last().Key) }
-	filled, satisfied := map[addrs.Key]bool{}, map[addrs.Key]bool{}
-	for _, o := range placed {
-		filled[o.to.Last().Key], satisfied[o.to.Last().Key] = true, fits(o)
+// verifyElements compares the deployed objects of one expansion with its instances. Elements that
+// are made up prove nothing, but a default may be the real list, and so can show an edit.
+func verifyElements(rest *plan.Audit, dep *deployment, rep *repeat.Repetition, x *eval.Expansion, deployed, written []object) error {
+	if dep.madeUp() && !dep.likeDefault {
+		return nil
+	}
+	candidates, quote := plan.NewCandidates(x), func(i int) string { return rekey.Quote(deployed[i].to.Last().Key) }
+	if !dep.madeUp() {
+		if i, key, found := candidates.Misplaced(keyed(deployed), rest); found {
+			return obstacle.New(obstacle.Ambiguous, deployed[i].deployed, deployed[i].to.WithKey(key), quote(i))
+		}
+	}
+	// By position an element that was edited would be updated, and by key it would be destroyed.
+	if i, key, found := candidates.Edited(keyed(deployed), keyed(written)); found && rep.Reads {
+		return obstacle.New(obstacle.KeyEdited, deployed[i].deployed, quote(i), rekey.Quote(key))
+	}
+	return nil
+}
+
+// checkVacated declines a move that starts at an address which is still in use. A script can
+// order its moves so that each address is free in time.
+func (d *draft) checkVacated(x *eval.Expansion, placed []object, byHand bool) error {
+	used := map[addrs.Key]bool{}
+	for _, instance := range x.Instances {
+		used[instance.Key] = true
 	}
 	for _, o := range placed {
-		if r.Facts[o.to.Last().Key] == nil {
-			rest.destroys = append(rest.destroys, o.to.String())
-		}
-		// One that stays and only came to resemble another was edited.
-		if kept := r.Facts[o.to.Last().Key] != nil; satisfied[o.to.Last().Key] || (kept && len(r.Like(o.facts)) > 1) {
-			continue
-		}
-		for _, key := range r.Like(o.facts) {
-			if !satisfied[key] {
-				return obstacle.New(obstacle.Ambiguous,
-					o.deployed, o.to.WithKey(key), rekey.Quote(o.to.Last().Key))
-			}
+		if used[o.from.Last().Key] && !o.from.Equal(o.to) && !byHand {
+			return obstacle.New(obstacle.OldKeyReused, o.from)
 		}
 	}
 	for _, instance := range x.Instances {
-		if !filled[instance.Key] {
-			rest.creates = append(rest.creates, instance.Address.String())
+		if !d.after.moves.Apply(instance.Address).Equal(instance.Address) {
+			return obstacle.New(obstacle.MoveFromNewKey, instance.Address)
 		}
 	}
 	return nil

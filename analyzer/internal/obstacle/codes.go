@@ -5,6 +5,7 @@ type Code string
 
 // The block or its module is of a kind that is not rewritten.
 const (
+	NoModule         Code = "this directory holds no Terraform file: run migrate in a root module"
 	IsDataSource     Code = "a data source is simply read again, so its positions do no harm"
 	NotRepeated      Code = "it has neither count nor for_each"
 	Keyed            Code = "its keys hold no position"
@@ -86,7 +87,8 @@ const (
 const (
 	KeyEdited       Code = "%s was %s and is now %s, and a new key would destroy it: apply that edit first, or undo it until you have migrated"
 	SlotMoved       Code = "the element of %s now stands at %s, and its position feeds an argument: undo that edit until you have migrated"
-	Disagreement    Code = "deployments that disagree cannot share moved blocks: %s"
+	TwoKeys         Code = "deployments that disagree cannot share moved blocks: %s is %s with %s and %s with %s"
+	TwoPositions    Code = "deployments that disagree cannot share moved blocks: %s is at %s with %s and at %s with %s"
 	BeforeMoved     Code = "moved blocks need Terraform 1.1, and required_version is %q"
 	Renamed         Code = "%s is deployed and gone from the code, and %s is new: if it is the same block, add a moved block from the one to the other first; if not, delete it in a change of its own"
 	NeverOn         Code = "its on/off condition cannot be taken to hold, so the moves for a deployment that has it on cannot be checked"
@@ -138,7 +140,7 @@ const (
 const (
 	TooManyCalls   Code = "not every call can be seen past the limit of %d module calls"
 	TooManyBlocks  Code = "the module has too many blocks to work out a rewrite for each: run migrate for this one"
-	TooMuchWork    Code = "the run is past its limit of %d groups or %d steps: run migrate again for the rest"
+	TooMuchWork    Code = "the run is past its limit of %d steps: run migrate again for the rest"
 	TooManyObjects Code = "the state is past the limit of %d objects for one block"
 	TooManyEdits   Code = "it is past the limit of %d rewritten expressions"
 	FileTooLarge   Code = "%s would be past the limit of %d MiB for a rewritten file"

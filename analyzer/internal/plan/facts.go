@@ -79,6 +79,7 @@ func (f Facts) signature(paths []string) string {
 // Candidates are the instances of one block, which a deployed object may stand for.
 type Candidates struct {
 	Facts     map[addrs.Key]Facts
+	expansion *eval.Expansion
 	instances map[addrs.Key]*eval.Instance
 	// telling holds the [tellingPaths].
 	telling []string
@@ -87,7 +88,7 @@ type Candidates struct {
 
 // NewCandidates returns the instances of an expansion.
 func NewCandidates(x *eval.Expansion) *Candidates {
-	r := &Candidates{Facts: map[addrs.Key]Facts{}, instances: map[addrs.Key]*eval.Instance{}, index: map[string]map[string][]addrs.Key{}}
+	r := &Candidates{Facts: map[addrs.Key]Facts{}, expansion: x, instances: map[addrs.Key]*eval.Instance{}, index: map[string]map[string][]addrs.Key{}}
 	for _, instance := range x.Instances {
 		r.Facts[instance.Key], r.instances[instance.Key] = FactsOf(instance), instance
 	}
@@ -140,9 +141,6 @@ func (r *Candidates) like(f Facts, paths []string) []addrs.Key {
 	}
 	return r.index[name][f.signature(paths)]
 }
-
-// Like returns the candidates that agree with f in all that tells them apart, as far as f goes.
-func (r *Candidates) Like(f Facts) []addrs.Key { return r.like(f, r.telling) }
 
 // BearOut reports whether some stored objects are just the expected instances: they have the
 // same keys, and agree in all that tells the instances apart.

@@ -20,6 +20,38 @@ type Keyed struct {
 	Facts Facts
 }
 
+// An Audit is what a plan still does once every object is at its new key.
+type Audit struct{ Creates, Destroys []addrs.Address }
+
+// Misplaced finds a deployed object that is exactly what one instance needs, and is given to
+// another or destroyed. It returns its index and that instance's key, and goes by arguments alone.
+// If there is none, it adds to an audit.
+func (r *Candidates) Misplaced(deployed []Keyed, audit *Audit) (index int, key addrs.Key, found bool) {
+	satisfied := map[addrs.Key]bool{}
+	for _, o := range deployed {
+		satisfied[o.Key] = slices.Contains(r.like(o.Facts, r.telling), o.Key)
+	}
+	for i, o := range deployed {
+		like, kept := r.like(o.Facts, r.telling), r.Facts[o.Key] != nil
+		if !kept {
+			audit.Destroys = append(audit.Destroys, r.expansion.Module.Address.Child(addrs.StepOf(r.expansion.Block, o.Key)))
+		}
+		// One that stays and only came to resemble another was edited.
+		if satisfied[o.Key] || (kept && len(like) > 1) {
+			continue
+		}
+		if n := slices.IndexFunc(like, func(key addrs.Key) bool { return !satisfied[key] }); n >= 0 {
+			return i, like[n], true
+		}
+	}
+	for _, instance := range r.expansion.Instances {
+		if _, filled := satisfied[instance.Key]; !filled {
+			audit.Creates = append(audit.Creates, instance.Address)
+		}
+	}
+	return 0, addrs.Key{}, false
+}
+
 // Edited finds a deployed element whose key is gone, and that may be one of today's new ones
 // after an edit which would not have replaced its object. It returns its index and that key.
 func (r *Candidates) Edited(deployed, today []Keyed) (index int, key addrs.Key, found bool) {

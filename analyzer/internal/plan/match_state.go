@@ -81,7 +81,7 @@ func (r *Matcher) Match(objects []Stored) ([]addrs.Key, *Mismatch) {
 		case ok:
 			keys[i] = key
 			delete(unclaimed, key)
-		case len(r.Like(object.Facts)) > 0:
+		case len(r.like(object.Facts, r.telling)) > 0:
 			return nil, &Mismatch{Object: i}
 		default:
 			keys[i] = object.Key
