@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
@@ -112,17 +113,21 @@ func (s *Snapshot) directCallers(dir string) []string {
 }
 
 func (s *Snapshot) calls(caller, dir string) bool {
-	m := s.module(caller)
-	if m == nil || m.Partial {
-		return true
-	}
-	for _, call := range m.Calls {
-		source, _ := scope.String(call, "source")
-		if scope.IsLocalSource(source) && s.realName(path.Join(caller, strings.ReplaceAll(source, `\`, "/"))) == dir {
-			return true
+	known, _ := s.callees.LoadOrStore(caller, sync.OnceValue(func() map[string]bool {
+		m := s.module(caller)
+		if m == nil || m.Partial {
+			return nil
 		}
-	}
-	return false
+		dirs := map[string]bool{}
+		for _, call := range m.Calls {
+			if source, _ := scope.String(call, "source"); scope.IsLocalSource(source) {
+				dirs[s.realName(path.Join(caller, strings.ReplaceAll(source, `\`, "/")))] = true
+			}
+		}
+		return dirs
+	}))
+	dirs := known.(func() map[string]bool)()
+	return dirs == nil || dirs[dir]
 }
 
 // Callers returns the modules that call the one in dir, directly or not.

@@ -49,6 +49,7 @@ type Snapshot struct {
 	computed     func() map[string][]string
 	unitsUsing   func() map[string][]string
 	lists        sync.Map // of func() listing, by directory
+	callees      sync.Map // of func() map[string]bool, by directory
 	clones       *clones
 	terragrunt   *terragrunt.Reader
 }

@@ -50,6 +50,26 @@ func (r *run) handOver(ctx context.Context) {
 	}
 }
 
+func (dep *deployment) moving() []object {
+	return slices.DeleteFunc(slices.Clone(dep.objects), func(o object) bool { return o.off || o.deployed.Equal(o.to) })
+}
+
+// unclearDeployment returns one whose objects depend on how its files are read, or nil.
+func (g *group) unclearDeployment() *deployment {
+	for _, v := range g.views {
+		readings := map[string]string{}
+		for _, dep := range v.deployments {
+			commands := stateMoves("", dep.moving())
+			if other := readings[dep.ID()]; other == "" {
+				readings[dep.ID()] = commands
+			} else if commands != "" && commands != other {
+				return dep
+			}
+		}
+	}
+	return nil
+}
+
 func (b *batch) handover(after *tree) *Handover {
 	h := &Handover{Changes: b.changes(b.current, after)}
 	var states []*deployment
@@ -61,8 +81,7 @@ func (b *batch) handover(after *tree) *Handover {
 				if _, seen := objects[dep.Deployment]; !seen {
 					states = append(states, dep)
 				}
-				moving := slices.DeleteFunc(slices.Clone(dep.objects), func(o object) bool { return o.off || o.deployed.Equal(o.to) })
-				objects[dep.Deployment] = append(objects[dep.Deployment], moving...)
+				objects[dep.Deployment] = append(objects[dep.Deployment], dep.moving()...)
 			}
 		}
 	}

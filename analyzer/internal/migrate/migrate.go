@@ -264,10 +264,13 @@ func (r *run) fail(g *group, byHand bool) {
 		return
 	}
 	g.markSettled(true)
-	if manual && !byHand && !g.target.optional {
-		r.manual = append(r.manual, g)
-	} else {
+	if !manual || byHand || g.target.optional {
 		g.decline()
+	} else if dep := g.unclearDeployment(); dep != nil {
+		g.decline()
+		r.note("no state mv script is given, since the objects of %s depend on which var files go with it: declare that, or give its --state", dep.name())
+	} else {
+		r.manual = append(r.manual, g)
 	}
 }
 
