@@ -70,7 +70,8 @@ func (c *fixture) wantGone(before *engine.Result, applied []bool, after *engine.
 		}
 	}
 	for _, f := range after.Findings {
-		if left[key(f)]--; left[key(f)] < 0 {
+		left[key(f)]--
+		if left[key(f)] < 0 {
 			c.t.Errorf("%s: the fixes leave or cause %s", c.placeOf(after, f), describe(f))
 		}
 	}

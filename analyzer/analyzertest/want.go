@@ -66,7 +66,8 @@ func parsePatterns(text string) ([]*regexp.Regexp, error) {
 		}
 		patterns = append(patterns, pattern)
 		rest := text[len(quoted):]
-		if text = strings.TrimLeft(rest, " \t"); text == rest || text == "" || text[0] != '"' && text[0] != '`' {
+		text = strings.TrimLeft(rest, " \t")
+		if text == rest || text == "" || (text[0] != '"' && text[0] != '`') {
 			return patterns, nil
 		}
 	}

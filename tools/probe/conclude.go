@@ -138,7 +138,8 @@ func argumentEffects(a *answer, sdk, inListedSet bool) effects {
 	undeclared := a.Listed != nil && !a.listed() && !inListedSet && !slices.Contains(unconditional, a.Path)
 	if undeclared || e.change == mayReplace || e.change == noChange || (sdk && e.change == inPlace) {
 		kept := a.Computed && e.remove == noChange
-		if e = all(mayReplace); kept {
+		e = all(mayReplace)
+		if kept {
 			e.remove = noChange
 		}
 		return e

@@ -66,7 +66,8 @@ func doubt(typ string, entries map[string]entry) {
 	for path := range strings.FieldsSeq(doubtful[typ]) {
 		if e, ok := entries[path]; ok && !e.effects.forcing() {
 			kept := e.effects.remove == noChange
-			if e.effects = all(mayReplace); kept {
+			e.effects = all(mayReplace)
+			if kept {
 				e.effects.remove = noChange
 			}
 			entries[path] = e

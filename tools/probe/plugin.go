@@ -173,13 +173,15 @@ func (p *plugin) readSchema() error {
 	if err != nil {
 		return err
 	}
-	if p.settings, err = readBlock(m.nested(1).bytes(2)); err != nil {
+	p.settings, err = readBlock(m.nested(1).bytes(2))
+	if err != nil {
 		return err
 	}
 	p.types = map[string]*block{}
 	for _, raw := range m[2] {
 		entry := parseMessage(raw)
-		if p.types[entry.text(1)], err = readBlock(entry.nested(2).bytes(2)); err != nil {
+		p.types[entry.text(1)], err = readBlock(entry.nested(2).bytes(2))
+		if err != nil {
 			return err
 		}
 	}

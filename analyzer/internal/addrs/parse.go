@@ -71,7 +71,8 @@ func fromReference(expr hclsyntax.Expression) (Address, bool) {
 		}
 		if len(rest) > 0 {
 			if index, ok := rest[0].(hcl.TraverseIndex); ok {
-				if step.Key, ok = KeyOf(index.Key); !ok {
+				step.Key, ok = KeyOf(index.Key)
+				if !ok {
 					return nil, false
 				}
 				rest = rest[1:]

@@ -153,7 +153,8 @@ func (f *readFinder) add(reads []read, text, pattern string) []read {
 	if start, _, isPartial := strings.Cut(rest, hole); isPartial {
 		glob += literally.Replace(start) + "{*,*/**/*}" + literally.Replace(ending)
 	}
-	if glob = path.Join(glob, pattern); doublestar.ValidatePattern(glob) {
+	glob = path.Join(glob, pattern)
+	if doublestar.ValidatePattern(glob) {
 		reads = append(reads, read{dir: m.Dir, glob: glob})
 	}
 	return reads

@@ -31,7 +31,8 @@ func (f *readFinder) spell(expr hclsyntax.Expression) []string {
 }
 
 func (f *readFinder) texts(frame *scope.Frame, expr hclsyntax.Expression) []string {
-	if f.steps++; f.steps > maxSteps || expr == nil {
+	f.steps++
+	if f.steps > maxSteps || expr == nil {
 		return []string{hole}
 	}
 	if text, ok := analyzer.KeyName(expr); ok {

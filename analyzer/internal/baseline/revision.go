@@ -52,7 +52,8 @@ func withDirectories(renames map[string]string) map[string]string {
 		if dir == old || !scope.IsConfig(path.Base(name)) {
 			continue
 		}
-		if votes[[2]string{dir, old}]++; votes[[2]string{dir, old}] > votes[[2]string{dir, was[dir]}] {
+		votes[[2]string{dir, old}]++
+		if votes[[2]string{dir, old}] > votes[[2]string{dir, was[dir]}] {
 			was[dir] = old
 		}
 	}

@@ -87,7 +87,8 @@ func (c *checkRun) prepare(ctx context.Context, paths []string) (err error) {
 			return err
 		}
 	}
-	if c.job.Inputs, err = c.inputs(disk, selection.Fence, c.flags.inputs); err != nil {
+	c.job.Inputs, err = c.inputs(disk, selection.Fence, c.flags.inputs)
+	if err != nil {
 		return err
 	}
 	if file := cmp.Or(c.flags.writeBaseline, c.flags.baseline); file != "" {

@@ -171,7 +171,7 @@ func (a *app) printed(err error, code int) int {
 
 func closedPipe(err error) bool {
 	const windowsBrokenPipe, windowsNoData = syscall.Errno(109), syscall.Errno(232)
-	return errors.Is(err, syscall.EPIPE) || filepath.Separator == '\\' && (errors.Is(err, windowsBrokenPipe) || errors.Is(err, windowsNoData))
+	return errors.Is(err, syscall.EPIPE) || (filepath.Separator == '\\' && (errors.Is(err, windowsBrokenPipe) || errors.Is(err, windowsNoData)))
 }
 
 // say writes one line to stderr, escaping whatever a terminal or CI runner would obey.

@@ -33,7 +33,8 @@ func (c *checkRun) fix(ctx context.Context, rep report.Report) report.Report {
 			fixed += batch.Fixed
 			continue
 		}
-		if trouble.Errors = append(trouble.Errors, err); errors.Is(err, edit.ErrInterrupted) {
+		trouble.Errors = append(trouble.Errors, err)
+		if errors.Is(err, edit.ErrInterrupted) {
 			break
 		}
 	}

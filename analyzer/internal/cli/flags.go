@@ -116,7 +116,8 @@ func ruleList(names *[]string, rules []*analyzer.Rule) func(string) error {
 // nonEmpty refuses an empty value, which is usually an unset variable in a CI job.
 func nonEmpty(target *string) func(string) error {
 	return func(value string) error {
-		if *target = value; value == "" {
+		*target = value
+		if value == "" {
 			return errors.New("the value is empty")
 		}
 		return nil

@@ -46,7 +46,8 @@ func (a *app) inputs(fsys vfs.FS, fence vfs.Fence, flags inputFlags) ([]scope.In
 	for _, flag := range flags {
 		if flag.file == "" {
 			name, value, ok := strings.Cut(flag.pair, "=")
-			if name = strings.TrimSpace(name); !ok || name == "" {
+			name = strings.TrimSpace(name)
+			if !ok || name == "" {
 				return nil, errors.New("--var takes NAME=VALUE, and --var-file a path")
 			}
 			inputs = append(inputs, scope.Input{Name: name, Value: value})

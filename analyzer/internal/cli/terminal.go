@@ -24,7 +24,7 @@ func takesEscapes(w io.Writer) bool {
 
 // useColor interprets the value of --color.
 func (a *app) useColor(when string) bool {
-	return when == "always" || when == "auto" && os.Getenv("NO_COLOR") == "" && takesEscapes(a.Stdout)
+	return when == "always" || (when == "auto" && os.Getenv("NO_COLOR") == "" && takesEscapes(a.Stdout))
 }
 
 // A progress shows on one line of a terminal how far a long run has come. It runs
@@ -79,7 +79,8 @@ func (p *progress) stop() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.timer.Stop()
-	if p.over = true; p.shown {
+	p.over = true
+	if p.shown {
 		_, _ = io.WriteString(p.out, eraseLine)
 		p.shown = false
 	}

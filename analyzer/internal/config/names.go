@@ -71,7 +71,7 @@ func Nearest(word string, names []string) string {
 	nearest, least := "", 0
 	for _, name := range names {
 		distance := levenshtein.Distance(strings.ToLower(word), name, nil)
-		plausible := distance <= max(len(word), len(name))/2 || len(word) > 3 && strings.Contains(name, word)
+		plausible := distance <= max(len(word), len(name))/2 || (len(word) > 3 && strings.Contains(name, word))
 		if plausible && (nearest == "" || distance < least) {
 			nearest, least = name, distance
 		}

@@ -103,7 +103,8 @@ func (p *parser) rule(c *Config, b *analyzer.Block) {
 		case "severity":
 			word := p.text(a.Expr)
 			rule.off = word == "off"
-			if rule.severity = severity(word); rule.severity == 0 && !rule.off {
+			rule.severity = severity(word)
+			if rule.severity == 0 && !rule.off {
 				p.check(a.Expr.Range(), Unknown("severity", word, "error", "warning", "note", "off"))
 			}
 		case "exclude":

@@ -129,7 +129,7 @@ func (f fileSet) resolve(name string) (string, bool) {
 		realName = name // an unsaved buffer; Write refuses it
 	}
 	src, ok := f.sources[name]
-	if old, seen := f.old[realName]; !ok || seen && !bytes.Equal(old, src) {
+	if old, seen := f.old[realName]; !ok || (seen && !bytes.Equal(old, src)) {
 		return "", false
 	}
 	f.realNames[name], f.old[realName] = realName, src
@@ -176,7 +176,7 @@ func collides(sorted []splice, s splice) bool {
 		stacked := sorted[at].addsBlocks() && s.addsBlocks()
 		return sorted[at] != s && !stacked
 	}
-	return at > 0 && sorted[at-1].end > s.start || at < len(sorted) && sorted[at].start < s.end
+	return (at > 0 && sorted[at-1].end > s.start) || (at < len(sorted) && sorted[at].start < s.end)
 }
 
 func join(src []byte, sorted []splice) []byte {

@@ -35,7 +35,8 @@ func Below(file *syntax.File, block hcl.Range, text string) analyzer.Edit {
 			end = lineEnd(file.Src, comment.Range.End.Byte)
 		}
 	}
-	if text = "\n" + text; file.Src[end-1] != '\n' {
+	text = "\n" + text
+	if file.Src[end-1] != '\n' {
 		text = "\n" + text
 	}
 	if len(bytes.TrimSpace(file.Src[end:lineEnd(file.Src, end)])) > 0 {

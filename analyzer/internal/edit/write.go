@@ -122,7 +122,8 @@ func (w *writer) stage(c Change, withBackup bool) error {
 		return err
 	}
 	dir := filepath.Dir(vfs.OSPath(target))
-	if f.next, err = writeTemp(dir, c.New, info); err == nil && withBackup {
+	f.next, err = writeTemp(dir, c.New, info)
+	if err == nil && withBackup {
 		f.backup, err = writeTemp(dir, c.Old, info)
 	}
 	return err

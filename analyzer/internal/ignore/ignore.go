@@ -51,7 +51,8 @@ func comments(f *syntax.File) []*Comment {
 			continue
 		}
 		c.Range = hcl.Range{Filename: f.Name, Start: hcl.Pos{Byte: at.start}, End: hcl.Pos{Byte: at.end}}
-		if c.covered = outline.covered(i); c.WholeFile {
+		c.covered = outline.covered(i)
+		if c.WholeFile {
 			c.covered = span{0, len(f.Src) + 1} // a syntax error may lie at the very end
 		}
 		found = append(found, c)
@@ -86,7 +87,8 @@ func parse(text string) *Comment {
 		if end > 0 {
 			c.Rules = append(c.Rules, rest[:end])
 		}
-		if rest, ok = strings.CutPrefix(strings.TrimLeft(rest[end:], " \t"), ","); !ok {
+		rest, ok = strings.CutPrefix(strings.TrimLeft(rest[end:], " \t"), ",")
+		if !ok {
 			return c
 		}
 		rest = strings.TrimLeft(rest, " \t")

@@ -45,7 +45,8 @@ func Read(f *syntax.File, lapsed func(c *Comment, rule string) bool) *Set {
 func (s *Set) add(rule string, at span) *cover {
 	var outer *cover
 	if list := s.byRule[rule]; len(list) > 0 {
-		if outer = list[len(list)-1]; outer.span == at {
+		outer = list[len(list)-1]
+		if outer.span == at {
 			return outer
 		}
 	}

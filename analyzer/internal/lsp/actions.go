@@ -27,7 +27,8 @@ func (s *server) codeActions(params codeActionParams) ([]codeAction, error) {
 	near, only := onLines(s.shown[doc.uri], params.Range), params.Context.Only
 	if wanted(only, kindQuickFix) {
 		var err error
-		if actions, err = s.repairs(actions, near); err != nil {
+		actions, err = s.repairs(actions, near)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -83,9 +83,11 @@ func (s *server) didChange(params documentParams) {
 	for _, change := range changes {
 		if change.Range == nil {
 			text, known = []byte(*change.Text), true
-		} else if work += len(text) + len(*change.Text); work > maxBuffered {
-			known = false
-		} else if known {
+			continue
+		}
+		work += len(text) + len(*change.Text)
+		known = known && work <= maxBuffered
+		if known {
 			v := view{newText(disk, doc.entry, text), doc, doc.uri}
 			start := v.offset(change.Range.Start)
 			text = slices.Concat(text[:start], []byte(*change.Text), text[max(start, v.offset(change.Range.End)):])

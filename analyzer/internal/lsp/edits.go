@@ -21,7 +21,7 @@ func (s *server) workspaceEdit(f shown, edits []analyzer.Edit) *workspaceEdit {
 	change := &workspaceEdit{}
 	for _, name := range slices.Sorted(maps.Keys(byFile)) {
 		v, ok := s.viewOf(f, name)
-		if !ok || v.doc == nil && !isSaved(v.text) {
+		if !ok || (v.doc == nil && !isSaved(v.text)) {
 			return nil
 		}
 		if _, err := edit.Splice(v.src, byFile[name]); err != nil {

@@ -95,7 +95,8 @@ func (r *frameReader) line(limit int64) ([]byte, error) {
 		if i := bytes.IndexByte(chunk, '\n'); i >= 0 {
 			chunk = chunk[:i+1]
 		}
-		if line = append(line, chunk...); len(line) > 2*keptEnds {
+		line = append(line, chunk...)
+		if len(line) > 2*keptEnds {
 			line = append(line[:keptEnds], line[len(line)-keptEnds:]...)
 		}
 		_, _ = r.in.Discard(len(chunk)) // it is buffered

@@ -124,7 +124,10 @@ func (s *server) offerMigration(actions []codeAction, f shown, t target, m *migr
 		action.Title += report.Line(how)
 		if slices.Contains(can.ResolveSupport.Properties, "edit") {
 			action.Data = &t
-		} else if action.Edit = s.changesEdit(m.changes); action.Edit == nil {
+			return append(actions, action)
+		}
+		action.Edit = s.changesEdit(m.changes)
+		if action.Edit == nil {
 			return actions
 		}
 		return append(actions, action)

@@ -46,7 +46,7 @@ func decode(body []byte) (message, error) {
 	if len(m.ID) > 0 && (m.ID[0] == '{' || m.ID[0] == '[') {
 		return message{}, &rpcError{codeInvalidRequest, "an id must be a number or a string"}
 	}
-	if err != nil || m.Method == "" && m.Result == nil && m.Error == nil {
+	if err != nil || (m.Method == "" && m.Result == nil && m.Error == nil) {
 		return m, &rpcError{codeInvalidRequest, "a message must be one object that names a method"}
 	}
 	return m, nil

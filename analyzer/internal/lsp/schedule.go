@@ -79,7 +79,8 @@ func (s *server) startCheck() {
 	for _, file := range c.onDisk {
 		c.touch(file)
 	}
-	if c.onDisk = nil; c.pending.none() {
+	c.onDisk = nil
+	if c.pending.none() {
 		return
 	}
 	snap := s.snapshot()

@@ -75,7 +75,8 @@ func (s *server) findViews(t *text) []view {
 		if doc.target != t.target {
 			continue
 		}
-		if open = true; doc.unread == nil && bytes.Equal(doc.text, t.src) {
+		open = true
+		if doc.unread == nil && bytes.Equal(doc.text, t.src) {
 			views = append(views, view{t, doc, doc.uri})
 		}
 	}

@@ -62,7 +62,7 @@ func (s *server) unchecked() remarks {
 			}
 		}
 		for _, dir := range s.checks.last.users[name] {
-			tell(s.checks.last.modules[dir], func(scope.Notice) bool { return true })
+			tell(s.checks.last.modules[dir], func(n scope.Notice) bool { return n.Kind != scope.NoRemedy })
 		}
 		for root, o := range s.compared.last {
 			if dir := path.Dir(doc.entry); vfs.Within(dir, root) {

@@ -50,7 +50,7 @@ func build(src []byte, loneCR bool) *Index {
 	for at.offset < len(src) {
 		c := src[at.offset]
 		at = x.step(at)
-		if c == '\n' || loneCR && c == '\r' && (at.offset == len(src) || src[at.offset] != '\n') {
+		if c == '\n' || (loneCR && c == '\r' && (at.offset == len(src) || src[at.offset] != '\n')) {
 			x.starts = append(x.starts, at.offset)
 		}
 		if at.offset >= len(x.marks)*stride {

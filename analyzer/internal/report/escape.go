@@ -17,7 +17,7 @@ var bracketCommand = regexp.MustCompile(`#(#[A-Za-z]*\[)`)
 // hazardous reports whether a terminal or a log viewer would act on a character
 // rather than show it.
 func hazardous(r rune) bool {
-	return unicode.IsControl(r) && r != '\t' || r >= '\u061c' && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+	return (unicode.IsControl(r) && r != '\t') || (r >= '\u061c' && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp))
 }
 
 // Line returns text as a single line that is safe to print: what a terminal or a

@@ -81,7 +81,8 @@ func writeJUnit(out *bytes.Buffer, r *Report) error {
 		// GitLab keeps only the first test of a name, and compares names across
 		// branches, so a name is unique and has no line number.
 		name := strings.Join(strings.Fields(f.Rule+" "+f.Address+" in "+file), " ")
-		if seen[name]++; seen[name] > 1 {
+		seen[name]++
+		if seen[name] > 1 {
 			name += fmt.Sprintf(" (%d)", seen[name])
 		}
 		doc.Suite.Cases = append(doc.Suite.Cases, junitCase{

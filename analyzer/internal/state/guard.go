@@ -59,7 +59,8 @@ func checkShape(src []byte) error {
 		case quoted:
 		case c == '[' || c == '{':
 			values++
-			if depth++; depth > MaxDepth {
+			depth++
+			if depth > MaxDepth {
 				return fmt.Errorf("it is nested deeper than the state nesting limit of %d", MaxDepth)
 			}
 		case c == ']' || c == '}':

@@ -40,7 +40,8 @@ func (m shownModule) appendTo(all []Instance) ([]Instance, error) {
 		})})
 	}
 	for _, child := range m.Children {
-		if all, err = child.appendTo(all); err != nil {
+		all, err = child.appendTo(all)
+		if err != nil {
 			return nil, err
 		}
 	}

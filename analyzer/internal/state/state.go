@@ -108,7 +108,8 @@ func (h header) address(module addrs.Address, key json.RawMessage) (addrs.Addres
 	}
 	if tree := decode(key); tree != nil {
 		var ok bool
-		if step.Key, ok = addrs.KeyOf(toValue(tree).Cty()); !ok {
+		step.Key, ok = addrs.KeyOf(toValue(tree).Cty())
+		if !ok {
 			return nil, errAddress
 		}
 	}

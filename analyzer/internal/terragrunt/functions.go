@@ -150,7 +150,8 @@ func (k call) findInParents(name string) *value.Value {
 		if err == nil && info.IsDir() {
 			return absolute(candidate)
 		}
-		if k.reads[candidate] = true; err == nil {
+		k.reads[candidate] = true
+		if err == nil {
 			return absolute(candidate)
 		}
 	}

@@ -156,7 +156,8 @@ func (r *Reader) start(dir string, env Environment) *evaluation {
 	}
 	e.session = eval.NewSession(e.home)
 	name := path.Join(dir, UnitFile)
-	if e.unit, e.result.Err = e.open(name); e.result.Err != nil {
+	e.unit, e.result.Err = e.open(name)
+	if e.result.Err != nil {
 		e.unit = e.newConfig(&syntax.File{Name: name}, dir, nil)
 	}
 	return e
