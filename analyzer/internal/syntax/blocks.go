@@ -66,10 +66,15 @@ func stringLiteral(text string, at hcl.Range) hclsyntax.Expression {
 	if at.End.Byte-at.Start.Byte == len(text)+len(`""`) {
 		inner.Start.Byte, inner.End.Byte = at.Start.Byte+1, at.End.Byte-1
 	}
-	return &hclsyntax.TemplateExpr{
-		Parts:    []hclsyntax.Expression{&hclsyntax.LiteralValueExpr{Val: cty.StringVal(text), SrcRange: inner}},
-		SrcRange: at,
-	}
+	s := &struct { // one allocation for the three
+		whole hclsyntax.TemplateExpr
+		parts [1]hclsyntax.Expression
+		text  hclsyntax.LiteralValueExpr
+	}{}
+	s.text.Val, s.text.SrcRange = cty.StringVal(text), inner
+	s.parts[0] = &s.text
+	s.whole.Parts, s.whole.SrcRange = s.parts[:], at
+	return &s.whole
 }
 
 func unknown(at hcl.Range) hclsyntax.Expression {

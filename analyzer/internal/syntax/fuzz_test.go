@@ -74,6 +74,9 @@ func FuzzNative(f *testing.F) {
 
 func checkNative(t *testing.T, src []byte) {
 	t.Helper()
+	_, value, _ := bytes.Cut(src, []byte("="))
+	checkQuick(t, string(value), (*scanner).expression, (*quickReader).expression, hclsyntax.ParseExpression)
+	checkQuick(t, string(src), (*scanner).template, (*quickReader).bare, hclsyntax.ParseTemplate)
 	got, err := new(File).parseNative(source{"a.tf", src})
 	if err != nil && (err.Limit || err.Message == loneCR().message || !utf8.Valid(src)) {
 		return // stricter on purpose
@@ -216,6 +219,20 @@ func TestShortTexts(t *testing.T) {
 		}
 		for _, c := range "$%{}\"\\\r\nE"[:9*min(left, 1)] {
 			try(text+string(c), left-1)
+		}
+	}
+	try("", 4)
+}
+
+// TestStripMarkers does the same for what a strip marker or <<- may take away.
+func TestStripMarkers(t *testing.T) {
+	var try func(text string, left int)
+	try = func(text string, left int) {
+		for _, src := range []string{"a = \"" + text + "\"\n", "a = <<-E\n " + text + "\n E\n"} {
+			checkNative(t, []byte(src))
+		}
+		for _, next := range []string{" ", "\n", "\r\n", `\n`, "$", "%", "$${", "${~a}", "${a~}"}[:9*min(left, 1)] {
+			try(text+next, left-1)
 		}
 	}
 	try("", 4)

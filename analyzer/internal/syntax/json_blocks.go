@@ -50,9 +50,7 @@ var jsonReadings = map[string]map[string]reading{
 // A jsonReader turns a JSON tree into blocks. It keeps its first error.
 type jsonReader struct {
 	source
-	// whole is src, for the quick reader.
-	whole string
-	file  *File
+	file *File
 	// budget holds the limits that the strings of the file share.
 	budget measures
 	// dynamics are the offsets of the dynamic blocks, in order.
@@ -61,7 +59,7 @@ type jsonReader struct {
 }
 
 func (f *File) parseJSON(values bool) (*analyzer.Block, *Error) {
-	r := jsonReader{source: source{f.Name, f.Src}, whole: string(f.Src), file: f}
+	r := jsonReader{source: source{f.Name, f.Src}, file: f}
 	root, err := r.readJSON()
 	if err != nil {
 		return nil, err

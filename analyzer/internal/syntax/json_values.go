@@ -66,16 +66,7 @@ func (r *jsonReader) stringValue(at span, how reading) hclsyntax.Expression {
 		return unknown(whole)
 	}
 	places := placesIn(r.src, at)
-	var (
-		expr hclsyntax.Expression
-		err  *Error
-	)
-	if how == asTemplate && places == nil && scan(&scanner{src: in.src}) {
-		expr = (&quickReader{name: r.name, src: r.whole[:at.end-1], i: at.start + 1}).bare()
-	}
-	if expr == nil {
-		expr, err = parse(in, at.start+1)
-	}
+	expr, err := parse(in, at.start+1)
 	if err != nil && how == asExpression {
 		return stringLiteral(text, whole) // as with the "*" of 0.11's ignore_changes
 	}

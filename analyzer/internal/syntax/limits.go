@@ -55,7 +55,7 @@ func tooManyBlocks() fault {
 
 func textTooLong() fault {
 	return fault{
-		message: "heredocs and strings are past the limit on literal text, about 20000 lines in a block with template directives or rare syntax",
+		message: "heredocs and strings are past the limit on literal text, about 20000 lines in JSON or beside rare syntax",
 		hint:    "move the text to a file and read it with file()",
 		limit:   true,
 	}

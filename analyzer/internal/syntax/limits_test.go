@@ -20,13 +20,14 @@ func TestLimits(t *testing.T) {
 			`"${aws:userid}${` + nest("(", "1", ")", deep) + `}"`,
 		},
 		"limit on literal text": {
-			"<<E\n%{if a}" + strings.Repeat(line, 23_000) + "%{endif}\nE", `"%{if a}` + strings.Repeat("$a", 150_000) + `%{endif}"`,
-			"<<E\n%{if a}" + strings.Repeat("${a}\n\n", 60_000) + "%{endif}\nE",
+			"<<E\n${é}" + strings.Repeat(line, 23_000) + "E", `"${é}` + strings.Repeat("$a", 150_000) + `"`,
+			"<<E\n${é}" + strings.Repeat("${a}\n\n", 60_000) + "E",
 		},
 		"limit of 500000 tokens": {"[" + strings.Repeat("1,", maxItemTokens/2) + "]"},
 		"length limit":           {strings.Repeat("9", maxNumberLength+1)},
 		"exponent limit":         {"1e1001", `"${1.5E-1001}"`, "1e99999999999999999999"},
 		"": {
+			"<<E\n%{if a}" + strings.Repeat(line, 23_000) + "%{endif}\nE", "<<-E\n" + strings.Repeat("  %{ if a ~}\n  b\n  c\n  %{ endif ~}\n", 20_000) + "E",
 			"<<-E\n" + strings.Repeat("  "+line, 60_000) + "E", "<<E\r\n" + strings.Repeat("echo $HOME ${a}\r\n", 60_000) + "E",
 			nest("(", "1", ")", MaxNesting-10), "1e1000", "[" + strings.Repeat("a.b[0],", deep) + "]", "{\n" + strings.Repeat("a : b.c # d\n", deep) + "}",
 			`"` + strings.Repeat("%{if a}(%{endif}", deep) + `"`, "<<E\n" + strings.Repeat("((\n", deep) + "E",

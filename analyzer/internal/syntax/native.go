@@ -51,8 +51,10 @@ func (f *File) parseNative(in source) (*analyzer.Block, *Error) {
 func (in source) build(cuts []int, long bool) (*analyzer.Block, *Error) {
 	var joined measures
 	top, text, from := &analyzer.Block{}, string(in.src), 0
+	var quick quickReader
 	for _, cut := range append(cuts, len(text)) {
-		if quick := (quickReader{name: in.name, src: text[:cut], i: from}); !quick.items(top) {
+		quick = quickReader{name: in.name, src: text[:cut], i: from, pieces: quick.pieces[:0]}
+		if !quick.items(top) {
 			if long {
 				if past := joined.spend(in.src[from:cut], (*scanner).file); past != nil {
 					return nil, past.in(in.name, from)
@@ -112,17 +114,22 @@ func repeated(at hcl.Range, name string) *Error {
 
 // expression parses the source as one expression that lies at the offset base.
 func (in source) expression(base int) (hclsyntax.Expression, *Error) {
-	return in.guarded(base, (*scanner).expression, hclsyntax.ParseExpression)
+	return in.guarded(base, (*scanner).expression, (*quickReader).expression, hclsyntax.ParseExpression)
 }
 
 // template parses the source as a bare template that lies at the offset base.
 func (in source) template(base int) (hclsyntax.Expression, *Error) {
-	return in.guarded(base, (*scanner).template, hclsyntax.ParseTemplate)
+	return in.guarded(base, (*scanner).template, (*quickReader).bare, hclsyntax.ParseTemplate)
 }
 
 type parseFunc func([]byte, string, hcl.Pos) (hclsyntax.Expression, hcl.Diagnostics)
 
-func (in source) guarded(base int, scan func(*scanner) bool, parse parseFunc) (hclsyntax.Expression, *Error) {
+func (in source) guarded(base int, scan func(*scanner) bool, read func(*quickReader) hclsyntax.Expression, parse parseFunc) (hclsyntax.Expression, *Error) {
+	if scan(&scanner{src: in.src, quick: true}) {
+		if expr := (&quickReader{name: in.name, src: string(in.src), base: base}).whole(read); expr != nil {
+			return expr, nil
+		}
+	}
 	s := scanner{src: in.src}
 	src := in.src
 	if !scan(&s) {

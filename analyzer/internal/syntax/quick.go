@@ -18,11 +18,15 @@ import (
 // The text must have passed the scanner, which bounds the recursion.
 type quickReader struct {
 	name, src string
+	// base is the offset of src in its file.
+	base int
 	// i is the next byte to read. Giving up moves it to the end, which ends every loop.
 	i      int
 	gaveUp bool
 	// joined is set between brackets, where a line ending is only space.
 	joined bool
+	// pieces are those of the templates that are being read, innermost last.
+	pieces []piece
 }
 
 // giveUp returns a node to stand in until the callers have returned.
@@ -32,7 +36,12 @@ func (r *quickReader) giveUp() hclsyntax.Expression {
 }
 
 // since returns the range from an offset to the next byte.
-func (r *quickReader) since(start int) hcl.Range { return span{start, r.i}.in(r.name) }
+func (r *quickReader) since(start int) hcl.Range { return r.place(span{start, r.i}) }
+
+func (r *quickReader) place(at span) hcl.Range { return at.shift(r.base).in(r.name) }
+
+// from returns the range from the start of another to the next byte.
+func (r *quickReader) from(first hcl.Range) hcl.Range { return r.since(first.Start.Byte - r.base) }
 
 // last returns the range of the byte that was just read.
 func (r *quickReader) last() hcl.Range { return r.since(r.i - 1) }
@@ -118,6 +127,16 @@ func (r *quickReader) items(top *analyzer.Block) bool {
 	return true
 }
 
+// whole reads all the text as a template or as an expression, or else returns nil.
+func (r *quickReader) whole(read func(*quickReader) hclsyntax.Expression) hclsyntax.Expression {
+	r.joined = true
+	e := read(r)
+	if r.next(); r.gaveUp || r.i < len(r.src) {
+		return nil
+	}
+	return e
+}
+
 // body reads items, each on lines of its own, up to a closing brace.
 func (r *quickReader) body(b *analyzer.Block) {
 	for r.nextLine() != '}' && r.i < len(r.src) {
@@ -144,7 +163,7 @@ func (r *quickReader) block(parent *analyzer.Block, typ string, at hcl.Range) {
 	b := &analyzer.Block{Type: typ, Header: at}
 	for !r.gaveUp && !r.accept("{") {
 		b.Labels = append(b.Labels, r.label())
-		b.Header = r.since(at.Start.Byte)
+		b.Header = r.from(at)
 	}
 	switch r.next() {
 	case '\n':
@@ -155,7 +174,7 @@ func (r *quickReader) block(parent *analyzer.Block, typ string, at hcl.Range) {
 		r.argument(b, name, nameAt)
 	}
 	r.expect("}")
-	b.Range = r.since(at.Start.Byte)
+	b.Range = r.from(at)
 	if repeatedArgument(b.Attrs) != nil {
 		r.giveUp()
 	}

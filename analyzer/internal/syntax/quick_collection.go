@@ -18,7 +18,7 @@ func (r *quickReader) collection(opener byte) hclsyntax.Expression {
 	}
 	e := &hclsyntax.TupleConsExpr{Exprs: r.list(']'), OpenRange: open}
 	r.expect("]")
-	e.SrcRange = r.since(open.Start.Byte)
+	e.SrcRange = r.from(open)
 	return e
 }
 
@@ -35,21 +35,13 @@ func (r *quickReader) object(open hcl.Range) hclsyntax.Expression {
 		}
 	}
 	r.expect("}")
-	e.SrcRange = r.since(open.Start.Byte)
+	e.SrcRange = r.from(open)
 	return e
 }
 
 // loop reads a for expression after its keyword. A keyed one makes an object.
 func (r *quickReader) loop(open hcl.Range, keyed bool) hclsyntax.Expression {
-	e := &hclsyntax.ForExpr{OpenRange: open}
-	if e.ValVar, _ = r.identifier(); r.accept(",") {
-		e.KeyVar = e.ValVar
-		e.ValVar, _ = r.identifier()
-	}
-	if !r.acceptKeyword("in") {
-		return r.giveUp()
-	}
-	e.CollExpr = r.expression()
+	e := r.loopHead(open)
 	r.expect(":")
 	closer := "]"
 	if e.ValExpr = r.expression(); keyed {
@@ -61,6 +53,21 @@ func (r *quickReader) loop(open hcl.Range, keyed bool) hclsyntax.Expression {
 		e.CondExpr = r.expression()
 	}
 	r.expect(closer)
-	e.SrcRange, e.CloseRange = r.since(open.Start.Byte), r.last()
+	e.SrcRange, e.CloseRange = r.from(open), r.last()
+	return e
+}
+
+// loopHead reads the symbols and the collection of a for expression or directive.
+func (r *quickReader) loopHead(open hcl.Range) *hclsyntax.ForExpr {
+	e := &hclsyntax.ForExpr{OpenRange: open}
+	e.ValVar, _ = r.identifier()
+	if r.accept(",") {
+		e.KeyVar = e.ValVar
+		e.ValVar, _ = r.identifier()
+	}
+	if !r.acceptKeyword("in") {
+		r.giveUp()
+	}
+	e.CollExpr = r.expression()
 	return e
 }

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -61,6 +62,9 @@ func (r *quickReader) operation(above int) hclsyntax.Expression {
 
 func (r *quickReader) operator(above int) (op *hclsyntax.Operation, level int) {
 	c := r.next()
+	if c == '\n' || c == ',' || c == ')' || c == '}' || c == ']' {
+		return nil, 0 // by far the commonest
+	}
 	for _, o := range operators {
 		if o.symbol[0] == c && o.level > above && !r.at("<<") && r.accept(o.symbol) {
 			return o.op, o.level
@@ -77,6 +81,8 @@ func (r *quickReader) term() hclsyntax.Expression {
 	switch {
 	case isDigit(c):
 		return &hclsyntax.LiteralValueExpr{Val: r.number(), SrcRange: r.since(start)}
+	case wordBytes[c] && c != '-':
+		return r.named()
 	case r.accept(`"`):
 		return r.quoted(start)
 	case r.accept("<<"):
@@ -90,7 +96,7 @@ func (r *quickReader) term() hclsyntax.Expression {
 	case r.accept("!"):
 		return r.unary(hclsyntax.OpLogicalNot)
 	default:
-		return r.named()
+		return r.giveUp()
 	}
 }
 
@@ -116,9 +122,20 @@ func (r *quickReader) unary(op *hclsyntax.Operation) hclsyntax.Expression {
 	return e
 }
 
+// digits holds the commonest numbers, since parsing one is slow.
+var digits = func() (all [10]cty.Value) {
+	for i := range all {
+		all[i] = cty.MustParseNumberVal(strconv.Itoa(i))
+	}
+	return all
+}()
+
 func (r *quickReader) number() cty.Value {
 	start := r.i
 	r.i = numberEnd(r.src, start)
+	if r.i == start+1 {
+		return digits[r.src[start]-'0']
+	}
 	value, err := cty.ParseNumberVal(r.src[start:r.i])
 	if err != nil {
 		r.giveUp()
@@ -130,6 +147,8 @@ func (r *quickReader) number() cty.Value {
 func (r *quickReader) named() hclsyntax.Expression {
 	name, at := r.identifier()
 	switch {
+	case r.next() == ':' && r.at("::"):
+		return r.namespaced(name, at)
 	case r.accept("("):
 		return r.call(&hclsyntax.FunctionCallExpr{Name: name, NameRange: at, OpenParenRange: r.last()})
 	case name == "true" || name == "false":
@@ -137,9 +156,22 @@ func (r *quickReader) named() hclsyntax.Expression {
 	case name == "null":
 		return &hclsyntax.LiteralValueExpr{Val: cty.NullVal(cty.DynamicPseudoType), SrcRange: at}
 	}
-	steps := make(hcl.Traversal, 1, 2) // nearly every root has a step after it
-	steps[0] = hcl.TraverseRoot{Name: name, SrcRange: at}
-	return &hclsyntax.ScopeTraversalExpr{Traversal: steps, SrcRange: at}
+	ref := &struct {
+		hclsyntax.ScopeTraversalExpr
+		steps [2]hcl.Traverser // nearly every root has a step after it
+	}{}
+	ref.Traversal, ref.SrcRange = append(ref.steps[:0], hcl.TraverseRoot{Name: name, SrcRange: at}), at
+	return &ref.ScopeTraversalExpr
+}
+
+// namespaced reads a call such as provider::aws::arn_parse(x), after its first name.
+func (r *quickReader) namespaced(name string, at hcl.Range) hclsyntax.Expression {
+	for r.accept("::") {
+		inner, _ := r.identifier()
+		name, at = name+"::"+inner, r.from(at)
+	}
+	r.expect("(")
+	return r.call(&hclsyntax.FunctionCallExpr{Name: strings.TrimPrefix(name, "core::"), NameRange: at, OpenParenRange: r.last()})
 }
 
 func (r *quickReader) call(e *hclsyntax.FunctionCallExpr) hclsyntax.Expression {
@@ -210,7 +242,7 @@ func (r *quickReader) index(of hclsyntax.Expression, start int) hclsyntax.Expres
 	if literal, ok := constant.(*hclsyntax.LiteralValueExpr); ok {
 		return extend(of, hcl.TraverseIndex{Key: literal.Val, SrcRange: brackets})
 	}
-	return &hclsyntax.IndexExpr{Collection: of, Key: key, SrcRange: r.since(of.Range().Start.Byte), OpenRange: open, BracketRange: brackets}
+	return &hclsyntax.IndexExpr{Collection: of, Key: key, SrcRange: r.from(of.Range()), OpenRange: open, BracketRange: brackets}
 }
 
 // attributeSplat reads what follows the .* at start, which takes in only dotted steps.

@@ -25,6 +25,9 @@ var ordinary = []string{
 	"a = \"${b}\"\nc = \"é\\n\\\"${d}$e 5% $$ %%a $${f} %%{g}${ \"${h}\" }\"\n",
 	"a = <<E\n b ${c} \"\\\n\nE\nd = <<-E\n    e\n\n  ${f}\n\t\t\tg\n  E\nh = <<E\nE\n",
 	"a = <<E\r\n b ${c} $d $$ \r\n\r\nE\r\nd = <<-E\r\n    e\r\n\r\n  ${f}\r\n \r\n  E\r\n",
+	"a = \"b \\n${~ c ~} \\td%{ if e } %{~ else ~} f%{ endif }%{for g in h}%{endfor}\"\ni = provider::j::k(core::l(1), 23)\n",
+	"a = <<-E\n  %{ for b, c in d ~}\n    $e ${b} \n\n  %{~ if c }f%{ endif ~}\n\n  %{~ endfor }\n  ${<<-F\n   g\n  F\n}\n  E\n",
+	"a = <<-E\n    b $\n    %{ if c }\n    d\n    %{ else }\n    %{ endif }\n  E\ne = <<E\nf\n\n%{~ if g ~}\n\né%{ endif }\nE\n",
 }
 
 func TestQuickReaderReadsOrdinarySyntax(t *testing.T) {
@@ -41,7 +44,7 @@ var mutants = flag.Int("mutants", 5000, "how many mutants of ordinary syntax to 
 // Random bytes rarely make a text that is nearly valid. A token put into, or taken
 // out of, a valid one does.
 func TestQuickReaderAgreesOnMutants(t *testing.T) {
-	tokens := strings.Split("a|0|1.5|1e3|.0|.a|.*|[*]|[0]|.|...|*|-|!|/|?|:|::|=|==|=>|<|<<|,|(|)|[|]|{|}|\"|\\|$|%|${|$${|%{|~|"+
+	tokens := strings.Split("a|0|1.5|1e3|.0|.a|.*|[*]|[0]|.|...|*|-|!|/|?|:|::|=|==|=>|<|<<|,|(|)|[|]|{|}|\"|\\|$|%|${|$${|%{|~|~}|::|%{if a}|%{else}|%{endif}|${~a~}|"+
 		"for |in |if |null|true| |\t|\n|\r\n|#|//|/*|*/|/**/|/*\n*/|<<E\n|<<-E\n|\nE\n|\n E\n|é|\u0301|\u00a0|\ufeff|\x00", "|")
 	random := rand.New(rand.NewPCG(1, 2))
 	for range *mutants {
@@ -56,29 +59,44 @@ func TestQuickReaderAgreesOnMutants(t *testing.T) {
 }
 
 func TestQuickReaderAgreesOnBareTemplates(t *testing.T) {
-	pieces := strings.Split(`a| |é|$|%|$${|%%{|{|}|${a}|${ f(1, "x${b.*.c}") }|${a ? b[0] : { c = d }}|${|${~|%{ if a }|${a:b}|#|~`, "|")
+	pieces := strings.Split(`a| |é|$|%|$${|%%{|{|}|${a}|${ f(1, "x${b.*.c}") }|${a ? b[0] : { c = d }}|${|${~|%{ if a }|${a:b}|#|~|"|\|`+
+		"${~a}|${a~}|%{ else }|%{~ endif ~}|%{if a} %{endif}|%{for a in b~} \n %{~endfor}|\n|\r\n|\r|\t|\u00a0|\ufeff", "|")
 	random, read := rand.New(rand.NewPCG(3, 4)), 0
 	for range *mutants {
 		src := ""
-		for range 1 + random.IntN(4) {
+		for range random.IntN(6) {
 			src += pieces[random.IntN(len(pieces))]
 		}
-		got := (&quickReader{name: "a", src: src}).bare()
-		if got == nil {
-			continue
-		}
-		read++
-		want, err := ParseTemplate("a", []byte(src))
-		if err != nil {
-			t.Fatalf("%q is read, and the library says: %s", src, err.Message)
-		}
-		if diff := treeDiff(reflect.ValueOf(want), reflect.ValueOf(got)); diff != "" {
-			t.Fatalf("%q: %s", src, diff)
+		if checkQuick(t, src, (*scanner).template, (*quickReader).bare, hclsyntax.ParseTemplate) {
+			read++
 		}
 	}
 	if read < *mutants/10 {
 		t.Errorf("only %d were read", read)
 	}
+}
+
+// checkQuick reports whether the quick reader takes a text that lies at some offset, and
+// holds it to the library's tree if so.
+func checkQuick(t *testing.T, src string, scan func(*scanner) bool, read func(*quickReader) hclsyntax.Expression, parse parseFunc) bool {
+	t.Helper()
+	const base = 7
+	if !scan(&scanner{src: []byte(src)}) {
+		return false
+	}
+	got := (&quickReader{name: "a", src: src, base: base}).whole(read)
+	if got == nil {
+		return false
+	}
+	want, diags := parse([]byte(src), "a", hcl.Pos{Line: 1, Column: 1, Byte: base})
+	if diags.HasErrors() {
+		t.Fatalf("%q is read, and the library says: %v", src, diags)
+	}
+	analyzer.Inspect(want, dropCoreNamespace)
+	if diff := treeDiff(reflect.ValueOf(want), reflect.ValueOf(got)); diff != "" {
+		t.Fatalf("%q: %s", src, diff)
+	}
+	return true
 }
 
 // treeDiff names the first field in which two trees differ, other than in lines

@@ -3,7 +3,6 @@ package syntax
 import (
 	"bytes"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -49,7 +48,7 @@ func (in source) mask(base int, scan func(*scanner) bool) (source, []hcl.Range) 
 	if !bytes.Contains(in.src, []byte("${")) && !bytes.Contains(in.src, []byte("%{")) {
 		return in, nil
 	}
-	s := scanner{src: in.src, mender: &mender{}}
+	s := scanner{src: in.src, quick: true, mender: &mender{}}
 	scan(&s)
 	var foreign []hcl.Range
 	src := bytes.Clone(in.src)
@@ -135,10 +134,7 @@ func parseSequence(text []byte, keyword string) hclsyntax.Expression {
 	var before, after string
 	switch keyword {
 	case "":
-		if expr := (&quickReader{src: string(text)}).bare(); expr != nil {
-			return expr
-		}
-		if nameAndColon.Match(text) {
+		if bytes.IndexByte(text, ':') >= 0 && nameAndColon.Match(text) {
 			return nil
 		}
 	case "if":
@@ -152,7 +148,11 @@ func parseSequence(text []byte, keyword string) hclsyntax.Expression {
 	case "endfor":
 		before = "%{for x in []}"
 	}
-	expr, diags := hclsyntax.ParseTemplate(slices.Concat([]byte(before), text, []byte(after)), "", hcl.InitialPos)
+	whole := before + string(text) + after
+	if expr := (&quickReader{src: whole}).whole((*quickReader).bare); expr != nil {
+		return expr
+	}
+	expr, diags := hclsyntax.ParseTemplate([]byte(whole), "", hcl.InitialPos)
 	if diags.HasErrors() {
 		return nil
 	}
