@@ -88,7 +88,7 @@ func firstDeferredUse(callee, pass *analyzer.Pass, b *analyzer.Block) (use defer
 		return src.Block.Type == "data" && callee.Calls(src.In) && src.Block.Attr(src.Attr) == nil && query.OnWith(src.In, src.Block, pass.Presence(b))
 	}
 	query.EachArgument(b, func(in *analyzer.Block, attr *hclsyntax.Attribute) {
-		if use.argument != nil || !query.Planned(in) {
+		if use.argument != nil || !query.Planned(in) || !pass.Replaces(in, attr.Name) {
 			return
 		}
 		uses := pass.Flow(attr.Expr).Uses(analyzer.Ref)
@@ -96,7 +96,7 @@ func firstDeferredUse(callee, pass *analyzer.Pass, b *analyzer.Block) (use defer
 		if i < 0 || query.IgnoredChanges(b).CoversPartOf(query.ArgumentPath(in, attr.Name)) {
 			return
 		}
-		if (in == b || !query.OffByDefault(pass, in)) && pass.Replaces(in, attr.Name) && !pass.EvalDefaults(attr.Expr).IsWhollyKnown() {
+		if (in == b || !query.OffByDefault(pass, in)) && !pass.EvalDefaults(attr.Expr).IsWhollyKnown() {
 			use = deferredUse{uses[i], pass.Address(b), attr}
 		}
 	})

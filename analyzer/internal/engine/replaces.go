@@ -15,10 +15,25 @@ func replaces(f *scope.Frame, b *analyzer.Block, argument string) bool {
 	if b.Type != "resource" {
 		return false
 	}
+	key := argumentKey{typeKey{b.Labels[0], f.ProviderVersions(provider.Of(b.Labels[0]))}, argument}
+	return scope.Cached(f.Module, key, func() bool {
+		t := scope.Cached(f.Module, key.typeKey, func() *provider.Type { return provider.ResourceType(key.typ, key.versions) })
+		return t != nil && replacesIfDeferred(t, argument)
+	})
+}
+
+type (
+	typeKey     struct{ typ, versions string }
+	argumentKey struct {
+		typeKey
+		argument string
+	}
+)
+
+func replacesIfDeferred(t *provider.Type, argument string) bool {
 	unknown := func(name string) provider.Arguments {
 		return provider.Arguments{argument: value.NewUnknown(value.Cause{Reason: value.Computed, Name: name})}
 	}
 	deferred := func(_, _ *value.Value) provider.Relation { return provider.Deferred }
-	t := provider.ResourceType(b.Labels[0], f.ProviderVersions(provider.Of(b.Labels[0])))
 	return provider.Gravest(t.Diff(unknown("before"), unknown("after"), deferred)) == provider.Replaces
 }

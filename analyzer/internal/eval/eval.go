@@ -26,7 +26,8 @@ import (
 // An Evaluator evaluates expressions in the frames below one top module.
 type Evaluator struct {
 	run     run
-	modules map[*scope.Frame]*Module
+	roots   map[string]*Module // by working directory
+	answers map[frameNode]cty.Value
 	notices []scope.Notice
 }
 
@@ -34,27 +35,33 @@ type Evaluator struct {
 // unless its Inputs set them, and so are count.index, each, the symbols of loops
 // around the expression, and the attributes of resources.
 func New() *Evaluator {
-	return &Evaluator{run: run{checking: true, open: true, maxTotal: MaxModuleSteps}}
+	e := NewWithDefaults()
+	e.run.open = true
+	return e
 }
 
 // NewWithDefaults is like [New], but a variable that the Inputs do not set has the
 // value of the auto-loaded tfvars files, or its default.
 func NewWithDefaults() *Evaluator {
-	return &Evaluator{run: run{checking: true, maxTotal: MaxModuleSteps}}
+	return &Evaluator{
+		run:   run{checking: true, maxTotal: MaxModuleSteps, portable: map[frameNode]*definition{}},
+		roots: map[string]*Module{}, answers: map[frameNode]cty.Value{},
+	}
 }
 
 // Value returns the value of any node of the frame's module. It never fails, and
 // the result carries no marks: what is sensitive is unknown. Paths are relative to
 // the frame's module, so path.module is ".".
 func (e *Evaluator) Value(frame *scope.Frame, expr hclsyntax.Expression) cty.Value {
-	m := e.modules[frame]
-	if m == nil {
-		if e.modules == nil {
-			e.modules = map[*scope.Frame]*Module{}
-		}
-		m = e.enter(frame, frame.Module.Dir)
-		e.modules[frame] = m
+	answer, known := e.answers[frameNode{frame, expr}]
+	if !known {
+		answer = e.answer(e.enter(frame, frame.Module.Dir), expr)
+		e.answers[frameNode{frame, expr}] = answer
 	}
+	return answer
+}
+
+func (e *Evaluator) answer(m *Module, expr hclsyntax.Expression) cty.Value {
 	v := m.Value(expr).Value
 	e.note(expr, v)
 	if !e.run.spend(v.Weight() / 4) {
@@ -65,11 +72,14 @@ func (e *Evaluator) Value(frame *scope.Frame, expr hclsyntax.Expression) cty.Val
 	return v.Public()
 }
 
-// enter builds the chain of modules down to a frame. Each frame that is asked about
-// has a chain of its own, because paths are relative to it.
+// enter builds the chain of modules down to a frame. Each directory that is asked about
+// has chains of its own, because paths are relative to it. They share what is portable.
 func (e *Evaluator) enter(frame *scope.Frame, workDir string) *Module {
 	if frame.Parent == nil {
-		return &Module{Frame: frame, run: &e.run, workDir: workDir}
+		if e.roots[workDir] == nil {
+			e.roots[workDir] = &Module{Frame: frame, run: &e.run, workDir: workDir}
+		}
+		return e.roots[workDir]
 	}
 	m, _ := e.enter(frame.Parent, workDir).expansion(frame.Call).Any().Child()
 	return m

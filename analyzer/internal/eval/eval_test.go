@@ -129,6 +129,30 @@ func TestChecking(t *testing.T) {
 	}
 }
 
+// Frames share the values of definitions, but each sees paths from its own directory.
+func TestPathsAreNotShared(t *testing.T) {
+	all := frames(t, map[string]string{
+		"main.tf": `locals {
+  here  = path.module
+  whole = module.other
+}
+module "other" { source = "./other" }
+module "child" {
+  source = "./child"
+  paths  = [local.here, module.other.here, local.whole.here]
+}`,
+		"other/main.tf":  `output "here" { value = path.module }`,
+		"child/child.tf": `variable "paths" {}`,
+	})
+	e := eval.New()
+	if got, want := show(e.Value(all[0], parse(t, `[local.here, local.whole.here]`))), `[".", "other"]`; got != want {
+		t.Errorf("in the caller: got %s, want %s", got, want)
+	}
+	if got, want := show(e.Value(all[2], parse(t, `var.paths`))), `["..", "../other", "../other"]`; got != want {
+		t.Errorf("in the child: got %s, want %s", got, want)
+	}
+}
+
 func TestRoot(t *testing.T) {
 	root := eval.NewRoot(frames(t, project)[0])
 	for expr, want := range map[string]string{

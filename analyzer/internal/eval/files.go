@@ -29,7 +29,7 @@ func (e *env) namesOf(name string) []string {
 	if e.document != nil {
 		return []string{locate(e.document.dir, name)}
 	}
-	name = locate(e.module.workDir, name)
+	name = locate(e.workDir(), name)
 	if top := e.module.Frame.Top(); top.Overlay != "" && vfs.Within(name, top.Module.Dir) && top.Overlay != top.Module.Dir {
 		copied := path.Join(top.Overlay, strings.TrimPrefix(name, top.Module.Dir))
 		if _, err := top.Module.RealPath(copied); err == nil {
@@ -43,7 +43,7 @@ func (e *env) nameOf(name string) string { return e.namesOf(name)[0] }
 
 // abspath is not among the functions of [funcs], which know of no working directory.
 func (e *env) abspath(name *value.Value) *value.Value {
-	return e.made(value.Str(filepath.ToSlash(vfs.OSPath(locate(e.module.workDir, name.Text()))))).From("abspath", name)
+	return e.made(value.Str(filepath.ToSlash(vfs.OSPath(locate(e.workDir(), name.Text()))))).From("abspath", name)
 }
 
 // consult returns the real name of a vfs name, and records that the current definition

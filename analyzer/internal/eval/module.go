@@ -69,8 +69,11 @@ func (m *Module) Spent() bool { return m.run.total > m.run.maxTotal }
 
 func (m *Module) env() *env { return &env{run: m.run, module: m} }
 
-// definition returns the definition that belongs to a node of the module.
-func (m *Module) definition(node any) *definition {
+// use returns the value that a node of the module defines.
+func (m *Module) use(node any, compute func() *value.Value) *value.Value {
+	if d := m.run.portable[frameNode{m.Frame, node}]; d != nil {
+		return m.run.use(d, compute)
+	}
 	d := m.definitions[node]
 	if d == nil {
 		if m.definitions == nil {
@@ -79,7 +82,19 @@ func (m *Module) definition(node any) *definition {
 		d = &definition{}
 		m.definitions[node] = d
 	}
-	return d
+	v := m.run.use(d, compute)
+	if m.run.portable != nil && d.value != nil && !d.placed {
+		m.run.portable[frameNode{m.Frame, node}] = d
+		delete(m.definitions, node)
+	}
+	return v
+}
+
+// workDir returns what relative paths start from, and records that the current
+// definition depends on it.
+func (e *env) workDir() string {
+	e.current.placed = true
+	return e.module.workDir
 }
 
 // define evaluates the expression that gives the current definition its value.
@@ -97,7 +112,7 @@ func (m *Module) source(name string, expr hclsyntax.Expression) Source {
 
 func (m *Module) local(name string) *value.Value {
 	attr := m.Frame.Module.Locals[name]
-	return m.run.use(m.definition(attr), func() *value.Value { return m.env().define("local."+name, attr.Expr) })
+	return m.use(attr, func() *value.Value { return m.env().define("local."+name, attr.Expr) })
 }
 
 func (m *Module) output(name string) *value.Value {
@@ -105,7 +120,7 @@ func (m *Module) output(name string) *value.Value {
 	if block == nil || block.Attr("value") == nil {
 		return m.missing("no such output")
 	}
-	return m.run.use(m.definition(block), func() *value.Value {
+	return m.use(block, func() *value.Value {
 		secret := (&scope.Variable{Block: block}).Flag("sensitive", false)
 		return m.env().define(block.Address(), block.Attr("value").Expr).SensitiveIf(secret)
 	})
@@ -122,7 +137,7 @@ func (m *Module) missing(what string) *value.Value {
 
 func (m *Module) variable(name string) *value.Value {
 	v := m.Frame.Module.Variables[name]
-	return m.run.use(m.definition(v), func() *value.Value {
+	return m.use(v, func() *value.Value {
 		result := m.given(v)
 		if v.Default != nil && (result == nil || result.Kind() == value.Null && !v.Flag("nullable", true)) {
 			result = m.env().define(v.Block.Address(), v.Default)

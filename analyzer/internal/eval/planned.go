@@ -63,7 +63,7 @@ func (i *Instance) argument(a *hclsyntax.Attribute) *value.Value {
 		attr     *hclsyntax.Attribute
 	}
 	m := i.Expansion.Module
-	return m.run.use(m.definition(key{i, a}), func() *value.Value {
+	return m.use(key{i, a}, func() *value.Value {
 		return i.env().define(i.Expansion.Block.Address()+"."+a.Name, a.Expr)
 	})
 }

@@ -26,6 +26,9 @@ func (e *env) reference(x *hclsyntax.ScopeTraversalExpr) *value.Value {
 	case scope.Local:
 		return e.traverse(e.assume(m.local(bound.Name)), bound.Rest)
 	case scope.Resource, scope.Call:
+		if bound.Target == scope.Call && len(bound.Rest) == 0 {
+			e.current.placed = true // its outputs are computed later, from this working directory
+		}
 		return e.traverse(e.assume(m.reference(bound.Block)), bound.Rest)
 	case scope.Path:
 		return e.traverse(e.path(bound.Name), bound.Rest)
@@ -120,7 +123,7 @@ func (e *env) path(name string) *value.Value {
 	}
 	dir := vfs.OSPath(frame.Module.Dir)
 	if name != "cwd" || e.checking {
-		if relative, err := filepath.Rel(vfs.OSPath(e.module.workDir), dir); err == nil {
+		if relative, err := filepath.Rel(vfs.OSPath(e.workDir()), dir); err == nil {
 			dir = relative
 		}
 	}

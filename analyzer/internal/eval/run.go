@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/secret"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
@@ -56,10 +57,18 @@ type run struct {
 	// workspace is recorded wherever terraform.workspace is read.
 	workspace definition
 
+	// portable holds, for checking, the definitions that are the same from every working directory.
+	portable  map[frameNode]*definition
 	decodings map[decodeCall]decodeResult
 	secrets   *secret.Set
 	// readPrivate is set once the function being called has read a file that git ignores.
 	readPrivate bool
+}
+
+// A frameNode is a part of a module as one frame sees it.
+type frameNode struct {
+	frame *scope.Frame
+	node  any
 }
 
 // A definition is a value that is computed once.
@@ -72,6 +81,8 @@ type definition struct {
 	running, cyclic bool
 	// inline is set for a part of an expression, whose errors try can catch.
 	inline bool
+	// placed is set if the value may depend on the working directory.
+	placed bool
 	uses   []*definition
 }
 
@@ -129,6 +140,7 @@ func (r *run) use(d *definition, compute func() *value.Value) *value.Value {
 		r.compute(d, compute)
 	}
 	r.record(d)
+	r.current.placed = r.current.placed || d.placed
 	if !r.reach(r.depth + d.height) {
 		return r.aborted
 	}

@@ -86,13 +86,18 @@ func (w way) then(next way) way {
 // note is only put together when a rule asks for it.
 type trail struct {
 	before, after *trail
-	at            hcl.Range
-	note, name    string
+	*place
 }
 
-// step is the way through one place. Its note reads note + name.
+// A place is a step. Its note reads note + name.
+type place struct {
+	at         hcl.Range
+	note, name string
+}
+
+// step is the way through one place.
 func step(at hcl.Range, note, name string) way {
-	return way{trail: &trail{at: at, note: note, name: name}}
+	return way{trail: &trail{place: &place{at, note, name}}}
 }
 
 func (t *trail) appendTo(steps []analyzer.Step) []analyzer.Step {
@@ -104,7 +109,8 @@ func (t *trail) appendTo(steps []analyzer.Step) []analyzer.Step {
 	case t.at.Filename == "" || len(steps) > 0 && steps[len(steps)-1].Range == t.at:
 		return steps
 	default:
-		return append(steps, analyzer.Step{Range: t.at, Note: t.note + t.name})
+		t.note, t.name = t.note+t.name, ""
+		return append(steps, analyzer.Step{Range: t.at, Note: t.note})
 	}
 }
 

@@ -46,7 +46,10 @@ type memo struct {
 	order, uses       []source
 	hasOrder, hasUses bool
 	key, elem, leaves value
-	fields            map[string]value
+	// Most values are asked for one field at most, which then needs no map.
+	firstName string
+	first     value
+	fields    map[string]*value
 }
 
 func (n *node) remembered() *memo {
@@ -175,23 +178,27 @@ func (v value) elem() value {
 }
 
 func (v value) field(name string) value {
-	m := v.remembered()
-	slot, known := m.fields[name]
-	if known {
-		return slot.along(v.way)
-	}
-	if m.fields == nil {
-		m.fields = map[string]value{}
-	}
-	m.fields[name] = v.a.nothing()
-	found := v.part(&slot, func() value {
+	return v.part(v.remembered().field(name), func() value {
 		if v.fieldFn != nil {
 			return v.fieldFn(name)
 		}
 		return value{node: v.node}.elem()
 	})
-	m.fields[name] = slot
-	return found
+}
+
+// field returns where a field is remembered.
+func (m *memo) field(name string) *value {
+	if m.first.node == nil || m.firstName == name {
+		m.firstName = name
+		return &m.first
+	}
+	if m.fields == nil {
+		m.fields = map[string]*value{}
+	}
+	if m.fields[name] == nil {
+		m.fields[name] = &value{}
+	}
+	return m.fields[name]
 }
 
 // mapKey is any key of v if v is a map.

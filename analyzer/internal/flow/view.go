@@ -30,7 +30,8 @@ func (w view) Uses(kinds ...analyzer.Kind) []analyzer.Source {
 }
 
 func (a *Analysis) export(sources []source) []analyzer.Source {
-	var all []analyzer.Source
+	all := slices.Grow([]analyzer.Source(nil), len(sources))
+	var scratch [maxTrail]analyzer.Step
 	for _, s := range sources {
 		if s.kind == sized || (s.kind == analyzer.Volatile && s.marks&dormant != 0) {
 			continue
@@ -40,7 +41,7 @@ func (a *Analysis) export(sources []source) []analyzer.Source {
 			Block: s.block, Attr: s.attr, Value: s.lit,
 			Guarded:     s.marks&guarded != 0,
 			PerInstance: s.kind == analyzer.Position && s.marks&(perInstance|inner) == perInstance,
-			Trail:       s.trail.appendTo(nil),
+			Trail:       append([]analyzer.Step(nil), s.trail.appendTo(scratch[:0])...),
 		}
 		if s.of.node == nil {
 			out.Of = view{a, a.nothing()}

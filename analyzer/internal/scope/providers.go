@@ -27,8 +27,8 @@ func (f *Frame) ProviderVersions(name string) string {
 	}
 	var all []string
 	for ; f != nil; f = f.Parent {
-		for _, constraint := range f.Module.constraints(name) {
-			constraint = provider.Constraint(constraint)
+		m := f.Module
+		for _, constraint := range Cached(m, constraintsKey(name), func() []string { return m.constraints(name) }) {
 			if strings.TrimSpace(constraint) != "" && !slices.Contains(all, constraint) {
 				all = append(all, constraint)
 			}
@@ -37,12 +37,14 @@ func (f *Frame) ProviderVersions(name string) string {
 	return strings.Join(all, ", ")
 }
 
+type constraintsKey string
+
 func (m *Module) constraints(name string) []string {
 	var all []string
 	for _, b := range m.Blocks {
 		if b.Type == "provider" && b.Labels[0] == name {
 			constraint, _ := String(b, "version")
-			all = append(all, constraint)
+			all = append(all, provider.Constraint(constraint))
 		}
 		if b.Type != "terraform" {
 			continue
@@ -50,7 +52,7 @@ func (m *Module) constraints(name string) []string {
 		for _, required := range b.Nested("required_providers") {
 			for _, entry := range required.Attrs {
 				if typ, constraint := requirement(required, entry); typ == name {
-					all = append(all, constraint)
+					all = append(all, provider.Constraint(constraint))
 				}
 			}
 		}

@@ -23,7 +23,10 @@ func (t term) same(other term) bool { return t.in.SameAs(t.expr, other.in, other
 // only returns the one attribute of a resource or data source that the term is, if it is.
 func (t term) only() (analyzer.Source, bool) {
 	flow := t.in.Flow(t.expr)
-	if sources := query.Origins(flow); flow.Complete() && len(sources) == 1 && sources[0].Kind == analyzer.Ref {
+	if !flow.Complete() {
+		return analyzer.Source{}, false
+	}
+	if sources := query.Origins(flow); len(sources) == 1 && sources[0].Kind == analyzer.Ref {
 		return sources[0], true
 	}
 	return analyzer.Source{}, false
