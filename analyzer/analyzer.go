@@ -6,7 +6,7 @@
 //
 // A rule runs once on every module alone, and again for each call of a local
 // module with the caller's arguments in place. What appears only then is placed
-// in the caller, so a rule needs no code for crossing modules.
+// in the caller, so a rule about one block needs no code for crossing modules.
 //
 // In every range only Filename and the byte offsets are meaningful. Filename is
 // an opaque name; reports turn it into a path and derive lines and columns.
