@@ -89,6 +89,32 @@ func TestChangesAgreeWithPlans(t *testing.T) {
 	}
 }
 
+func TestEnabledAgreesWithPlans(t *testing.T) {
+	t.Parallel()
+	enabled := func(on string) string { return "lifecycle {\n    enabled = " + on + "\n  }" }
+	var sides [2]string
+	for header, bodies := range map[string][2]string{
+		`resource "terraform_data" "off"`:       {enabled("true"), enabled("false")},
+		`resource "terraform_data" "gains"`:     {"", enabled("true")},
+		`resource "terraform_data" "uncounted"`: {"count = 1", enabled("true")},
+		`resource "terraform_data" "counted"`:   {enabled("true"), "count = 1"},
+		`resource "terraform_data" "both"`:      {"count = 1", enabled("false")},
+		`resource "terraform_data" "user"`:      {"triggers_replace = terraform_data.off == null", "triggers_replace = terraform_data.off == null"},
+		`module "off"`:                          {"source = \"./m\"\n  " + enabled("true"), "source = \"./m\"\n  " + enabled("false")},
+		`module "uncounted"`:                    {"source = \"./m\"\n  count = 1", "source = \"./m\"\n  " + enabled("true")},
+	} {
+		for n, body := range bodies {
+			sides[n] += header + " {\n  " + body + "\n}\n"
+		}
+	}
+	w := newRepo(t, files{".gitignore": ".terraform\n*.tfstate*\n", "main.tofu": sides[0], "m/main.tf": `resource "terraform_data" "a" {}`})
+	w.apply()
+	w.write(files{"main.tofu": sides[1]})
+	if want, got := destructive(changes(w.plan())), w.verdict().destroyed(); len(want) != 4 || !slices.Equal(got, want) {
+		t.Errorf("got %q; the plan has %q", got, want)
+	}
+}
+
 // deployAndChange applies the cases as they were, and writes them as they are.
 func deployAndChange(t *testing.T, batch []changeCase) *workspace {
 	t.Helper()

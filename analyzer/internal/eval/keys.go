@@ -44,7 +44,7 @@ func (x *Expansion) MayHavePositionalKeys() bool {
 // keepsKeys reports whether an operation only passes on its operands' keys or elements.
 func keepsKeys(op string) bool {
 	return slices.Contains([]string{
-		OpConditional, opDefaults, "coalesce", "compact", "concat", "distinct", "flatten", "keys", "merge", "merge...", "toset", "try",
+		OpConditional, opDefaults, "coalesce", "compact", "concat", "distinct", "flatten", "keys", "merge", "merge...", "tolist", "tomap", "toset", "try",
 	}, op)
 }
 

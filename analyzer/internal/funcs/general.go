@@ -18,8 +18,10 @@ func coalesce(host Host, args values) *value.Value {
 	if !ok {
 		return invalid()
 	}
-	for _, arg := range args {
+	for n, arg := range args {
 		switch {
+		case isUnknown(arg) && n == len(args)-1 && !host.Catching() && arg.Type().Equals(ty):
+			return arg // if it is empty too, nothing is planned
 		case isUnknown(arg):
 			return nil
 		case arg.Kind() != value.Null && (arg.Kind() != value.String || arg.Text() != ""):

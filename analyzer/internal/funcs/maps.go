@@ -30,6 +30,8 @@ func lookup(host Host, args values) *value.Value {
 	m, key := args[0], args[1]
 	switch {
 	case m.IsHandle() && key.IsPrimitive():
+	case m.IsMapping() && m.Len() == 0 && isUnknown(key) && len(args) == 3 && !host.Catching():
+		key = value.Str("") // no key is in it
 	case isUnknown(m) || isUnknown(key):
 		return value.Derive("lookup", append(values{m, key.Plain()}, args[2:]...)...)
 	case !m.IsMapping() || !key.IsPrimitive():

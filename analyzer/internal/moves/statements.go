@@ -44,6 +44,18 @@ func (s *Set) Removed(addr addrs.Address) (removed, destroy bool) {
 	return false, false
 }
 
+// Inside returns the blocks inside a call at which moved and removed blocks start.
+func (s *Set) Inside(call addrs.Address) []addrs.Address {
+	var starts []addrs.Address
+	for _, r := range s.removals {
+		starts = append(starts, r.block)
+	}
+	for _, m := range s.Moves {
+		starts = append(starts, slices.Concat(m.In, m.From).Block())
+	}
+	return slices.DeleteFunc(starts, func(block addrs.Address) bool { return len(block) <= len(call) || !block.HasPrefix(call.Block()) })
+}
+
 func (s *Set) addImport(in addrs.Address, b *analyzer.Block) {
 	a := b.Attr("to")
 	if a == nil {

@@ -6,7 +6,9 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
@@ -34,6 +36,9 @@ func (c *comparison) decide(change *Change) {
 		change.Action = Unknown // it may have had no instance either
 	case change.New == nil:
 		c.vacate(change, found)
+		if c.isTakenApart(change) {
+			change.Action = Unknown
+		}
 	case !isCall(old):
 		c.update(change)
 		change.Protected = change.Action == Replace && isProtected(change.New.Expansion)
@@ -67,6 +72,24 @@ func (c *comparison) vacate(change *Change, found place) {
 	if block := namesake(c.after.root.Frame, change.Addr); block != nil && !isCall(change.Old) {
 		change.Protected = isProtected(&eval.Expansion{Module: c.after.root, Block: block})
 	}
+}
+
+// isTakenApart reports whether new moved or removed blocks name objects inside a call that
+// goes, and that cannot be read to see whether it has others.
+func (c *comparison) isTakenApart(change *Change) bool {
+	if !isCall(change.Old) || change.Vacancy.Lost == nil || change.Meant {
+		return false
+	}
+	starts := c.moves.Inside(change.Old.Address)
+	if len(starts) == 0 {
+		return false
+	}
+	var callers []*scope.Frame
+	for f := change.Old.Expansion.Module.Frame; f != nil; f = f.Parent {
+		callers = append(callers, f)
+	}
+	applied := moves.Read(callers, false).Inside(change.Old.Address)
+	return slices.ContainsFunc(starts, func(start addrs.Address) bool { return !slices.ContainsFunc(applied, start.Equal) })
 }
 
 // update decides for an object that has an instance, by their arguments.

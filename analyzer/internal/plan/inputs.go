@@ -19,6 +19,9 @@ func asPlanned(old, now *eval.Module, library bool) (*eval.Module, *eval.Module)
 		}
 		return ignoredIn(block).covers(argument)
 	}
+	if library {
+		old, now = withOptionalDefaults(old, now)
+	}
 	was, is := old.Frame.Module, now.Frame.Module
 	// Callers cannot be setting a variable that is new. If a default changes, it is the
 	// callers who rely on it that are affected.

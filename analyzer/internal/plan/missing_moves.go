@@ -31,6 +31,11 @@ type Move struct {
 	ByPosition []*eval.Expansion
 }
 
+// IsUndoing reports whether the move only takes back the Stale one: the object is where it belongs.
+func (m *Move) IsUndoing() bool {
+	return m.Stale != nil && m.Changes[0].Old.Address.Equal(m.Changes[0].Heir.Address)
+}
+
 // A mover finds the fewest moved blocks that take each object to its heir.
 type mover struct {
 	*comparison

@@ -113,6 +113,9 @@ type Vacancy struct {
 	Move *moves.Move
 }
 
+// IsSwitchedOff reports whether the block is still there, and has no instances.
+func (v Vacancy) IsSwitchedOff() bool { return v.Block != nil && len(members(v.Block)) == 0 }
+
 // Guard returns the unknown that decides whether the object exists at all.
 func (c *Change) Guard() (value.Cause, bool) { return guardOf(c.Old.Expansion) }
 
@@ -181,7 +184,10 @@ func Diff(old, now *eval.Module, opts Options) (*Plan, error) {
 	p.Moves = c.missingMoves(p.Changes)
 	p.Doubts = c.doubts(p.Changes)
 	p.Dormant = slices.ContainsFunc(c.visited, func(m *match) bool {
-		return len(members(m.old)) == 0 && (m.now == nil || m.now.Mode() != m.old.Mode())
+		if m.now == nil {
+			return len(members(m.old)) == 0
+		}
+		return m.now.Mode() != m.old.Mode() && (len(members(m.old)) == 0 || len(members(m.now)) == 0)
 	})
 	if c.spent() {
 		return nil, ErrSpent // what was compared after that may have been paired on too little evidence

@@ -92,6 +92,9 @@ func (d *differ) relateUnequal(was, is *value.Value) provider.Relation {
 		}
 		return d.relateAll(was.Elems(), is.Elems())
 	}
+	if isOtherShape(was, is) || isOtherShape(is, was) {
+		return provider.Different
+	}
 	if a, b := d.before.spelledOut(was), d.after.spelledOut(is); a != was || b != is {
 		if relation := d.relate(a, b); relation != provider.Unsure {
 			return relation
@@ -104,12 +107,23 @@ func (d *differ) relateUnequal(was, is *value.Value) provider.Relation {
 	oldOp, oldArgs := was.Derivation()
 	op, args := is.Derivation()
 	if op != "" && op == oldOp && len(args) == len(oldArgs) {
+		if (op == "try" || op == "can") && looksUp(is, map[*value.Value]bool{}) {
+			return provider.Unsure // a key that was missing may be there now
+		}
+		if d.picksTheSame(op, oldArgs, args) {
+			return provider.Same
+		}
 		relation := d.relateAll(oldArgs, args)
 		if relation == provider.Same || isOneToOne(op) {
 			return relation
 		}
 	}
 	return d.relateObjects(was, is)
+}
+
+// isOtherShape reports whether one value holds several, and the other is sure not to.
+func isOtherShape(collection, other *value.Value) bool {
+	return collection.IsCollection() && collection.Len() > 0 && other.Type().IsPrimitiveType()
 }
 
 // spelledOut returns the argument that an id is a copy of, or else the value itself.
@@ -272,7 +286,7 @@ func (d *differ) trimShared(a, b []piece) (restA, restB []piece, differ bool) {
 	a, b = slices.Clone(a), slices.Clone(b)
 	for len(a) > 0 && len(b) > 0 {
 		switch x, y := a[0], b[0]; {
-		case x.hole != nil && y.hole != nil && d.was.ID(x.hole) == d.is.ID(y.hole), x.hole == nil && x == y:
+		case x.hole != nil && y.hole != nil && d.relate(x.hole, y.hole) == provider.Same, x.hole == nil && x == y:
 			a, b = a[1:], b[1:]
 		case x.hole != nil || y.hole != nil:
 			return a, b, false

@@ -18,6 +18,9 @@ type renewal struct {
 	source *eval.Instance
 	// sure is not set where the value only may be unknown.
 	sure bool
+	// differs is set where the plan knows the value, which is just another one. A part of it
+	// may be as it was.
+	differs bool
 }
 
 func (r renewal) or(other renewal) renewal {
@@ -63,7 +66,7 @@ func (c *comparison) findRenewal(v *value.Value) renewal {
 	for n, part := range parts {
 		r := c.renewal(part)
 		decides := n == 0 && part.Kind() == value.Unknown
-		r.sure = r.sure && (decides || !selects(op))
+		r.sure = r.sure && (decides || !selects(op)) && (!r.differs || op == "" || op == "template" || isOneToOne(op))
 		found = found.or(r)
 	}
 	return found
@@ -80,7 +83,8 @@ func (c *comparison) renewsAttribute(now *eval.Instance, attribute string) renew
 		}
 		return renewal{}
 	}
-	if change != nil && slices.ContainsFunc(change.edited, func(f Force) bool { return f.Argument == attribute }) {
+	released := change != nil && change.Action == Replace && ignoredIn(now.Expansion.Block).covers(attribute)
+	if change != nil && !released && slices.ContainsFunc(change.edited, func(f Force) bool { return f.Argument == attribute }) {
 		return renewal{source: now} // a list or a block, which providers rearrange
 	}
 	t := c.after.typeOf(now)
@@ -90,13 +94,13 @@ func (c *comparison) renewsAttribute(now *eval.Instance, attribute string) renew
 	computed := attribute == "id" || t != nil && t.Computed(attribute)
 	switch {
 	case change != nil && change.Action == Update && slices.Contains(change.renewed, attribute):
-		return renewal{now, slices.ContainsFunc(change.edited, c.isCertain)}
+		return renewal{source: now, sure: slices.ContainsFunc(change.edited, c.isCertain)}
 	case change != nil && change.Action != Replace, t != nil && !computed:
 		return renewal{}
 	case change == nil:
-		return renewal{now, computed && exists(now) && !c.moves.Imports(now.Address)}
+		return renewal{source: now, sure: computed && exists(now) && !c.moves.Imports(now.Address)}
 	default:
-		return renewal{now, computed}
+		return renewal{source: now, sure: computed}
 	}
 }
 
@@ -110,7 +114,7 @@ func (c *comparison) releases(change *Change, argument string, written *value.Va
 	if relation == provider.Same {
 		return renewal{}
 	}
-	return renewal{change.New, relation != provider.Unsure && ignoredIn(change.New.Expansion.Block).covers(argument)}
+	return renewal{source: change.New, sure: relation != provider.Unsure && ignoredIn(change.New.Expansion.Block).covers(argument), differs: true}
 }
 
 // deferral says whether a data source is read only during apply. That is so if its
@@ -153,9 +157,9 @@ func (c *comparison) pending(m *eval.Module, block *analyzer.Block) renewal {
 		switch change := c.changeAt(now); {
 		case isCall(now):
 		case change == nil:
-			r = r.or(renewal{now, exists(now) && !c.moves.Imports(now.Address)})
+			r = r.or(renewal{source: now, sure: exists(now) && !c.moves.Imports(now.Address)})
 		case change.Action != Keep:
-			r = r.or(renewal{now, change.Action == Replace})
+			r = r.or(renewal{source: now, sure: change.Action == Replace})
 		}
 	})
 	return r

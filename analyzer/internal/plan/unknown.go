@@ -35,16 +35,18 @@ const (
 	Source
 	// Destination is for moves that cannot be followed.
 	Destination
+	// Remainder is for a call that goes and cannot be read, of whose objects some are moved or removed.
+	Remainder
 )
 
 // A Doubt is a block that the change reaches, and whose fate cannot be told.
 type Doubt struct {
 	Kind DoubtKind
-	// New may be nil for a Destination.
+	// New may be nil for a Destination, and is for a Remainder.
 	Old, New *eval.Expansion
 	// Cause is the zero Cause if no value is unknown.
 	Cause value.Cause
-	// Change is the object whose Forces are in doubt, or nil.
+	// Change is the object whose Forces are in doubt, the Remainder, or nil.
 	Change   *Change
 	Forces   []Force
 	Argument string
@@ -106,13 +108,15 @@ func (c *comparison) doubtInstances(m *match, changes []*Change) *Doubt {
 		return doubt
 	}
 	if c.mayLoseInstances(m.old, m.now) {
-		return &Doubt{Kind: Existence, New: m.now, Cause: firstCause(m.now.Value, m.old.Value), Results: []eval.Result{m.now.Result}}
+		return &Doubt{Kind: Existence, New: m.now, Cause: c.novelCause(m.old.Value, m.now.Value), Results: []eval.Result{m.now.Result}}
 	}
 	return nil
 }
 
 func (c *comparison) doubtObject(change *Change) *Doubt {
 	switch {
+	case c.isTakenApart(change):
+		return &Doubt{Kind: Remainder, Change: change}
 	case change.New == nil && change.Action == Unknown:
 		found := c.after.lookup(change.Addr)
 		if move := c.moves.Last(change.Old.Address); move != nil && found.err != nil {
@@ -147,7 +151,11 @@ func (c *comparison) doubtArguments(change *Change) *Doubt {
 		}
 	}
 	force := change.Forces[0]
-	doubt.Cause = c.novelCause(orNull(force.Was), orNull(force.Is))
+	was, is := orNull(force.Was), orNull(force.Is)
+	if was.Known() && is.Known() && force.Argument != "" && !force.Trigger { // it is the number of nested blocks that is not
+		was, is = c.before.countsOf(change.Old, force.Argument), c.after.countsOf(change.New, force.Argument)
+	}
+	doubt.Cause = c.novelCause(was, is)
 	if force.From != nil {
 		doubt.Cause = value.Cause{Reason: value.Computed, Name: force.From.Address.String()}
 	}
@@ -157,7 +165,19 @@ func (c *comparison) doubtArguments(change *Change) *Doubt {
 	return doubt
 }
 
-// novelCause prefers an unknown that only one side depends on.
+// countsOf returns the numbers of the nested blocks of a type, and of those inside them.
+func (s *side) countsOf(i *eval.Instance, typ string) *value.Value {
+	var counts []*value.Value
+	for _, arg := range s.argumentsOf(i) {
+		if strings.HasPrefix(arg.Path, typ+".") && strings.HasSuffix(arg.Path, ".#") {
+			counts = append(counts, arg.Value)
+		}
+	}
+	return value.NewTuple(counts)
+}
+
+// novelCause prefers an unknown that only one side depends on, and then one that is more
+// than a switch.
 func (c *comparison) novelCause(was, is *value.Value) value.Cause {
 	old, now := was.Causes(), is.Causes()
 	for _, cause := range slices.Concat(now, old) {
@@ -165,7 +185,7 @@ func (c *comparison) novelCause(was, is *value.Value) value.Cause {
 			return cause
 		}
 	}
-	return firstCause(is, was)
+	return firstCause(is.IfOn(), was.IfOn(), is, was)
 }
 
 // doubtCall speaks of a call whose source cannot be read on one side or both.
@@ -204,6 +224,9 @@ func (c *comparison) mayLoseInstances(old, now *eval.Expansion) bool {
 	}
 	if c.byElement.relate(old.Value, now.Value) == provider.Same {
 		return c.isBlind(now.Value) && c.mayDiffer(old.Result, now.Result)
+	}
+	if old.Mode() == "for_each" && c.byElement.keeps(old.Value, now.Value) {
+		return false
 	}
 	var was, is deciders
 	was.add(&value.Identifier{Rename: c.byElement.was.Rename, Abstract: eval.IsLoopSymbol}, old.Value)

@@ -76,36 +76,38 @@ func (t *Type) renames(path string, c change) bool {
 var timestamp = regexp.MustCompile(`\d{14}`)
 
 var conditions = map[string]condition{
-	"aws_instance.user_data":                           userData,
-	"aws_instance.user_data_base64":                    userData,
-	"aws_instance.enable_primary_ipv6":                 turnsOff,
-	"aws_lb.internal":                                  createdAs("false"),
-	"aws_alb.internal":                                 createdAs("false"),
-	"aws_elb.internal":                                 createdAs("false"),
-	"aws_kms_key.multi_region":                         createdAs("false"),
-	"aws_efs_file_system.encrypted":                    createdAs("false"),
-	"aws_lb_target_group.target_type":                  createdAs("instance"),
-	"aws_alb_target_group.target_type":                 createdAs("instance"),
-	"aws_vpc.cidr_block":                               vpcRange,
-	"aws_vpc.instance_tenancy":                         unless("dedicated", "default"),
-	"aws_ssm_parameter.tier":                           only("Advanced", "Standard"),
-	"aws_organizations_organization.feature_set":       only("ALL", "CONSOLIDATED_BILLING"),
-	"aws_instance.instance_type":                       changesProcessor,
-	"aws_lb.subnets":                                   ofNetworkBalancer,
-	"aws_lb.subnet_mapping":                            ofNetworkBalancer,
-	"aws_lb.security_groups":                           ofNetworkBalancer,
-	"aws_alb.subnets":                                  ofNetworkBalancer,
-	"aws_alb.subnet_mapping":                           ofNetworkBalancer,
-	"aws_alb.security_groups":                          ofNetworkBalancer,
-	"aws_rds_cluster.storage_type":                     onlyIf("engine", func(engine string) bool { return !strings.HasPrefix(engine, "aurora") }),
-	"aws_elasticache_cluster.node_type":                onlyIf("engine", func(engine string) bool { return engine == "memcached" }),
-	"aws_elasticache_cluster.engine_version":           downgrades,
-	"aws_elasticache_replication_group.engine_version": downgrades,
-	"aws_msk_cluster.kafka_version":                    downgrades,
-	"aws_mwaa_environment.airflow_version":             downgrades,
-	"aws_sagemaker_notebook_instance.volume_size":      shrinks,
-	"aws_dynamodb_table.hash_key":                      onceSet,
-	"aws_secretsmanager_secret_version.secret_string":  onceSet,
+	"aws_instance.user_data":                             userData,
+	"aws_instance.user_data_base64":                      userData,
+	"aws_instance.enable_primary_ipv6":                   turnsOff,
+	"aws_lb.internal":                                    createdAs("false"),
+	"aws_alb.internal":                                   createdAs("false"),
+	"aws_elb.internal":                                   createdAs("false"),
+	"aws_kms_key.multi_region":                           createdAs("false"),
+	"aws_efs_file_system.encrypted":                      createdAs("false"),
+	"aws_lb_target_group.target_type":                    createdAs("instance"),
+	"aws_alb_target_group.target_type":                   createdAs("instance"),
+	"aws_vpc.cidr_block":                                 vpcRange,
+	"aws_vpc.instance_tenancy":                           unless("dedicated", "default"),
+	"aws_ssm_parameter.tier":                             only("Advanced", "Standard"),
+	"aws_organizations_organization.feature_set":         only("ALL", "CONSOLIDATED_BILLING"),
+	"aws_instance.instance_type":                         changesProcessor,
+	"aws_lb.subnets":                                     ofNetworkBalancer,
+	"aws_lb.subnet_mapping":                              ofNetworkBalancer,
+	"aws_lb.security_groups":                             ofNetworkBalancer,
+	"aws_alb.subnets":                                    ofNetworkBalancer,
+	"aws_alb.subnet_mapping":                             ofNetworkBalancer,
+	"aws_alb.security_groups":                            ofNetworkBalancer,
+	"aws_rds_cluster.storage_type":                       onlyIf("engine", func(engine string) bool { return !strings.HasPrefix(engine, "aurora") }),
+	"aws_elasticache_cluster.node_type":                  onlyIf("engine", func(engine string) bool { return engine == "memcached" }),
+	"aws_elasticache_cluster.engine_version":             downgrades,
+	"aws_elasticache_replication_group.engine_version":   downgrades,
+	"aws_msk_cluster.kafka_version":                      downgrades,
+	"aws_mwaa_environment.airflow_version":               downgrades,
+	"aws_sagemaker_notebook_instance.volume_size":        shrinks,
+	"aws_nat_gateway.secondary_private_ip_address_count": onlyIf("connectivity_type", func(kind string) bool { return kind == "private" }),
+	"aws_fsx_ontap_file_system.ha_pairs":                 onlyIf("deployment_type", func(kind string) bool { return kind == "SINGLE_AZ_1" }),
+	"aws_dynamodb_table.hash_key":                        onceSet,
+	"aws_secretsmanager_secret_version.secret_string":    onceSet,
 
 	"azurerm_storage_container.storage_account_id":           onceSet,
 	"azurerm_storage_container.storage_account_name":         onceSet,
@@ -122,9 +124,19 @@ var conditions = map[string]condition{
 	"azurerm_mssql_database.sku_name": values(func(old, now string) bool {
 		return strings.HasPrefix(old, "HS") && !strings.HasPrefix(now, "HS")
 	}),
-	"azurerm_postgresql_flexible_server.storage_mb":    since('4', shrinks),
-	"azurerm_mysql_flexible_server.storage.size_gb":    shrinks,
-	"azurerm_express_route_circuit.bandwidth_in_mbps":  shrinks,
+	"azurerm_postgresql_flexible_server.storage_mb":   since('4', shrinks),
+	"azurerm_mysql_flexible_server.storage.size_gb":   shrinks,
+	"azurerm_express_route_circuit.bandwidth_in_mbps": shrinks,
+
+	"azurerm_kubernetes_cluster_node_pool.upgrade_settings.drain_timeout_in_minutes":  clears,
+	"azurerm_kubernetes_cluster_node_pool.upgrade_settings.undrainable_node_behavior": clears,
+	"azurerm_key_vault_key.release_policy.immutable":                                  turnsOff,
+	"azurerm_key_vault_key.release_policy.json":                                       ofImmutablePolicy,
+	"azurerm_managed_redis.sku_name":                                                  sometimes,
+	"azurerm_orchestrated_virtual_machine_scale_set.sku_profile":                      onRemoval,
+	"azurerm_postgresql_flexible_server.identity.type":                                losesUserIdentity,
+	"azurerm_storage_account.immutability_policy.state":                               values(func(old, _ string) bool { return old == "Locked" }),
+
 	"google_bigquery_table.schema":                     tableSchema,
 	"google_compute_disk.size":                         shrinks,
 	"google_redis_instance.redis_version":              downgrades,
@@ -146,6 +158,23 @@ var conditions = map[string]condition{
 var hasFixedDefaults = map[string]bool{"aws_ecr_repository.encryption_configuration": true}
 
 func always(change) Effect { return Replaces }
+
+func sometimes(change) Effect { return MayReplace }
+
+// onRemoval is for a block whose removal may replace.
+func onRemoval(c change) Effect { return min(replacesIf(c.edit == removed), MayReplace) }
+
+// clears may replace when a value is taken away.
+func clears(c change) Effect {
+	stays := c.now != nil && c.now.IsPrimitive() && c.now.Text() != "" && c.now.Text() != "0"
+	return min(replacesIf(c.old != nil && !stays), MayReplace)
+}
+
+func losesUserIdentity(c change) Effect {
+	return min(replacesIf(c.old != nil && c.old.Text() != "SystemAssigned"), MayReplace)
+}
+
+var ofImmutablePolicy = onlyIf("release_policy.0.immutable", func(text string) bool { return text == "true" })
 
 // createdAs is for an argument that forces replacement, and has one value in every
 // object that was created without it, though no plan shows that default.

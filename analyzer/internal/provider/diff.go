@@ -206,7 +206,11 @@ func (d *differ) body(schema *member, at place, old, now *body) []Difference {
 func (d *differ) unlisted(parent *member, at place, old, now *value.Value) []Difference {
 	harmless := d.typ != nil && parent != d.typ.root && parent.members == nil && parent.effects[changed] <= InPlace
 	if harmless || at.path == "timeouts" {
-		return difference(at, InPlace, 0, d.compare(&member{kind: kindAny}, old, now))
+		effect := InPlace
+		if harmless {
+			effect = d.typ.decide(at.name, change{d: d, old: present(old), now: present(now), effect: InPlace})
+		}
+		return difference(at, effect, Conditional, d.compare(&member{kind: kindAny}, old, now))
 	}
 	// Neither its default nor whether its order counts is known.
 	switch {
@@ -217,6 +221,13 @@ func (d *differ) unlisted(parent *member, at place, old, now *value.Value) []Dif
 	default:
 		return []Difference{{at.path, MayReplace, UnknownArgument}}
 	}
+}
+
+func present(v *value.Value) *value.Value {
+	if isAbsent(v) {
+		return nil
+	}
+	return v
 }
 
 // difference returns the difference, if any, that an effect makes of values so related.

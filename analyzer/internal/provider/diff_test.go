@@ -113,6 +113,12 @@ func TestDiff(t *testing.T) {
 		{"aws_security_group", "ingress = " + nested("a"), "ingress = " + nested("later"), "update ingress"},
 		{"aws_s3_bucket", "website { a = " + nested("1") + " }", "website { a = " + nested("2") + " }", "update website.0.a"},
 
+		// Conditions inside blocks in which nothing always replaces, and on a second argument.
+		{"azurerm_kubernetes_cluster_node_pool", `upgrade_settings { drain_timeout_in_minutes = 5 }`, `upgrade_settings { drain_timeout_in_minutes = 0 }`, "may(conditional) upgrade_settings.0.drain_timeout_in_minutes"},
+		{"azurerm_kubernetes_cluster_node_pool", `upgrade_settings { drain_timeout_in_minutes = 5 }`, `upgrade_settings { drain_timeout_in_minutes = 9 }`, "update upgrade_settings.0.drain_timeout_in_minutes"},
+		{"aws_fsx_ontap_file_system", `deployment_type = "SINGLE_AZ_1"; ha_pairs = 1`, `deployment_type = "SINGLE_AZ_1"; ha_pairs = 2`, "may(conditional) ha_pairs"},
+		{"aws_fsx_ontap_file_system", `deployment_type = "SINGLE_AZ_2"; ha_pairs = 1`, `deployment_type = "SINGLE_AZ_2"; ha_pairs = 2`, "update ha_pairs"},
+
 		// Defaults, and what is left to the cloud.
 		{"aws_iam_role", ``, `path = "/"`, ""},
 		{"aws_iam_role", ``, `path = "/jobs/"`, "replace path"},

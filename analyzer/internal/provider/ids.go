@@ -1,5 +1,7 @@
 package provider
 
+import "slices"
+
 // idArguments holds the types whose id is just one of their arguments.
 var idArguments = map[string]string{
 	"aws_cloudwatch_log_group": "name",
@@ -24,6 +26,9 @@ func IDArgument(typ string) string { return idArguments[typ] }
 // AreAliases reports whether two attributes of one object are taken for the same wherever
 // an argument refers to it.
 func AreAliases(typ, a, b string) bool {
+	if names := []string{"id", "name", "region"}; typ == "data.aws_region" {
+		return slices.Contains(names, a) && slices.Contains(names, b)
+	}
 	other := IDArgument(typ)
 	if other == "" && Of(typ) == "google" {
 		other = "self_link"

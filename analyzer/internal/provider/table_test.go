@@ -64,6 +64,9 @@ func TestListedNamesExist(t *testing.T) {
 		}
 		m := typ.root
 		for _, step := range steps[1:] {
+			if m.isBlock() && m.members == nil {
+				break // the table lists no members where none always replaces
+			}
 			if m = m.members[step]; m == nil {
 				t.Errorf("there is no %s", name)
 				break

@@ -169,6 +169,7 @@ func TestMissingMoves(t *testing.T) {
 			"an old move is in the way", code(object("«b¦a»", db), block("moved", "from = terraform_data.a; to = terraform_data.b")),
 			"-t.b\nerror missing-move .:t.b>t.a",
 		},
+		{"a move is left over", code(object("a", db), added(block("moved", "from = terraform_data.a; to = terraform_data.b"))), "-t.b\nerror missing-move"},
 		{
 			"a call is renamed around a written move",
 			files{
@@ -229,6 +230,18 @@ func TestMissingMoves(t *testing.T) {
 	})
 }
 
+func TestNewSwitchThatUnseenInputsMayTurnOn(t *testing.T) {
+	call := block(`module "app"`, `source = "./app"; name = "shop"«¦; count = var.on ? 1 : 0»`)
+	enter(t, with(code("variable \"stage\" {}\n", added(block(`variable "on"`, "default = false")), call), app))
+	if got := verdict(t); !strings.HasSuffix(got, "error missing-move .:module.app>module.app[0] safe") {
+		t.Errorf("got:\n%s", got)
+	}
+	runAll(t, "--fix")
+	if got := verdict(t); !strings.HasSuffix(got, "note resource-destroyed") {
+		t.Errorf("with the default it is still destroyed, but after --fix:\n%s", got)
+	}
+}
+
 func TestManyMovesToOneFile(t *testing.T) {
 	content := files{"moved.tf": block("moved", "from = terraform_data.old; to = terraform_data.kept"), "main.tf": kept}
 	for n := range 50 {
@@ -244,6 +257,7 @@ func TestManyMovesToOneFile(t *testing.T) {
 
 func TestDestroyed(t *testing.T) {
 	bucket := func(more string) string { return resource("aws_s3_bucket", "b", `bucket = "logs"`+more) }
+	remote := block(`module "db"`, `source = "acme/db/aws"`)
 	removal := func(destroy string) string {
 		return added("removed {\n  from = aws_s3_bucket.b\n  lifecycle {\n    destroy = " + destroy + "\n  }\n}\n")
 	}
@@ -258,6 +272,15 @@ func TestDestroyed(t *testing.T) {
 		{
 			"a workspace in which the base is invalid",
 			code(block("locals", `k = terraform.workspace == "a" ? {} : { n = 1 }; v = «1¦2»`), object("x", "count = min(local.k.n, local.v)")), "",
+		},
+		{
+			"what a remote call held is forgotten",
+			code(kept, removed(remote), added("removed {\n  from = module.db.aws_db_instance.this\n  lifecycle {\n    destroy = false\n  }\n}\n")),
+			"note unchecked-change",
+		},
+		{
+			"something left it long ago",
+			code(kept, removed(remote), block("moved", "from = module.db.terraform_data.a; to = terraform_data.kept")), "warning resource-destroyed",
 		},
 		{"may have had none", code("variable \"n\" {}\n", bucket("; count = «var.n¦0»")), "note unchecked-change"},
 		{"a narrower switch", code("variable \"a\" {}\nvariable \"b\" {}\n", bucket("; count = var.a«¦ && var.b» ? 1 : 0")), "note unchecked-change"},
@@ -300,6 +323,18 @@ func TestReplaced(t *testing.T) {
 			code(resource("aws_s3_bucket", "b", `bucket = "b"`), resource("aws_s3_bucket_policy", "p", "bucket = aws_s3_bucket.b.«id¦bucket»")), "",
 		},
 		{"a name gives way to a prefix", code(resource("aws_s3_bucket", "b", `«bucket = "a"¦bucket_prefix = "p"»`)), "±aws_s3_bucket.b\nwarning forced-replacement"},
+		{
+			"also of a part",
+			code(object("a", "input = { p = «1¦2», q = «1¦2» }; triggers_replace = «1¦2»; lifecycle { ignore_changes = [input.p] }"), object("b", "triggers_replace = terraform_data.a.input")),
+			"±t.a ±t.b\nnote forced-replacement",
+		},
+		{
+			"which leaves the other parts",
+			code(object("a", "input = { p = «1¦2», q = 1 }; triggers_replace = «1¦2»; lifecycle { ignore_changes = [input] }"), object("b", "triggers_replace = terraform_data.a.input.q")),
+			"±t.a\nnote forced-replacement",
+		},
+		{"an id becomes a list of ids", code(kept, object("a", "triggers_replace = «terraform_data.kept.id¦[terraform_data.kept.id]»")), "±t.a\nnote forced-replacement"},
+		{"the region under its new name", code(`data "aws_region" "r" {}`+"\n", object("a", `triggers_replace = "${data.aws_region.r.«name¦region»}-${data.aws_region.r.«name¦id»}"`)), ""},
 		{"triggered", code(object("a", "input = «1¦2»"), trigger("terraform_data.a")), "±t.b\nnote forced-replacement"},
 		{"another attribute", code(object("a", "input = «1¦2»"), trigger("terraform_data.a.id")), ""},
 		{"a trigger that is created", code(added(object("a", "")), object("b", "«¦lifecycle { replace_triggered_by = [terraform_data.a] }»")), ""},
@@ -320,6 +355,31 @@ func TestReplaced(t *testing.T) {
 			files{"main.tf": open + object("a", `triggers_replace = "${var.v}-«a¦b»"`), "dev.tfvars": `v = "dev"`, "prod.tfvars": `v = "prod"`},
 			"±t.a ±t.a\nnote forced-replacement",
 		},
+	})
+}
+
+func TestPublishedModulesThatGrow(t *testing.T) {
+	const unchecked = "note unchecked-change"
+	library := func(blocks ...string) files { return files{"modules/m/main.tf": strings.Join(blocks, "")} }
+	typed := func(ty string) string { return block(`variable "v"`, "type = "+ty) }
+	x := func(expr string) string { return object("x", "triggers_replace = "+expr) }
+	each := func(over, expr string) string { return object("x", "for_each = "+over+"; triggers_replace = "+expr) }
+	sizes := block("locals", `sizes = { s = 1«¦, m = 2» }`)
+	judge(t, []scenario{
+		{"a new optional attribute", library(typed("map(object({ a = string«¦, b = optional(string)» }))"), each("var.v", "«null¦each.value.b»")), ""},
+		{"whose default is new", library(typed(`object({ a = string«¦, b = optional(string, "n")» })`), x(`«"o"¦var.v.b»`)), "±t.x\nnote forced-replacement"},
+		{"that callers could pass before", library(typed("«any¦object({ b = optional(string) })»"), x("«null¦var.v.b»")), unchecked},
+		{"callers rely on an attribute's default", library(typed(`object({ a = optional(string, "«o¦n»") })`), x("var.v.a")), "±t.x\nnote forced-replacement"},
+		{"a new override", library(typed("string"), added(block(`variable "w"`, `default = ""`)), x("«var.v¦coalesce(var.w, var.v)»")), ""},
+		{"a new map of overrides", library(typed("string"), added(block(`variable "w"`, "default = {}")), x("«1¦lookup(var.w, var.v, 1)»")), ""},
+		{"a table gains a row", library(typed("string"), sizes, x("local.sizes[var.v]")), ""},
+		{"that had a fallback", library(typed("string"), sizes, x("try(abs(local.sizes[var.v]), 0)")), unchecked},
+		{"a row is edited", library(typed("string"), x("{ s = «1¦2» }[var.v]")), unchecked},
+		{"a new element before the callers'", library(typed("any"), sizes, each("merge(local.sizes, var.v)", "try(each.value.n, 0)")), ""},
+		{"or over them", library(typed("any"), sizes, each("merge(var.v, local.sizes)", "each.value")), unchecked},
+		{"behind a switch that changes", library(typed("any"), sizes, each("tomap(merge(var.v.«a¦b» ? local.sizes : {}, var.v.more))", "1")), unchecked},
+		{"a nested list gains an element", library(typed("any"), each(`{ for n in flatten([["a"«¦, "b"»], var.v]) : "${n}-${n}" => n }`, "each.value")), ""},
+		{"or loses one", library(typed("any"), each(`{ for n in flatten([["a"«, "b"¦»], var.v]) : "${n}-${n}" => n }`, "each.value")), unchecked},
 	})
 }
 

@@ -59,6 +59,10 @@ func (r *report) reportMoves(missing []*plan.Move) {
 			}
 		}
 		p.Details = slices.Concat(p.Details, r.cascade(changes), caveats(changes))
+		if move := group[0]; move.IsUndoing() {
+			p.Message = fmt.Sprintf("%s is moved to %s but is still declared, so the plan fails", move.Stale.From, move.Stale.To)
+			p.Details, p.Hint, p.statements = nil, "delete this moved block, or give the object's block its new name", nil
+		}
 		if r.finish(&p.Finding) {
 			r.proposals = append(r.proposals, p)
 		}
@@ -68,7 +72,7 @@ func (r *report) reportMoves(missing []*plan.Move) {
 // withheld says why a move must not be written unseen although its pairing is sure, or is "".
 func (r *report) withheld(move *plan.Move) string {
 	if stale := move.Stale; stale != nil {
-		return fmt.Sprintf("first delete the moved block from %s to %s: the plan fails while that address is declared", stale.From, stale.To)
+		return fmt.Sprintf("first delete the moved block from %s to %s", stale.From, stale.To)
 	}
 	if source := r.deployment().Source; source == deploy.Declared || source == deploy.Unit {
 		return ""
@@ -116,6 +120,9 @@ func (r *report) locateMove(move *plan.Move) site {
 func movesMessage(group []*plan.Move, changes []*plan.Change) string {
 	move := group[0]
 	from, to := slices.Concat(move.In.Address, move.From), slices.Concat(move.In.Address, move.To)
+	if len(group) == 1 && move.Stale != nil {
+		return fmt.Sprintf("%s is %s again, and the moved block still leads the other way, so the plan fails", from, to)
+	}
 	if len(group) > 1 {
 		return fmt.Sprintf("%s and %d more have new addresses and no moved blocks, so %d objects are destroyed and created again",
 			from, len(group)-1, len(changes))
@@ -144,6 +151,9 @@ func (r *report) movesHint(group []*plan.Move) string {
 		blocks = append(blocks, block)
 	}
 	instruction := "say where it has gone"
+	if first.Stale != nil {
+		instruction = "in place of that block, say that it has come back"
+	}
 	if first.Keyless {
 		instruction = "say where each deployed instance has gone, with its key in place of the dots"
 	}
@@ -260,11 +270,12 @@ func hasHiddenKey(change *plan.Change) bool {
 }
 
 // dormantMoves returns the moves of a plan with unknown inputs that are for blocks of
-// which the plan with the known ones has no object.
+// which the plan with the known ones has no object, or keeps none.
 func dormantMoves(known, open *plan.Plan) []*plan.Move {
 	deployed := map[string]bool{}
 	for _, change := range known.Changes {
-		deployed[change.Old.Expansion.Name()] = true
+		name := change.Old.Expansion.Name()
+		deployed[name] = deployed[name] || !change.Vacancy.IsSwitchedOff()
 	}
 	return slices.DeleteFunc(slices.Clone(open.Moves), func(move *plan.Move) bool {
 		return slices.ContainsFunc(move.Changes, func(change *plan.Change) bool { return deployed[change.Old.Expansion.Name()] })

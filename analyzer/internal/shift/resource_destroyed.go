@@ -70,10 +70,10 @@ func lossPhrase(group []*plan.Change) string {
 		return "removing " + v.Lost.Expansion.Name()
 	case v.Block == nil:
 		return "removing its block"
+	case v.IsSwitchedOff():
+		return "leaving " + v.Block.Name() + " without instances"
 	case v.Block.Mode() != v.Lost.Expansion.Mode():
 		return modePhrase(v.Lost.Expansion.Mode(), v.Block.Mode())
-	case len(v.Block.Instances) == 0:
-		return "leaving " + v.Block.Name() + " without instances"
 	case v.Block.Mode() == "count":
 		return "lowering the count"
 	default:

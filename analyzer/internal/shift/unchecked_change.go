@@ -96,6 +96,8 @@ func remedyOf(doubt *plan.Doubt) string {
 
 func (r *report) locateDoubt(doubt *plan.Doubt) site {
 	switch {
+	case doubt.Kind == plan.Remainder:
+		return r.locateLoss(doubt.Change)
 	case doubt.Move != nil:
 		return site{at: doubt.Move.Block.Attr("to").Expr.Range()}.inRepo(doubt.New)
 	case doubt.Kind == plan.Source:
@@ -130,6 +132,8 @@ func doubtMessage(doubt *plan.Doubt) string {
 		return fmt.Sprintf("the %s of the provider of %s may have changed, so the plan may look for the object elsewhere", doubt.Argument, name)
 	case plan.Inputs:
 		return fmt.Sprintf("cannot tell what changing %s does inside %s: %v", arguments, name, doubt.Err)
+	case plan.Remainder:
+		return fmt.Sprintf("cannot tell whether the moved and removed blocks name all that %s holds; the rest is destroyed", name)
 	case plan.Source:
 		return fmt.Sprintf("cannot tell what the new source or version of %s destroys or replaces: the two cannot both be read", name)
 	default:
@@ -159,6 +163,8 @@ func (r *report) doubtHint(doubt *plan.Doubt) string {
 	switch {
 	case doubt.Kind == plan.Source:
 		return "run terraform get first: a git clone then holds both versions, if each is a tag or a commit; or " + readThePlan
+	case doubt.Kind == plan.Remainder:
+		return "compare them with terraform state list, or " + readThePlan
 	case doubt.Err != nil:
 		return "run terraform get first, so that the module can be compared; or " + readThePlan
 	case doubt.Cause.Reason == value.Invalid:
@@ -188,7 +194,7 @@ func (r *report) reportUnloaded(err error) {
 		return
 	}
 	f := r.finding(uncheckedChange, at, nil)
-	f.Message, f.Hint = fmt.Sprintf("cannot tell what this change does to the deployment %s: %s", d.Name, why), hint
+	f.Message, f.Hint = "cannot tell what this change destroys or replaces: "+why, hint
 	r.add(f)
 }
 
