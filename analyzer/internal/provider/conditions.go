@@ -130,12 +130,10 @@ var conditions = map[string]condition{
 
 	"azurerm_kubernetes_cluster_node_pool.upgrade_settings.drain_timeout_in_minutes":  clears,
 	"azurerm_kubernetes_cluster_node_pool.upgrade_settings.undrainable_node_behavior": clears,
-	"azurerm_key_vault_key.release_policy.immutable":                                  turnsOff,
-	"azurerm_key_vault_key.release_policy.json":                                       ofImmutablePolicy,
-	"azurerm_managed_redis.sku_name":                                                  sometimes,
-	"azurerm_orchestrated_virtual_machine_scale_set.sku_profile":                      onRemoval,
-	"azurerm_postgresql_flexible_server.identity.type":                                losesUserIdentity,
-	"azurerm_storage_account.immutability_policy.state":                               values(func(old, _ string) bool { return old == "Locked" }),
+	"azurerm_managed_redis.sku_name":                             sometimes,
+	"azurerm_orchestrated_virtual_machine_scale_set.sku_profile": onRemoval,
+	"azurerm_postgresql_flexible_server.identity.type":           losesUserIdentity,
+	"azurerm_storage_account.immutability_policy.state":          values(func(old, _ string) bool { return old == "Locked" }),
 
 	"google_bigquery_table.schema":                     tableSchema,
 	"google_compute_disk.size":                         shrinks,
@@ -173,8 +171,6 @@ func clears(c change) Effect {
 func losesUserIdentity(c change) Effect {
 	return min(replacesIf(c.old != nil && c.old.Text() != "SystemAssigned"), MayReplace)
 }
-
-var ofImmutablePolicy = onlyIf("release_policy.0.immutable", func(text string) bool { return text == "true" })
 
 // createdAs is for an argument that forces replacement, and has one value in every
 // object that was created without it, though no plan shows that default.
