@@ -64,25 +64,61 @@ func TestMigrateGenerated(t *testing.T) {
 	}
 }
 
-// The forms that need slots, names or a slice are migrated from git and from the state.
+// Each family of forms is migrated with each kind of evidence that serves it.
 func TestMigrateForms(t *testing.T) {
 	t.Parallel()
-	size := *migrateRuns / 2
-	content := migratetest.Forms(0, size)
-	content[".gitignore"] = ".terraform\n*.tfstate*\n"
-	w := newRepo(t, content)
-	w.apply()
-	for _, mode := range [][]string{{"--base", "HEAD"}, {"--state", "terraform.tfstate"}} {
-		if left := w.migrateSamples(slices.Concat(mode, []string{"--assume-defaults"}, migratetest.Addresses(0, size))); len(left) > 0 {
-			t.Errorf("%s declined %d samples", mode[0], len(left))
-		}
-		plan := w.plan()
-		if got := changes(plan); len(got) > 0 {
-			t.Errorf("after %s the plan has %q", mode[0], got)
-		}
-		w.wantSameOutputs(plan)
-		w.planFromEmptyState()
-		w.git("checkout", "--", ".")
+	for _, f := range migratetest.Families(*migrateRuns * 2 / 5) {
+		t.Run(f.Name, func(t *testing.T) {
+			t.Parallel()
+			w := newRepo(t, f.Files)
+			vars := "-var-file=" + w.scratch("unseen.tfvars", f.Unseen)
+			for _, dir := range f.Dirs {
+				if f.Name == "units" {
+					w.in(dir).terragrunt("apply", "-auto-approve")
+				} else {
+					w.in(dir).apply(vars)
+				}
+			}
+			for _, mode := range []struct {
+				serves bool
+				flags  []string
+			}{{f.Base, []string{"--base", "HEAD"}}, {f.State, []string{"--state", "terraform.tfstate"}}} {
+				if !mode.serves {
+					continue
+				}
+				w.in(f.Dirs[0]).must(binary(t), slices.Concat([]string{"migrate"}, mode.flags, f.Args)...)
+				for _, dir := range f.Dirs {
+					if f.Name == "units" {
+						w.in(dir).wantOnlyMovesInUnit()
+						continue
+					}
+					plan := w.in(dir).plan(vars)
+					if got := changes(plan); len(got) > 0 {
+						t.Errorf("after %s the plan of %s has %q", mode.flags[0], dir, got)
+					}
+					w.wantSameOutputs(plan)
+					w.in(dir).planFromEmptyState(vars)
+				}
+				w.git("checkout", "--", ".")
+			}
+		})
+	}
+}
+
+func (w *workspace) useTerragrunt() {
+	w.env = append(slices.Clip(w.env), "TG_TF_PATH="+tool(w.t, "tofu"), "TG_NON_INTERACTIVE=true")
+}
+
+func (w *workspace) terragrunt(args ...string) string {
+	w.t.Helper()
+	w.useTerragrunt()
+	return w.must("terragrunt", args...)
+}
+
+func (w *workspace) wantOnlyMovesInUnit() {
+	w.t.Helper()
+	if plan := w.terragrunt("plan", "-no-color"); !strings.Contains(plan, "0 to add, 0 to change, 0 to destroy") && !strings.Contains(plan, "No changes") {
+		w.t.Errorf("the plan of %s is not empty:\n%s", w.dir, plan)
 	}
 }
 

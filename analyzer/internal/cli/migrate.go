@@ -17,6 +17,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
 	"github.com/tfsteady/tfsteady/analyzer/internal/migrate"
+	"github.com/tfsteady/tfsteady/analyzer/internal/report"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/shell"
 	"github.com/tfsteady/tfsteady/analyzer/internal/state"
@@ -102,7 +103,11 @@ func (a *app) saveHandover(dir string, h *migrate.Handover) error {
 	if err := os.Mkdir(dir, 0o750); err != nil {
 		return fmt.Errorf("--scripts: %w", err)
 	}
-	err := os.WriteFile(filepath.Join(dir, patchName), []byte(a.patch(h.Changes).Text), 0o600)
+	var patch strings.Builder
+	for _, c := range h.Changes {
+		patch.WriteString(c.Diff(vfs.Rel(report.PatchDir(a.workDir, h.Changes), c.Name)))
+	}
+	err := os.WriteFile(filepath.Join(dir, patchName), []byte(patch.String()), 0o600)
 	for _, script := range h.Scripts {
 		err = errors.Join(err, os.WriteFile(filepath.Join(dir, script.Name), []byte(script.Text), 0o600))
 	}

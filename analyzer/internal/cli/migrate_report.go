@@ -82,7 +82,11 @@ func (r migrationReport) byHand(afterOthers bool) string {
 	}
 	text += "apply the patch and run each script. Let nobody apply in between: either half alone plans\nto destroy every instance.\n"
 	if dir := r.flags.scripts; dir != "" {
-		text += "\n  git apply " + shell.Quote(path.Join(dir, patchName)) + "\n"
+		git := "git"
+		if from := report.PatchDir(r.workDir, h.Changes); from != r.workDir {
+			git += " -C " + shell.Quote(vfs.Rel(r.workDir, from))
+		}
+		text += "\n  " + git + " apply < " + shell.Quote(path.Join(dir, patchName)) + "\n"
 		for _, script := range h.Scripts {
 			text += "  sh " + shell.Quote(path.Join(dir, script.Name)) + "\n"
 		}

@@ -51,7 +51,7 @@ var (
 // isPublished reports whether a module is there for others to call: it leaves backend and
 // providers to them, and its name, its place, its README or its examples say so.
 func (s *Snapshot) isPublished(m *scope.Module) bool {
-	if backend(m) != nil || slices.ContainsFunc(m.Blocks, func(b *analyzer.Block) bool { return b.Type == "provider" }) {
+	if setsItselfUp(m) {
 		return false
 	}
 	if registryName.MatchString(path.Base(m.Dir)) || slices.ContainsFunc(s.directCallers(m.Dir), s.isSample) {
@@ -59,6 +59,17 @@ func (s *Snapshot) isPublished(m *scope.Module) bool {
 	}
 	inModules := slices.Contains(strings.Split(vfs.Rel(s.Top, m.Dir), "/"), "modules") && !s.isSample(m.Dir)
 	return s.readmeHas(m, usageExample) || (inModules && len(m.ValueFiles) == 0 && !s.hasLocalState(m))
+}
+
+func setsItselfUp(m *scope.Module) bool {
+	return backend(m) != nil || slices.ContainsFunc(m.Blocks, func(b *analyzer.Block) bool { return b.Type == "provider" })
+}
+
+// Presumed reports whether the deployment is inferred for a module that has no backend, no
+// provider and no state, so that nothing but var files says that it is applied.
+func (d *Deployment) Presumed() bool {
+	m := d.snapshot.module(d.Module)
+	return d.Source < Declared && m != nil && !setsItselfUp(m) && !d.snapshot.hasLocalState(m)
 }
 
 func (s *Snapshot) readmeHas(m *scope.Module, pattern *regexp.Regexp) bool {

@@ -4,7 +4,9 @@ import (
 	"io/fs"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
@@ -68,6 +70,38 @@ func (d *Deployment) LocalState() string {
 	}
 	name, _ := root.RealPath(state) // it is empty on an error
 	return name
+}
+
+// ChosenByInit reports whether an inferred deployment's backend block leaves it to -backend-config
+// to say which state it is, and returns the files for that flag which lie at or near its directory.
+func (d *Deployment) ChosenByInit() (files []string, open bool) {
+	root := d.snapshot.module(d.Module)
+	if root == nil || d.Source >= Declared || backend(root) == nil || backend(root).Type != "backend" {
+		return nil, false
+	}
+	b := backend(root)
+	has := func(names ...string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return b.Attr(name) != nil })
+	}
+	inStore := !slices.Contains([]string{"s3", "gcs", "azurerm"}, strings.Join(b.Labels, "")) || has("bucket", "storage_account_name")
+	named := has("key", "prefix", "path", "address", "secret_suffix", "schema_name") || len(b.Nested("workspaces")) > 0
+	return d.snapshot.backendFiles(d.Dir, 2), !inStore || !named
+}
+
+var backendFile = regexp.MustCompile(`(?i)\.tfbackend$|backend.*\.(hcl|conf|config|tfvars)$`)
+
+func (s *Snapshot) backendFiles(dir string, depth int) (files []string) {
+	entries, _ := s.Loader.FS.ReadDir(dir) // what cannot be read shows nothing
+	for _, entry := range entries {
+		switch name := path.Join(dir, entry.Name()); {
+		case strings.HasPrefix(entry.Name(), "."):
+		case !entry.IsDir() && backendFile.MatchString(path.Base(dir)+"/"+entry.Name()):
+			files = append(files, name)
+		case entry.IsDir() && depth > 0 && s.module(name) == nil:
+			files = append(files, s.backendFiles(name, depth-1)...)
+		}
+	}
+	return files
 }
 
 // placesState names the settings of a backend that say which state it is, rather than how to reach it.

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -46,8 +47,9 @@ func (r *Repo) Bases(ctx context.Context, ref string) ([]Commit, error) {
 }
 
 // Incoming returns the commits that are in the work tree but not yet in HEAD, and that
-// may be deployed: those being merged, or one of the default branch that is being
-// picked. A rebase has none, since it lays the branch's own commits on HEAD.
+// may be deployed: those being merged, one of the default branch that is being picked, or
+// one being squashed, unless that is a branch on its way into the default one.
+// A rebase has none, since it lays the branch's own commits on HEAD.
 func (r *Repo) Incoming(ctx context.Context) ([]Commit, error) {
 	merged, picked, err := r.incoming(ctx)
 	return append(merged, picked...), err
@@ -81,14 +83,33 @@ func (r *Repo) incoming(ctx context.Context) (merged, picked []Commit, err error
 			merged = append(merged, Commit(id))
 		}
 	}
-	if isID(pick) {
-		if branch := r.DefaultBranch(ctx); branch != "" {
-			if _, err := r.run(ctx, "merge-base", "--is-ancestor", pick, branch); err == nil {
-				picked = []Commit{Commit(pick)}
-			}
-		}
+	// A squash leaves no head, but its message lists the commits, the newest first.
+	message, _ := vfs.ReadFile(vfs.Disk{}, vfs.Name(filepath.Join(filepath.Dir(file), "SQUASH_MSG"))) // there is seldom one
+	squashed := squashedCommit.FindSubmatch(message)
+	if squashed != nil {
+		pick = string(squashed[1])
+	}
+	if isID(pick) && (r.isOnDefault(ctx, pick) || (squashed != nil && !r.isOnDefault(ctx, "HEAD"))) {
+		picked = []Commit{Commit(pick)}
 	}
 	return merged, picked, nil
+}
+
+var squashedCommit = regexp.MustCompile(`(?m)^commit ([0-9a-f]+)`)
+
+func (r *Repo) isOnDefault(ctx context.Context, commit string) bool {
+	branch := r.DefaultBranch(ctx)
+	if branch == "" {
+		return false
+	}
+	_, err := r.run(ctx, "merge-base", "--is-ancestor", commit, branch)
+	return err == nil
+}
+
+// Release returns a tag that is a version, as a registry wants for a module, or "".
+func (r *Repo) Release(ctx context.Context) string {
+	out, _ := r.run(ctx, "for-each-ref", "--count=1", "--format=%(refname:lstrip=2)", "refs/tags/v[0-9]*.[0-9]*", "refs/tags/[0-9]*.[0-9]*.[0-9]*")
+	return out
 }
 
 // Branches returns the names of the local and remote branches, or none if git fails.

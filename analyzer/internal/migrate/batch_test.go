@@ -9,12 +9,12 @@ import (
 )
 
 func TestBatchWritesWhatSingleRunsWrite(t *testing.T) {
-	const size = 8
-	p := newProject(t, migratetest.Forms(0, size))
-	p.run("", append([]string{"migrate", "--base", "main"}, migratetest.Addresses(0, size)...)...).want(0, "Wrote")
+	f := migratetest.Families(8)[0]
+	p := newProject(t, f.Files)
+	p.run("", append([]string{"migrate", "--base", "main"}, f.Args...)...).want(0, "Wrote")
 	together := p.git("diff")
 	p.git("checkout", "--", ".")
-	for _, address := range migratetest.Addresses(0, size) {
+	for _, address := range f.Args[1:] {
 		p.run("", "migrate", "--base", "main", address).want(0, "Wrote")
 	}
 	if apart := p.git("diff"); apart != together {

@@ -26,6 +26,8 @@ type deployment struct {
 	// defaults is set if a variable that no input sets has its default.
 	defaults bool
 	standIns standIns
+	// awaited holds the data sources without which the block cannot be planned today.
+	awaited []string
 	// likeDefault is set if a stand-in is a default. It proves nothing, but may be the real list.
 	likeDefault bool
 

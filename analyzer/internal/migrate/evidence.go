@@ -12,6 +12,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
+	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/state"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
@@ -168,13 +169,15 @@ func (v *view) checkSources(dep *deployment, sources []eval.Source) error {
 		if scope.IsConfig(path.Base(from.Range.Filename)) && !isDefault { // a call's argument
 			continue
 		}
-		flagged := from.Range.Filename == "" || slices.ContainsFunc(v.Inputs, func(in scope.Input) bool {
-			return in.File != nil && in.File.Name == from.Range.Filename
-		})
+		flagged := v.isFlag(from)
 		switch {
 		case isDefault && slices.Contains(v.FromEnvironment, name):
 			return obstacle.New(obstacle.SetInShell, name)
 		case fromState:
+		case v.history != nil && v.history.release != "" && dep.Presumed():
+			return obstacle.New(obstacle.Released, v.relDir(dep.Module), v.history.release, from.Name)
+		case flagged && v.otherStates(dep, false) != nil:
+			return v.otherStates(dep, false)
 		case v.ShellFlags != "" && !flagged:
 			return obstacle.New(obstacle.FlagsInShell, v.ShellFlags)
 		case dep.shared && flagged:
@@ -183,7 +186,47 @@ func (v *view) checkSources(dep *deployment, sources []eval.Source) error {
 			return obstacle.New(obstacle.UnreadInputs, from.Name, v.rel(dep.Unread[0]))
 		}
 	}
+	if fromState && v.restsOnOne(dep, sources) {
+		if err := v.otherStates(dep, true); err != nil {
+			return err
+		}
+	}
 	return v.checkPresent(root.FS(), sources)
+}
+
+// restsOnOne reports whether the elements come from a state or a flag, and not from files that
+// every deployment has.
+func (v *view) restsOnOne(dep *deployment, sources []eval.Source) bool {
+	if dep.madeUp() || slices.ContainsFunc(sources, v.isFlag) {
+		return true
+	}
+	instances, err := v.evaluate(v.before, dep, nil)
+	return err != nil || slices.ContainsFunc(instances, func(m *eval.Module) bool {
+		rep, _ := repeat.NewReader(v.module, instances).Of(v.block) // its elements were read
+		return !rep.Value(m).Value.Known()
+	})
+}
+
+// isFlag reports whether a variable has its value from --var or --var-file.
+func (r *run) isFlag(from eval.Source) bool {
+	return strings.HasPrefix(from.Name, "var.") && (from.Range.Filename == "" || slices.ContainsFunc(r.Inputs, func(in scope.Input) bool {
+		return in.File != nil && in.File.Name == from.Range.Filename
+	}))
+}
+
+// otherStates declines a root that has more files for -backend-config than deployments. With
+// unseen, one that needs such settings and has no file is taken to have several too.
+func (v *view) otherStates(dep *deployment, unseen bool) error {
+	files, open := dep.ChosenByInit()
+	known := len(slices.DeleteFunc(slices.Clone(v.candidates), func(other deployment) bool { return other.possible }))
+	switch {
+	case len(files) > known:
+		return obstacle.New(obstacle.OtherStates, " ("+Some(v.rels(files))+")")
+	case unseen && open && len(files) == 0 && known == 1:
+		return obstacle.New(obstacle.OtherStates, "")
+	default:
+		return nil
+	}
 }
 
 // checkPresent declines sources that are files which do not exist, or directories in which

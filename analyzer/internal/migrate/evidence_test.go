@@ -268,3 +268,59 @@ func TestDuringAMerge(t *testing.T) {
 	p.run("", "migrate", "--base", "HEAD", "--diff").want(1, "a merge is under way")
 	p.run("", "migrate", "--base", "main", "--diff").want(0, moved("1", "db"))
 }
+
+func TestDuringASquash(t *testing.T) {
+	p := newProject(t, files{"main.tf": required + counted, "terraform.tfvars": `names = ["web", "api"]`})
+	p.git("branch", "feature")
+	p.commit(names(`["db", "web", "api"]`))
+	p.git("switch", "--quiet", "feature")
+	p.commit(files{"other.tf": ""})
+	p.git("merge", "--squash", "main")
+	p.wantUntouched(1, "a merge is under way", "--base", "HEAD")
+
+	// A branch that is squashed into the default one is not deployed.
+	p.git("reset", "--quiet", "--hard", "main")
+	p.commit(names(`["mail", "db", "web", "api"]`))
+	p.git("switch", "--quiet", "main")
+	p.git("merge", "--squash", "feature")
+	p.wantUntouched(0, moved("0", "db"), "--base", "HEAD", "--diff")
+}
+
+func TestReleasedModuleWithAVarFile(t *testing.T) {
+	p := newProject(t, files{"main.tf": required + counted, "terraform.tfvars": `names = ["web", "api"]`})
+	p.git("tag", "v1.2.0")
+	p.wantUntouched(1, "is released as v1.2.0", "--base", "main")
+	p.commit(files{"provider.tf": `provider "aws" {}`})
+	p.wantUntouched(0, moved("0", "web"), "--base", "main", "--diff")
+}
+
+func TestStateChosenByInit(t *testing.T) {
+	backend := func(body string) files {
+		return files{"main.tf": required + counted, "backend.tf": "terraform {\n  backend \"s3\" {\n" + body + "\n}\n}\n"}
+	}
+	two := files{"env/dev.tfbackend": "", "env/prod.tfbackend": ""}
+	for _, c := range []struct {
+		name        string
+		root, more  files
+		args, wants string
+	}{
+		{"a whole backend", backend("bucket = \"b\"\nkey = \"k\""), nil, "--state -", ""},
+		{"no bucket", backend(`key = "k"`), nil, "--state -", "-backend-config chooses the state"},
+		{"one file", backend(""), files{"backend.hcl": ""}, "--state -", ""},
+		{"two files", backend(""), two, "--state -", "(env/dev.tfbackend, env/prod.tfbackend)"},
+		{"two files and a flag", backend(""), two, `--base main --var names=["web"]`, "-backend-config chooses the state"},
+		{"a list that all have", backend(""), names(`["web", "api"]`), "--state -", ""},
+		{"declared", backend(""), files{".tfsteady.hcl": "deployment \"only\" {\n  dir = \".\"\n}\n"}, "--state -", ""},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			p := newProject(t, c.root)
+			p.commit(c.more)
+			got := p.run(holding("web", "api"), append([]string{"migrate", "--diff"}, strings.Fields(c.args)...)...)
+			if c.wants == "" {
+				got.want(0, moved("0", "web"))
+			} else {
+				got.want(1, c.wants)
+			}
+		})
+	}
+}

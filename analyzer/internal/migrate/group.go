@@ -41,6 +41,9 @@ func (g *group) prepare(at site) error {
 		g.views, frames = append(g.views, v), append(frames, u.frames...)
 	}
 	err := g.chooseKey(frames)
+	if obstacle.Is(err, obstacle.Empty) && g.fillEmpty() {
+		err = g.chooseKey(frames)
+	}
 	if err != nil {
 		return err
 	}

@@ -24,6 +24,8 @@ type history struct {
 	// rivals must have the same instances: where the branch left the deployed revision, and
 	// during a merge the other side, which may be the deployed one just as well.
 	rivals []*revision
+	// release is a tag that is a version, if the repository has one.
+	release string
 }
 
 type revision struct {
@@ -62,7 +64,7 @@ func (r *run) openHistory(ctx context.Context) (_ *history, err error) {
 		snapshot := r.snapshot.At(files, slices.Concat(files.Changed(), r.Unsaved), nil)
 		all = append(all, &revision{newVersion(files, r.snapshot.Loader.Fence, r.tool), files, snapshot, differs, map[*deploy.Deployment]*deployment{}})
 	}
-	return &history{r.Base, all[0], all[1:]}, nil
+	return &history{r.Base, all[0], all[1:], repo.Release(ctx)}, nil
 }
 
 func closeAll(revisions []*revision) {

@@ -245,3 +245,25 @@ func TestOrdinaryShapesMigrate(t *testing.T) {
 	p.run("", "--base", "main", "--only", "instance-shift").want(0, "")
 	p.wantUntouched(0, "nothing to migrate", "--base", "main")
 }
+
+func TestScripts(t *testing.T) {
+	p := newProject(t, files{"main.tf": required + counted, "dev.tfvars": `names = ["a", "b"]`, "prod.tfvars": `names = ["b"]`})
+	p.wantUntouched(1, "TF_WORKSPACE=${1:?", "--base", "main")
+	p.wantUntouched(1, "sh out/prod.sh", "--base", "main", "--scripts", "out")
+	p.wantUntouched(2, "--scripts", "--base", "main", "--scripts", "out")
+	if script := p.read("out/prod.sh"); !strings.HasSuffix(script, "\nterraform state mv 'aws_x.y[0]' 'aws_x.y[\"b\"]'\n") {
+		t.Errorf("got:\n%s", script)
+	}
+	p.commit(files{".tfsteady.hcl": `deployment "dev" {
+  dir       = "."
+  var_files = ["dev.tfvars"]
+}
+deployment "prod" {
+  dir       = "."
+  var_files = ["prod.tfvars"]
+  workspace = "live"
+  env       = { REGION = "eu west", DB_PASSWORD = "hunter2" }
+}`})
+	p.wantUntouched(1, ": \"${DB_PASSWORD:?}\"\nexport REGION='eu west'\nexport TF_WORKSPACE=live\n", "--base", "main")
+	p.wantUntouched(1, "export TF_WORKSPACE=default\n", "--base", "main")
+}

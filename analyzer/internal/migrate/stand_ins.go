@@ -7,9 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
+	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/rekey"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
@@ -45,6 +48,9 @@ func (v *view) addStandIns(dep *deployment, err error) bool {
 	if _, fromState := dep.evidence.(*stateFile); !fromState {
 		return false
 	}
+	if lack.Code == obstacle.DataSource && v.await(dep) {
+		return true
+	}
 	had := len(dep.standIns)
 	if had == 0 {
 		dep.standIns = standIns{}
@@ -57,6 +63,59 @@ func (v *view) addStandIns(dep *deployment, err error) bool {
 		v.addStandIn(dep, strings.TrimPrefix(name, "var."))
 	}
 	return len(dep.standIns) > had
+}
+
+// fillEmpty makes up the variables that are empty in a deployment whose state holds instances all
+// the same, and reports whether it did.
+func (g *group) fillEmpty() (filled bool) {
+	for _, v := range g.views {
+		for _, dep := range v.deployments {
+			state, fromState := dep.evidence.(*stateFile)
+			if !fromState || !slices.ContainsFunc(v.paths(v.block), func(path addrs.Address) bool { return len(state.in(v.before).byBlock[path.String()]) > 0 }) {
+				continue
+			}
+			trial := *dep
+			trial.standIns = maps.Collect(maps.All(dep.standIns))
+			sources, _ := v.readElements(&trial) // they were read before
+			for _, from := range sources {
+				if name, isVariable := strings.CutPrefix(from.Name, "var."); isVariable && isEmpty(v.actual(v.before, dep), name) {
+					v.addStandIn(&trial, name)
+				}
+			}
+			if bears, err := v.enter(&trial); bears && err == nil && len(trial.standIns) > len(dep.standIns) {
+				*dep, filled = trial, true
+			}
+		}
+	}
+	return filled
+}
+
+func isEmpty(root *eval.Module, variable string) bool {
+	if root.Frame.Module.Variables[variable] == nil {
+		return false
+	}
+	v := root.Value(&hclsyntax.ScopeTraversalExpr{Traversal: hcl.Traversal{hcl.TraverseRoot{Name: "var"}, hcl.TraverseAttr{Name: variable}}}).Value
+	return v.Kind() == value.Null || (v.IsCollection() && v.Len() == 0)
+}
+
+// await takes the results of the data sources that the block's count waits for, even if a plan from
+// an empty state cannot read them: that plan fails as it is. It reports whether there are new ones.
+func (v *view) await(dep *deployment) bool {
+	members, err := repeat.NewReader(v.module, nil).GroupOf(v.block)
+	if err != nil || slices.ContainsFunc(members, func(rep *repeat.Repetition) bool { return len(rep.Guards) > 0 }) {
+		return false // one that is off may plan today
+	}
+	had := len(dep.awaited)
+	for _, m := range dep.instances {
+		if x := m.Expand(v.block); !x.Known {
+			for _, cause := range x.Value.Causes() {
+				if cause.Reason == value.Data && !slices.Contains(dep.awaited, cause.Name) {
+					dep.awaited = append(slices.Clip(dep.awaited), cause.Name)
+				}
+			}
+		}
+	}
+	return len(dep.awaited) > had
 }
 
 // addStandIn gives a variable its default if that has elements, and else a collection that it could hold.

@@ -80,7 +80,7 @@ func (all *stateFile) data(l *lens, t *tree, dep *deployment) eval.Supply {
 			return nil
 		case slices.ContainsFunc(l.memberCalls, addr.Block().HasPrefix): // its address differs between the trees
 			return nil
-		case plain.deferred(addr):
+		case plain.deferred(addr) && !slices.Contains(dep.awaited, addr.String()):
 			return nil
 		case found:
 			return result.Attrs().Get(attr)

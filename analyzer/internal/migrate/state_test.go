@@ -83,3 +83,22 @@ func TestStateOfARegistryModule(t *testing.T) {
 	})
 	p.run(state, "migrate", "--state", "-", "--diff").want(0, "from = module.a[0]\n+  to   = module.a[\"api\"]")
 }
+
+// A count that waits for a data source cannot be planned from an empty state either, unless it is off.
+func TestDataSourceThatIsReadLate(t *testing.T) {
+	const config = `resource "aws_vpc" "main" {}
+variable "on" {}
+data "aws_subnets" "all" {
+  vpc_id = aws_vpc.main.id
+}
+resource "aws_x" "y" {
+  count = length(data.aws_subnets.all.ids)
+  name  = data.aws_subnets.all.ids[count.index]
+}`
+	state := strings.Replace(holding("b", "a"), `"resources": [`,
+		`"resources": [{"mode": "data", "type": "aws_subnets", "name": "all", "instances": [{"attributes": {"ids": ["a", "b"]}}]},`, 1)
+	p := newProject(t, files{"main.tf": config})
+	p.run(state, "migrate", "--state", "-", "--diff").want(0, moved("0", "b"))
+	p.write(files{"main.tf": strings.Replace(config, "length(data.aws_subnets.all.ids)", "var.on ? length(data.aws_subnets.all.ids) : 0", 1)})
+	p.run(state, "migrate", "--state", "-", "--diff").want(1, "read only during apply")
+}

@@ -85,6 +85,7 @@ func (j *joint) add(g *group, v *view) {
 			j.deployments = append(j.deployments, &deployment{Deployment: dep.Deployment, evidence: dep.evidence, defaults: dep.defaults, standIns: standIns{}})
 		}
 		maps.Copy(j.deployments[n].standIns, dep.standIns)
+		j.deployments[n].awaited = append(j.deployments[n].awaited, dep.awaited...)
 	}
 }
 

@@ -111,6 +111,7 @@ const (
 	UnreadInputs      Code = "%s may be set by %s, which cannot be read: use --state"
 	NoState           Code = "nothing says what is deployed there: add --state %s=FILE, or --base for the deployments without a state"
 	UnnamedWorkspaces Code = "the module may have more workspaces than the states that were given: add --base for the others, or declare them all in .tfsteady.hcl"
+	OtherStates       Code = "-backend-config chooses the state, so there may be more deployments than the evidence is for%s: declare each in .tfsteady.hcl, even if there is one"
 	WhoseState        Code = "%s may be the state of any of %s: name its deployment, as --state NAME=FILE"
 	NoObjects         Code = "the state holds no instance of %s, so it cannot say where those of other deployments are: add --base, or give a state that has them"
 	ForeignState      Code = "the state holds nothing of this module, so it may be that of another root or workspace"
@@ -127,6 +128,7 @@ const (
 // The module has callers that would get no moves.
 const (
 	Published         Code = "%s seems to be published, and its callers cannot be seen: each needs moves of its own; if it is applied as it is, declare that in .tfsteady.hcl"
+	Released          Code = "%s has no backend, provider or state, and is released as %s, so callers may give %s other values: if it is applied as it is, declare that in .tfsteady.hcl"
 	OnlyExamples      Code = "%s is used here only by examples or tests (%s), so its real callers cannot be seen"
 	OutsideRepository Code = "%s lies outside this repository, so its other callers cannot be seen"
 	MayBeCalled       Code = "%s may also be used by %s, where every instance would be destroyed for want of moves"

@@ -17,14 +17,18 @@ import (
 func (r *rewriter) beside(rep *repeat.Repetition, pick eval.Selection) string {
 	_, indexed := pick.Expr.(*hclsyntax.IndexExpr)
 	derived := r.OriginOf(pick.Collection) == rep.Origin || r.readsEach(rep, pick.Collection)
+	together := r.ofOneResult(rep.Collection, pick.Collection)
 	switch {
 	case !r.Reader().Reads || r.RepeatsLeader(rep) || !rep.KeyedByIndex() || rep.Loop != nil && rep.Loop.CondExpr != nil:
 		return ""
 	case r.lists != nil, r.invented && !derived:
 		return ""
-	case !derived && !indexed: // element wraps, so the second list may be meant to be shorter
+	case !derived && !indexed && !together: // element wraps, so the second list may be meant to be shorter
 		return ""
-	case r.mentionsMember(pick.Collection) || !r.inWrittenOrder(rep.Collection) || !r.readsEach(rep, pick.Collection) && !r.inWrittenOrder(pick.Collection):
+	case r.mentionsMember(pick.Collection):
+		return ""
+	case together || r.readsEach(rep, pick.Collection):
+	case !r.inWrittenOrder(rep.Collection) || !r.inWrittenOrder(pick.Collection):
 		return ""
 	}
 	for _, m := range r.instances {
@@ -43,6 +47,13 @@ func (r *rewriter) beside(rep *repeat.Repetition, pick eval.Selection) string {
 		r.zipped = append(r.zipped, name)
 	}
 	return "zipmap(" + keys + ", " + r.Code(pick.Collection) + ")[each.key]"
+}
+
+// ofOneResult reports whether two lists are parts of what one data source returns, as the ids and
+// the addresses of some instances are. They then change together.
+func (r *rewriter) ofOneResult(a, b hclsyntax.Expression) bool {
+	x, y := r.Bind(r.Definition(a)), r.Bind(r.Definition(b))
+	return x.Target == scope.Resource && x.Block.Type == "data" && x.Block == y.Block && eval.Repeat(x.Block) == nil
 }
 
 // inStep reports whether two members that have the same keys also have them at the same
@@ -104,7 +115,9 @@ func (r *rewriter) readsEach(rep *repeat.Repetition, expr hclsyntax.Expression) 
 		return true
 	})
 	picks := data.PicksFrom(rep.Origin)
-	return uses == len(picks) && !slices.ContainsFunc(picks, func(list hclsyntax.Expression) bool { return !r.inWrittenOrder(list) })
+	return uses == len(picks) && !slices.ContainsFunc(picks, func(list hclsyntax.Expression) bool {
+		return !r.Same(list, rep.Collection) && (!r.inWrittenOrder(list) || !r.inWrittenOrder(rep.Collection))
+	})
 }
 
 // mentionsMember reports whether expr names a member, and so needs rewriting itself.

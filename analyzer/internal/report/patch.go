@@ -24,15 +24,21 @@ type Patch struct {
 	Remarks []string
 }
 
-// NewPatch returns the diff of some changes. Its paths start at workDir, or as far
-// above it as keeps ".." out of them, which neither tool accepts.
-// The loader reads the files as they are before the changes, to tell what is secret.
-func NewPatch(workDir string, changes []edit.Change, loader *scope.Loader) Patch {
-	var p Patch
+// PatchDir returns where the paths of a patch start: at workDir, or as far above it as
+// keeps ".." out of them, which neither tool accepts.
+func PatchDir(workDir string, changes []edit.Change) string {
 	from := workDir
 	for from != "." && slices.ContainsFunc(changes, func(c edit.Change) bool { return !vfs.Within(c.Name, from) }) {
 		from = path.Dir(from)
 	}
+	return from
+}
+
+// NewPatch returns the diff of some changes, with paths that start at [PatchDir].
+// The loader reads the files as they are before the changes, to tell what is secret.
+func NewPatch(workDir string, changes []edit.Change, loader *scope.Loader) Patch {
+	var p Patch
+	from := PatchDir(workDir, changes)
 	if from != workDir {
 		p.Remarks = append(p.Remarks, "the paths in this diff start at "+vfs.Rel(workDir, from)+", so apply it there")
 	}
