@@ -7,8 +7,6 @@
 package equiv
 
 import (
-	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -143,7 +141,7 @@ type blockPair struct {
 	edited   bool
 }
 
-var errInstances = errors.New("its instances would differ")
+var errInstances = obstacle.New(obstacle.PartDiffers, "instances")
 
 func (p blockPair) expansions(old, now *eval.Expansion) error {
 	if old.Known != now.Known || len(old.Instances) != len(now.Instances) {
@@ -177,7 +175,7 @@ func (p blockPair) expansions(old, now *eval.Expansion) error {
 func (p blockPair) instances(old, now *eval.Instance) error {
 	olds, nows := old.Arguments(), now.Arguments()
 	if !slices.EqualFunc(olds, nows, func(a, b eval.Argument) bool { return a.Path == b.Path }) {
-		return errors.New("its nested blocks would differ")
+		return obstacle.New(obstacle.PartDiffers, "nested blocks")
 	}
 	for i, arg := range olds {
 		if err := p.values(arg.Path, arg.Value, nows[i].Value); err != nil {
@@ -199,14 +197,14 @@ func (p blockPair) attributes(old, now *analyzer.Block, oldValue, nowValue func(
 	syntax.EachAttribute(now, func(_ string, expr hclsyntax.Expression) { exprs = append(exprs, expr) })
 	syntax.EachAttribute(old, func(name string, expr hclsyntax.Expression) {
 		if len(exprs) == 0 {
-			err = errors.New("its arguments would differ")
+			err = obstacle.New(obstacle.PartDiffers, "arguments")
 			return
 		}
 		switch {
 		case err != nil || name == "depends_on":
 		case name == "replace_triggered_by":
 			if !maps.Equal(leaves(&p.before, oldValue(expr).Value), leaves(&p.after, nowValue(exprs[0]).Value)) {
-				err = errors.New("its replace_triggered_by would differ")
+				err = obstacle.New(obstacle.PartDiffers, "replace_triggered_by")
 			}
 		default:
 			err = p.values(name, oldValue(expr).Value, nowValue(exprs[0]).Value)
@@ -220,12 +218,12 @@ func (p blockPair) values(name string, old, now *value.Value) error {
 	if p.edited && old.Troubled() {
 		for _, cause := range old.Causes() {
 			if cause.Reason == value.Limit {
-				return fmt.Errorf("its %s depends on %s", name, cause)
+				return obstacle.New(obstacle.NotEvaluated, "its "+name, cause)
 			}
 		}
 	}
 	if p.before.ID(old) != p.after.ID(now) || !sameType(old, now) {
-		return fmt.Errorf("its %s would differ", name)
+		return obstacle.New(obstacle.PartDiffers, name)
 	}
 	return nil
 }

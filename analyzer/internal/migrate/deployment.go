@@ -1,7 +1,6 @@
 package migrate
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -123,8 +122,11 @@ func withoutVarFlags(d *deploy.Deployment) *deploy.Deployment {
 // enter evaluates the block in a deployment, and reports whether that bears on it. A possible one
 // does not if it cannot be applied, or if its var file does not feed the collection.
 func (v *view) enter(dep *deployment) (bears bool, err error) {
-	if err := cmp.Or(v.checkWork(), dep.Check()); err != nil {
+	if err := v.checkWork(); err != nil {
 		return false, err
+	}
+	if err := dep.Check(); err != nil {
+		return false, obstacle.New(obstacle.Unloadable, err)
 	}
 	sources, err := v.readElements(dep)
 	for obstacle.Is(err, obstacle.Unset, obstacle.Default, obstacle.DataSource) && sources != nil && v.addStandIns(dep, err) {

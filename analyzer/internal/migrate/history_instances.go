@@ -36,14 +36,14 @@ func (h *history) instances(v *view, rev *revision, dep *deployment) ([]revision
 		return nil, obstacle.New(obstacle.NotInRevision, v.relDir(dep.Module), h.ref)
 	}
 	if err != nil {
-		return nil, err
+		return nil, obstacle.New(obstacle.Unloadable, err)
 	}
 	earlier := rev.earlier(dep)
 	if earlier == nil {
 		return nil, obstacle.New(obstacle.NotInRevision, dep.Name, h.ref)
 	}
 	if err := earlier.Check(); err != nil {
-		return nil, err
+		return nil, obstacle.New(obstacle.Unloadable, err)
 	}
 	members := map[string]*repeat.Repetition{}
 	for _, rep := range v.group {

@@ -70,6 +70,7 @@ const (
 	ModuleInstancesDiffer Code = "the rewrite would change the instances of its module"
 	BlocksDiffer          Code = "the rewrite would add or remove a block"
 	Differs               Code = "the rewrite cannot be shown to keep %s as it is: %v"
+	PartDiffers           Code = "its %s would differ"
 	EditsOverlap          Code = "its edits would overlap: %v"
 	Unparsable            Code = "the rewritten code would not parse"
 )
@@ -118,6 +119,7 @@ const (
 	LocalStateUnread  Code = "%s may contradict the revision, and cannot be used, since %v: give the state with --state"
 	LocalStateOfNone  Code = "%s holds other instances than %s gives any deployment: name its deployment, as --state NAME=FILE"
 	LocalStateDiffers Code = "%s holds other instances than %s, and %v"
+	Unloadable        Code = "the deployment cannot be read: %v"
 	NotInRevision     Code = "%s is not in %s, so git cannot say what is deployed: use --state"
 	NotHeld           Code = "its instances depend on %s, which %s does not hold, so git cannot say what is deployed: use --state"
 	CallNotHeld       Code = "%s cannot be evaluated, since %v: use --state"
