@@ -57,14 +57,15 @@ type deferredUse struct {
 	argument *hclsyntax.Attribute
 }
 
-// deferredUses returns the first such use in each resource of a called module, at any depth.
+// deferredUses returns the first such use in each resource of a called module, at any depth,
+// and of its caller, which gets the results through outputs.
 func deferredUses(callee *analyzer.Pass) []deferredUse {
 	var found []deferredUse
 	passes := query.WithCallees(callee)
 	if !slices.ContainsFunc(passes, hasDataSource) {
 		return nil
 	}
-	for _, pass := range passes {
+	for _, pass := range append(passes, callee.Caller) {
 		for _, b := range pass.Module.Blocks {
 			// To replace a resource that is only a tag loses nothing.
 			if b.Type != "resource" || strings.HasSuffix(b.Labels[0], "_tag") {
