@@ -38,16 +38,14 @@ func (j *Job) mayBeOld(n scope.Notice) bool {
 // recheck checks a revision as far as that could hide something of a result. It adds to
 // known the fingerprints that the revision had too, and to old its notices.
 func (j *Job) recheck(ctx context.Context, rev *revision, result *engine.Result, dirs, values []string, known map[string]bool, old map[scope.Notice]bool) {
-	if !slices.ContainsFunc(result.Notices, j.mayBeOld) {
-		dirs = nil // no notice could go, so only the modules with findings matter
-	}
-	if len(dirs) == 0 && !slices.ContainsFunc(result.Findings, j.shows) {
+	unexplained := func(n scope.Notice) bool { return j.mayBeOld(n) && !old[n] }
+	if !slices.ContainsFunc(result.Notices, unexplained) && !slices.ContainsFunc(result.Findings, j.shows) {
 		return
 	}
 	opts := j.options(rev.tree, rev.inputs)
-	maps.Copy(known, j.Identity("").Earlier(result, rev.renames, func(withFindings []string) *engine.Result {
-		opts.Terse = engine.Always
-		before := engine.Check(ctx, opts, slices.Compact(slices.Sorted(slices.Values(slices.Concat(dirs, withFindings)))))
+	opts.Terse = engine.Always
+	check := func(dirs, values []string) *engine.Result {
+		before := engine.Check(ctx, opts, dirs)
 		before.Add(engine.CheckValues(ctx, opts, values))
 		for _, n := range before.Notices {
 			old[n] = true
@@ -56,7 +54,23 @@ func (j *Job) recheck(ctx context.Context, rev *revision, result *engine.Result,
 			old[f.Unchecked()] = true
 		}
 		return before
+	}
+	// A notice mostly comes from the module that holds its file, but may come from any caller.
+	checked := map[string]bool{}
+	for _, n := range result.Notices {
+		if dir := path.Dir(n.File); unexplained(n) && slices.Contains(dirs, dir) {
+			checked[dir] = true
+		}
+	}
+	maps.Copy(known, j.Identity("").Earlier(result, rev.renames, func(withFindings []string) *engine.Result {
+		for _, dir := range withFindings {
+			checked[dir] = true
+		}
+		return check(slices.Sorted(maps.Keys(checked)), values)
 	}))
+	if slices.ContainsFunc(result.Notices, unexplained) {
+		check(slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool { return checked[dir] }), nil)
+	}
 }
 
 // drop removes findings and counts them. A notice stands in for an invalid file.

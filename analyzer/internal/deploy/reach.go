@@ -74,6 +74,9 @@ func (s *Snapshot) reachedCode() []string {
 			edited = append(edited, path.Dir(name))
 		case scope.IsValues(base):
 			decoded = true
+			if path.Ext(base) == ".json" {
+				data = append(data, name)
+			}
 		case graph.IsModule(s.later.realName(name)): // a link that now leads there
 			edited = append(edited, s.later.realName(name))
 		case isData(name):

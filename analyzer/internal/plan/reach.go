@@ -144,24 +144,32 @@ func (r *reach) reachesInside(t *twin, call string, edited bool) bool {
 
 func (r *reach) reachesUses(t *twin, p *part) bool {
 	uses := p.uses()
-	return uses.untold || slices.ContainsFunc(uses.endings, r.mayName) || slices.ContainsFunc(uses.references, func(ref use) bool {
-		if ref.output == "" {
-			return r.reaches(t, ref.part)
-		}
-		_, now := t.children(strings.TrimPrefix(ref.part, "module."))
-		// With for_each, what looks like an output is a key.
-		if child := r.twins[now]; child != nil && eval.Repeat(now.Call) == nil {
-			return r.reaches(child, "output."+ref.output)
-		}
-		return r.reaches(t, ref.part)
-	})
+	return uses.untold || slices.ContainsFunc(uses.endings, r.mayName) ||
+		slices.ContainsFunc(uses.references, func(ref use) bool { return r.reaches(r.target(t, ref)) })
+}
+
+// target returns the one output that a reference to a call reads, or else the whole part.
+func (r *reach) target(t *twin, ref use) (*twin, string) {
+	call, isCall := strings.CutPrefix(ref.part, "module.")
+	_, now := t.children(call)
+	if !isCall || r.twins[now] == nil || r.reaches(t, metaPart(now.Call)) {
+		return t, ref.part
+	}
+	at := 0
+	if eval.Repeat(now.Call) != nil {
+		at = 1 // after the key
+	}
+	if at >= len(ref.steps) || ref.steps[at] == "" {
+		return t, ref.part
+	}
+	return r.twins[now], "output." + ref.steps[at]
 }
 
 // mayName reports whether a path with some ending may lead to a file that differs. Any path
 // may once a data file does, which can be a link or be read by a template.
 func (r *reach) mayName(ending string) bool {
 	return slices.ContainsFunc(r.files, func(name string) bool {
-		isCode := scope.IsConfig(path.Base(name)) || scope.IsValues(path.Base(name))
+		isCode := scope.IsConfig(path.Base(name)) || scope.IsValues(path.Base(name)) || path.Base(name) == scope.LockFile
 		return !isCode || strings.HasSuffix(strings.ToLower(name), ending)
 	})
 }

@@ -90,26 +90,42 @@ func sameBlock(old, now *scope.Module, was, is *analyzer.Block) bool {
 // uses are what a part is computed from.
 type uses struct {
 	references []use
-	// endings are those of the paths that it reads.
+	// endings are those that a file of code must have for it to read that file.
 	endings []string
 	// untold is set if it has a reference in quotes.
 	untold bool
 }
 
-// A use is a reference to a part, or to one output of a call.
-type use struct{ part, output string }
+// A use is a reference to a part. For a call, steps are the keys and names that follow, with ""
+// for a key that is no name.
+type use struct {
+	part  string
+	steps []string
+}
 
 // usesOf goes by names alone, so that it finds a reference to what only the other side declares.
 func usesOf(b *analyzer.Block) uses {
 	var all uses
+	var decoded hclsyntax.Expression
+	after := map[hclsyntax.Expression]hcl.Traversal{} // what follows a reference and a computed key
 	b.Inspect(func(expr hclsyntax.Expression) bool {
 		switch e := expr.(type) {
+		case *hclsyntax.RelativeTraversalExpr:
+			if index, ok := e.Source.(*hclsyntax.IndexExpr); ok {
+				after[index.Collection] = slices.Concat(hcl.Traversal{hcl.TraverseSplat{}}, e.Traversal)
+			}
 		case *hclsyntax.ScopeTraversalExpr:
 			if len(e.Traversal) > 1 {
-				all.references = append(all.references, useOf(e.Traversal))
+				all.references = append(all.references, useOf(slices.Concat(e.Traversal, after[e])))
 			}
 		case *hclsyntax.FunctionCallExpr:
-			if readsFile(e.Name) || e.Name == "templatestring" {
+			if len(e.Args) == 1 && slices.Contains([]string{"yamldecode", "jsondecode", "csvdecode"}, e.Name) {
+				decoded = e.Args[0]
+			}
+			switch {
+			case expr == decoded && e.Name == "file":
+				all.endings = append(all.endings, ".json") // of code, only JSON decodes
+			case readsFile(e.Name) || e.Name == "templatestring":
 				all.endings = append(all.endings, endingOf(e))
 			}
 		}
@@ -123,20 +139,19 @@ func usesOf(b *analyzer.Block) uses {
 }
 
 func useOf(t hcl.Traversal) use {
-	root, name, third := t.RootName(), scope.StepName(t[1]), ""
-	if len(t) > 2 {
-		third = scope.StepName(t[2])
+	names := []string{t.RootName()}
+	for _, step := range t[1:min(len(t), 4)] {
+		names = append(names, scope.StepName(step))
 	}
-	switch root {
+	length := 2
+	switch names[0] {
 	case "data", "ephemeral":
-		return use{part: root + "." + name + "." + third}
+		length = 3
 	case "resource":
-		return use{part: name + "." + third}
-	case "module":
-		return use{root + "." + name, third}
-	default:
-		return use{part: root + "." + name}
+		names = names[1:]
 	}
+	length = min(length, len(names))
+	return use{strings.Join(names[:length], "."), names[length:]}
 }
 
 // endingOf returns what the path or pattern of a call is sure to end in, at most its extension.

@@ -176,9 +176,28 @@ func (s *side) countsOf(i *eval.Instance, typ string) *value.Value {
 	return value.NewTuple(counts)
 }
 
+// parting returns the innermost parts in which two values of one shape may differ.
+func (c *comparison) parting(was, is *value.Value) (*value.Value, *value.Value) {
+	oldOp, before := was.Derivation()
+	op, after := is.Derivation()
+	if was.IsCollection() && is.IsCollection() {
+		before, after = was.Elems(), is.Elems()
+	}
+	if op != oldOp || len(before) != len(after) || was.Troubled() || is.Troubled() {
+		return was, is
+	}
+	for n := range before {
+		if c.byAddress.relate(before[n], after[n]) == provider.Unsure {
+			return c.parting(before[n], after[n])
+		}
+	}
+	return was, is
+}
+
 // novelCause prefers an unknown that only one side depends on, and then one that is more
 // than a switch.
 func (c *comparison) novelCause(was, is *value.Value) value.Cause {
+	was, is = c.parting(was, is)
 	old, now := was.Causes(), is.Causes()
 	for _, cause := range slices.Concat(now, old) {
 		if cause.Reason == value.Limit || slices.Contains(old, cause) != slices.Contains(now, cause) {

@@ -21,12 +21,17 @@ func TestEditsReachBlocksWhoseTextStays(t *testing.T) {
 			files{"main.tf": x(`module.m["k"].o`) + m(`for_each = toset(["k"])`), "m/main.tf": block(`output "o"`, "value = «1¦2»")}, replaced,
 		},
 		{
+			"or under a computed one",
+			files{"main.tf": x(`module.m[lower("K")].o`) + m(`for_each = toset(["k"])`), "m/main.tf": block(`output "o"`, "value = «1¦2»")}, replaced,
+		},
+		{
 			"each of a call",
 			files{"main.tf": block(`module "m"`, `source = "./m"; for_each = { k = «1¦2» }; v = each.value`), "m/main.tf": x("var.v") + `variable "v" {}`},
 			"±module.m['k'].t.x\nnote forced-replacement",
 		},
 		{"the path of a module", files{"main.tf": block(`module "m"`, `source = "./«a¦b»"`), "a/main.tf": x("path.module"), "b/main.tf": x("path.module")}, inside},
 		{"code that is read as a file", files{"main.tf": x(`filemd5("${path.module}/v.tf")`), "v.tf": "# «1¦2»"}, replaced},
+		{"or decoded", files{"main.tf": x(`jsondecode(file(lower("v.tfvars.json")))`), "v.tfvars.json": `{"v": «1¦2»}`}, replaced},
 		{"code that is listed", files{"main.tf": x(`fileset(".", "*")`), "v.tf": "«¦# new»"}, replaced},
 		{"a file that a template reads", files{"main.tf": x(`templatefile("t.tpl", {})`), "t.tpl": `${file("v.txt")}`, "v.txt": "«1¦2»"}, replaced},
 		{

@@ -182,7 +182,7 @@ func (r *report) doubtHint(doubt *plan.Doubt) string {
 func (r *report) reportUnloaded(err error) {
 	d := r.deployment()
 	at := r.locate(nil, clues{})
-	why, hint := err.Error(), readThePlan
+	why := err.Error()
 	if broken := (*fs.PathError)(nil); errors.As(err, &broken) {
 		why = fmt.Sprintf("%s cannot be read, now or at the base: %v", vfs.Rel(r.WorkDir, broken.Path), vfs.Reason(broken))
 		at = at.or(r.startOf(broken.Path))
@@ -194,7 +194,7 @@ func (r *report) reportUnloaded(err error) {
 		return
 	}
 	f := r.finding(uncheckedChange, at, nil)
-	f.Message, f.Hint = "cannot tell what this change destroys or replaces: "+why, hint
+	f.Message, f.Hint = "cannot tell what this change destroys or replaces: "+why, readThePlan
 	r.add(f)
 }
 
@@ -247,7 +247,7 @@ func (r *report) reportRemoved(old *deploy.Tree) {
 		at = r.locate(nil, clues{}).or(r.startOf(at.at.Filename))
 	}
 	f := r.finding(uncheckedChange, at, nil)
-	f.Message = fmt.Sprintf("the deployment %s is gone from the code, so no plan will tell what becomes of its objects", d.Name)
+	f.Message = "this deployment is gone from the code, so no plan will tell what becomes of its objects"
 	f.Hint = "destroy it before you merge, or make sure that another deployment takes over its state"
 	r.add(f)
 }
