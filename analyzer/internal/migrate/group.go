@@ -45,7 +45,7 @@ func (g *group) prepare(at site) error {
 		err = g.chooseKey(frames)
 	}
 	if err != nil {
-		return err
+		return g.blameStandIns(err)
 	}
 	// Keys are best changed where they are made.
 	var callers []rekey.CallerLoop
@@ -54,7 +54,7 @@ func (g *group) prepare(at site) error {
 	}
 	g.inCallers = callers != nil
 	if g.rewrite, err = g.keying.Rewrite(callers); err != nil {
-		return err
+		return g.blameStandIns(err)
 	}
 	return g.checkShared(g.rewrite.Edits)
 }

@@ -136,7 +136,9 @@ func (r *run) preamble(dep *deployment, all []*deployment) string {
 	}
 	beside := func(other *deployment) bool { return other != dep && other.Dir == dep.Dir }
 	alike := func(other *deployment) bool {
-		return beside(other) && other.Workspace == dep.Workspace && other.ID() != dep.ID() && maps.Equal(other.Env(), dep.Env())
+		// Terragrunt may name the state after the environment.
+		apart := dep.Program() == "terragrunt" && !maps.Equal(other.Env(), dep.Env())
+		return beside(other) && other.Workspace == dep.Workspace && other.ID() != dep.ID() && !apart
 	}
 	switch {
 	case dep.Workspace == deploy.OtherWorkspace, slices.ContainsFunc(all, alike):

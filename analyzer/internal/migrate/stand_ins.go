@@ -90,6 +90,21 @@ func (g *group) fillEmpty() (filled bool) {
 	return filled
 }
 
+// blameStandIns says which value is lacking, for an obstacle that the real elements may lift.
+func (g *group) blameStandIns(err error) error {
+	if !obstacle.Is(err, obstacle.PositionFeeds, obstacle.SecondList, obstacle.SecondMap, obstacle.NotALength, obstacle.NoKey) {
+		return err
+	}
+	for _, v := range g.views {
+		for _, dep := range v.deployments {
+			if inputs := dep.standIns.inputs(); inputs != nil {
+				return v.blame(dep, obstacle.New(obstacle.NeedsValue, err, inputs[0].File.Attrs[0].Name))
+			}
+		}
+	}
+	return err
+}
+
 func isEmpty(root *eval.Module, variable string) bool {
 	if root.Frame.Module.Variables[variable] == nil {
 		return false

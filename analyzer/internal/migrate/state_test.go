@@ -47,6 +47,10 @@ resource "aws_x" "y" {
 			"objects that were moved by hand", "terraform {\n  required_version = \"< 1.0\"\n}\n" + variable + counted,
 			strings.NewReplacer(`"0"`, `"web"`, `"1"`, `"api"`).Replace(stateOf(`"%d"`, `{"name": "web"}`, `{"name": "api"}`)), 0, "with 0 moved blocks",
 		},
+		{
+			"a position that feeds a number, in a list without a value", required + strings.Replace(counted, "}", "n = count.index\n}", 1),
+			stateOf("%d", `{"name": "web"}`), 1, "or give the deployed value of var.names",
+		},
 		{"the provider changed the case", variable + counted, stateOf("%d", `{"name": "web"}`, `{"name": "API"}`), 1, "another spelling"},
 		{"the provider added a zone", variable + counted, stateOf("%d", `{"name": "web"}`, `{"name": "api.example.com."}`), 1, "another spelling"},
 		{
