@@ -137,7 +137,8 @@ func (s *Snapshot) calls(caller, dir string) bool {
 		}
 		return dirs
 	}))
-	dirs := known.(func() map[string]bool)()
+	callees, _ := known.(func() map[string]bool)
+	dirs := callees()
 	return dirs == nil || dirs[dir]
 }
 
