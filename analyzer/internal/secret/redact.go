@@ -59,13 +59,18 @@ func isDistinctive(text string) bool {
 }
 
 var (
-	quoted   = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"`)
+	quoted = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"`)
+	// inURL matches the password in a URL, or a token that stands in place of its user.
+	inURL    = regexp.MustCompile(`(://[^\s/:@"']*:)[^\s/@"'$%{][^\s/@"']*@|(https?://)[\w-]{20,}@`)
 	unescape = strings.NewReplacer("$${", "${", "%%{", "%{")
 )
 
 // Redact returns text with [value.Hidden] in place of each secret that is written in
-// the configuration or was given to [Set.Add].
+// the configuration or was given to [Set.Add], and of the credentials in a URL.
 func (s *Set) Redact(text string) string {
+	if strings.Contains(text, "@") {
+		text = inURL.ReplaceAllString(text, "${1}${2}"+value.Hidden+"@")
+	}
 	if s.origins(); len(s.texts) == 0 {
 		return text
 	}

@@ -1,6 +1,7 @@
 package secret_test
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"strings"
@@ -140,5 +141,22 @@ func TestBranchingPathsStayLinear(t *testing.T) {
 	top := load(t, files{"main.tf": main.String() + "password = local.l200; }"})
 	if got := secret.New(top).Redact("NOT-REAL-1"); got != "(sensitive)" {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestCredentialsInURLs(t *testing.T) {
+	set := secret.New(load(t, files{"main.tf": ""}))
+	for text, want := range map[string]string{
+		"postgres://app:hunter2@db/shop":                        "postgres://app:(sensitive)@db/shop",
+		"redis://:hunter2@cache":                                "redis://:(sensitive)@cache",
+		"git::https://a1b2c3d4e5f6a7b8c9d0e1@example.com/a.git": "git::https://(sensitive)@example.com/a.git",
+		"postgres://app:${var.word}@db/shop":                    "",
+		"git::ssh://git@example.com:22/a.git":                   "",
+		"https://example.com:443/users/ann@example.com":         "",
+		"abfss://exports-of-the-last-quarter@account.example":   "",
+	} {
+		if got := set.Redact(text); got != cmp.Or(want, text) {
+			t.Errorf("Redact(%s) = %s", text, got)
+		}
 	}
 }
