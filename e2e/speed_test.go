@@ -3,12 +3,16 @@
 package e2e
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -45,6 +49,31 @@ func BenchmarkTenCopies(b *testing.B) {
 	}
 	check := []string{binary(b), "."}
 	compare(b, "x-one-copy", timed{copies, check}, timed{filepath.Join(copies, "0"), check})
+}
+
+// BenchmarkManyFindings compares a JSON file that has 50,000 findings with one that has 5,000.
+func BenchmarkManyFindings(b *testing.B) {
+	module := func(findings int, value string) string {
+		resources := map[string]any{}
+		for i := range findings {
+			resources["r"+strconv.Itoa(i)] = map[string]string{"input": value}
+		}
+		dir := b.TempDir()
+		src, err := json.Marshal(map[string]any{"resource": map[string]any{"terraform_data": resources}})
+		if err = cmp.Or(err, os.WriteFile(filepath.Join(dir, "main.tf.json"), src, 0o600)); err != nil {
+			b.Fatal(err)
+		}
+		return dir
+	}
+	for _, fault := range [][2]string{{"template", "home/${aws:username}"}, {"volatile", "${timestamp()}"}} {
+		many, few := module(50_000, fault[1]), module(5_000, fault[1])
+		for format := range strings.FieldsSeq("text compact json markdown sarif github gitlab checkstyle junit") {
+			b.Run(fault[0]+"/"+format, func(b *testing.B) {
+				check := []string{binary(b), "--format", format}
+				compare(b, "x-a-tenth", timed{many, check}, timed{few, check})
+			})
+		}
+	}
 }
 
 // BenchmarkBase compares --base with a plain check of a repository, whose uncommitted

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/rules/internal/script"
@@ -19,10 +20,11 @@ var unescapedTemplate = &analyzer.Rule{
 	Doc:      unescapedTemplateDoc,
 	Severity: analyzer.Error,
 	Run: func(pass *analyzer.Pass) {
+		declared := sync.OnceValue(func() names { return declaredNames(pass.Module) })
 		for _, t := range pass.Templates() {
 			text := &script.Script{Template: t}
 			for _, seq := range t.Sequences {
-				if fault, ok := unescaped(pass, text, seq); ok {
+				if fault, ok := unescaped(text, seq, declared); ok {
 					pass.Report(fault.Finding(pass, t, seq, "Escape"))
 				}
 			}
@@ -39,7 +41,7 @@ var (
 	javaScript = regexp.MustCompile(`^\$\{\s*\w+(\.\w+)+\(|[=!]==|\?\?`)
 )
 
-func unescaped(pass *analyzer.Pass, t *script.Script, seq analyzer.Sequence) (script.Fault, bool) {
+func unescaped(t *script.Script, seq analyzer.Sequence, declared func() names) (script.Fault, bool) {
 	text, reader := script.Shorten(seq.Text), script.ReaderOf(t.Template)
 	escape := "escape it for the reader that it is meant for"
 	switch {
@@ -72,13 +74,13 @@ func unescaped(pass *analyzer.Pass, t *script.Script, seq analyzer.Sequence) (sc
 	case len(seq.Unbound) == 0:
 		return script.Fault{}, false
 	case t.Argument != "":
-		return unboundInArgument(pass, t, seq)
+		return unboundInArgument(t, seq, declared()[seq.Unbound[0]])
 	default:
-		return unboundInRenderer(pass, t, seq), true
+		return unboundInRenderer(t, seq, declared()[seq.Unbound[0]]), true
 	}
 }
 
-func unboundInArgument(pass *analyzer.Pass, t *script.Script, seq analyzer.Sequence) (script.Fault, bool) {
+func unboundInArgument(t *script.Script, seq analyzer.Sequence, meant string) (script.Fault, bool) {
 	name, text := seq.Unbound[0], script.Shorten(seq.Text)
 	switch {
 	case len(seq.Bound) > 0:
@@ -96,20 +98,20 @@ func unboundInArgument(pass *analyzer.Pass, t *script.Script, seq analyzer.Seque
 	fault.Safe = bareName.MatchString(seq.Text) && t.Assigns(name, seq)
 	if fault.Safe {
 		fault.Hint = fmt.Sprintf("the script sets %s itself, so escape it", name)
-	} else if meant := declaredAs(pass, name); meant != "" {
+	} else if meant != "" {
 		fault.Or = "or, for Terraform's value, write\n  " + strings.Replace(text, name, meant, 1)
 	}
 	return fault, true
 }
 
-func unboundInRenderer(pass *analyzer.Pass, t *script.Script, seq analyzer.Sequence) script.Fault {
+func unboundInRenderer(t *script.Script, seq analyzer.Sequence, meant string) script.Fault {
 	name := seq.Unbound[0]
 	fault := script.Fault{
 		Message: fmt.Sprintf("%s names %s, which %s is not given, so rendering fails", script.Shorten(seq.Text), name, script.RendererName(t.Template)),
 		Hint:    "escape it if it is meant for a shell or another later reader",
 	}
 	pair := "add it to the variables\n  " + name + " = ..."
-	if meant := declaredAs(pass, name); meant != "" {
+	if meant != "" {
 		pair = strings.TrimSuffix(pair, "...") + meant
 	}
 	switch {
@@ -125,12 +127,15 @@ func unboundInRenderer(pass *analyzer.Pass, t *script.Script, seq analyzer.Seque
 	return fault
 }
 
-// declaredAs returns the address of the variable or local value of that name, or "".
-func declaredAs(pass *analyzer.Pass, name string) string {
-	for _, b := range pass.Module.Blocks {
-		if (b.Type == "variable" || b.Type == "locals") && b.Labels[0] == name {
-			return b.Address()
+// names gives the address of the first variable or local value of each name.
+type names map[string]string
+
+func declaredNames(m *analyzer.Module) names {
+	all := names{}
+	for _, b := range slices.Backward(m.Blocks) {
+		if b.Type == "variable" || b.Type == "locals" {
+			all[b.Labels[0]] = b.Address()
 		}
 	}
-	return ""
+	return all
 }

@@ -12,35 +12,26 @@ import (
 	"os/signal"
 	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 	"syscall"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/cli"
 )
 
-// A check makes much garbage and keeps little. So the collector lets the heap grow freely
-// up to a soft limit, which is raised if what is live comes near it.
+// A check makes much garbage and keeps little, so the heap may grow freely up to a soft
+// limit. That leaves room for what the workers share, and for the module that each checks.
 const (
-	gcPercent = 400
-	softLimit = 200 << 20
+	gcPercent    = 400
+	sharedMemory = 200 << 20
+	workerMemory = 8 << 20
 )
-
-// followLiveHeap keeps the limit half above the live heap, after each collection. Under
-// a limit that it cannot meet, the collector would run without pause.
-func followLiveHeap() {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetMemoryLimit(max(softLimit, int64(live[0].Value.Uint64()/2*3)))
-	runtime.AddCleanup(new(*byte), func(struct{}) { followLiveHeap() }, struct{}{})
-}
 
 // Main runs the command line in os.Args and exits. The rules invalid-file,
 // unused-ignore and instance-shift are always added to those given.
 func Main(rules ...*analyzer.Rule) {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(gcPercent)
-		followLiveHeap()
+		debug.SetMemoryLimit(sharedMemory + workerMemory*int64(runtime.GOMAXPROCS(0)))
 	}
 	// A closed pipe then fails the write instead of killing the process, so the
 	// exit code still tells what was found.

@@ -3,6 +3,7 @@
 package baseline
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
@@ -12,6 +13,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
@@ -38,7 +40,13 @@ func (id Identity) Stamp(r *engine.Result) {
 
 // fingerprints uses the name in was for each file or directory that has one.
 func (id Identity) fingerprints(r *engine.Result, was map[string]string) []string {
-	rel := func(name string) string { return vfs.Rel(id.Root, cmp.Or(was[name], name)) }
+	relative := map[string]string{}
+	rel := func(name string) string {
+		if relative[name] == "" {
+			relative[name] = vfs.Rel(id.Root, cmp.Or(was[name], name))
+		}
+		return relative[name]
+	}
 	all, seen := make([]string, len(r.Findings)), map[string]int{}
 	for i, f := range r.Findings {
 		// A block may move between its module's files.
@@ -54,10 +62,7 @@ func (id Identity) fingerprints(r *engine.Result, was map[string]string) []strin
 	return all
 }
 
-var (
-	commentText = regexp.MustCompile(`(?m)(^|\s)(#|//).*`)
-	word        = regexp.MustCompile(`[\pL\pN_]+`)
-)
+var commentText = regexp.MustCompile(`(?m)(^|\s)(#|//).*`)
 
 // subject tells apart the findings of one rule in one block. An error is about
 // one expression, so another wrong expression is another finding. A lesser finding
@@ -74,8 +79,9 @@ func (id Identity) subject(f engine.Finding, src []byte) string {
 		return ""
 	}
 	text := f.Range.SliceBytes(src)
-	if f.Address != "" {
+	if f.Address != "" && bytes.ContainsAny(text, "#/") {
 		text = commentText.ReplaceAll(text, nil)
 	}
-	return strings.Join(word.FindAllString(string(text), -1), " ")
+	words := bytes.FieldsFunc(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsNumber(r) })
+	return string(bytes.Join(words, []byte(" ")))
 }

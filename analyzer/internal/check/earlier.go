@@ -6,6 +6,8 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"sort"
+	"strings"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/baseline"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
@@ -118,19 +120,18 @@ func (j *Job) readBaseline(fsys vfs.FS, file string) (map[string]bool, error) {
 // stamp gives findings their fingerprints, and returns those that a baseline records.
 func (j *Job) stamp(fsys vfs.FS, result *engine.Result) map[string]bool {
 	recorded := map[string]bool{}
-	byFile := map[string][]engine.Finding{}
-	for _, f := range result.Findings {
-		file := j.Baseline
-		if settings, err := j.Config.For(f.Module); err == nil && file == "" {
-			file = settings.Baseline
+	baselineOf := func(module string) string {
+		if settings, err := j.Config.For(module); err == nil && j.Baseline == "" {
+			return settings.Baseline
 		}
-		byFile[file] = append(byFile[file], f)
+		return j.Baseline
 	}
-	result.Findings = nil
-	for _, file := range slices.Sorted(maps.Keys(byFile)) {
-		part := &engine.Result{Findings: byFile[file], Sources: result.Sources}
-		j.Identity(file).Stamp(part)
-		result.Findings = append(result.Findings, part.Findings...)
+	slices.SortStableFunc(result.Findings, func(a, b engine.Finding) int { return strings.Compare(baselineOf(a.Module), baselineOf(b.Module)) })
+	for rest := result.Findings; len(rest) > 0; {
+		file := baselineOf(rest[0].Module)
+		n := sort.Search(len(rest), func(i int) bool { return baselineOf(rest[i].Module) != file })
+		j.Identity(file).Stamp(&engine.Result{Findings: rest[:n], Sources: result.Sources})
+		rest = rest[n:]
 		if file == "" || j.Recording {
 			continue
 		}

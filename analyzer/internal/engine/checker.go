@@ -31,12 +31,13 @@ type checker struct {
 	frameOf     map[*analyzer.Pass]*scope.Frame
 	templates   map[*scope.Frame]*template.Set
 	sequences   int
+	called      map[string]bool
 
 	// branch is [Options.Branch].
 	branch func() string
 
 	running *scope.Frame
-	reports []report
+	reports []*report
 	notices []scope.Notice
 	read    map[string][]byte
 }
@@ -56,6 +57,7 @@ func newChecker(m *scope.Module, inputs []scope.Input) *checker {
 		frameOf:   map[*analyzer.Pass]*scope.Frame{},
 		passes:    map[*scope.Frame]*analyzer.Pass{},
 		templates: map[*scope.Frame]*template.Set{},
+		called:    map[string]bool{},
 		read:      map[string][]byte{},
 	}
 	for _, f := range c.frames {
@@ -68,7 +70,7 @@ func newChecker(m *scope.Module, inputs []scope.Input) *checker {
 }
 
 // run runs one rule in one frame.
-func (c *checker) run(rule *analyzer.Rule, f *scope.Frame) (reports []report, err error) {
+func (c *checker) run(rule *analyzer.Rule, f *scope.Frame) (reports []*report, err error) {
 	c.running, c.reports = f, nil
 	if rule == InvalidFile {
 		return append(invalidFiles(f), c.invalidTemplates(f)...), nil
@@ -120,7 +122,7 @@ func (c *checker) pass(f *scope.Frame) *analyzer.Pass {
 		Notice: func(message string) {
 			c.notices = append(c.notices, scope.Notice{File: f.Module.Dir, Message: message})
 		},
-		Report: func(found analyzer.Finding) { c.reports = append(c.reports, report{found, c.running, f}) },
+		Report: func(found analyzer.Finding) { c.reports = append(c.reports, &report{found, c.running, f}) },
 	}
 	p.Presence = func(b *analyzer.Block) analyzer.Presence { return repeat.Presence(p, b) }
 	p.Rekey = func(b *analyzer.Block) analyzer.Rewrite { return rekey.Suggest(f, b, c.branch) }
@@ -141,9 +143,14 @@ func (c *checker) text(r hcl.Range) string {
 }
 
 func (c *checker) mayCall(function string) bool {
-	return slices.ContainsFunc(c.frames, func(f *scope.Frame) bool {
-		return f.Module.UsesFunction(function) || c.templatesOf(f).Calls[function]
-	})
+	called, known := c.called[function]
+	if !known {
+		called = slices.ContainsFunc(c.frames, func(f *scope.Frame) bool {
+			return f.Module.UsesFunction(function) || c.templatesOf(f).Calls[function]
+		})
+		c.called[function] = called
+	}
+	return called
 }
 
 func (c *checker) readFile(f *scope.Frame, relative string) ([]byte, error) {

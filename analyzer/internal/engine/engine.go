@@ -93,9 +93,13 @@ func Each[T any](ctx context.Context, opts Options, items []T, job func(T) *Resu
 
 	total := &Result{Sources: map[string][]byte{}}
 	for _, one := range results {
-		if one != nil {
-			total.Add(one)
+		if one == nil {
+			continue
 		}
+		if total.Findings == nil {
+			total.Findings, one.Findings = one.Findings, nil // they may be too many to copy
+		}
+		total.Add(one)
 	}
 	if ctx.Err() != nil {
 		total.Errors = append(total.Errors, ctx.Err())

@@ -30,7 +30,7 @@ func CheckValues(ctx context.Context, opts Options, names []string) *Result {
 		m := opts.Loader.LoadValues(name)
 		c := newChecker(m, nil)
 		for _, report := range invalidFiles(c.frames[0]) {
-			finding, _ := r.place(c, InvalidFile, report)
+			finding, _ := r.place(c, InvalidFile, *report)
 			result.Findings = append(result.Findings, finding)
 		}
 		result.Notices = m.Notices
@@ -41,7 +41,7 @@ func CheckValues(ctx context.Context, opts Options, names []string) *Result {
 	})
 }
 
-func invalidFiles(f *scope.Frame) []report {
+func invalidFiles(f *scope.Frame) []*report {
 	if f.Parent != nil {
 		return nil
 	}
@@ -49,10 +49,10 @@ func invalidFiles(f *scope.Frame) []report {
 	if f.Module.Lock != nil {
 		files = append(files, f.Module.Lock)
 	}
-	var reports []report
+	var reports []*report
 	for _, file := range files {
 		if err := file.Err; err != nil && !err.Encrypted {
-			reports = append(reports, report{analyzer.Finding{Range: err.Range, Message: err.Message, Hint: err.Hint}, f, f})
+			reports = append(reports, &report{analyzer.Finding{Range: err.Range, Message: err.Message, Hint: err.Hint}, f, f})
 		}
 	}
 	return reports

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/config"
 	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
@@ -46,11 +47,21 @@ func (r *run) module(dir string) *Result {
 				result.Errors = append(result.Errors, err)
 				break
 			}
-			for _, report := range reports {
-				if finding, ok := r.place(c, rule, report); ok && !seen[keyOf(finding, report)] {
-					seen[keyOf(finding, report)] = true
-					result.Findings = append(result.Findings, finding)
+			result.Findings = slices.Grow(result.Findings, len(reports))
+			for i, rep := range reports {
+				reports[i] = nil // there may be very many
+				unresolved := *rep
+				unresolved.Resolve = nil
+				finding, ok := r.place(c, rule, unresolved)
+				key := placedKey{finding.Rule, finding.Address, finding.Message, rep.Range}
+				if !ok || seen[key] {
+					continue
 				}
+				seen[key] = true
+				if rep.Resolve != nil && r.wanted(c, finding, settings) {
+					finding, _ = r.place(c, rule, *rep)
+				}
+				result.Findings = append(result.Findings, finding)
 			}
 		}
 	}
@@ -83,8 +94,11 @@ type placedKey struct {
 	at                     hcl.Range
 }
 
-func keyOf(f Finding, r report) placedKey {
-	return placedKey{f.Rule, f.Address, f.Message, r.Range}
+// wanted reports whether a finding will be admitted, and so is worth a costly hint.
+func (r *run) wanted(c *checker, f Finding, settings *config.Config) bool {
+	trial := &Result{Findings: []Finding{f}, Sources: map[string][]byte{}}
+	c.keepSources(trial)
+	return r.admit(&f, trial, settings)
 }
 
 // callNotices says which calls of local modules were not followed in full.

@@ -43,11 +43,11 @@ func (c *checker) omits(f *scope.Frame, text hclsyntax.Expression, name string) 
 }
 
 // invalidTemplates reports the templates that are past a limit or cannot be parsed as a whole.
-func (c *checker) invalidTemplates(f *scope.Frame) []report {
-	var reports []report
+func (c *checker) invalidTemplates(f *scope.Frame) []*report {
+	var reports []*report
 	for _, invalid := range c.templatesOf(f).Invalid {
 		found := analyzer.Finding{Block: invalid.Block, Range: invalid.Err.Range, Message: invalid.Err.Message, Hint: invalid.Err.Hint}
-		reports = append(reports, report{found, f, f})
+		reports = append(reports, &report{found, f, f})
 	}
 	return reports
 }

@@ -79,6 +79,13 @@ func (x *Index) seek(past func(mark) bool) mark {
 }
 
 func (x *Index) markAt(offset int) mark {
+	// Between two marks that have only single bytes between them, nothing needs counting.
+	if i := offset / stride; offset >= 0 && i+1 < len(x.marks) {
+		from, to := x.marks[i], x.marks[i+1]
+		if n := offset - from.offset; n >= 0 && to.offset-from.offset == to.points-from.points {
+			return mark{offset, from.points + n, from.units + n}
+		}
+	}
 	return x.seek(func(m mark) bool { return m.offset > offset })
 }
 

@@ -34,6 +34,9 @@ func Lines(text string) string {
 }
 
 func visible(text string, keepLatin1 bool) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return text
+	}
 	var out strings.Builder
 	for i := 0; i < len(text); {
 		r, size := utf8.DecodeRuneInString(text[i:])

@@ -12,6 +12,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -159,8 +160,8 @@ func Count(n int, noun string) string {
 
 // shorten cuts text to at most limit characters.
 func shorten(text string, limit int) string {
-	if runes := []rune(text); len(runes) > limit {
-		return string(runes[:limit-3]) + "..."
+	if utf8.RuneCountInString(text) > limit {
+		return string([]rune(text)[:limit-3]) + "..."
 	}
 	return text
 }

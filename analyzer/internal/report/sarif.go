@@ -22,8 +22,50 @@ const (
 	maxDescription = 1024
 )
 
-// An object is a piece of a SARIF log. The schema, not Go types, checks its shape.
+// An object is a piece of a log that is written once. The schema checks its shape.
 type object = map[string]any
+
+type sarifResult struct {
+	Fixes        []object        `json:"fixes,omitempty"`
+	Level        string          `json:"level"`
+	Locations    []sarifLocation `json:"locations"`
+	Message      sarifText       `json:"message"`
+	Fingerprints struct {
+		V1 string `json:"tfsteady/v1"`
+	} `json:"partialFingerprints"`
+	Related   []sarifLocation `json:"relatedLocations,omitempty"`
+	RuleID    string          `json:"ruleId"`
+	RuleIndex int             `json:"ruleIndex"`
+}
+
+type sarifLocation struct {
+	ID       int         `json:"id,omitempty"`
+	Logical  []sarifName `json:"logicalLocations,omitempty"`
+	Message  sarifText   `json:"message,omitzero"`
+	Physical struct {
+		Artifact sarifArtifact `json:"artifactLocation"`
+		Region   sarifRegion   `json:"region"`
+	} `json:"physicalLocation"`
+}
+
+type sarifRegion struct {
+	EndColumn   int `json:"endColumn"`
+	EndLine     int `json:"endLine"`
+	StartColumn int `json:"startColumn"`
+	StartLine   int `json:"startLine"`
+}
+
+type (
+	sarifText struct {
+		Text string `json:"text"`
+	}
+	sarifName struct {
+		Name string `json:"fullyQualifiedName"`
+	}
+	sarifArtifact struct {
+		URI string `json:"uri"`
+	}
+)
 
 func writeSARIF(out *bytes.Buffer, r *Report) error {
 	rules, notices := []object{}, []object{}
@@ -71,39 +113,33 @@ var (
 
 // sarifMessage escapes brackets only where they could make a link, because
 // viewers that know no links show the backslashes.
-func sarifMessage(text string, links ...string) object {
+func sarifMessage(text string, links ...string) sarifText {
 	if strings.Contains(text, "](") {
 		text = sarifBrackets.Replace(text)
 	}
-	return object{"text": sarifBraces.Replace(text + strings.Join(links, ""))}
+	return sarifText{sarifBraces.Replace(text + strings.Join(links, ""))}
 }
 
-func (r *Report) sarifResult(f engine.Finding) object {
-	location := object{"physicalLocation": r.sarifLocation(f.Range)}
+func (r *Report) sarifResult(f engine.Finding) sarifResult {
+	result := sarifResult{
+		RuleID: f.Rule, RuleIndex: slices.IndexFunc(r.Rules, func(rule *analyzer.Rule) bool { return rule.Name == f.Rule }),
+		Level: f.Severity.String(), Locations: []sarifLocation{r.sarifLocation(f.Range)},
+	}
+	result.Fingerprints.V1 = f.Fingerprint
 	if f.Address != "" {
-		location["logicalLocations"] = []object{{"fullyQualifiedName": f.Address}}
+		result.Locations[0].Logical = []sarifName{{f.Address}}
 	}
 	// GitHub shows no fixes, and a related location only if the message links to it.
-	var related []object
 	var links []string
 	for i, step := range f.Trail {
-		note := Line(cmp.Or(step.Note, "see here"))
-		related = append(related, object{"id": i + 1, "physicalLocation": r.sarifLocation(step.Range), "message": sarifMessage(note)})
+		note, related := Line(cmp.Or(step.Note, "see here")), r.sarifLocation(step.Range)
+		related.ID, related.Message = i+1, sarifMessage(note)
+		result.Related = append(result.Related, related)
 		links = append(links, fmt.Sprintf("\ntrail: [%s](%d)", sarifBrackets.Replace(note), i+1))
 	}
-	result := object{
-		"ruleId":              f.Rule,
-		"ruleIndex":           slices.IndexFunc(r.Rules, func(rule *analyzer.Rule) bool { return rule.Name == f.Rule }),
-		"level":               f.Severity.String(),
-		"message":             sarifMessage(Lines(f.Message+"\nhint: "+f.Hint), links...),
-		"locations":           []object{location},
-		"partialFingerprints": object{"tfsteady/v1": f.Fingerprint},
-	}
-	if related != nil {
-		result["relatedLocations"] = related
-	}
+	result.Message = sarifMessage(Lines(f.Message+"\nhint: "+f.Hint), links...)
 	if fix := r.fix(f); fix != nil {
-		result["fixes"] = []object{{"description": sarifMessage(fix.Title), "artifactChanges": r.sarifChanges(f.Fix, fix)}}
+		result.Fixes = []object{{"description": sarifMessage(fix.Title), "artifactChanges": r.sarifChanges(f.Fix, fix)}}
 	}
 	return result
 }
@@ -116,7 +152,7 @@ func (r *Report) sarifChanges(fix *analyzer.Fix, placed *jsonFix) []object {
 		if replacements[name] == nil {
 			files = append(files, name)
 		}
-		replacements[name] = append(replacements[name], object{"deletedRegion": sarifRegion(e.Range), "insertedContent": object{"text": e.Text}})
+		replacements[name] = append(replacements[name], object{"deletedRegion": regionOf(e.Range), "insertedContent": object{"text": e.Text}})
 	}
 	var changes []object
 	for _, name := range files {
@@ -125,13 +161,14 @@ func (r *Report) sarifChanges(fix *analyzer.Fix, placed *jsonFix) []object {
 	return changes
 }
 
-func (r *Report) sarifLocation(at hcl.Range) object {
-	return object{"artifactLocation": r.sarifArtifact(at.Filename), "region": sarifRegion(r.span(at))}
+func (r *Report) sarifLocation(at hcl.Range) (location sarifLocation) {
+	location.Physical.Artifact, location.Physical.Region = r.sarifArtifact(at.Filename), regionOf(r.span(at))
+	return location
 }
 
-func (r *Report) sarifArtifact(name string) object {
+func (r *Report) sarifArtifact(name string) sarifArtifact {
 	uri := (&url.URL{Path: r.realPath(name)}).EscapedPath()
-	return object{"uri": strings.ReplaceAll(uri, ":", "%3A")} // a colon could start a scheme
+	return sarifArtifact{strings.ReplaceAll(uri, ":", "%3A")} // a colon could start a scheme
 }
 
 // realPath names the file that a code host can show, which a link is not.
@@ -148,6 +185,6 @@ func (r *Report) realPath(name string) string {
 	return r.realPaths[name]
 }
 
-func sarifRegion(s span) object {
-	return object{"startLine": s.Start.Line, "startColumn": s.Start.Column, "endLine": s.End.Line, "endColumn": s.End.Column}
+func regionOf(s span) sarifRegion {
+	return sarifRegion{StartLine: s.Start.Line, StartColumn: s.Start.Column, EndLine: s.End.Line, EndColumn: s.End.Column}
 }

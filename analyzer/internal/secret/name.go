@@ -65,12 +65,21 @@ func Name(name string) bool {
 	return false
 }
 
-var stems = strings.Fields("pass secret token key cred pw psk conn webhook")
-
-// mayBeSecret spares nearly every name the cost of being split into words.
-func mayBeSecret(name string) bool {
-	name = strings.ToLower(name)
-	return slices.ContainsFunc(stems, func(stem string) bool { return strings.Contains(name, stem) })
+// mayBeSecret looks for the start of a telling word, in either case. It spares nearly
+// every name the cost of being split into words.
+func mayBeSecret[Text string | []byte](text Text) bool {
+	var window [4]byte
+	for i := range len(text) {
+		window = [4]byte{window[1], window[2], window[3], text[i] | 0x20}
+		switch string(window[:]) {
+		case "pass", "secr", "toke", "cred", "conn", "webh":
+			return true
+		}
+		if string(window[1:]) == "key" || string(window[1:]) == "psk" || string(window[2:]) == "pw" {
+			return true
+		}
+	}
+	return false
 }
 
 // Describes reports whether a name is that of a thing's identity or place. Such a

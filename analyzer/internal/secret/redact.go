@@ -125,8 +125,14 @@ func (s *Set) InLines(at hcl.Range, src []byte) bool {
 	before, after := src[max(0, start-maxLine):start], src[end:min(end+maxLine, len(src))]
 	after, _, _ = bytes.Cut(after, []byte("\n"))
 	at.Start.Byte, at.End.Byte = start-len(before)+bytes.LastIndexByte(before, '\n')+1, end+len(after)
+	if s.Private(at.Filename) || s.Covers(at) {
+		return true
+	}
+	if len(s.texts) == 0 && !mayBeSecret(at.SliceBytes(src)) {
+		return false
+	}
 	lines := string(at.SliceBytes(src))
-	return s.Private(at.Filename) || s.Covers(at) || s.Redact(lines) != lines || Assigned(lines, scope.IsConfig(path.Base(at.Filename)))
+	return s.Redact(lines) != lines || Assigned(lines, scope.IsConfig(path.Base(at.Filename)))
 }
 
 // assignment matches a name, and the start of the text that is given to it.

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"bytes"
 	"cmp"
 	"reflect"
 	"strings"
@@ -66,11 +67,18 @@ func (r *jsonReader) stringValue(at span, how reading) hclsyntax.Expression {
 		return unknown(whole)
 	}
 	places := placesIn(r.src, at)
-	expr, err := parse(in, at.start+1)
+	var (
+		expr hclsyntax.Expression
+		err  *Error
+	)
+	// To have the library word an error takes far longer than to mend the text.
+	if how == asExpression || !nameAndColon.Match(in.src[bytes.IndexAny(in.src, "$%"):]) {
+		expr, err = parse(in, at.start+1)
+	}
 	if err != nil && how == asExpression {
 		return stringLiteral(text, whole) // as with the "*" of 0.11's ignore_changes
 	}
-	if err != nil {
+	if expr == nil {
 		expr, err = r.mended(in, at, places)
 	}
 	if err != nil {

@@ -134,7 +134,7 @@ func parseSequence(text []byte, keyword string) hclsyntax.Expression {
 	var before, after string
 	switch keyword {
 	case "":
-		if bytes.IndexByte(text, ':') >= 0 && nameAndColon.Match(text) {
+		if nameAndColon.Match(text) {
 			return nil
 		}
 	case "if":

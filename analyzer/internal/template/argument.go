@@ -33,22 +33,23 @@ type scannedString struct {
 
 type scannedArgument struct {
 	strings []scannedString
-	// symbols are the names of the for symbols and iterators that it uses.
-	symbols map[string]bool
+	// symbols are the names of the for symbols and iterators that it uses, sorted.
+	symbols []string
 }
 
 type innerKey struct{ expr hclsyntax.Expression }
 
 func (x *index) scanArgument(arg *argument) *scannedArgument {
-	scanned := &scannedArgument{symbols: map[string]bool{}}
+	scanned := &scannedArgument{}
 	analyzer.Inspect(arg.expr, func(e hclsyntax.Expression) bool {
 		if ref, ok := e.(*hclsyntax.ScopeTraversalExpr); ok {
 			if target := x.module.Bind(e).Target; target == scope.ForKey || target == scope.ForValue || target == scope.Iterator {
-				scanned.symbols[ref.Traversal.RootName()] = true
+				scanned.symbols = append(scanned.symbols, ref.Traversal.RootName())
 			}
 		}
 		return true
 	})
+	slices.Sort(scanned.symbols)
 	file := x.module.File(arg.expr.Range().Filename)
 	analyzer.Inspect(arg.expr, func(e hclsyntax.Expression) bool {
 		if key, ok := e.(*hclsyntax.ObjectConsKeyExpr); ok {
@@ -98,11 +99,13 @@ func (x *index) scanString(file *syntax.File, expr hclsyntax.Expression) (scanne
 
 // addArgument adds the template of an argument's strings, and two more for each
 // string that is given to a renderer.
-func (f *finder) addArgument(arg *argument, given map[hclsyntax.Expression]*givenString) {
+func (f *finder) addArgument(odd *oddArgument, given map[hclsyntax.Expression]*givenString) {
+	arg := &odd.argument
 	if f.literal(arg) {
 		return
 	}
-	scanned := scope.Cached(f.module, arg, func() *scannedArgument { return f.scanArgument(arg) })
+	odd.once.Do(func() { odd.scanned = f.scanArgument(arg) })
+	scanned := odd.scanned
 	plain := &analyzer.Template{Block: arg.block, Expr: arg.expr, Argument: arg.name}
 	var joined strings.Builder
 	for _, s := range scanned.strings {
@@ -156,12 +159,13 @@ func (f *finder) appendSequences(all []analyzer.Sequence, arg *argument, scanned
 		}
 		given := 0
 		for _, ref := range m.Refs {
+			_, isSymbol := slices.BinarySearch(scanned.symbols, ref.RootName())
 			switch {
-			case g != nil && g.vars.has(ref) && (!m.live() || !f.inScope(arg.block, ref) && !scanned.symbols[ref.RootName()]):
+			case g != nil && g.vars.has(ref) && (!m.live() || !f.inScope(arg.block, ref) && !isSymbol):
 				if given++; m.live() {
 					seq.Unbound = append(seq.Unbound, ref.RootName())
 				}
-			case m.live() && scanned.symbols[ref.RootName()] || f.inScope(arg.block, ref):
+			case m.live() && isSymbol || f.inScope(arg.block, ref):
 				seq.Bound = append(seq.Bound, ref.RootName())
 			case namesNothing(f.module, ref) && takesExpressions(arg):
 				seq.Unbound = append(seq.Unbound, ref.RootName())

@@ -2,6 +2,7 @@ package template
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -17,7 +18,7 @@ type index struct {
 	// legacy is set if dollars are counted as in 0.11.
 	legacy    bool
 	sites     []*site
-	arguments []*argument
+	arguments []*oddArgument
 	// followed holds the references to locals that lead from a renderer to its text.
 	followed map[hclsyntax.Expression]bool
 }
@@ -51,11 +52,18 @@ type leaf struct {
 	locals []string
 }
 
-// An argument is one whose strings deserve a scan.
+// An argument is that of a block, or the for_each of a dynamic one.
 type argument struct {
 	block *analyzer.Block
 	name  string
 	expr  hclsyntax.Expression
+}
+
+// An oddArgument is one whose strings deserve a scan.
+type oddArgument struct {
+	argument
+	once    sync.Once
+	scanned *scannedArgument
 }
 
 func indexOf(m *scope.Module) *index {

@@ -44,7 +44,7 @@ func (x *index) findArguments() {
 			odd = false
 			// Type constraints and the like are full of bare names, but hold no string.
 			if analyzer.Inspect(arg.expr, visit); odd && x.holdsSign(arg.expr.Range()) {
-				x.arguments = append(x.arguments, &arg)
+				x.arguments = append(x.arguments, &oddArgument{argument: arg})
 			}
 		})
 	}

@@ -49,7 +49,7 @@ type unescaping struct {
 // unescape returns a part of the text with its escapes resolved, and where the kept
 // intervals lie in it.
 func (t text) unescape(part interval, how unescaping) (text, []interval) {
-	out := text{file: t.file, src: t.src, bytes: make([]byte, 0, part.end-part.start)}
+	out := text{file: t.file, src: t.src, bytes: make([]byte, 0, part.end-part.start), offsets: make([]int32, 0, part.end-part.start+1)}
 	emit := func(from int, bytes ...byte) {
 		for _, c := range bytes {
 			out.bytes, out.offsets = append(out.bytes, c), append(out.offsets, int32(t.offset(from)))
