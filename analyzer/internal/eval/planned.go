@@ -167,6 +167,8 @@ func anyElement(v *value.Value) *value.Value {
 func (e *env) index(c, key *value.Value) *value.Value {
 	op, args := c.Derivation()
 	switch {
+	case e.planning != nil && e.Catching() && c.IsMapping() && c.Len() == 0:
+		return value.Index(c, value.Str("")) // it fails whatever the key is
 	case e.planning == nil || op != OpInstances || key.Failed():
 		return value.Index(c, key)
 	case c.IfOn().IsHandle() || c.IfOn().IsCollection() && key.Known():

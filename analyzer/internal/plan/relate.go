@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -126,8 +127,17 @@ func isOtherShape(collection, other *value.Value) bool {
 	return collection.IsCollection() && collection.Len() > 0 && other.Type().IsPrimitiveType()
 }
 
-// spelledOut returns the argument that an id is a copy of, or else the value itself.
+// spelledOut returns what an unknown only passes on, as an id does the argument that it is a
+// copy of, or else the value itself.
 func (s *side) spelledOut(v *value.Value) *value.Value {
+	switch op, args := v.Derivation(); {
+	case v.Kind() != value.Unknown:
+		return v
+	case op == "try" && len(args) == 1:
+		return args[0]
+	case op == eval.OpConditional && len(args) == 3:
+		return cmp.Or(s.unlessNull(args[0], args[1], args[2]), v)
+	}
 	i, attribute := s.attributeOf(v)
 	if i == nil || attribute != "id" || isCall(i) {
 		return v
@@ -137,6 +147,18 @@ func (s *side) spelledOut(v *value.Value) *value.Value {
 		return argument
 	}
 	return v
+}
+
+// unlessNull returns x for x == null ? null : x and its like, or nil.
+func (s *side) unlessNull(condition, ifNull, otherwise *value.Value) *value.Value {
+	op, tested := condition.Derivation()
+	if op == "!=" {
+		op, ifNull, otherwise = "==", otherwise, ifNull
+	}
+	if op != "==" || tested[1].Kind() != value.Null || ifNull.Kind() != value.Null || s.unplaced.ID(tested[0]) != s.unplaced.ID(otherwise) {
+		return nil
+	}
+	return otherwise
 }
 
 // isOneToOne reports whether a function gives other results for other arguments.

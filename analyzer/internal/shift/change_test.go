@@ -372,6 +372,13 @@ func TestPublishedModulesThatGrow(t *testing.T) {
 		{"callers rely on an attribute's default", library(typed(`object({ a = optional(string, "«o¦n»") })`), x("var.v.a")), "±t.x\nnote forced-replacement"},
 		{"a new override", library(typed("string"), added(block(`variable "w"`, `default = ""`)), x("«var.v¦coalesce(var.w, var.v)»")), ""},
 		{"a new map of overrides", library(typed("string"), added(block(`variable "w"`, "default = {}")), x("«1¦lookup(var.w, var.v, 1)»")), ""},
+		{"a guard against null", library(typed("string"), x("«var.v¦var.v == null ? null : var.v»")), ""},
+		{"that gives something else", library(typed("string"), x(`«var.v¦var.v != null ? var.v : "x"»`)), unchecked},
+		{"a new map is tried", library(typed("string"), added(block(`variable "w"`, "default = {}")), x("«var.v¦try(var.w[var.v], var.v)»")), ""},
+		{
+			"data files of no caller",
+			with(library(typed("string"), each(`fileset(var.v, "*.yaml")`, "1"), "# «1¦2»"), files{"fixtures/a.yaml": "«1¦2»"}), "",
+		},
 		{"a table gains a row", library(typed("string"), sizes, x("local.sizes[var.v]")), ""},
 		{"that had a fallback", library(typed("string"), sizes, x("try(abs(local.sizes[var.v]), 0)")), unchecked},
 		{"a row is edited", library(typed("string"), x("{ s = «1¦2» }[var.v]")), unchecked},

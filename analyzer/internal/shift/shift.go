@@ -147,11 +147,12 @@ func (r *report) reportDormant(ctx context.Context, known *plan.Plan, old, now *
 // it holds the file's extension, or the function that decodes such files.
 func (r *report) mayRead(frames []*scope.Frame) func(code string) bool {
 	decoders := map[string]string{".yaml": "yamldecode", ".yml": "yamldecode", ".json": "jsondecode", ".csv": "csvdecode"}
+	isLibrary := r.deployment().Source == deploy.Library // other paths are its callers' to give
 	words := sync.OnceValue(func() []string {
 		var words []string
 		for _, name := range r.Files {
 			base, ext := path.Base(name), path.Ext(name)
-			near := slices.ContainsFunc(frames, func(f *scope.Frame) bool { return vfs.Within(name, f.Module.Dir) }) || !r.isInModule(name)
+			near := slices.ContainsFunc(frames, func(f *scope.Frame) bool { return vfs.Within(name, f.Module.Dir) }) || (!isLibrary && !r.isInModule(name))
 			if near && ext != "" && !scope.IsConfig(base) && !scope.IsValues(base) && !strings.Contains(name, "/.git") {
 				words = append(words, ext+`"`, cmp.Or(decoders[ext], ext+`"`))
 			}
