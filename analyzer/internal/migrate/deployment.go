@@ -129,7 +129,7 @@ func (v *view) enter(dep *deployment) (bears bool, err error) {
 		return false, obstacle.New(obstacle.Unloadable, err)
 	}
 	sources, err := v.readElements(dep)
-	for obstacle.Is(err, obstacle.Unset, obstacle.Default, obstacle.DataSource) && sources != nil && v.addStandIns(dep, err) {
+	for v.addStandIns(dep, sources, err) {
 		sources, err = v.readElements(dep)
 	}
 	feeds := slices.ContainsFunc(sources, func(from eval.Source) bool { return slices.Contains(dep.VarFiles(), from.Range.Filename) })

@@ -43,26 +43,52 @@ func (all standIns) inputs() []scope.Input {
 }
 
 // addStandIns makes up the values that an obstacle lacks, and reports whether there are new ones.
-func (v *view) addStandIns(dep *deployment, err error) bool {
-	lack, _ := errors.AsType[*obstacle.Obstacle](err)
-	if _, fromState := dep.evidence.(*stateFile); !fromState {
+func (v *view) addStandIns(dep *deployment, sources []eval.Source, err error) bool {
+	lack, lacks := errors.AsType[*obstacle.Obstacle](err)
+	if _, fromState := dep.evidence.(*stateFile); !fromState || !lacks || sources == nil {
 		return false
 	}
-	if lack.Code == obstacle.DataSource && v.await(dep) {
-		return true
-	}
 	had := len(dep.standIns)
-	if had == 0 {
-		dep.standIns = standIns{}
-	}
-	if lack.Code == obstacle.DataSource {
+	dep.standIns = maps.Collect(maps.All(dep.standIns))
+	switch lack.Code {
+	case obstacle.DataSource:
+		if v.await(dep) {
+			return true
+		}
 		for _, name := range lack.DataSources {
 			dep.standIns[name] = nil
 		}
-	} else if name := fmt.Sprint(lack.Operands[1]); dep.standIns[name] == nil {
-		v.addStandIn(dep, strings.TrimPrefix(name, "var."))
+	case obstacle.Unset, obstacle.Default:
+		v.addStandIn(dep, strings.TrimPrefix(fmt.Sprint(lack.Operands[1]), "var."))
+	case obstacle.NotEvaluated:
+		v.replaceInputs(dep, sources, onlyTerragruntKnows)
+	default:
 	}
 	return len(dep.standIns) > had
+}
+
+// onlyTerragruntKnows reports whether an input is such as the output of a dependency.
+func onlyTerragruntKnows(input *value.Value) bool {
+	return input.Kind() == value.Unknown && !slices.ContainsFunc(input.Causes(), func(c value.Cause) bool { return c.Reason != value.Opaque })
+}
+
+func isEmpty(input *value.Value) bool {
+	return input.Kind() == value.Null || (input.IsCollection() && input.Len() == 0)
+}
+
+// replaceInputs makes up the root's variables among some sources whose values pass a test.
+func (v *view) replaceInputs(dep *deployment, sources []eval.Source, test func(*value.Value) bool) {
+	root := v.actual(v.before, dep)
+	for _, from := range sources {
+		name, isVariable := strings.CutPrefix(from.Name, "var.")
+		if !isVariable || v.before.root().Variables[name] == nil {
+			continue
+		}
+		input := root.Value(&hclsyntax.ScopeTraversalExpr{Traversal: hcl.Traversal{hcl.TraverseRoot{Name: "var"}, hcl.TraverseAttr{Name: name}}}).Value
+		if test(input) && !input.Sensitive() && !input.Secret() {
+			v.addStandIn(dep, name)
+		}
+	}
 }
 
 // fillEmpty makes up the variables that are empty in a deployment whose state holds instances all
@@ -77,11 +103,7 @@ func (g *group) fillEmpty() (filled bool) {
 			trial := *dep
 			trial.standIns = maps.Collect(maps.All(dep.standIns))
 			sources, _ := v.readElements(&trial) // they were read before
-			for _, from := range sources {
-				if name, isVariable := strings.CutPrefix(from.Name, "var."); isVariable && isEmpty(v.actual(v.before, dep), name) {
-					v.addStandIn(&trial, name)
-				}
-			}
+			v.replaceInputs(&trial, sources, isEmpty)
 			if bears, err := v.enter(&trial); bears && err == nil && len(trial.standIns) > len(dep.standIns) {
 				*dep, filled = trial, true
 			}
@@ -103,14 +125,6 @@ func (g *group) blameStandIns(err error) error {
 		}
 	}
 	return err
-}
-
-func isEmpty(root *eval.Module, variable string) bool {
-	if root.Frame.Module.Variables[variable] == nil {
-		return false
-	}
-	v := root.Value(&hclsyntax.ScopeTraversalExpr{Traversal: hcl.Traversal{hcl.TraverseRoot{Name: "var"}, hcl.TraverseAttr{Name: variable}}}).Value
-	return v.Kind() == value.Null || (v.IsCollection() && v.Len() == 0)
 }
 
 // await takes the results of the data sources that the block's count waits for, even if a plan from
@@ -136,7 +150,7 @@ func (v *view) await(dep *deployment) bool {
 // addStandIn gives a variable its default if that has elements, and else a collection that it could hold.
 func (v *view) addStandIn(dep *deployment, name string) {
 	variable := v.before.root().Variables[name]
-	if variable == nil {
+	if variable == nil || dep.standIns["var."+name] != nil {
 		return
 	}
 	ty, filled := variable.Type(), false

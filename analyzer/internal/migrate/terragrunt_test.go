@@ -68,3 +68,19 @@ func TestTerragruntUnits(t *testing.T) {
 		})
 	}
 }
+
+func TestStateOfAUnit(t *testing.T) {
+	for input, want := range map[string]string{
+		"dependency.d.outputs.names":                    moved("1", "api"),
+		`yamldecode(sops_decrypt_file("s.yaml")).names`: "is sensitive",
+	} {
+		p := newProject(t, files{
+			"m/main.tf":             required + counted,
+			"live/u/terragrunt.hcl": "terraform {\n  source = \"../../m\"\n}\ndependency \"d\" {\n  config_path = \"../d\"\n}\ninputs = { names = " + input + " }\n",
+		})
+		t.Chdir("live/u")
+		if got := p.run(holding("web", "api"), "migrate", "--state", "-", "--diff"); !strings.Contains(got.output, want) {
+			t.Errorf("with %s, want %q in:\n%s", input, want, got.output)
+		}
+	}
+}
