@@ -35,7 +35,7 @@ func (s *Snapshot) HasUnseenCallers(dir string, users []*Deployment) bool {
 	})
 	top := s.module(s.Top)
 	inPublished := registryName.MatchString(path.Base(s.Top)) || (top != nil && s.isPublished(top))
-	return s.readmeHas(m, remoteUsage) || ((inPublished || shown) && !backed)
+	return readmeHas(m, remoteUsage) || ((inPublished || shown) && !backed)
 }
 
 var remoteUsage = regexp.MustCompile(`\bmodule\s+"[^"]*"\s*\{[^}]*?\bsource\s*=\s*"[^."]`)

@@ -58,7 +58,7 @@ func (s *Snapshot) isPublished(m *scope.Module) bool {
 		return true
 	}
 	inModules := slices.Contains(strings.Split(vfs.Rel(s.Top, m.Dir), "/"), "modules") && !s.isSample(m.Dir)
-	return s.readmeHas(m, usageExample) || (inModules && len(m.ValueFiles) == 0 && !s.hasLocalState(m))
+	return readmeHas(m, usageExample) || (inModules && len(m.ValueFiles) == 0 && !s.hasLocalState(m))
 }
 
 func setsItselfUp(m *scope.Module) bool {
@@ -72,8 +72,18 @@ func (d *Deployment) Presumed() bool {
 	return d.Source < Declared && m != nil && !setsItselfUp(m) && !d.snapshot.hasLocalState(m)
 }
 
-func (s *Snapshot) readmeHas(m *scope.Module, pattern *regexp.Regexp) bool {
-	entries, _ := s.Loader.FS.ReadDir(m.Dir) // the module was read from it
+// Advertised reports whether a module shows by itself that it is for callers in other
+// repositories: it has no state or provider of its own, and its name or README says so.
+func Advertised(m *scope.Module) bool {
+	home, _, _ := strings.Cut(m.Dir, "/modules/")
+	if _, err := m.RealPath(path.Join(home, "main.tf")); err != nil {
+		home = m.Dir // what holds it is no module
+	}
+	return !setsItselfUp(m) && (registryName.MatchString(path.Base(home)) || readmeHas(m, remoteUsage))
+}
+
+func readmeHas(m *scope.Module, pattern *regexp.Regexp) bool {
+	entries, _ := m.FS().ReadDir(m.Dir) // the module was read from it
 	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
 		if !strings.HasPrefix(strings.ToLower(entry.Name()), "readme") {
 			return false

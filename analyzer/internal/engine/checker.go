@@ -33,8 +33,7 @@ type checker struct {
 	sequences   int
 	called      map[string]bool
 
-	// branch is [Options.Branch].
-	branch func() string
+	suggester rekey.Suggester
 
 	running *scope.Frame
 	reports []*report
@@ -125,7 +124,7 @@ func (c *checker) pass(f *scope.Frame) *analyzer.Pass {
 		Report: func(found analyzer.Finding) { c.reports = append(c.reports, &report{found, c.running, f}) },
 	}
 	p.Presence = func(b *analyzer.Block) analyzer.Presence { return repeat.Presence(p, b) }
-	p.Rekey = func(b *analyzer.Block) analyzer.Rewrite { return rekey.Suggest(f, b, c.branch) }
+	p.Rekey = func(b *analyzer.Block) analyzer.Rewrite { return c.suggester.Suggest(f, b) }
 	if f.Parent != nil {
 		p.Caller, p.Call = c.pass(f.Parent), f.Call
 	}

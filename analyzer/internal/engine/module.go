@@ -38,7 +38,7 @@ func (r *run) module(dir string) *Result {
 	}
 
 	c := newChecker(m, inputs)
-	c.branch = r.Branch
+	c.suggester.Branch = r.Branch
 	seen := map[placedKey]bool{}
 	for _, rule := range r.rulesFor(m, settings) {
 		for _, frame := range c.frames {

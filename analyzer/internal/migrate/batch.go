@@ -188,14 +188,7 @@ func (b *batch) rewritten() (*tree, error) {
 	for i, g := range b.groups {
 		rewrites[i] = g.rewrite
 	}
-	t := b.current
-	err := rekey.Apply(rewrites, func(edits []analyzer.Edit) (_ []*scope.Frame, err error) {
-		if t, err = b.edit(t, edits); err != nil {
-			return nil, err
-		}
-		return t.frames, nil
-	})
-	return t, err
+	return b.edit(b.current, rekey.Edits(rewrites...))
 }
 
 // edit returns the version with edits made, in which every root of the batch has been read.

@@ -13,6 +13,7 @@ const (
 	PartlyKeyed      Code = "%s passes it keys that hold positions and %s does not: change the keys where they are made"
 	SelfCounted      Code = "its instances depend on themselves"
 	NotALength       Code = "its count, %s, is not the length of the collection that it reads"
+	CountApart       Code = "its count is given apart from %s, whose elements may then be unknown until apply: take a map, with a fixed name for each element"
 	WrongKind        Code = "%s is not the kind of collection that migrate can key"
 	BeforeForEach    Code = "the module is written for a Terraform before 0.12.6, which has no for_each: upgrade it first"
 	RemovedFunctions Code = "the module calls list() or map(), which no Terraform that has moved blocks accepts: upgrade it first"
@@ -36,12 +37,14 @@ const (
 	Workspace        Code = "%s depends on %s, and all workspaces would get the same moves"
 	NotEvaluated     Code = "%s depends on %s"
 	NeedsValue       Code = "%v; or give the deployed value of var.%s, and of any list beside it, with --var-file or --var"
+	NoSample         Code = "nothing here shows what the elements of %s are like"
 	Empty            Code = "%s is empty with these inputs, so no key can be checked: give the deployed values with --var-file or --var"
 )
 
 // The elements have no key.
 const (
 	NoKey               Code = "no field of the elements of %s is a likely key: name one or more with --key"
+	Nameless            Code = "no field is sure to tell the elements of %s apart: give each a name, or choose fields with migrate --key"
 	KeyMissing          Code = "%s is missing"
 	KeyNull             Code = "%s is null, which cannot be a key"
 	KeyCollection       Code = "%s is a collection, which cannot be a key"
@@ -144,7 +147,7 @@ const (
 // A limit is reached.
 const (
 	TooManyCalls   Code = "not every call can be seen past the limit of %d module calls"
-	TooManyBlocks  Code = "the module has too many blocks to work out a rewrite for each: run migrate for this one"
+	TooManyBlocks  Code = "the module is past the limit on the work for rewrites: run migrate for this one"
 	TooMuchWork    Code = "the run is past its limit of %d steps: run migrate again for the rest"
 	TooManyObjects Code = "the state is past the limit of %d objects for one block"
 	TooManyEdits   Code = "it is past the limit of %d rewritten expressions"

@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
-	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
-	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
@@ -20,42 +18,45 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 )
 
-// The most arguments that a hint shows, and the most lines of one.
+// The most arguments or names that a hint shows, and the most lines of one argument. A
+// for_each may have twice as many.
 const (
 	maxShown      = 4
-	maxShownLines = 6
+	maxShownLines = 7
 )
 
-// Suggest implements [analyzer.Pass.Rekey]. Branch, if set, returns the revision that a hint
-// offers to migrate.
-func Suggest(frame *scope.Frame, b *analyzer.Block, branch func() string) analyzer.Rewrite {
-	s, err := suggest(frame, b)
-	if err == nil {
-		err = s.checkVarFiles(frame)
+const instruction = "key the instances by name, and give each existing one a moved block"
+
+// Suggest implements [analyzer.Pass.Rekey].
+func (sg *Suggester) Suggest(frame *scope.Frame, b *analyzer.Block) analyzer.Rewrite {
+	s := sg.outcomeOf(frame, b)
+	if s.err != nil {
+		lines := []string{instruction, sketch(frame, b, s.err), "no rewrite is offered, since " + s.err.Error(), forCallers(frame, b, false)}
+		if obstacle.Is(s.err, obstacle.KeyFromCaller) {
+			lines = append(lines, s.moves(b, sg.Branch))
+		}
+		return analyzer.Rewrite{Hint: joinLines(lines)}
 	}
-	if err != nil {
-		return analyzer.Rewrite{Hint: sketch(frame, b, err)}
-	}
-	if s.keyedByCallersIDs(frame) {
-		why := obstacle.New(obstacle.KeyFromCaller, s.Reader().Name())
-		return analyzer.Rewrite{Hint: sketch(frame, b, why) + "\n" + s.moves(frame, b, branch)}
-	}
-	inCaller, code := s.code(frame, b)
-	lines := []string{"key the instances by name, and give each existing one a moved block", code}
-	if others := slices.DeleteFunc(s.Members(), func(member *analyzer.Block) bool { return member == b }); len(others) > 0 {
-		lines = append(lines, "change "+addresses(others)+" along with it")
+	code, rest, inCaller := s.code(b)
+	lines := []string{instruction, code}
+	if len(rest) > 0 {
+		lines = append(lines, "change "+some(rest)+" along with it")
 	}
 	if len(s.Slotted) > 0 && s.Slots == ComputedSlots {
-		lines = append(lines, "the position also feeds "+strings.Join(s.Slotted[:min(len(s.Slotted), maxShown)], ", ")+": store that with each element, or it still shifts")
+		lines = append(lines, "the position also feeds "+some(s.Slotted)+": store that with each element, or it still shifts")
 	}
 	if needs := s.needs(); len(needs) > 0 {
 		lines = append(lines, "the plan then fails unless "+strings.Join(needs, ", and "))
 	}
 	return analyzer.Rewrite{
-		Hint:       strings.Join(append(lines, s.moves(frame, b, branch)), "\n"),
+		Hint:       joinLines(append(lines, forCallers(frame, b, s.own), s.moves(b, sg.Branch))),
 		InCaller:   inCaller,
-		Suggestion: &analyzer.Fix{Title: "Key " + b.Address() + " by name (needs moved blocks)", Edits: s.edits()},
+		Suggestion: &analyzer.Fix{Title: "Key " + b.Address() + " by name (needs moved blocks)", Edits: s.edits},
 	}
+}
+
+func joinLines(lines []string) string {
+	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")
 }
 
 // needs returns what the rewrite asks of inputs that the check did not see.
@@ -74,65 +75,68 @@ func (s *suggestion) needs() []string {
 	return needs
 }
 
-func addresses(blocks []*analyzer.Block) string {
-	var names []string
-	for _, b := range blocks[:min(len(blocks), maxShown)] {
-		names = append(names, b.Address())
-	}
-	if len(blocks) > maxShown {
-		return strings.Join(names, ", ") + " and " + strconv.Itoa(len(blocks)-maxShown) + " more"
+func some(names []string) string {
+	if len(names) > maxShown {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:maxShown-1], ", "), len(names)-maxShown+1)
 	}
 	return strings.Join(names, ", ")
 }
 
-// sketch is the hint for a block that has no rewrite.
+// sketch is the code in the hint of a block that has no rewrite.
 func sketch(frame *scope.Frame, b *analyzer.Block, why error) string {
 	forEach := "{ ... }"
 	rep, err := repeat.NewReader(frame.Module, nil).Of(b)
 	switch {
-	case err != nil || rep.Form == repeat.Keyed || rep.Form == repeat.Product || obstacle.Is(why, obstacle.KeyPositional):
-	case obstacle.Is(why, obstacle.Computed, obstacle.KeyVaries, obstacle.KeyFromCaller, obstacle.KeyDocument, obstacle.KeySensitive):
+	case obstacle.Is(why, obstacle.Computed, obstacle.KeyVaries, obstacle.KeyFromCaller, obstacle.KeyDocument, obstacle.KeySensitive, obstacle.CountApart):
 		forEach = "{ NAME = ELEMENT, ... }"
+	case err != nil || rep.Form == repeat.Keyed || rep.Form == repeat.Product || obstacle.Is(why, obstacle.KeyPositional):
 	case rep.Form == repeat.Map:
 		forEach = "{ for key, item in " + rep.Brief(rep.Collection) + " : key => ... }"
 	default:
 		forEach = "{ for item in " + rep.Brief(rep.Collection) + " : ... => item }"
 	}
-	return "key the instances by name, and give each existing one a moved block\n  for_each = " + forEach + "\nno rewrite is offered, since " + why.Error()
+	return "  for_each = " + forEach
 }
 
-// code returns the arguments that matter most: the one that makes the keys, then the
-// block's others that change, then a new table. It reports whether the caller has the first.
-func (s *suggestion) code(frame *scope.Frame, b *analyzer.Block) (inCaller bool, code string) {
-	at := slices.IndexFunc(s.before, func(f *scope.Frame) bool { return f.Prefix() == frame.Prefix() })
-	before, after := s.before[at], s.after[at]
-	own := changed(before.Module, b, after.Module, moves.Block(after.Module, addrs.StepOf(b, addrs.Key{})))
-	if len(own) == 0 || own[0].name != "for_each" {
-		if before.Parent != nil && before.Parent.Module != after.Parent.Module {
-			inCaller, own = true, append(changed(before.Parent.Module, before.Call, after.Parent.Module, after.Call), own...)
+// code returns the arguments that matter most: the one that makes the keys, then the block's
+// others that change, then the tables that those read. It names all else that changes, and
+// reports whether the caller has the first.
+func (s *suggestion) code(b *analyzer.Block) (code string, rest []string, inCaller bool) {
+	module := s.modules[s.frame]
+	own := changed(s.frame.Module, b, module, s.now[b])
+	if call := s.now[s.frame.Call]; call != nil && (len(own) == 0 || own[0].name != "for_each") {
+		inCaller, own = true, append(changed(s.frame.Parent.Module, s.frame.Call, s.modules[s.frame.Parent], call), own...)
+	}
+	var shown, locals []argument
+	for i, arg := range own {
+		fits := len(arg.value) <= maxLine && !strings.Contains(arg.value, "\n")
+		switch {
+		case arg.name == "for_each" || (inCaller && i == 0) || (fits && len(shown) < maxShown):
+			shown = append(shown, arg)
+		case !slices.Contains(rest, arg.name):
+			rest = append(rest, arg.name)
 		}
 	}
-	var locals []argument
-	for _, local := range after.Module.Blocks {
-		if local.Type != "locals" {
-			continue
-		}
-		now := local.Attrs[0]
-		old := before.Module.Locals[now.Name]
-		makesKeys := old != nil && syntax.Inside(s.rekeyed(), old.SrcRange)
-		if makesKeys || (old == nil && slices.Contains(s.declared, now.Name)) {
-			was := ""
-			if old != nil {
-				was = before.Module.Text(old.Expr.Range())
-			}
-			locals = append(locals, newArgument(now.Name, was, after.Module.Text(now.Expr.Range())))
+	code = layOut(shown)
+	for _, other := range s.changed {
+		switch {
+		case other == b || other == s.frame.Call:
+		case other.Type == "locals" && syntax.Inside(s.rekeyed(), other.Range):
+			now := s.now[other].Attrs[0]
+			locals = append(locals, newArgument(now.Name, s.frame.Module.Text(other.Range), module.Text(now.Expr.Range())))
+		default:
+			rest = append(rest, other.Address())
 		}
 	}
-	code = layOut(own[:min(len(own), maxShown)])
+	for _, name := range s.declared {
+		if strings.Contains(code, "local."+name+"[") {
+			locals = append(locals, newArgument(name, "", module.Text(module.Locals[name].Expr.Range())))
+		}
+	}
 	if len(locals) > 0 {
-		code = strings.TrimPrefix(code+"\nwith this in locals\n"+layOut(locals), "\n")
+		code = joinLines([]string{code, "with this in locals", layOut(locals)})
 	}
-	return inCaller, code
+	return code, rest, inCaller
 }
 
 // An argument is a name and its value as a hint shows it.
@@ -140,17 +144,22 @@ type argument struct{ name, value string }
 
 // changed returns the arguments of a block that differ, for_each first.
 func changed(before *scope.Module, old *analyzer.Block, after *scope.Module, now *analyzer.Block) []argument {
+	if now == nil {
+		return nil
+	}
 	var was []string
 	syntax.EachAttribute(old, func(_ string, expr hclsyntax.Expression) { was = append(was, before.Text(expr.Range())) })
 	var all []argument
 	syntax.EachAttribute(now, func(name string, expr hclsyntax.Expression) {
 		text := after.Text(expr.Range())
-		arg := newArgument(name, was[0], text)
+		arg := newArgument(cmp.Or(name, "a dynamic block"), was[0], text)
 		switch {
-		case text == was[0] || name == "" || slices.Contains(all, arg):
+		case text == was[0] || slices.Contains(all, arg):
 		case name == "for_each":
 			all = slices.Insert(all, 0, arg)
-		case len(arg.value) <= maxLine && !strings.Contains(text, "\n"):
+		case name == "":
+			all = append(all, argument{arg.name, "\n"})
+		default:
 			all = append(all, arg)
 		}
 		was = was[1:]
@@ -161,12 +170,12 @@ func changed(before *scope.Module, old *analyzer.Block, after *scope.Module, now
 // newArgument cuts a long value down to its first and last line and the new ones between.
 func newArgument(name, was, value string) argument {
 	lines := strings.Split(strings.ReplaceAll(value, "\r", ""), "\n")
-	if len(lines) <= maxShownLines {
+	if len(lines) <= maxShownLines || (name == "for_each" && len(lines) <= 2*maxShownLines) {
 		return argument{name, strings.Join(lines, "\n")}
 	}
 	shown := lines[:1:1]
 	for _, line := range lines[1 : len(lines)-1] {
-		if !strings.Contains(was, line+"\n") && !strings.Contains(was, line+"\r") && len(shown) < maxShownLines-2 {
+		if !strings.Contains(was, line+"\n") && !strings.Contains(was, line+"\r") && len(shown) < maxShown {
 			shown = append(shown, "    "+strings.TrimSpace(line))
 		}
 	}
@@ -196,42 +205,62 @@ func layOut(args []argument) string {
 	return strings.Join(lines, "\n")
 }
 
+// forCallers says what new keys mean for those who call the top module. With own, all of
+// them have the same elements.
+func forCallers(frame *scope.Frame, b *analyzer.Block, own bool) string {
+	top := frame.Top().Module
+	switch {
+	case deployable(top):
+		return ""
+	case own:
+		return "every caller has the same elements, so the moved blocks go in this module"
+	case published(top):
+		address := "module.NAME." + frame.Prefix() + b.Address()
+		return "this is a breaking change: each caller must add a moved block for each instance of " + address
+	default:
+		return "in a published module this is a breaking change: each caller needs moved blocks of its own"
+	}
+}
+
 // moves says how to come by the moved blocks. It offers migrate only where nothing that
 // is known here would make that decline.
-func (s *suggestion) moves(frame *scope.Frame, b *analyzer.Block, branch func() string) string {
-	top := frame.Top().Module
-	if err := CheckVersion(top, frame.Module, cmp.Or(top.RequiredVersion(), frame.Module.RequiredVersion())); err != nil {
-		return "that needs Terraform 1.1: " + err.Error()
-	}
-	if required := top.RequiredVersion(); !provider.Overlap(required, ">= 1.1.0") {
+func (s *suggestion) moves(b *analyzer.Block, branch func() string) string {
+	top := s.frame.Top().Module
+	required := requiredVersion(top)
+	switch err := CheckVersion(top, s.frame.Module, cmp.Or(required, requiredVersion(s.frame.Module))); {
+	case err != nil:
+		return err.Error()
+	case !provider.Overlap(required, ">= 1.1.0"):
 		return "moved blocks need Terraform 1.1: raise required_version, or use state mv"
+	case published(top):
+		return ""
+	case !s.migratable:
+		return "write the moved blocks from the addresses in the state"
 	}
-	if len(s.Slotted) > 0 && s.Slots == ComputedSlots {
-		s.Slots = FrozenSlots
-		if _, err := s.Rewrite(nil); err != nil || s.invented {
-			return "write the moved blocks from the addresses in the state"
-		}
-	}
-	where, address, flag := "the root module", frame.Prefix()+b.Address(), "--state STATE.json"
-	caveat := ""
+	where, address, flag := "the root module", s.frame.Prefix()+b.Address(), "--state STATE.json"
 	switch {
 	case !deployable(top):
 		where, address = "a root module that calls this one", "module.NAME."+address
-		caveat = "in a published module this is a breaking change: each caller needs moved blocks of its own\n"
-	case s.evident && branch != nil:
-		flag = "--base " + shell.Quote(cmp.Or(branch(), defaultBranch))
+	case s.evident && branch != nil && branch() != "":
+		flag = "--base " + shell.Quote(branch())
 	case s.evident:
-		flag = "--base " + defaultBranch
+		flag = "--base BRANCH"
 	}
-	return caveat + "to have it written for you, with the moves, run this in " + where + "\n  tfsteady migrate " + address + " " + flag
+	return "to have it written for you, with the moves, run this in " + where + "\n  tfsteady migrate " + address + " " + flag
 }
 
-const defaultBranch = "origin/main"
+func requiredVersion(m *scope.Module) string {
+	return scope.Cached(m, "required version", m.RequiredVersion)
+}
+
+func published(m *scope.Module) bool {
+	return scope.Cached(m, "published", func() bool { return deploy.Advertised(m) })
+}
 
 // deployable reports whether a module shows that it is a root, or takes no input that a
 // caller could give.
 func deployable(m *scope.Module) bool {
-	return len(m.ValueFiles) > 0 || m.Lock != nil || len(m.Variables) == 0 || slices.ContainsFunc(m.Blocks, func(b *analyzer.Block) bool {
-		return b.Type == "provider" || (b.Type == "terraform" && len(b.Nested("backend"))+len(b.Nested("cloud")) > 0)
-	})
+	hasState := func(b *analyzer.Block) bool { return len(b.Nested("backend"))+len(b.Nested("cloud")) > 0 }
+	isRoot := len(m.ValueFiles) > 0 || m.Lock != nil || len(m.Variables) == 0 || len(blocksOf(m, "provider")) > 0
+	return (isRoot || slices.ContainsFunc(blocksOf(m, "terraform"), hasState)) && !published(m)
 }

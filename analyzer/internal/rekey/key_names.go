@@ -16,7 +16,6 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
-	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
@@ -67,7 +66,7 @@ func (k *Keying) ownList() map[*analyzer.Block]*namedList {
 	case tuple == nil:
 		return nil
 	case analyzer.Unwrap(reader.Collection) == tuple && len(k.Group) == 1:
-	case analyzer.Unwrap(defined) != tuple || !within(k.Group, reader.LocalUses()[name]):
+	case analyzer.Unwrap(defined) != tuple || !within(k.Group, reader.Uses(reader.LocalBlock(name))):
 		return nil
 	}
 	return map[*analyzer.Block]*namedList{nil: {Source: reader.Source, tuple: tuple}}
@@ -102,16 +101,7 @@ func (k *Keying) passedLists() map[*analyzer.Block]*namedList {
 		}
 	}
 	g := k.withKin()
-	var uses []hcl.Range
-	for _, b := range reader.Blocks {
-		b.Inspect(func(expr hclsyntax.Expression) bool {
-			if use := reader.Bind(expr); use.Target == scope.Var && use.Name == bound.Name {
-				uses = append(uses, expr.Range())
-			}
-			return true
-		})
-	}
-	if g == nil || !within(g, uses) {
+	if g == nil || !within(g, reader.Uses(variable.Block)) {
 		return nil
 	}
 	k.Group, k.variable = g, variable
@@ -137,11 +127,9 @@ func (k *Keying) withKin() repeat.Group {
 	return g
 }
 
-// within reports whether each of some ranges lies in a member.
-func within(g repeat.Group, ranges []hcl.Range) bool {
-	return !slices.ContainsFunc(ranges, func(at hcl.Range) bool {
-		return !slices.ContainsFunc(g, func(rep *repeat.Repetition) bool { return syntax.Inside(at, rep.Block.Range) })
-	})
+// within reports whether each of some references lies in a member.
+func within(g repeat.Group, uses []repeat.Use) bool {
+	return !slices.ContainsFunc(uses, func(use repeat.Use) bool { return g.Member(use.Block) == nil })
 }
 
 // nameLists turns each named list into a map, and the variable that takes them.

@@ -75,7 +75,11 @@ func (k *Keying) settleRanges() error {
 		return nil
 	}
 	// A module takes the number apart from the list so that the elements may be unknown.
-	if _, given := reader.Whole(reader.Definition(reader.Count), scope.Var); k.invented && (given || !reader.Bounded()) {
+	_, given := reader.Whole(reader.Definition(reader.Count), scope.Var)
+	switch {
+	case k.invented && given && reader.Bind(reader.Definition(reader.Collection)).Target != scope.Resource:
+		return obstacle.New(obstacle.CountApart, reader.Name())
+	case k.invented && !reader.Bounded():
 		return obstacle.New(obstacle.NotALength, reader.Brief(reader.Argument.Expr))
 	}
 	whole := k.proves(reader.Count, reader.Collection) && reader.IsPosition(reader.Pick.Key)
@@ -106,17 +110,16 @@ func (k *Keying) proves(exprs ...hclsyntax.Expression) bool {
 	if k.invented || !k.sampled {
 		return !k.invented
 	}
-	for _, m := range k.instances {
-		for _, expr := range exprs {
-			if slices.ContainsFunc(m.Value(expr).Sources(), isInput) {
-				return false
-			}
-		}
-	}
-	return true
+	return !slices.ContainsFunc(exprs, func(expr hclsyntax.Expression) bool {
+		return k.readsInput(func(m *eval.Module) eval.Result { return m.Value(expr) })
+	})
 }
 
-func isInput(from eval.Source) bool { return from.Expr == nil || strings.HasPrefix(from.Name, "var.") }
+// readsInput reports whether a result is computed from a variable or a file, in some instance.
+func (k *Keying) readsInput(result func(*eval.Module) eval.Result) bool {
+	isInput := func(from eval.Source) bool { return from.Expr == nil || strings.HasPrefix(from.Name, "var.") }
+	return slices.ContainsFunc(k.instances, func(m *eval.Module) bool { return slices.ContainsFunc(result(m).Sources(), isInput) })
+}
 
 func (k *Keying) checkMembers() error {
 	for _, rep := range k.Group {

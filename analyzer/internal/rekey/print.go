@@ -38,17 +38,19 @@ type Keying struct {
 	variable *scope.Variable
 	named    map[value.ID]string
 	// Slots says what becomes of a position that does more than select the element.
-	// Slotted lists the arguments in which Apply found one.
+	// Slotted lists the arguments in which Rewrite found one.
 	Slots   SlotMode
 	Slotted []string
-	// declared names the tables of slots that Apply added.
+	// declared names the tables of slots that Rewrite added.
 	declared []string
 	// invented is set if the elements were made up, and so prove nothing about lengths.
 	invented bool
 	// sampled is set if the inputs may have other values than those of the instances.
 	sampled bool
-	// zipped names the second lists that Apply has paired with the elements.
+	// zipped names the second lists that Rewrite has paired with the elements.
 	zipped []string
+	// inCallers is set if Rewrite changed the keys in the calls that pass the map.
+	inCallers bool
 }
 
 // maxLine is the width past which a new for expression takes several lines, and

@@ -21,13 +21,9 @@ import (
 // references makes every other reference to a member keep its value and order.
 func (r *rewriter) references() error {
 	var err error
-	members := r.Members()
-	for _, b := range r.Blocks {
+	for _, b := range r.Users(r.Members()...) {
 		if b.Type == "moved" || b.Type == "removed" {
 			continue // they name objects in a state, not values
-		}
-		if !r.MayName(b, members) {
-			continue
 		}
 		syntax.EachAttribute(b, func(name string, expr hclsyntax.Expression) {
 			// Inspect goes outside in, so a reference's user is known when it is met.
@@ -140,11 +136,17 @@ func (r *rewriter) localFor(rep *repeat.Repetition) string {
 		suffix = "_in_order"
 	}
 	short, long := labels[len(labels)-1], strings.Join(labels, "_")
-	namesake := func(b *analyzer.Block) bool {
-		return b != rep.Block && repeat.Repeated(b) && b.Labels[len(b.Labels)-1] == short
-	}
+	named := scope.Cached(r.Module, "repeated blocks by name", func() map[string]int {
+		named := map[string]int{}
+		for _, b := range r.Blocks {
+			if repeat.Repeated(b) {
+				named[b.Labels[len(b.Labels)-1]]++
+			}
+		}
+		return named
+	})
 	name := short + suffix
-	if short == "this" || short == "main" || short == "default" || slices.ContainsFunc(r.Blocks, namesake) {
+	if short == "this" || short == "main" || short == "default" || named[short] > 1 {
 		name = long + suffix
 	}
 	for n := 2; r.Locals[name] != nil || slices.Contains(slices.Collect(maps.Values(r.locals)), name); n++ {

@@ -25,7 +25,7 @@ func CheckVersion(root, m *scope.Module, required string) error {
 	switch {
 	case m.Legacy || root.Legacy || !provider.Overlap(required, ">= 0.12.6"):
 		return obstacle.New(obstacle.BeforeForEach)
-	case (m.UsesFunction("list") || m.UsesFunction("map")) && callsRemoved(m):
+	case (m.UsesFunction("list") || m.UsesFunction("map")) && scope.Cached(m, "calls removed", func() bool { return callsRemoved(m) }):
 		return obstacle.New(obstacle.RemovedFunctions)
 	default:
 		return nil
@@ -50,12 +50,12 @@ func callsRemoved(m *scope.Module) bool {
 func CheckReferrers(g repeat.Group) error {
 	m := g.Reader().Module
 	for _, file := range m.Files {
-		declares := slices.ContainsFunc(file.Blocks, func(b *analyzer.Block) bool {
+		declares := func(b *analyzer.Block) bool {
 			return slices.ContainsFunc(g, func(rep *repeat.Repetition) bool {
 				return b.Type == rep.Block.Type && slices.Equal(b.Labels, rep.Block.Labels)
 			})
-		})
-		if err := Editable(file.Name); declares && err != nil {
+		}
+		if err := Editable(file.Name); err != nil && slices.ContainsFunc(file.Blocks, declares) {
 			return err
 		}
 		if stem, isTofu := strings.CutSuffix(file.Name, ".tofu"); isTofu {
@@ -106,8 +106,8 @@ var subscript = regexp.MustCompile(`\[[^\[\]]*\]|["\s]`)
 // whose address there has the prefix.
 func CheckImports(m *scope.Module, prefix string, g repeat.Group) error {
 	const maxNesting = 3
-	for _, b := range m.Blocks {
-		if b.Type != "import" || b.Attr("to") == nil {
+	for _, b := range blocksOf(m, "import") {
+		if b.Attr("to") == nil {
 			continue
 		}
 		to := m.Text(b.Attr("to").Expr.Range())

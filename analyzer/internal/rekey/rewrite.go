@@ -35,8 +35,6 @@ type rewriter struct {
 	// the new ones by name.
 	tables map[*repeat.Repetition]string
 	added  map[string]string
-	// inCallers is set if the keys change in the calls that pass the map.
-	inCallers bool
 }
 
 // A Rewrite gives one group its new keys.
@@ -50,9 +48,9 @@ type Rewrite struct {
 // Rewrite returns the edits for the members and for every reference to them. With
 // callers, the keys change in the loops that those pass.
 func (k *Keying) Rewrite(callers []CallerLoop) (*Rewrite, error) {
-	r := &rewriter{Keying: k, Source: k.Reader().Source, locals: map[*repeat.Repetition]string{}, inCallers: callers != nil}
+	r := &rewriter{Keying: k, Source: k.Reader().Source, locals: map[*repeat.Repetition]string{}}
 	r.tables, r.added = map[*repeat.Repetition]string{}, map[string]string{}
-	k.Slotted, k.declared, k.zipped = nil, nil, nil
+	k.Slotted, k.declared, k.zipped, k.inCallers = nil, nil, nil, callers != nil
 	r.nameLists()
 	for _, rep := range k.Group {
 		r.repetition(rep)
@@ -104,18 +102,14 @@ func (r *rewriter) insert(file string, offset int, text string) {
 
 // argumentAround returns the range of the innermost argument that holds at.
 func (r *rewriter) argumentAround(at hcl.Range) hcl.Range {
-	for _, b := range r.Blocks {
-		if syntax.Inside(at, b.Range) {
-			found := b.Range
-			syntax.EachAttribute(b, func(_ string, expr hclsyntax.Expression) {
-				if syntax.Inside(at, expr.Range()) {
-					found = expr.Range()
-				}
-			})
-			return found
+	b := blockAround(r.File(at.Filename), at)
+	found := b.Range
+	syntax.EachAttribute(b, func(_ string, expr hclsyntax.Expression) {
+		if syntax.Inside(at, expr.Range()) {
+			found = expr.Range()
 		}
-	}
-	return at
+	})
+	return found
 }
 
 func (r *rewriter) isDone(at hcl.Range) bool {

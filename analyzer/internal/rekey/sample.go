@@ -30,22 +30,48 @@ type sampler struct {
 	// open is set while new references may be given values.
 	open   bool
 	values map[string]*value.Value // by module and reference
+	// filters, if not nil, holds the if clauses that are taken to hold, by their text.
+	filters map[string]bool
+	// collection is the reference whose value is being made up.
+	collection string
+	// guessed is set if the type of some elements is not declared.
+	guessed bool
 }
 
-// sample returns an override under which a block has elements in the module that a
-// chain of calls leads to. Its switches must be on below root.
-func sample(root *eval.Module, calls addrs.Address, rep *repeat.Repetition) eval.Override {
+// sample returns the sampler under whose override a block has elements in the module that a
+// chain of calls leads to. Its switches must be on below root. With unfiltered, the
+// loops that would let no made-up element through let all.
+func sample(root *eval.Module, calls addrs.Address, rep *repeat.Repetition, unfiltered bool) *sampler {
 	s := &sampler{rep: rep, open: true, values: map[string]*value.Value{}}
+	if unfiltered {
+		s.filters = map[string]bool{}
+	}
 	instances, _ := repeat.InstancesAt(root.With(s.override), calls) // the caller meets that error too
 	for _, m := range instances {
 		rep.Value(m)
 		m.Expand(rep.Block)
 	}
 	s.open = false
-	return s.override
+	return s
+}
+
+// unfilter evaluates a loop again without its if clause, if that leaves nothing.
+func (s *sampler) unfilter(m *scope.Module, loop *hclsyntax.ForExpr, evaluate func() *value.Value) *value.Value {
+	v := evaluate()
+	if s.open && loop.CondExpr != nil && v.IsCollection() && v.Len() == 0 && len(s.values) > 0 {
+		s.filters[m.Text(loop.CondExpr.Range())] = true
+		return evaluate()
+	}
+	return v
 }
 
 func (s *sampler) override(m *eval.Module, expr hclsyntax.Expression, evaluate func() *value.Value) *value.Value {
+	if loop, ok := expr.(*hclsyntax.ForExpr); ok && s.filters != nil {
+		return s.unfilter(m.Frame.Module, loop, evaluate)
+	}
+	if len(s.filters) > 0 && s.filters[m.Frame.Module.Text(expr.Range())] {
+		return value.Truth(true)
+	}
 	ref, ok := expr.(*hclsyntax.ScopeTraversalExpr)
 	if args := repeat.Arguments(expr, 2, "split"); args != nil {
 		return s.split(m, expr, args[1], evaluate())
@@ -88,13 +114,14 @@ func (s *sampler) override(m *eval.Module, expr hclsyntax.Expression, evaluate f
 	if v.Kind() == value.Null && ty.IsPrimitiveType() {
 		return v
 	}
-	s.values[name] = Invent(s.rep, ty, last)
+	s.collection = m.Frame.Module.Text(ref.Range())
+	s.values[name] = secret.MarkFields(s.invent(ty, last, 0))
 	return s.values[name]
 }
 
 // Invent makes up the value of an input or a result that a block's elements come from.
 func Invent(rep *repeat.Repetition, ty cty.Type, name string) *value.Value {
-	return secret.MarkFields((&sampler{rep: rep}).invent(ty, name, 0))
+	return secret.MarkFields((&sampler{rep: rep, collection: "var." + name}).invent(ty, name, 0))
 }
 
 // result makes up a string for an attribute of one instance of a data source.
@@ -177,7 +204,10 @@ func (s *sampler) invent(ty cty.Type, name string, i int) *value.Value {
 	}
 	elem := ty.ElementType()
 	if elem == cty.DynamicPseudoType || (elem.IsMapType() && !elem.ElementType().IsCollectionType()) {
-		elem = s.readType(elem)
+		s.guessed = s.guessed || elem == cty.DynamicPseudoType
+		if read := elementShape(s.rep, s.collection); read.fields != nil {
+			elem = read.ty()
+		}
 	}
 	var entries []value.Entry
 	var elems []*value.Value
@@ -217,48 +247,10 @@ func (s *sampler) inventObject(ty cty.Type, i int) *value.Value {
 	return value.NewObject(entries)
 }
 
-// readType returns an object of the fields that the block reads from its element, or
-// else the type that is declared.
-func (s *sampler) readType(declared cty.Type) cty.Type {
-	attrs := map[string]cty.Type{}
-	picks := s.rep.Selections()
-	isElement := func(expr hclsyntax.Expression) bool {
-		_, whole := s.rep.Whole(expr, scope.EachValue)
-		return whole || slices.ContainsFunc(picks, func(pick eval.Selection) bool {
-			return pick.Expr == analyzer.Unwrap(expr) && s.rep.OriginOf(pick.Collection) == s.rep.OriginOf(s.rep.Collection)
-		})
-	}
-	s.rep.Block.Inspect(func(expr hclsyntax.Expression) bool {
-		name := ""
-		switch e := expr.(type) {
-		case *hclsyntax.RelativeTraversalExpr:
-			if isElement(e.Source) {
-				name = scope.StepName(e.Traversal[0])
-			}
-		case *hclsyntax.ScopeTraversalExpr:
-			if bound := s.rep.Bind(e); bound.Target == scope.EachValue && len(bound.Rest) > 0 {
-				name = scope.StepName(bound.Rest[0])
-			}
-		case *hclsyntax.FunctionCallExpr:
-			if e.Name == "lookup" && len(e.Args) > 1 && isElement(e.Args[0]) {
-				name, _ = analyzer.KeyName(e.Args[1])
-			}
-		}
-		if name != "" {
-			attrs[name] = cty.String
-		}
-		return true
-	})
-	if len(attrs) == 0 {
-		return declared
-	}
-	return cty.ObjectWithOptionalAttrs(attrs, slices.DeleteFunc(fallbackFields(repeat.Group{s.rep}), func(name string) bool { return attrs[name] == cty.NilType }))
-}
-
 var documentName = regexp.MustCompile(`(^|_)(policy|policies_json|documents?|jsons?|user_data|contents?|scripts?|body|templates?|definitions?|manifests?|yamls?|values)$`)
 
-// checkInvented fails where the code shows that made-up strings are unlike the real elements.
-func (k *Keying) checkInvented(frame *scope.Frame, secrets *secret.Set) error {
+// check fails where the code shows that made-up strings are unlike the real elements.
+func (s *sampler) check(k *Keying, frame *scope.Frame, secrets *secret.Set) error {
 	reader := k.Reader()
 	if reader.Form == repeat.Map || k.lists != nil {
 		return nil
@@ -271,14 +263,15 @@ func (k *Keying) checkInvented(frame *scope.Frame, secrets *secret.Set) error {
 			return obstacle.New(obstacle.KeySensitive, "an element"+f.text())
 		}
 	}
-	for _, m := range k.instances {
-		for _, instance := range m.Expand(reader.Block).Instances {
-			for _, arg := range instance.Arguments() {
-				if k.Key.isElement() && arg.Value.Text() == k.Example.Text() && documentName.MatchString(arg.Path) {
-					return obstacle.New(obstacle.KeyDocument, "an element")
-				}
-			}
-		}
+	switch {
+	case k.feeds(documentName.MatchString):
+		return obstacle.New(obstacle.KeyDocument, "an element")
+	case s.guessed && k.Key.isElement() && k.feeds(objectName.MatchString):
+		return obstacle.New(obstacle.NoSample, reader.Name())
+	default:
+		return nil
 	}
-	return nil
 }
+
+// objectName is that of an argument which is unlikely to take a single string.
+var objectName = regexp.MustCompile(`(^|[_.])(config|configuration|settings|options|spec|tags|labels|parameters|params|properties|attributes|triggers|keepers)$`)

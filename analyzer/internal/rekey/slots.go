@@ -118,7 +118,13 @@ func (r *rewriter) computedTable(rep *repeat.Repetition) string {
 		old += " if " + r.Code(rep.Loop.CondExpr)
 	}
 	head := "for " + strings.TrimPrefix(index+", "+symbol, ", ") + " in " + list
-	return choose(rep.Guards, objectLoop(len(choose(rep.Guards, "", "{}")), head, key+" => "+old), "{}")
+	guards := rep.Guards
+	if slices.ContainsFunc(r.Group, func(other *repeat.Repetition) bool {
+		return len(other.Guards) == 0 && other.Reads && r.list(other) == r.list(rep)
+	}) {
+		guards = nil // the list is read whatever they say
+	}
+	return choose(guards, objectLoop(len(choose(guards, "", "{}")), head, key+" => "+old), "{}")
 }
 
 var lastName = regexp.MustCompile(`^(?:var|local)\.(?:[\w-]+\.)*([\w-]+)$`)
@@ -126,17 +132,18 @@ var lastName = regexp.MustCompile(`^(?:var|local)\.(?:[\w-]+\.)*([\w-]+)$`)
 // declareTable returns the name of a local value that is a table, and adds it if no
 // other block has the same.
 func (r *rewriter) declareTable(rep *repeat.Repetition, table string) string {
+	for name, existing := range r.added {
+		if existing == table {
+			return name
+		}
+	}
 	stem := rep.Block.Labels[len(rep.Block.Labels)-1]
 	if match := lastName.FindStringSubmatch(r.Code(r.Peel(rep.Collection, "tolist", "sort"))); match != nil {
 		stem = match[1]
 	}
 	name := stem + "_slots"
 	for n := 2; r.Locals[name] != nil || r.added[name] != ""; n++ {
-		existing := r.added[name]
-		if existing == "" {
-			existing = r.Text(r.Locals[name].Expr.Range())
-		}
-		if slices.Equal(strings.Fields(existing), strings.Fields(table)) {
+		if r.Locals[name] != nil && slices.Equal(strings.Fields(r.Text(r.Locals[name].Expr.Range())), strings.Fields(table)) {
 			return name
 		}
 		name = stem + "_slots_" + strconv.Itoa(n)
@@ -149,11 +156,7 @@ func (r *rewriter) declareTable(rep *repeat.Repetition, table string) string {
 	// It goes below the list if that is a local value, and else below the block.
 	anchor := rep.Block.Range
 	if _, list := r.Local(rep.Collection); list != nil && Editable(list.Range().Filename) == nil {
-		for _, b := range r.File(list.Range().Filename).Blocks {
-			if syntax.Inside(list.Range(), b.Range) {
-				anchor = b.Range
-			}
-		}
+		anchor = blockAround(r.File(list.Range().Filename), list.Range()).Range
 	}
 	r.edits = append(r.edits, edit.Below(r.File(anchor.Filename), anchor, "locals {\n"+comment+"  "+name+" = "+table+"\n}\n"))
 	return name

@@ -1,78 +1,128 @@
 package rekey
 
 import (
-	"bytes"
 	"cmp"
-	"maps"
-	"regexp"
 	"slices"
 
-	udiff "github.com/aymanbagabas/go-udiff"
-	"github.com/hashicorp/hcl/v2/hclwrite"
-
 	"github.com/tfsteady/tfsteady/analyzer"
-	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
-	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
-// maxPairs bounds a module's blocks times its repeated ones. Each suggestion reads the
-// whole module, so past it they would take time that grows with the square of its size.
-const maxPairs = 250_000
+// maxWork bounds the suggestions below one top module, in steps of the evaluator. A block of
+// an excerpt counts as blockWork of them.
+const (
+	maxWork   = 40_000_000
+	blockWork = 200
+)
+
+// A Suggester works out the rewrites for the frames below one top module. It is not safe
+// for concurrent use.
+type Suggester struct {
+	// Branch, if set, returns the revision that a hint offers to migrate, or "".
+	Branch func() string
+
+	root *eval.Module
+	done map[framedBlock]outcome
+	work int
+}
+
+type framedBlock struct {
+	frame *scope.Frame
+	block *analyzer.Block
+}
+
+// An outcome is shared by the members of a group. It may have both a rewrite and a reason
+// not to offer it.
+type outcome struct {
+	*suggestion
+	err error
+}
 
 // A suggestion is a rewrite that was checked on the values that a module has by itself.
 type suggestion struct {
 	*Keying
-	// before and after are the frames from the top down, and files those that differ.
-	before, after []*scope.Frame
-	files         map[string]*syntax.File
-	// evident is set if no default and no made-up value gave the elements.
-	evident bool
+	*revision
+	frame *scope.Frame
+	// overrides give the values that it is checked on.
+	overrides []eval.Override
+	// evident is set if no default and no made-up value gave the elements, and own if no input did.
+	evident, own bool
+	// migratable is set if migrate can do with the positions what the rewrite does.
+	migratable bool
 }
 
-// suggest rewrites a block of a frame. Its elements come from the top module's inputs,
-// tfvars files and defaults, and are made up where those give none.
-func suggest(frame *scope.Frame, b *analyzer.Block) (*suggestion, error) {
-	if err := suggestible(frame.Module); err != nil {
-		return nil, err
+func (sg *Suggester) outcomeOf(frame *scope.Frame, b *analyzer.Block) outcome {
+	if known, ok := sg.done[framedBlock{frame, b}]; ok {
+		return known
 	}
+	if sg.root == nil {
+		sg.root, sg.done = eval.NewRoot(frame.Top()), map[framedBlock]outcome{}
+		sg.root.Secrets() // so that the roots that are made from it share them
+	}
+	var o outcome
 	g, err := repeat.NewReader(frame.Module, nil).GroupOf(b)
-	if err != nil {
-		return nil, err
+	switch {
+	case frame.Module.Partial:
+		o.err = obstacle.New(obstacle.UnreadFile)
+	case err != nil:
+		o.err = err
+	case len(g) > MaxEdits:
+		o.err = obstacle.New(obstacle.TooManyEdits, MaxEdits)
+	case sg.work > maxWork:
+		o.err = obstacle.New(obstacle.TooManyBlocks)
+	default:
+		o.suggestion, o.err = sg.suggest(frame, g)
 	}
+	if o.err == nil {
+		o.err = cmp.Or(o.checkVarFiles(), o.checkCallersIDs())
+	}
+	for _, member := range g.Members() {
+		sg.done[framedBlock{frame, member}] = o
+	}
+	return o
+}
+
+// suggest rewrites a group of a frame. Its elements come from the top module's inputs,
+// tfvars files and defaults, and are made up where those give none.
+func (sg *Suggester) suggest(frame *scope.Frame, g repeat.Group) (*suggestion, error) {
+	reader := g.Reader()
 	var switches repeat.Switches
 	for _, member := range g.Members() {
 		switches.Add(frame, member)
 	}
-	root := eval.NewRoot(frame.Top())
-	s, err := suggestFor(frame, b, root, false, switches.On(root))
-	if err == nil && !s.evident && s.byChance() {
-		err = obstacle.New(obstacle.NoKey, g.Reader().Name())
+	s, err := sg.suggestWith(frame, reader.Block, nil, switches.On(sg.root))
+	if obstacle.Is(err, unknownValues...) {
+		lack := err
+		for _, unfiltered := range []bool{false, true} {
+			made := sample(sg.root.With(switches.Everywhere), moves.Path(frame), reader, unfiltered)
+			if s, err = sg.suggestWith(frame, reader.Block, made, made.override, switches.Everywhere); !obstacle.Is(err, obstacle.Empty) {
+				break
+			}
+		}
+		switch {
+		case obstacle.Is(err, obstacle.NotEvaluated) && reader.Form == repeat.Range:
+			err = obstacle.New(obstacle.NotALength, reader.Brief(reader.Argument.Expr))
+		case obstacle.Is(err, obstacle.NotEvaluated, obstacle.WrongKind, obstacle.Empty):
+			err = lack // the fault may lie with what was made up
+		case obstacle.Is(err, obstacle.KeyRepeats):
+			err = obstacle.New(obstacle.NoKey, reader.Name())
+		}
 	}
-	if obstacle.Is(err, obstacle.Keyed) {
-		err = obstacle.New(obstacle.KeyedByDefault)
-	}
-	if !obstacle.Is(err, unknownValues...) {
-		return s, err
-	}
-	invent := sample(root.With(switches.Everywhere), moves.Path(frame), g.Reader())
-	s, errSampled := suggestFor(frame, b, root, true, invent, switches.Everywhere)
+	// These are worded for migrate, which can be told more.
 	switch {
-	case obstacle.Is(errSampled, obstacle.NotEvaluated) && g.Reader().Form == repeat.Range:
-		return nil, obstacle.New(obstacle.NotALength, g.Reader().Brief(g.Reader().Argument.Expr))
-	case obstacle.Is(errSampled, obstacle.NotEvaluated, obstacle.WrongKind, obstacle.Empty):
-		return nil, err // the fault may lie with what was made up
-	case obstacle.Is(errSampled, obstacle.Keyed):
+	case obstacle.Is(err, obstacle.Keyed):
 		return nil, obstacle.New(obstacle.KeyedByDefault)
-	case obstacle.Is(errSampled, obstacle.KeyRepeats), errSampled == nil && s.byChance():
-		return nil, obstacle.New(obstacle.NoKey, g.Reader().Name())
+	case obstacle.Is(err, obstacle.NoKey, obstacle.KeyOptional):
+		return nil, obstacle.New(obstacle.Nameless, reader.Name())
+	case obstacle.Is(err, obstacle.Empty, obstacle.DataSource):
+		return nil, obstacle.New(obstacle.NoSample, reader.Name())
 	default:
-		return s, errSampled
+		return s, err
 	}
 }
 
@@ -85,80 +135,57 @@ func (s *suggestion) byChance() bool {
 	return !several && s.Example.IsMapping() && len(s.Key) == 1 && len(s.Key[0]) > 0 && nameRank(s.Key[0][len(s.Key[0])-1]) >= plain
 }
 
-var (
-	idsName = regexp.MustCompile(`(^|_)ids$`)
-	// standingIDs are of things that exist before the configuration does.
-	standingIDs = regexp.MustCompile(`(^|_)(account|organization|project|subscription|tenant)_ids$`)
-)
-
-// keyedByCallersIDs reports whether the keys would be ids that a caller passes. They are often
-// unknown until apply, so the right rewrite depends on the callers, which only migrate sees.
-func (s *suggestion) keyedByCallersIDs(frame *scope.Frame) bool {
-	reader := s.Reader()
-	input, ok := reader.Whole(reader.Definition(reader.Collection), scope.Var)
-	return ok && s.invented && reader.Form == repeat.List && s.Key.isElement() && frame.Parent == nil && !deployable(frame.Module) &&
-		idsName.MatchString(input.Name) && !standingIDs.MatchString(input.Name)
+// instancesBelow returns the instances of the group's module.
+func (s *suggestion) instancesBelow(root *eval.Module) ([]*eval.Module, error) {
+	for _, override := range s.overrides {
+		root = root.With(override)
+	}
+	return repeat.InstancesAt(root, moves.Path(s.frame))
 }
 
-func suggestible(m *scope.Module) error {
-	repeated := scope.Cached(m, "repeated blocks", func() int {
-		return len(slices.DeleteFunc(slices.Clone(m.Blocks), func(b *analyzer.Block) bool { return !repeat.Repeated(b) }))
-	})
-	switch {
-	case m.Partial:
-		return obstacle.New(obstacle.UnreadFile)
-	case repeated*len(m.Blocks) > maxPairs:
-		return obstacle.New(obstacle.TooManyBlocks)
-	default:
-		return nil
-	}
-}
-
-func suggestFor(frame *scope.Frame, b *analyzer.Block, root *eval.Module, invented bool, overrides ...eval.Override) (*suggestion, error) {
-	instancesOf := func(root *eval.Module) ([]*eval.Module, error) {
-		for _, override := range overrides {
-			root = root.With(override)
-		}
-		return repeat.InstancesAt(root, moves.Path(frame))
-	}
-	instances, err := instancesOf(root)
-	if err != nil {
+// suggestWith makes and checks the rewrite under some overrides. If made is set, one of them is its.
+func (sg *Suggester) suggestWith(frame *scope.Frame, b *analyzer.Block, made *sampler, overrides ...eval.Override) (_ *suggestion, err error) {
+	s := &suggestion{Keying: &Keying{invented: made != nil, sampled: true}, frame: frame, overrides: overrides}
+	if s.instances, err = s.instancesBelow(sg.root); err != nil {
 		return nil, err
 	}
-	g, err := repeat.NewReader(frame.Module, instances).GroupOf(b)
-	if err != nil {
+	defer sg.charge(s.instances)
+	if s.Group, err = repeat.NewReader(frame.Module, s.instances).GroupOf(b); err != nil {
 		return nil, err
 	}
-	s := &suggestion{Keying: &Keying{Group: g, instances: instances, invented: invented, sampled: true, Slots: ComputedSlots}}
-	if err := cmp.Or(CheckReferrers(g), CheckPositional(g.Reader(), instances)); err != nil {
+	if err := cmp.Or(CheckReferrers(s.Group), CheckPositional(s.Reader(), s.instances)); err != nil {
 		return nil, err
 	}
 	if err := s.settle(nil); err != nil {
 		return nil, err
 	}
-	if invented {
-		if err := s.checkInvented(frame, root.Secrets()); err != nil {
+	if made != nil {
+		if err := made.check(s.Keying, frame, sg.root.Secrets()); err != nil {
 			return nil, err
 		}
 	}
-	s.evident = !invented && s.knownWithoutDefaults()
-	s.before = scope.Edited(frame.Top(), nil)
+	s.own = made == nil && !s.readsInput(s.Reader().Value)
+	s.evident = s.own || (made == nil && s.knownWithoutDefaults())
+	if !s.evident && s.byChance() {
+		return nil, obstacle.New(obstacle.NoKey, s.Reader().Name())
+	}
 
 	// The slots can be frozen if nothing outside the code can change the elements.
 	modes := []SlotMode{ComputedSlots}
-	if !invented && s.restsOn(func(from eval.Source) bool { return !isInput(from) }) {
+	if s.own {
 		modes = []SlotMode{FrozenSlots, ComputedSlots}
 	}
+	s.Slots = FrozenSlots
+	_, unfrozen := s.Rewrite(nil)
 	// Keys are best changed where they are made.
 	ways := [][]CallerLoop{nil}
-	if frame.Parent != nil {
-		if callers := CallerLoops(g, []*scope.Frame{frame}); callers != nil {
-			ways = [][]CallerLoop{callers, nil}
-		}
+	if callers := CallerLoops(s.Group, []*scope.Frame{frame}); callers != nil {
+		ways = [][]CallerLoop{callers, nil}
 	}
 	for _, callers := range ways {
 		for _, s.Slots = range modes {
-			if err = s.try(callers, instancesOf); err == nil {
+			if err = sg.try(s, callers); err == nil {
+				s.migratable = len(s.Slotted) == 0 || (unfrozen == nil && made == nil)
 				return s, nil
 			}
 		}
@@ -166,11 +193,10 @@ func suggestFor(frame *scope.Frame, b *analyzer.Block, root *eval.Module, invent
 	return nil, err
 }
 
-// restsOn reports whether test holds for all that the elements are computed from.
-func (s *suggestion) restsOn(test func(eval.Source) bool) bool {
-	return !slices.ContainsFunc(s.instances, func(m *eval.Module) bool {
-		return slices.ContainsFunc(s.Reader().Value(m).Sources(), func(from eval.Source) bool { return !test(from) })
-	})
+func (sg *Suggester) charge(instances []*eval.Module) {
+	if len(instances) > 0 {
+		sg.work += instances[0].Steps()
+	}
 }
 
 func (s *suggestion) knownWithoutDefaults() bool {
@@ -186,56 +212,25 @@ func (s *suggestion) knownWithoutDefaults() bool {
 }
 
 // try makes the rewrite and checks it.
-func (s *suggestion) try(callers []CallerLoop, instancesOf func(*eval.Module) ([]*eval.Module, error)) error {
-	s.after, s.files = s.before, map[string]*syntax.File{}
+func (sg *Suggester) try(s *suggestion, callers []CallerLoop) error {
 	rewrite, err := s.Rewrite(callers)
 	if err != nil {
 		return err
 	}
-	err = Apply([]*Rewrite{rewrite}, func(edits []analyzer.Edit) ([]*scope.Frame, error) {
-		changed, err := spliceAll(s.after, edits)
-		maps.Copy(s.files, changed)
-		s.after = scope.Edited(s.after[0], changed)
-		return s.after, err
-	})
-	if err != nil {
+	modules := excerpt(s.frame, s.Group, callers)
+	for _, m := range modules {
+		sg.work += blockWork * len(m.Blocks)
+	}
+	if s.revision, err = revise(s.frame, modules, s.Group, Edits(rewrite)); err != nil {
 		return err
 	}
-	after, err := instancesOf(eval.NewRoot(s.after[0]))
-	if err != nil {
+	old, now := scope.Replaced(s.frame.Top(), modules), scope.Replaced(s.frame.Top(), s.modules)
+	before, errBefore := s.instancesBelow(eval.NewRoot(old[0]))
+	after, errAfter := s.instancesBelow(eval.NewRoot(now[0]))
+	if err := cmp.Or(errBefore, errAfter); err != nil {
 		return err
 	}
-	return cmp.Or(Verify(Rewritten{s.Keying, s.instances, after}), s.CheckCycles(s.before, s.after))
-}
-
-// edits returns the lines that differ. A member that was formatted stays so.
-func (s *suggestion) edits() []analyzer.Edit {
-	var edits []analyzer.Edit
-	for _, name := range slices.Sorted(maps.Keys(s.files)) {
-		var old string
-		for _, f := range s.before {
-			if file := f.Module.File(name); file != nil {
-				old = string(file.Src)
-			}
-		}
-		for _, e := range udiff.Lines(old, string(s.aligned(s.files[name]))) {
-			edits = append(edits, analyzer.Edit{Range: edit.Span(name, e.Start, e.End), Text: e.New})
-		}
-	}
-	return edits
-}
-
-func (s *suggestion) aligned(file *syntax.File) []byte {
-	src := file.Src
-	for _, b := range slices.Backward(file.Blocks) {
-		for _, rep := range s.Group {
-			if rep.Block.Range.Filename != file.Name || rep.Block.Address() != b.Address() {
-				continue
-			}
-			if old := []byte(rep.Text(rep.Block.Range)); bytes.Equal(hclwrite.Format(old), old) {
-				src = slices.Concat(src[:b.Range.Start.Byte], hclwrite.Format(b.Range.SliceBytes(src)), src[b.Range.End.Byte:])
-			}
-		}
-	}
-	return src
+	defer sg.charge(before)
+	defer sg.charge(after)
+	return cmp.Or(Verify(Rewritten{s.Keying, before, after}), s.CheckCycles(old, now))
 }

@@ -16,12 +16,13 @@ import (
 )
 
 // checkVarFiles fails if one of the top module's var files has elements that the key does not suit.
-func (s *suggestion) checkVarFiles(frame *scope.Frame) error {
+func (s *suggestion) checkVarFiles() error {
+	frame := s.frame
 	if s.Reader().Form == repeat.Map || s.lists != nil {
 		return nil
 	}
 	for _, file := range varFiles(frame.Top().Module) {
-		top := scope.Edited(frame.Top(), nil)[0]
+		top := scope.Replaced(frame.Top(), s.original)[0]
 		top.Inputs = append([]scope.Input{{File: file}}, top.Inputs...)
 		instances, _ := repeat.InstancesAt(eval.NewRoot(top), moves.Path(frame)) // what is not known shows no fault
 		for _, m := range instances {

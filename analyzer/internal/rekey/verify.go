@@ -9,7 +9,6 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/equiv"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
-	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
@@ -49,7 +48,7 @@ func Verify(groups ...Rewritten) error {
 }
 
 func (g Rewritten) addTo(claim *equiv.Claim) error {
-	claim.Inputs = claim.Inputs || g.Reader().Form == repeat.Keyed || g.variable != nil
+	claim.Inputs = claim.Inputs || g.inCallers || g.variable != nil
 	if g.lists != nil {
 		claim.Rekeyed = append(claim.Rekeyed, g.rekeyed())
 	}
@@ -120,7 +119,7 @@ func withoutPositions(v *value.Value) *value.Value {
 // CheckCycles fails if the rewrite closes a dependency cycle. Only a call can: Terraform
 // waits for one output where a literal names the instance, and else for the whole module.
 func (k *Keying) CheckCycles(before, after []*scope.Frame) error {
-	if !slices.ContainsFunc(k.Group, func(rep *repeat.Repetition) bool { return rep.Block.Type == "module" }) {
+	if !k.HasCall() {
 		return nil
 	}
 	return equiv.Acyclic(before, after)

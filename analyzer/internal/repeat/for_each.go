@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 )
 
@@ -26,7 +27,7 @@ func (all *Reader) readForEach(rep *Repetition) error {
 	case ok && all.numbersValues(loop):
 		m, _ := all.MapOf(loop.CollExpr)
 		rep.Series = Series{Form: Map, Collection: m, Origin: all.OriginOf(m)}
-	case ok && all.numbered(loop.CollExpr) == nil && all.servesOnlyForEach(loop):
+	case ok && all.numbered(loop.CollExpr) == nil && all.servesOnlyForEach(rep, loop):
 		rep.Series = Series{Form: Loop, Collection: analyzer.Unwrap(loop.CollExpr), Origin: all.OriginOf(loop.CollExpr), Loop: loop}
 	default:
 		rep.Series = Series{Form: Keyed, Collection: analyzer.Unwrap(rep.Argument.Expr), Origin: all.canonical(rep.Argument.Expr)}
@@ -96,23 +97,22 @@ func (s Source) isSymbol(expr hclsyntax.Expression, name string) bool {
 
 // servesOnlyForEach reports whether nothing but for_each arguments sees a loop's
 // result, so that its keys can change where they are written.
-func (all *Reader) servesOnlyForEach(loop *hclsyntax.ForExpr) bool {
-	for name, local := range all.Locals {
-		if !syntax.Inside(loop.Range(), local.SrcRange) {
-			continue
-		}
-		users := 0
-		for _, b := range all.Blocks {
-			if forEach := b.Attr("for_each"); forEach != nil && Repeated(b) {
-				on, _ := all.SwitchedOn(forEach.Expr, all.IsEmpty)
-				if syntax.Inside(on.Range(), local.SrcRange) || all.Code(on) == "local."+name {
-					users++
-				}
-			}
-		}
-		return users == len(all.LocalUses()[name])
+func (all *Reader) servesOnlyForEach(rep *Repetition, loop *hclsyntax.ForExpr) bool {
+	if syntax.Inside(loop.Range(), rep.Argument.SrcRange) {
+		return true
 	}
-	return true
+	return scope.Cached(all.Module, loop, func() bool {
+		closure := all.Closure(rep.Block)
+		local := closure[slices.IndexFunc(closure, func(b *analyzer.Block) bool { return syntax.Inside(loop.Range(), b.Range) })]
+		return !slices.ContainsFunc(all.Uses(local), func(use Use) bool {
+			if !Repeated(use.Block) || use.Block.Attr("for_each") == nil {
+				return true
+			}
+			forEach := use.Block.Attr("for_each").Expr
+			on, _ := all.SwitchedOn(forEach, all.IsEmpty)
+			return analyzer.Unwrap(on).Range() != use.Range && analyzer.Unwrap(forEach).Range() != use.Range
+		})
+	})
 }
 
 // KeyedByIndex reports whether the old keys are exactly the indexes of the list.

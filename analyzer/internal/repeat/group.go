@@ -1,11 +1,13 @@
 package repeat
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
 
 // A Group is the blocks of one module that address each other's instances by
@@ -34,66 +36,97 @@ func (rep *Repetition) Followed() []*analyzer.Block {
 
 // GroupOf returns the group that a block belongs to.
 func (all *Reader) GroupOf(b *analyzer.Block) (Group, error) {
-	if _, err := all.Of(b); err != nil {
+	seed, err := all.Of(b)
+	if err != nil {
 		return nil, err
 	}
-	seed := all.found[b].rep
-	kin := all.Kin(seed)
-	follows := map[*Repetition][]*analyzer.Block{}
-	for _, rep := range kin {
-		follows[rep] = rep.Followed()
-	}
-	linked := func(a, b *Repetition) bool {
-		// A collection that is changed where it is written changes for all that use it.
-		inPlace := (a.Loop != nil && a.Loop == b.Loop) || (a.Form == Keyed && b.Form == Keyed) || (a.Reads && b.Reads && a.References() != nil)
-		return inPlace || slices.Contains(follows[a], b.Block) || slices.Contains(follows[b], a.Block)
-	}
-	members, joined := Group{seed}, map[*Repetition]bool{seed: true}
-	for i := 0; i < len(members); i++ {
-		for _, rep := range kin {
-			if !joined[rep] && linked(members[i], rep) {
-				members, joined[rep] = append(members, rep), true
-			}
-		}
-	}
-
 	var g Group
-	var add func(*Repetition)
-	add = func(rep *Repetition) {
-		if !joined[rep] {
-			return
-		}
-		delete(joined, rep)
-		for _, leader := range follows[rep] {
-			add(members.Member(leader))
-		}
-		own, _ := all.Of(rep.Block) // it has been read
+	for _, member := range scope.Cached(all.Module, groupsKey(seed.Origin), func() groups { return groupsOf(all.Kin(seed)) })[b] {
+		own, _ := all.Of(member) // it has been read
 		g = append(g, own)
 	}
-	for _, rep := range kin {
-		add(rep)
-	}
-	g.align(follows, members)
+	g.align()
 	return g, nil
+}
+
+// groups holds the members of each block's group.
+type groups map[*analyzer.Block][]*analyzer.Block
+
+type groupsKey string
+
+// groupsOf splits the repetitions that have one origin.
+func groupsOf(kin []*Repetition) groups {
+	// Each block leads, through others, to the one that stands for its group.
+	next := map[*analyzer.Block]*analyzer.Block{}
+	for _, rep := range kin {
+		next[rep.Block] = rep.Block
+	}
+	head := func(b *analyzer.Block) *analyzer.Block {
+		for ; next[b] != b; b = next[b] {
+			next[b] = next[next[b]]
+		}
+		return b
+	}
+	spelled := slices.ContainsFunc(kin, func(rep *Repetition) bool { return rep.Reads && rep.References() != nil })
+	first, follows := map[any]*analyzer.Block{}, groups{}
+	for _, rep := range kin {
+		follows[rep.Block] = slices.DeleteFunc(rep.Followed(), func(b *analyzer.Block) bool { return next[b] == nil })
+		linked := slices.Clone(follows[rep.Block])
+		// A collection that is changed where it is written changes for all that use it.
+		for shared, inPlace := range map[any]bool{rep.Loop: rep.Loop != nil, Keyed: rep.Form == Keyed, List: spelled && rep.Reads} {
+			if inPlace {
+				first[shared] = cmp.Or(first[shared], rep.Block)
+				linked = append(linked, first[shared])
+			}
+		}
+		for _, b := range linked {
+			next[head(b)] = head(rep.Block)
+		}
+	}
+	members, added := groups{}, map[*analyzer.Block]bool{}
+	var add func(*analyzer.Block)
+	add = func(b *analyzer.Block) {
+		if added[b] {
+			return
+		}
+		added[b] = true
+		for _, leader := range follows[b] {
+			add(leader)
+		}
+		members[head(b)] = append(members[head(b)], b)
+	}
+	for _, rep := range kin {
+		add(rep.Block)
+	}
+	for _, rep := range kin {
+		members[rep.Block] = members[head(rep.Block)]
+	}
+	return members
 }
 
 // align gives a block that only counts the collection the series of one that reads
 // it, and makes it the follower of a block that is switched on with it.
-func (g Group) align(follows map[*Repetition][]*analyzer.Block, members Group) {
+func (g Group) align() {
 	reader := g.Reader()
 	for _, rep := range g {
 		if rep.Reads || !rep.Counted() {
 			continue
 		}
+		followed := rep.Followed()
 		if reader.Counted() {
 			rep.Series = reader.Series
 		}
-		for _, b := range follows[members.Member(rep.Block)] {
+		for _, b := range followed {
 			if lead := g.Member(b); rep.Leader == nil && lead != nil && Condition(lead.Guards) == Condition(rep.Guards) {
 				rep.Leader, rep.Inherited = b, len(rep.Guards)
 			}
 		}
 	}
+}
+
+// HasCall reports whether a member is a module call.
+func (g Group) HasCall() bool {
+	return slices.ContainsFunc(g, func(rep *Repetition) bool { return rep.Block.Type == "module" })
 }
 
 // Reader returns the member whose series decides the key.

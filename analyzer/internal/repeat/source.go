@@ -4,8 +4,8 @@ package repeat
 import (
 	"slices"
 	"strings"
+	"sync"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
@@ -49,13 +49,28 @@ func (s Source) Brief(expr hclsyntax.Expression) string {
 	const most = 80
 	code := s.File(expr.Range().Filename).Code(analyzer.Unwrap(expr).Range())
 	if strings.Contains(code, `"`) || strings.Contains(code, "<<") { // without text, the search is spared
-		code = secret.New(scope.NewFrames(s.Module, nil, nil)[0]).Redact(code)
+		code = s.redact(code)
 	}
 	text := []rune(oneLine(code))
 	if len(text) > most {
 		return string(text[:most]) + "..."
 	}
 	return string(text)
+}
+
+type redactorKey struct{}
+
+// redact hides the module's secrets in a text. Workers share the one search for them.
+func (s Source) redact(text string) string {
+	return scope.Cached(s.Module, redactorKey{}, func() func(string) string {
+		var mu sync.Mutex
+		secrets := secret.New(scope.NewFrames(s.Module, nil, nil)[0])
+		return func(text string) string {
+			mu.Lock()
+			defer mu.Unlock()
+			return secrets.Redact(text)
+		}
+	})(text)
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
@@ -182,26 +197,6 @@ func (s Source) Closed(expr hclsyntax.Expression) bool {
 		return closed
 	})
 	return closed
-}
-
-// LocalUses returns the references to each local value.
-func (s Source) LocalUses() map[string][]hcl.Range {
-	return scope.Cached(s.Module, usesKey{}, s.localUses)
-}
-
-type usesKey struct{}
-
-func (s Source) localUses() map[string][]hcl.Range {
-	uses := map[string][]hcl.Range{}
-	for _, b := range s.Blocks {
-		b.Inspect(func(expr hclsyntax.Expression) bool {
-			if bound := s.Bind(expr); bound.Target == scope.Local {
-				uses[bound.Name] = append(uses[bound.Name], expr.Range())
-			}
-			return true
-		})
-	}
-	return uses
 }
 
 // Operand returns an expression's text, fit to stand inside another.

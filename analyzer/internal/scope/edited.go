@@ -12,18 +12,14 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 )
 
-// Edited returns the frames that NewFrames gave, with other versions of some of their
-// configuration files. It reads nothing, so the edits must leave each call's source.
-func Edited(top *Frame, files map[string]*syntax.File) []*Frame {
-	modules := map[*Module]*Module{}
+// Replaced returns a copy of a top frame and of those below it, top first, in which some have
+// another module. Each call of such a module must have a namesake in the one that it replaces.
+func Replaced(top *Frame, modules map[*Frame]*Module) []*Frame {
 	var frames []*Frame
 	var add func(old, parent *Frame, call *analyzer.Block) *Frame
 	add = func(old, parent *Frame, call *analyzer.Block) *Frame {
-		if modules[old.Module] == nil {
-			modules[old.Module] = old.Module.edited(files)
-		}
 		f := *old
-		f.Module, f.Parent, f.Call, f.children = modules[old.Module], parent, call, map[*analyzer.Block]child{}
+		f.Module, f.Parent, f.Call, f.children = cmp.Or(modules[old], old.Module), parent, call, map[*analyzer.Block]child{}
 		frames = append(frames, &f)
 		for _, b := range f.Module.Blocks {
 			if b.Type != "module" {
@@ -41,16 +37,13 @@ func Edited(top *Frame, files map[string]*syntax.File) []*Frame {
 	return frames
 }
 
-func (m *Module) edited(files map[string]*syntax.File) *Module {
-	if !slices.ContainsFunc(m.Files, func(f *syntax.File) bool { return files[f.Name] != nil }) {
-		return m
-	}
-	next := &Module{ValueFiles: m.ValueFiles, Lock: m.Lock, Notices: m.Notices, Errors: m.Errors, loader: m.loader, fence: m.fence}
+// With returns a module that has only the given blocks, which are its own or those of
+// further files.
+func (m *Module) With(blocks []*analyzer.Block, files ...*syntax.File) *Module {
+	next := &Module{Files: []*syntax.File{{Blocks: blocks}}, ValueFiles: m.ValueFiles, Lock: m.Lock, loader: m.loader, fence: m.fence}
 	next.Dir, next.Partial = m.Dir, m.Partial
-	for _, f := range m.Files {
-		next.Files = append(next.Files, cmp.Or(files[f.Name], f))
-	}
 	next.declare()
+	next.Files, next.Legacy = append(slices.Clip(m.Files), files...), m.Legacy
 	return next
 }
 
