@@ -4,6 +4,7 @@ import (
 	_ "embed"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/position"
 )
 
 //go:embed count-over-keys.md
@@ -14,12 +15,12 @@ var countOverKeys = &analyzer.Rule{
 	Doc:      countOverKeysDoc,
 	Severity: analyzer.Warning,
 	Run: func(pass *analyzer.Pass) {
-		for _, id := range positional(pass, countOverSorted) {
+		for _, id := range position.Find(pass, position.CountOverSorted) {
 			added := "value"
-			if id.order.Kind == analyzer.Keys {
+			if id.Order.Kind == analyzer.Keys {
 				added = "key"
 			}
-			id.report("picks from " + id.collection() + " by position, so a " + added + " that sorts earlier shifts the others")
+			id.Report("picks from " + id.Collection() + " by position, so a " + added + " that sorts earlier shifts the others")
 		}
 	},
 }

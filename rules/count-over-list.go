@@ -4,6 +4,7 @@ import (
 	_ "embed"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/position"
 )
 
 //go:embed count-over-list.md
@@ -14,8 +15,8 @@ var countOverList = &analyzer.Rule{
 	Doc:      countOverListDoc,
 	Severity: analyzer.Note,
 	Run: func(pass *analyzer.Pass) {
-		for _, id := range positional(pass, countOverListed) {
-			id.report("picks from " + id.collection() + " by position, so only appending to it is safe")
+		for _, id := range position.Find(pass, position.CountOverList) {
+			id.Report("picks from " + id.Collection() + " by position, so only appending to it is safe")
 		}
 	},
 }

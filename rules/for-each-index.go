@@ -4,6 +4,7 @@ import (
 	_ "embed"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/position"
 )
 
 //go:embed for-each-index.md
@@ -14,8 +15,8 @@ var forEachIndex = &analyzer.Rule{
 	Doc:      forEachIndexDoc,
 	Severity: analyzer.Warning,
 	Run: func(pass *analyzer.Pass) {
-		for _, id := range positional(pass, keyedByIndex) {
-			id.report("is keyed by position in " + id.collection() + ", so inserting or removing an element shifts the later instances")
+		for _, id := range position.Find(pass, position.KeyedByIndex) {
+			id.Report("is keyed by position in " + id.Collection() + ", so inserting or removing an element shifts the later instances")
 		}
 	},
 }

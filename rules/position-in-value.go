@@ -12,6 +12,7 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/rules/internal/hint"
+	"github.com/tfsteady/tfsteady/rules/internal/position"
 	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
@@ -25,7 +26,7 @@ var positionInValue = &analyzer.Rule{
 	Run: func(pass *analyzer.Pass) {
 		for _, b := range pass.Module.Blocks {
 			// A key that holds a position is another rule's, and is to be mended first.
-			if b.Attr("for_each") != nil && (b.Type == "resource" || b.Type == "module") && len(positions(pass, b)) == 0 {
+			if b.Attr("for_each") != nil && (b.Type == "resource" || b.Type == "module") && len(position.Sources(pass, b)) == 0 {
 				checkPositionInValue(pass, b)
 			}
 		}
@@ -49,14 +50,14 @@ func checkPositionInValue(pass *analyzer.Pass, b *analyzer.Block) {
 			return
 		}
 		reported = true
-		position := uses[i]
+		cause := uses[i]
 		pass.Report(analyzer.Finding{
 			Block: b,
 			Range: attr.Expr.Range(),
 			Message: fmt.Sprintf("%s has stable keys, but its %s comes from a position in %s, so an insertion changes the later instances",
-				pass.Address(b), attr.Name, hint.Brief(position.In, numbered(position))),
+				pass.Address(b), attr.Name, hint.Brief(cause.In, position.Numbered(cause))),
 			Hint:  slotHint(pass, b, attr),
-			Trail: slices.Concat(position.Of.Order()[0].Trail, position.Trail),
+			Trail: slices.Concat(cause.Of.Order()[0].Trail, cause.Trail),
 		})
 	})
 }

@@ -4,6 +4,7 @@ import (
 	_ "embed"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/position"
 	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
@@ -15,15 +16,15 @@ var setproductIndex = &analyzer.Rule{
 	Doc:      setproductIndexDoc,
 	Severity: analyzer.Warning,
 	Run: func(pass *analyzer.Pass) {
-		for _, id := range positional(pass, inProduct) {
-			what := "the product " + id.collection()
+		for _, id := range position.Find(pass, position.InProduct) {
+			what := "the product " + id.Collection()
 			switch {
-			case id.order.Expr == id.cause.Expr && id.cause.Kind == analyzer.Pick:
+			case id.Order.Expr == id.Cause.Expr && id.Cause.Kind == analyzer.Pick:
 				what = "a product made by division and modulo"
-			case query.CallTo(id.order.Expr, "flatten") != nil:
-				what = "the nested lists of " + id.collection()
+			case query.CallTo(id.Order.Expr, "flatten") != nil:
+				what = "the nested lists of " + id.Collection()
 			}
-			id.report("identifies its instances by position in " + what + ", so even appending to one list shifts the later ones")
+			id.Report("identifies its instances by position in " + what + ", so even appending to one list shifts the later ones")
 		}
 	},
 }

@@ -138,6 +138,8 @@ var (
 func (s samples) rank(f field) int {
 	rank := nameRank(f[len(f)-1])
 	switch kind := f.Of(s.first()).Kind(); {
+	case kind == value.Bool && (f[len(f)-1] == "egress" || f[len(f)-1] == "ingress"):
+		return shared // it is a direction
 	case kind == value.Bool:
 		return descriptive
 	case strings.HasPrefix(f[len(f)-1], "cidr") && slices.ContainsFunc(f[:len(f)-1].Of(s.first()).Keys(), isPort):

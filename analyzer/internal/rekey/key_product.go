@@ -51,6 +51,10 @@ func findNest(frame *scope.Frame, expr hclsyntax.Expression) nest {
 				expr = e.Args[0]
 				continue
 			}
+			if joins := e.Name == "concat" || e.Name == "merge"; joins && n.dimensions == nil && len(e.Args) > 0 {
+				expr = e.Args[0] // the key of the first part is tried on all
+				continue
+			}
 			n.addItems(e.Args...) // merge(inner, {outer = ...})
 			return n
 		default:

@@ -36,12 +36,16 @@ type tracer struct {
 	// that hold a position with nothing marked.
 	chosen, numbered map[hclsyntax.Expression]bool
 	optionals        map[*value.Value]*value.Value
+	// staged holds the calls that fetch what a marked value names.
+	staged map[hclsyntax.Expression]bool
+	picks  picks
 }
 
 // elements returns the values of a member in each instance of its module, with the
 // given variations marked.
 func (t *tracer) elements(rep *repeat.Repetition, instances []*eval.Module, marked ...variation) samples {
 	t.marked, t.chosen, t.optionals = marked, map[hclsyntax.Expression]bool{}, map[*value.Value]*value.Value{}
+	t.picks, t.staged = picks{}, map[hclsyntax.Expression]bool{}
 	roots := map[*eval.Module]*eval.Module{}
 	var seen samples
 	for _, m := range instances {
@@ -63,19 +67,41 @@ func (t *tracer) elements(rep *repeat.Repetition, instances []*eval.Module, mark
 }
 
 func (t *tracer) override(m *eval.Module, expr hclsyntax.Expression, evaluate func() *value.Value) *value.Value {
-	v := evaluate()
-	switch why := variationOf(m.Frame, expr); {
-	case v.IsPrimitive() && why != "" && t.meets(why):
-		v = marked(v)
-	case v.IsPrimitive() && t.chosen[selector(expr)] && !t.numbered[selector(expr)] && len(t.marked) > 0:
+	v := t.picks.read(m.Frame.Module, expr, evaluate())
+	picked := len(t.marked) > 0 && t.chosen[selector(expr)] && !t.numbered[selector(expr)]
+	switch why := variationOf(m.Frame, expr, v); {
+	case v.IsPrimitive() && ((why != "" && t.meets(why)) || picked):
 		v = marked(v)
 	case v.Positional() && len(t.marked) > 0 && readsList(expr) && v.Known() && !v.Sensitive():
 		v = value.FromCty(v.Cty())
+		t.staged[expr] = true
+		if v.IsCollection() {
+			v = t.picks.pick(v)
+		}
+	case repeat.Arguments(expr, 1, "range") != nil:
+		t.chosen[expr] = v.Positional()
+		if len(t.marked) > 0 && !t.numbered[expr] && v.Known() && !v.Sensitive() {
+			return value.FromCty(v.Cty()) // its bound only says how many there are
+		}
+		return v
 	case v.IsCollection():
 		v = t.withOptionals(v, declaredType(m.Frame.Module, expr))
+		if picked || (unpacks(expr) && t.unpacksStaged(m.Frame.Module, expr)) {
+			v = t.picks.pick(v)
+		}
 	}
 	t.chosen[expr] = v.IsPrimitive() && v.Positional()
 	return v
+}
+
+// unpacksStaged reports whether a call takes apart a file that a variation names.
+func (t *tracer) unpacksStaged(m *scope.Module, call hclsyntax.Expression) bool {
+	staged := false
+	analyzer.Inspect(call, func(inner hclsyntax.Expression) bool {
+		staged = staged || t.staged[m.Definition(inner)]
+		return !staged
+	})
+	return staged
 }
 
 func (t *tracer) meets(why variation) bool {
@@ -87,8 +113,11 @@ func (t *tracer) meets(why variation) bool {
 
 func marked(v *value.Value) *value.Value { return v.From("varies", value.Position(0)) }
 
-// variationOf returns what an expression is, if a single value that it gives may vary.
-func variationOf(frame *scope.Frame, expr hclsyntax.Expression) variation {
+// variationOf returns what an expression is, if it gives a single value that may vary.
+func variationOf(frame *scope.Frame, expr hclsyntax.Expression, v *value.Value) variation {
+	if !v.IsPrimitive() {
+		return ""
+	}
 	if repeat.Arguments(expr, 1, "abspath", "pathexpand") != nil {
 		return absolutePath
 	}
@@ -142,8 +171,13 @@ func readsList(expr hclsyntax.Expression) bool {
 	if !ok || len(call.Args) == 0 {
 		return false
 	}
-	_, named := analyzer.Unwrap(call.Args[len(call.Args)-1]).(*hclsyntax.ScopeTraversalExpr)
-	return call.Name == "file" || call.Name == "fileset" || (named && slices.Contains([]string{"split", "jsondecode", "yamldecode", "csvdecode"}, call.Name))
+	text := analyzer.Unwrap(call.Args[len(call.Args)-1])
+	_, named := text.(*hclsyntax.ScopeTraversalExpr)
+	return call.Name == "file" || call.Name == "fileset" || (named && unpacks(expr))
+}
+
+func unpacks(expr hclsyntax.Expression) bool {
+	return repeat.Arguments(expr, 2, "split") != nil || repeat.Arguments(expr, 1, "jsondecode", "yamldecode", "csvdecode") != nil
 }
 
 // declaredType returns the type of a reference to a variable, or to a part of one.
@@ -236,6 +270,8 @@ func (k *Keying) stableKey(seen samples, fields []string) (Key, error) {
 			return other, nil
 		case why == optional:
 			return nil, obstacle.New(obstacle.KeyOptional, reader.Name())
+		case k.sampled && why != absolutePath && published(k.instances[0].Root().Frame.Module):
+			// Its callers share no moves.
 		default:
 			return nil, obstacle.New(obstacle.KeyVaries, reader.Name(), why)
 		}

@@ -77,7 +77,7 @@ func (k *Keying) settleRanges() error {
 	// A module takes the number apart from the list so that the elements may be unknown.
 	_, given := reader.Whole(reader.Definition(reader.Count), scope.Var)
 	switch {
-	case k.invented && given && reader.Bind(reader.Definition(reader.Collection)).Target != scope.Resource:
+	case k.invented && given && !(k.sampled && k.knownAtPlan()):
 		return obstacle.New(obstacle.CountApart, reader.Name())
 	case k.invented && !reader.Bounded():
 		return obstacle.New(obstacle.NotALength, reader.Brief(reader.Argument.Expr))
@@ -102,6 +102,13 @@ func (k *Keying) settleRanges() error {
 		}
 	}
 	return nil
+}
+
+// knownAtPlan reports whether made-up elements stand for ones that no caller could leave unknown.
+func (k *Keying) knownAtPlan() bool {
+	reader := k.Reader()
+	isRoot := slices.ContainsFunc(k.instances, func(m *eval.Module) bool { return deployable(m.Root().Frame.Module) })
+	return isRoot || reader.Bind(reader.Definition(reader.Collection)).Target == scope.Resource
 }
 
 // proves reports whether what holds between some values in the instances holds wherever

@@ -30,26 +30,30 @@ type sampler struct {
 	// open is set while new references may be given values.
 	open   bool
 	values map[string]*value.Value // by module and reference
-	// filters, if not nil, holds the if clauses that are taken to hold, by their text.
-	filters map[string]bool
+	// filters holds the if clauses that are taken to hold, by their text, and unfilters says
+	// which loops may add theirs.
+	filters   map[string]bool
+	unfilters func(*hclsyntax.ForExpr) bool
 	// collection is the reference whose value is being made up.
 	collection string
 	// guessed is set if the type of some elements is not declared.
 	guessed bool
 }
 
-// sample returns the sampler under whose override a block has elements in the module that a
-// chain of calls leads to. Its switches must be on below root. With unfiltered, the
-// loops that would let no made-up element through let all.
-func sample(root *eval.Module, calls addrs.Address, rep *repeat.Repetition, unfiltered bool) *sampler {
-	s := &sampler{rep: rep, open: true, values: map[string]*value.Value{}}
-	if unfiltered {
-		s.filters = map[string]bool{}
+// sample returns the sampler under whose override a group has elements in the module that a
+// chain of calls leads to. Its switches must be on below root. A member's own loop that
+// would let no made-up element through lets all, and with unfiltered so does any other.
+func sample(root *eval.Module, calls addrs.Address, g repeat.Group, unfiltered bool) *sampler {
+	s := &sampler{rep: g.Reader(), open: true, values: map[string]*value.Value{}, filters: map[string]bool{}}
+	s.unfilters = func(loop *hclsyntax.ForExpr) bool {
+		return unfiltered || slices.ContainsFunc(g, func(rep *repeat.Repetition) bool { return rep.Loop != nil && rep.Loop.CondExpr == loop.CondExpr })
 	}
 	instances, _ := repeat.InstancesAt(root.With(s.override), calls) // the caller meets that error too
 	for _, m := range instances {
-		rep.Value(m)
-		m.Expand(rep.Block)
+		s.rep.Value(m)
+		for _, rep := range g {
+			m.Expand(rep.Block)
+		}
 	}
 	s.open = false
 	return s
@@ -58,7 +62,7 @@ func sample(root *eval.Module, calls addrs.Address, rep *repeat.Repetition, unfi
 // unfilter evaluates a loop again without its if clause, if that leaves nothing.
 func (s *sampler) unfilter(m *scope.Module, loop *hclsyntax.ForExpr, evaluate func() *value.Value) *value.Value {
 	v := evaluate()
-	if s.open && loop.CondExpr != nil && v.IsCollection() && v.Len() == 0 && len(s.values) > 0 {
+	if v.IsCollection() && v.Len() == 0 && len(s.values) > 0 && s.unfilters(loop) {
 		s.filters[m.Text(loop.CondExpr.Range())] = true
 		return evaluate()
 	}
@@ -66,13 +70,18 @@ func (s *sampler) unfilter(m *scope.Module, loop *hclsyntax.ForExpr, evaluate fu
 }
 
 func (s *sampler) override(m *eval.Module, expr hclsyntax.Expression, evaluate func() *value.Value) *value.Value {
-	if loop, ok := expr.(*hclsyntax.ForExpr); ok && s.filters != nil {
+	if loop, ok := expr.(*hclsyntax.ForExpr); ok && s.open && loop.CondExpr != nil {
 		return s.unfilter(m.Frame.Module, loop, evaluate)
 	}
 	if len(s.filters) > 0 && s.filters[m.Frame.Module.Text(expr.Range())] {
 		return value.Truth(true)
 	}
 	ref, ok := expr.(*hclsyntax.ScopeTraversalExpr)
+	if s.isCount(m, expr) {
+		if n, whole := evaluate().Whole(); !whole || n < 1 || n > sampleSize {
+			return value.Int(sampleSize - 1)
+		}
+	}
 	if args := repeat.Arguments(expr, 2, "split"); args != nil {
 		return s.split(m, expr, args[1], evaluate())
 	}
@@ -122,6 +131,12 @@ func (s *sampler) override(m *eval.Module, expr hclsyntax.Expression, evaluate f
 // Invent makes up the value of an input or a result that a block's elements come from.
 func Invent(rep *repeat.Repetition, ty cty.Type, name string) *value.Value {
 	return secret.MarkFields((&sampler{rep: rep, collection: "var." + name}).invent(ty, name, 0))
+}
+
+// isCount reports whether expr is the number of a Range, and that is a plain input.
+func (s *sampler) isCount(m *eval.Module, expr hclsyntax.Expression) bool {
+	module := m.Frame.Module
+	return s.rep.Form == repeat.Range && module.Dir == s.rep.Dir && module.Bind(expr).Target == scope.Var && module.Text(expr.Range()) == s.rep.Code(s.rep.Definition(s.rep.Count))
 }
 
 // result makes up a string for an attribute of one instance of a data source.
@@ -190,6 +205,11 @@ func (s *sampler) validations(expr hclsyntax.Expression, v *value.Value) *value.
 // sampleSize is the length of a collection that is made up, and so is any number.
 const sampleSize = 3
 
+// firstKey is the least key of a map that is made up. They are numbers, which serve as strings too.
+const firstKey = 10
+
+func shuffled(i int) int { return (i+1)%sampleSize + i/sampleSize*sampleSize }
+
 // invent returns the i-th value of a type. Their order is not that of their text.
 func (s *sampler) invent(ty cty.Type, name string, i int) *value.Value {
 	switch {
@@ -200,7 +220,7 @@ func (s *sampler) invent(ty cty.Type, name string, i int) *value.Value {
 	case ty.IsObjectType():
 		return s.inventObject(ty, i)
 	case !ty.IsCollectionType():
-		return value.Str(name + "-" + strconv.Itoa((i+1)%sampleSize+i/sampleSize*sampleSize))
+		return value.Str(name + "-" + strconv.Itoa(shuffled(i)))
 	}
 	elem := ty.ElementType()
 	if elem == cty.DynamicPseudoType || (elem.IsMapType() && !elem.ElementType().IsCollectionType()) {
@@ -213,7 +233,7 @@ func (s *sampler) invent(ty cty.Type, name string, i int) *value.Value {
 	var elems []*value.Value
 	for n := i * sampleSize; n < (i+1)*sampleSize; n++ {
 		elems = append(elems, s.invent(elem, name, n))
-		entries = append(entries, value.Entry{Key: s.invent(cty.String, "key", n), Value: elems[len(elems)-1]})
+		entries = append(entries, value.Entry{Key: value.Str(strconv.Itoa(firstKey + shuffled(n))), Value: elems[len(elems)-1]})
 	}
 	all := value.NewTuple(elems)
 	if ty.IsMapType() {
@@ -233,11 +253,12 @@ func (s *sampler) inventObject(ty cty.Type, i int) *value.Value {
 	closed := !slices.ContainsFunc(names, func(name string) bool {
 		return nameRank(name) != descriptive && (ty.AttributeOptional(name) || attrs[name].IsObjectType())
 	})
+	single := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !attrs[name].IsPrimitiveType() || nameRank(name) == descriptive })
 	var entries []value.Entry
 	for n, name := range names {
 		variant := 0
 		switch {
-		case nameRank(name) <= len(identityNames), len(names) == 1, !attrs[name].IsPrimitiveType():
+		case nameRank(name) <= len(identityNames), len(names) == 1, closed && len(single) == 1, !attrs[name].IsPrimitiveType():
 			variant = i
 		case closed:
 			variant = (i%sampleSize+n%2)/2 + i/sampleSize*sampleSize

@@ -99,7 +99,7 @@ func (sg *Suggester) suggest(frame *scope.Frame, g repeat.Group) (*suggestion, e
 	if obstacle.Is(err, unknownValues...) {
 		lack := err
 		for _, unfiltered := range []bool{false, true} {
-			made := sample(sg.root.With(switches.Everywhere), moves.Path(frame), reader, unfiltered)
+			made := sample(sg.root.With(switches.Everywhere), moves.Path(frame), g, unfiltered)
 			if s, err = sg.suggestWith(frame, reader.Block, made, made.override, switches.Everywhere); !obstacle.Is(err, obstacle.Empty) {
 				break
 			}
@@ -175,8 +175,6 @@ func (sg *Suggester) suggestWith(frame *scope.Frame, b *analyzer.Block, made *sa
 	if s.own {
 		modes = []SlotMode{FrozenSlots, ComputedSlots}
 	}
-	s.Slots = FrozenSlots
-	_, unfrozen := s.Rewrite(nil)
 	// Keys are best changed where they are made.
 	ways := [][]CallerLoop{nil}
 	if callers := CallerLoops(s.Group, []*scope.Frame{frame}); callers != nil {
@@ -185,12 +183,23 @@ func (sg *Suggester) suggestWith(frame *scope.Frame, b *analyzer.Block, made *sa
 	for _, callers := range ways {
 		for _, s.Slots = range modes {
 			if err = sg.try(s, callers); err == nil {
-				s.migratable = len(s.Slotted) == 0 || (unfrozen == nil && made == nil)
+				s.migratable = s.suitsMigrate()
 				return s, nil
 			}
 		}
 	}
 	return nil, err
+}
+
+// suitsMigrate reports whether migrate, which makes up no count and computes no slots, can follow.
+func (s *suggestion) suitsMigrate() bool {
+	if s.invented || s.Slots == FrozenSlots || len(s.Slotted) == 0 {
+		return !s.invented || (len(s.Slotted) == 0 && s.Reader().Form != repeat.Range)
+	}
+	frozen := *s.Keying
+	frozen.Slots = FrozenSlots
+	_, err := frozen.Rewrite(nil)
+	return err == nil
 }
 
 func (sg *Suggester) charge(instances []*eval.Module) {

@@ -1,4 +1,4 @@
-package rules
+package position
 
 import (
 	"slices"
@@ -45,7 +45,7 @@ func (s *survey) followersOf(pass *analyzer.Pass, leader *analyzer.Block) []anal
 
 func leaders(pass *analyzer.Pass, b *analyzer.Block) []*analyzer.Block {
 	var found []*analyzer.Block
-	for _, cause := range positions(pass, b) {
+	for _, cause := range Sources(pass, b) {
 		for _, s := range append(cause.Of.Order(), cause) {
 			if s.Block != nil && s.Block != b && s.In == pass && !slices.Contains(found, s.Block) {
 				found = append(found, s.Block)

@@ -1,4 +1,6 @@
-package rules
+// Package position finds the blocks whose instances are told apart by position, for the
+// four rules about count and for_each.
+package position
 
 import (
 	"slices"
@@ -11,32 +13,32 @@ import (
 	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
-// A positioning says how a block's instances depend on positions. A greater value
+// A Kind says how a block's instances depend on positions. A greater value
 // is more specific, and a block is reported only for its greatest.
-type positioning int
+type Kind int
 
+// The kinds.
 const (
-	byName positioning = iota
-	countOverListed
-	countOverSorted
-	keyedByIndex
-	inProduct
+	CountOverList Kind = iota
+	CountOverSorted
+	KeyedByIndex
+	InProduct
 )
 
-// An identity is what identifies the instances of one resource or module call.
-type identity struct {
+// An Identity is what identifies the instances of one resource or module call.
+type Identity struct {
 	pass  *analyzer.Pass
 	block *analyzer.Block
-	how   positioning
-	// cause is the Pick under count, or the Position under for_each, and order is
+	how   Kind
+	// Cause is the Pick under count, or the Position under for_each, and Order is
 	// what decides the order of its collection.
-	cause, order analyzer.Source
+	Cause, Order analyzer.Source
 	survey       *survey
 }
 
-// positional returns the blocks of the module whose most specific positioning is how.
-func positional(pass *analyzer.Pass, how positioning) []identity {
-	var found []identity
+// Find returns the blocks of the module whose most specific kind is how.
+func Find(pass *analyzer.Pass, how Kind) []Identity {
+	var found []Identity
 	shared := &survey{}
 	for _, b := range pass.Module.Blocks {
 		if !mayHave(pass, b, how) {
@@ -47,7 +49,7 @@ func positional(pass *analyzer.Pass, how positioning) []identity {
 			continue
 		}
 		// Among equals, the collection that is counted is the one to key by.
-		id := ids[max(0, slices.IndexFunc(ids, identity.isCounted))]
+		id := ids[max(0, slices.IndexFunc(ids, Identity.isCounted))]
 		id.survey = shared
 		found = append(found, id)
 	}
@@ -55,25 +57,35 @@ func positional(pass *analyzer.Pass, how positioning) []identity {
 }
 
 // mayHave is a cheap test that rules most blocks out.
-func mayHave(pass *analyzer.Pass, b *analyzer.Block, how positioning) bool {
+func mayHave(pass *analyzer.Pass, b *analyzer.Block, how Kind) bool {
 	count, forEach := b.Attr("count"), b.Attr("for_each")
 	switch {
 	case forEach != nil:
-		return how >= keyedByIndex
-	case count == nil || how == keyedByIndex:
+		return how >= KeyedByIndex
+	case count == nil || how == KeyedByIndex:
 		return false
-	case how == countOverListed && pass.Prefix != "":
+	case how == CountOverList && pass.Prefix != "":
 		// A module that takes the length itself has been given this finding, or a graver one.
-		return !slices.ContainsFunc(pass.Flow(count.Expr).Uses(analyzer.Length), func(s analyzer.Source) bool { return s.In == pass })
+		return picks(b) && !slices.ContainsFunc(pass.Flow(count.Expr).Uses(analyzer.Length), func(s analyzer.Source) bool { return s.In == pass })
 	default:
 		return true
 	}
 }
 
-// identities returns the causes of a block's most specific positioning.
-func identities(pass *analyzer.Pass, b *analyzer.Block) []identity {
-	var ids []identity
-	for _, cause := range positions(pass, b) {
+// picks reports whether a block reads count.index.
+func picks(b *analyzer.Block) bool {
+	found := false
+	b.Inspect(func(expr hclsyntax.Expression) bool {
+		found = found || query.StartsWith(expr, "count")
+		return !found
+	})
+	return found
+}
+
+// identities returns the causes of a block's most specific kind.
+func identities(pass *analyzer.Pass, b *analyzer.Block) []Identity {
+	var ids []Identity
+	for _, cause := range Sources(pass, b) {
 		if cause.Kind == analyzer.Position && cause.Block != nil {
 			continue // the key is another block's, and mending that one mends this
 		}
@@ -85,14 +97,14 @@ func identities(pass *analyzer.Pass, b *analyzer.Block) []identity {
 			if len(ids) > 0 && how > ids[0].how {
 				ids = nil
 			}
-			ids = append(ids, identity{pass: pass, block: b, how: how, cause: cause, order: order})
+			ids = append(ids, Identity{pass: pass, block: b, how: how, Cause: cause, Order: order})
 		}
 	}
 	return ids
 }
 
-// positions returns the picks or key positions that tell a block's instances apart.
-func positions(pass *analyzer.Pass, b *analyzer.Block) []analyzer.Source {
+// Sources returns the picks or key positions that tell a block's instances apart.
+func Sources(pass *analyzer.Pass, b *analyzer.Block) []analyzer.Source {
 	if b.Type != "resource" && b.Type != "module" {
 		return nil // a data source is simply read again
 	}
@@ -104,39 +116,39 @@ func positions(pass *analyzer.Pass, b *analyzer.Block) []analyzer.Source {
 
 // isCounted reports whether the cause is a pick from the collection whose length
 // is the count.
-func (id identity) isCounted() bool {
-	if id.cause.Kind != analyzer.Pick {
+func (id Identity) isCounted() bool {
+	if id.Cause.Kind != analyzer.Pick {
 		return false
 	}
 	return slices.ContainsFunc(id.pass.Flow(id.block.Attr("count").Expr).Uses(analyzer.Length), func(length analyzer.Source) bool {
 		counted := hint.Quote(length.In, query.CallTo(length.Expr, "length").Args[0])
-		return query.Holds(pickedFrom(id.cause), func(e hclsyntax.Expression) bool { return id.pass.Text(e.Range()) == counted })
+		return query.Holds(pickedFrom(id.Cause), func(e hclsyntax.Expression) bool { return id.pass.Text(e.Range()) == counted })
 	})
 }
 
-func classify(cause, order analyzer.Source) positioning {
+func classify(cause, order analyzer.Source) Kind {
 	switch {
 	case order.Kind == analyzer.Product:
-		return inProduct
+		return InProduct
 	case cause.Kind == analyzer.Position:
-		return keyedByIndex
+		return KeyedByIndex
 	case order.Kind == analyzer.Keys || order.Kind == analyzer.Set || order.Kind == analyzer.Sorted:
-		return countOverSorted
+		return CountOverSorted
 	default:
-		return countOverListed
+		return CountOverList
 	}
 }
 
-// report reports the block. The message continues from its address.
-func (id identity) report(message string) {
+// Report reports the block. The message continues from its address.
+func (id Identity) Report(message string) {
 	f := analyzer.Finding{Block: id.block, Message: id.pass.Address(id.block) + " " + message}
 	f.Hint = "key the instances by name, and give each existing one a moved block" // until it is resolved
-	trail := id.order.Trail
-	if id.cause.Kind == analyzer.Pick {
-		f.Range = pickedFrom(id.cause).Range()
+	trail := id.Order.Trail
+	if id.Cause.Kind == analyzer.Pick {
+		f.Range = pickedFrom(id.Cause).Range()
 	} else {
 		f.Range = id.keyRange()
-		trail = slices.Concat(trail, id.cause.Trail)
+		trail = slices.Concat(trail, id.Cause.Trail)
 	}
 	for _, step := range trail {
 		switch {
@@ -162,20 +174,20 @@ func (id identity) report(message string) {
 
 // keyRange is the key that holds the position if the block spells it out, and
 // else its for_each.
-func (id identity) keyRange() hcl.Range {
+func (id Identity) keyRange() hcl.Range {
 	forEach := id.block.Attr("for_each").Expr.Range()
-	if loop, ok := id.survey.keyLoop(id.cause); ok && query.Inside(loop.KeyExpr.Range(), forEach) {
+	if loop, ok := id.survey.keyLoop(id.Cause); ok && query.Inside(loop.KeyExpr.Range(), forEach) {
 		return loop.KeyExpr.Range()
 	}
 	return forEach
 }
 
-// collection names the collection that the positions are in, for a message.
-func (id identity) collection() string {
-	if id.cause.Kind == analyzer.Pick {
-		return hint.Brief(id.pass, pickedFrom(id.cause))
+// Collection names the collection that the positions are in, for a message.
+func (id Identity) Collection() string {
+	if id.Cause.Kind == analyzer.Pick {
+		return hint.Brief(id.pass, pickedFrom(id.Cause))
 	}
-	return hint.Brief(id.cause.In, numbered(id.cause))
+	return hint.Brief(id.Cause.In, Numbered(id.Cause))
 }
 
 // pickedFrom returns the expression of the collection that a Pick selects from.
@@ -184,8 +196,8 @@ func pickedFrom(pick analyzer.Source) hclsyntax.Expression {
 	return from
 }
 
-// numbered returns the expression of the list that a Position is in.
-func numbered(position analyzer.Source) hclsyntax.Expression {
+// Numbered returns the expression of the list that a Position is in.
+func Numbered(position analyzer.Source) hclsyntax.Expression {
 	if call := query.CallTo(position.Expr, "index"); call != nil {
 		return call.Args[0]
 	}
