@@ -13,10 +13,10 @@ import (
 // picksTheSame reports whether two unknowns pick one element from a collection that has only
 // grown: by the same key, which had to exist, or as the one that stands for each.
 func (d *differ) picksTheSame(op string, was, is []*value.Value) bool {
-	switch {
-	case op == "index":
+	switch op {
+	case "index":
 		return was[0].IsMapping() && d.relate(was[1], is[1]) == provider.Same && d.keeps(was[0], is[0])
-	case op == "element" || op == "key":
+	case "element", "key":
 		return len(was) == 1 && d.keeps(was[0], is[0])
 	default:
 		return false

@@ -77,7 +77,7 @@ func (k *Keying) settleRanges() error {
 	// A module takes the number apart from the list so that the elements may be unknown.
 	_, given := reader.Whole(reader.Definition(reader.Count), scope.Var)
 	switch {
-	case k.invented && given && !(k.sampled && k.knownAtPlan()):
+	case k.invented && given && (!k.sampled || !k.knownAtPlan()):
 		return obstacle.New(obstacle.CountApart, reader.Name())
 	case k.invented && !reader.Bounded():
 		return obstacle.New(obstacle.NotALength, reader.Brief(reader.Argument.Expr))

@@ -96,6 +96,11 @@ func (s *sampler) override(m *eval.Module, expr hclsyntax.Expression, evaluate f
 	if !isInput && (bound.Target != scope.Resource || bound.Block.Type != "data" || len(bound.Rest) == 0) {
 		return s.validations(expr, evaluate())
 	}
+	return s.input(m, ref, isInput, evaluate)
+}
+
+// input returns the value of a variable or a data source, made up if it has no elements here.
+func (s *sampler) input(m *eval.Module, ref *hclsyntax.ScopeTraversalExpr, isInput bool, evaluate func() *value.Value) *value.Value {
 	steps := []string{m.Address.String()}
 	for n, step := range ref.Traversal {
 		steps = append(steps, cmp.Or(scope.StepName(step), m.Frame.Module.Text(step.SourceRange())))
@@ -111,7 +116,7 @@ func (s *sampler) override(m *eval.Module, expr hclsyntax.Expression, evaluate f
 	}
 	last := scope.StepName(ref.Traversal[len(ref.Traversal)-1])
 	ty := declaredType(m.Frame.Module, ref)
-	switch isOrigin := slices.Contains(strings.Split(s.rep.Origin, "*"), m.Frame.Module.Text(ref.Range())) || analyzer.Unwrap(s.rep.Collection) == expr; {
+	switch isOrigin := slices.Contains(strings.Split(s.rep.Origin, "*"), m.Frame.Module.Text(ref.Range())) || analyzer.Unwrap(s.rep.Collection) == ref; {
 	case ty != cty.DynamicPseudoType:
 	case v.IsMapping(), isOrigin && s.rep.Form == repeat.Map:
 		ty = cty.Map(ty)

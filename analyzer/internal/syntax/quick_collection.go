@@ -8,7 +8,7 @@ import (
 // collection reads a tuple, an object or a for expression after its opening bracket.
 func (r *quickReader) collection(opener byte) hclsyntax.Expression {
 	open := r.last()
-	defer r.join(true)()
+	defer r.join()()
 	switch {
 	case r.acceptKeyword("for"):
 		return r.loop(open, opener == '{')

@@ -102,16 +102,16 @@ func (r *quickReader) term() hclsyntax.Expression {
 
 // enclosed reads an expression that may span lines, and the bracket that ends it.
 func (r *quickReader) enclosed(closer string) hclsyntax.Expression {
-	defer r.join(true)()
+	defer r.join()()
 	e := r.expression()
 	r.expect(closer)
 	return e
 }
 
-// join sets what a line ending means, and returns a function that undoes that.
-func (r *quickReader) join(joined bool) func() {
+// join makes line endings white space, and returns a function that undoes that.
+func (r *quickReader) join() func() {
 	outer := r.joined
-	r.joined = joined
+	r.joined = true
 	return func() { r.joined = outer }
 }
 
@@ -175,7 +175,7 @@ func (r *quickReader) namespaced(name string, at hcl.Range) hclsyntax.Expression
 }
 
 func (r *quickReader) call(e *hclsyntax.FunctionCallExpr) hclsyntax.Expression {
-	defer r.join(true)()
+	defer r.join()()
 	e.Args = r.list(')')
 	e.ExpandFinal = len(e.Args) > 0 && r.accept("...")
 	r.expect(")")

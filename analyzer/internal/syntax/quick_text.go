@@ -157,7 +157,7 @@ func (r *quickReader) signs() {
 
 // sequence reads a ${...} or %{...}, and reports whether it strips the text after it.
 func (r *quickReader) sequence(first int) (strip bool) {
-	defer r.join(true)()
+	defer r.join()()
 	start := r.i
 	r.i += len("${")
 	if r.at("~") {
