@@ -38,7 +38,7 @@ func (s *Snapshot) HasUnseenCallers(dir string, users []*Deployment) bool {
 	return readmeHas(m, remoteUsage) || ((inPublished || shown) && !backed)
 }
 
-var remoteUsage = regexp.MustCompile(`\bmodule\s+"[^"]*"\s*\{[^}]*?\bsource\s*=\s*"[^."]`)
+var remoteUsage = regexp.MustCompile(`module\s+"[^"]*"\s*\{[^}]*?\bsource\s*=\s*"[^."]`)
 
 // MayCall returns, in order, the files that may lead to the module in dir, or to one that calls
 // it, in a way that [Snapshot.Using] does not follow: by the address of this very repository,

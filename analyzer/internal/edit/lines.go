@@ -2,7 +2,6 @@ package edit
 
 import (
 	"bytes"
-	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -30,10 +29,8 @@ func Indentation(src []byte, start int) string {
 // Below returns the edit that adds whole lines below a block, set off by blank ones.
 func Below(file *syntax.File, block hcl.Range, text string) analyzer.Edit {
 	end := lineEnd(file.Src, block.End.Byte)
-	for _, comment := range file.Comments() {
-		if comment.Range.Start.Byte < end && end < comment.Range.End.Byte {
-			end = lineEnd(file.Src, comment.Range.End.Byte)
-		}
+	for around := file.CommentsIn(end, end); len(around) > 0; around = file.CommentsIn(end, end) {
+		end = lineEnd(file.Src, around[0].Range.End.Byte)
 	}
 	text = "\n" + text
 	if file.Src[end-1] != '\n' {
@@ -52,9 +49,7 @@ func OwnLines(file *syntax.File, r hcl.Range) (hcl.Range, bool) {
 	blank := func(from, to int) bool { return len(bytes.TrimSpace(src[from:to])) == 0 }
 	start, end := LineStart(src, r.Start.Byte), lineEnd(src, r.End.Byte)
 	above := LineStart(src, max(start-1, 0))
-	if !blank(start, r.Start.Byte) || !blank(r.End.Byte, end) || slices.ContainsFunc(file.Comments(), func(c syntax.Comment) bool {
-		return c.Range.End.Byte > above && c.Range.Start.Byte < end
-	}) {
+	if !blank(start, r.Start.Byte) || !blank(r.End.Byte, end) || len(file.CommentsIn(above, end)) > 0 {
 		return r, false
 	}
 	opens := blank(above, start) || bytes.HasSuffix(bytes.TrimSpace(src[above:start]), []byte("{"))

@@ -25,25 +25,22 @@ const MaxFileSize = 1 << 20
 // they leave unused. One that has a comment stays, and so does one that a test names.
 func Edits(rewrites ...*Rewrite) []analyzer.Edit {
 	var modules []*scope.Module
-	own := map[*scope.Module][]analyzer.Edit{}
+	own, declares := map[*scope.Module][]analyzer.Edit{}, map[analyzer.Edit]string{}
 	for _, r := range rewrites {
 		if own[r.module] == nil {
 			modules = append(modules, r.module)
 		}
 		own[r.module] = append(own[r.module], r.Edits...)
+		maps.Copy(declares, r.declares)
 	}
 	var all []analyzer.Edit
 	for _, m := range modules {
-		all = append(all, withoutUnused(repeat.Source{Module: m}, own[m])...)
+		all = append(all, withoutUnused(repeat.Source{Module: m}, own[m], declares)...)
 	}
 	return all
 }
 
-var (
-	localName = regexp.MustCompile(`local\.([\w-]+)`)
-	// newLocal matches the text with which a rewrite declares a local value.
-	newLocal = regexp.MustCompile(`^\n+locals \{\n(?:  #.*\n)?  ([\w-]+) = `)
-)
+var localName = regexp.MustCompile(`local\.([\w-]+)`)
 
 func localsIn(text string, names map[string]bool) {
 	for _, match := range localName.FindAllStringSubmatch(text, -1) {
@@ -51,22 +48,19 @@ func localsIn(text string, names map[string]bool) {
 	}
 }
 
-func withoutUnused(s repeat.Source, edits []analyzer.Edit) []analyzer.Edit {
+func withoutUnused(s repeat.Source, edits []analyzer.Edit, declares map[analyzer.Edit]string) []analyzer.Edit {
 	var dropped []hcl.Range
 	lost := map[string]bool{}
 	for _, e := range edits {
 		localsIn(s.Text(e.Range), lost)
 	}
-	for before := -1; before != len(dropped)-len(edits); {
-		before = len(dropped) - len(edits)
+	for gone, left := -1, 0; gone != len(dropped) || left != len(edits); {
+		gone, left = len(dropped), len(edits)
 		written := map[string]bool{}
 		for _, e := range edits {
 			localsIn(e.Text, written)
 		}
-		edits = slices.DeleteFunc(edits, func(e analyzer.Edit) bool {
-			match := newLocal.FindStringSubmatch(e.Text)
-			return match != nil && !written[match[1]]
-		})
+		edits = slices.DeleteFunc(edits, func(e analyzer.Edit) bool { return declares[e] != "" && !written[declares[e]] })
 		stays := func(use repeat.Use) bool {
 			return !slices.Contains(dropped, use.Block.Range) && !slices.ContainsFunc(edits, func(e analyzer.Edit) bool { return syntax.Inside(use.Range, e.Range) })
 		}

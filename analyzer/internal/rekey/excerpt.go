@@ -121,7 +121,7 @@ func (r *revision) module(m *scope.Module, g repeat.Group, edits []analyzer.Edit
 		}
 		var inner []analyzer.Edit
 		edits = slices.DeleteFunc(edits, func(e analyzer.Edit) bool {
-			inside := syntax.Inside(e.Range, b.Range) && e.Range.Start.Byte > b.Range.Start.Byte && !newLocal.MatchString(strings.ReplaceAll(e.Text, "\r", ""))
+			inside := syntax.Inside(e.Range, b.Range) && e.Range.Start.Byte > b.Range.Start.Byte && (b.Type == "locals" || e.Range.Start.Byte < b.Range.End.Byte)
 			if inside {
 				inner = append(inner, analyzer.Edit{Range: edit.Span("", e.Range.Start.Byte-b.Range.Start.Byte, e.Range.End.Byte-b.Range.Start.Byte), Text: e.Text})
 			}

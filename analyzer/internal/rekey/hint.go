@@ -128,8 +128,10 @@ func (s *suggestion) code(b *analyzer.Block) (code string, rest []string, inCall
 			rest = append(rest, other.Address())
 		}
 	}
+	read := map[string]bool{}
+	localsIn(code, read)
 	for _, name := range s.declared {
-		if strings.Contains(code, "local."+name+"[") {
+		if read[name] {
 			locals = append(locals, newArgument(name, "", module.Text(module.Locals[name].Expr.Range())))
 		}
 	}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
-	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
@@ -154,9 +153,4 @@ func (r *rewriter) localFor(rep *repeat.Repetition) string {
 	}
 	r.locals[rep] = name
 	return name
-}
-
-func (r *rewriter) declare(rep *repeat.Repetition, name string) {
-	text := "locals {\n  " + name + " = " + r.asBefore(rep) + "\n}\n"
-	r.edits = append(r.edits, edit.Below(r.File(rep.Block.Range.Filename), rep.Block.Range, text))
 }

@@ -1,7 +1,6 @@
 package rekey
 
 import (
-	"bytes"
 	"maps"
 	"regexp"
 	"slices"
@@ -33,8 +32,9 @@ type rewriter struct {
 	locals map[*repeat.Repetition]string
 	// tables names the table of slots of each member that needs one, and added holds
 	// the new ones by name.
-	tables map[*repeat.Repetition]string
-	added  map[string]string
+	tables   map[*repeat.Repetition]string
+	added    map[string]string
+	declares map[analyzer.Edit]string
 }
 
 // A Rewrite gives one group its new keys.
@@ -43,13 +43,15 @@ type Rewrite struct {
 	// Locals are the names of the local values that it adds to the module.
 	Locals []string
 	module *scope.Module
+	// declares names the local value of each edit that adds one.
+	declares map[analyzer.Edit]string
 }
 
 // Rewrite returns the edits for the members and for every reference to them. With
 // callers, the keys change in the loops that those pass.
 func (k *Keying) Rewrite(callers []CallerLoop) (*Rewrite, error) {
 	r := &rewriter{Keying: k, Source: k.Reader().Source, locals: map[*repeat.Repetition]string{}}
-	r.tables, r.added = map[*repeat.Repetition]string{}, map[string]string{}
+	r.tables, r.added, r.declares = map[*repeat.Repetition]string{}, map[string]string{}, map[analyzer.Edit]string{}
 	k.Slotted, k.declared, k.zipped, k.inCallers = nil, nil, nil, callers != nil
 	r.nameLists()
 	for _, rep := range k.Group {
@@ -71,10 +73,16 @@ func (k *Keying) Rewrite(callers []CallerLoop) (*Rewrite, error) {
 	}
 	for _, rep := range k.Group {
 		if name := r.locals[rep]; name != "" {
-			r.declare(rep, name)
+			r.declare(rep.Block.Range, "", name, r.asBefore(rep))
 		}
 	}
-	return &Rewrite{r.edits, slices.AppendSeq(slices.Clone(k.declared), maps.Values(r.locals)), r.Module}, nil
+	return &Rewrite{r.edits, slices.Sorted(maps.Values(r.declares)), r.Module, r.declares}, nil
+}
+
+// declare adds a local value below a block. The comment is whole lines.
+func (r *rewriter) declare(below hcl.Range, comment, name, value string) {
+	e := edit.Below(r.File(below.Filename), below, "locals {\n"+comment+"  "+name+" = "+value+"\n}\n")
+	r.edits, r.declares[e] = append(r.edits, e), name
 }
 
 // replace swaps a range for text. A comment that would be lost with it moves to a
@@ -85,10 +93,7 @@ func (r *rewriter) replace(at hcl.Range, text string) {
 	}
 	r.edits, r.done = append(r.edits, analyzer.Edit{Range: at, Text: text}), append(r.done, at)
 	file := r.File(at.Filename)
-	if !bytes.ContainsAny(at.SliceBytes(file.Src), "#/") {
-		return
-	}
-	for _, comment := range file.Comments() {
+	for _, comment := range file.CommentsIn(at.Start.Byte, at.End.Byte) {
 		if words := r.Text(comment.Range); syntax.Inside(comment.Range, at) && !strings.Contains(text, words) {
 			start := edit.LineStart(file.Src, r.argumentAround(at).Start.Byte)
 			r.insert(at.Filename, start, edit.Indentation(file.Src, start)+words+"\n")

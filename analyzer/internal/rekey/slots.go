@@ -10,7 +10,6 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
-	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
@@ -158,6 +157,6 @@ func (r *rewriter) declareTable(rep *repeat.Repetition, table string) string {
 	if _, list := r.Local(rep.Collection); list != nil && Editable(list.Range().Filename) == nil {
 		anchor = blockAround(r.File(list.Range().Filename), list.Range()).Range
 	}
-	r.edits = append(r.edits, edit.Below(r.File(anchor.Filename), anchor, "locals {\n"+comment+"  "+name+" = "+table+"\n}\n"))
+	r.declare(anchor, comment, name, table)
 	return name
 }

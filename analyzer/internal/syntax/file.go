@@ -11,6 +11,7 @@ package syntax
 
 import (
 	"bytes"
+	"sort"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -156,9 +157,15 @@ type Comment struct {
 
 // Comments returns the file's comments in source order. Of a file with an error
 // it returns those that were met before the fault.
-func (f *File) Comments() []Comment {
-	all := make([]Comment, len(f.comments))
-	for i, at := range f.comments {
+func (f *File) Comments() []Comment { return f.CommentsIn(0, len(f.Src)) }
+
+// CommentsIn returns those that end after one offset and start before another.
+func (f *File) CommentsIn(start, end int) []Comment {
+	first := sort.Search(len(f.comments), func(i int) bool { return f.comments[i].end > start })
+	last := sort.Search(len(f.comments), func(i int) bool { return f.comments[i].start >= end })
+	all := make([]Comment, max(0, last-first))
+	for i := range all {
+		at := f.comments[first+i]
 		text := f.Src[at.start:at.end]
 		switch {
 		case text[0] == '"':
