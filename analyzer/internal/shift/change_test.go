@@ -282,6 +282,10 @@ func TestDestroyed(t *testing.T) {
 			"something left it long ago",
 			code(kept, removed(remote), block("moved", "from = module.db.terraform_data.a; to = terraform_data.kept")), "warning resource-destroyed",
 		},
+		{
+			"a unit whose code is elsewhere",
+			files{"main.tf": kept, "live/db/terragrunt.hcl": removed(block("terraform", `source = "tfr:///acme/db/aws?version=1.0.0"`))}, "note unchecked-change",
+		},
 		{"may have had none", code("variable \"n\" {}\n", bucket("; count = «var.n¦0»")), "note unchecked-change"},
 		{"a narrower switch", code("variable \"a\" {}\nvariable \"b\" {}\n", bucket("; count = var.a«¦ && var.b» ? 1 : 0")), "note unchecked-change"},
 		{"unknown keys gain one", code("variable \"m\" {}\n", object("x", "for_each = merge(var.m, { a = 1«¦, b = 2» })")), ""},

@@ -227,21 +227,25 @@ func (r *report) reportOtherState(old, now *deploy.Tree) {
 }
 
 // reportRemoved speaks of a deployment that the code no longer has. No plan runs for it.
+// old is nil if its code cannot be read.
 func (r *report) reportRemoved(old *deploy.Tree) {
 	d := r.deployment()
-	if old == nil || d.Sample || d.Source == deploy.Library {
-		return
+	var at site
+	if old != nil {
+		blocks := old.Frames[0].Module.Blocks
+		first := slices.IndexFunc(blocks, func(b *analyzer.Block) bool { return b.Type == "resource" || b.Type == "module" })
+		if first < 0 {
+			return
+		}
+		at.at = blocks[first].Header
 	}
-	root := old.Frames[0].Module
-	first := slices.IndexFunc(root.Blocks, func(b *analyzer.Block) bool { return b.Type == "resource" || b.Type == "module" })
-	if first < 0 {
-		return
-	}
-	at := site{at: root.Blocks[first].Header}
 	for _, name := range slices.Concat(d.VarFiles(), d.Reads) {
 		if r.isGone(name) && r.Base.Changed(name) {
 			at = r.startOf(name)
 		}
+	}
+	if at.at.Filename == "" || d.Sample || d.Source == deploy.Library {
+		return
 	}
 	if !r.isGone(at.at.Filename) {
 		at = r.locate(nil, clues{}).or(r.startOf(at.at.Filename))
