@@ -20,7 +20,12 @@ import (
 // are the files that differ from s, and renames maps the names in s to the earlier ones. The
 // caller must close it.
 func (s *Snapshot) At(revision vfs.FS, changed []string, renames map[string]string) *Snapshot {
-	fsys := withCaches{revision, s.Loader.FS}
+	fsys := routed(func(name string) vfs.FS {
+		if IsInstalled(name) {
+			return s.Loader.FS // today's .terraform, even in a repository that does not ignore it
+		}
+		return revision
+	})
 	changed = slices.DeleteFunc(sorted(changed), func(name string) bool { return discover.InCache(vfs.Rel(s.Top, name)) })
 	opts := s.Options
 	opts.Loader = &scope.Loader{FS: fsys, Fence: s.Loader.Fence, Ignored: s.Loader.Ignored, Parsed: s.parsed}
@@ -210,20 +215,13 @@ func (s *Snapshot) redeclare(d *Deployment, dir string) *Deployment {
 	return old
 }
 
-// withCaches is a revision with today's .terraform, even in a repository that does not ignore it.
-type withCaches struct{ revision, today vfs.FS }
+// routed is a file system that says for each name which other one answers.
+type routed func(name string) vfs.FS
 
-func (w withCaches) of(name string) vfs.FS {
-	if IsInstalled(name) {
-		return w.today
-	}
-	return w.revision
-}
-
-func (w withCaches) Open(name string) (fs.File, error)          { return w.of(name).Open(name) }
-func (w withCaches) Stat(name string) (fs.FileInfo, error)      { return w.of(name).Stat(name) }
-func (w withCaches) ReadDir(name string) ([]fs.DirEntry, error) { return w.of(name).ReadDir(name) }
-func (w withCaches) RealPath(name string) (string, error)       { return w.of(name).RealPath(name) }
+func (r routed) Open(name string) (fs.File, error)          { return r(name).Open(name) }
+func (r routed) Stat(name string) (fs.FileInfo, error)      { return r(name).Stat(name) }
+func (r routed) ReadDir(name string) ([]fs.DirEntry, error) { return r(name).ReadDir(name) }
+func (r routed) RealPath(name string) (string, error)       { return r(name).RealPath(name) }
 
 // IsInstalled reports whether a file is one that init left, and so not the user's to edit.
 func IsInstalled(name string) bool { return strings.Contains(name+"/", "/.terraform/") }

@@ -2,7 +2,6 @@ package deploy
 
 import (
 	"context"
-	"io/fs"
 	"maps"
 	"net/url"
 	"path"
@@ -45,7 +44,7 @@ func (p Pair) Load(ctx context.Context) (old, now *Tree, err error) {
 		if len(u.mounts) == mounted {
 			break
 		}
-		loader = &scope.Loader{FS: mounts{s.Loader.FS, u.mounts}, Fence: s.Loader.Fence, Ignored: s.Loader.Ignored, Parsed: s.Loader.Parsed}
+		loader = &scope.Loader{FS: u.over(s.Loader.FS), Fence: s.Loader.Fence, Ignored: s.Loader.Ignored, Parsed: s.Loader.Parsed}
 	}
 	if err == nil && len(u.lost) > 0 {
 		now, err = p.New.load(p.New.snapshot.Loader, u.today)
@@ -163,22 +162,14 @@ func (c *clones) close() {
 	}
 }
 
-// mounts is a file system in which other ones answer for some directories.
-type mounts struct {
-	base vfs.FS
-	at   map[string]vfs.FS
-}
-
-func (m mounts) of(name string) vfs.FS {
-	for dir := name; dir != "."; dir = path.Dir(dir) {
-		if mounted := m.at[dir]; mounted != nil {
-			return mounted
+// over returns a file system in which the old versions answer for their directories.
+func (u *upgrades) over(base vfs.FS) routed {
+	return func(name string) vfs.FS {
+		for dir := name; dir != "."; dir = path.Dir(dir) {
+			if mounted := u.mounts[dir]; mounted != nil {
+				return mounted
+			}
 		}
+		return base
 	}
-	return m.base
 }
-
-func (m mounts) Open(name string) (fs.File, error)          { return m.of(name).Open(name) }
-func (m mounts) Stat(name string) (fs.FileInfo, error)      { return m.of(name).Stat(name) }
-func (m mounts) ReadDir(name string) ([]fs.DirEntry, error) { return m.of(name).ReadDir(name) }
-func (m mounts) RealPath(name string) (string, error)       { return m.of(name).RealPath(name) }

@@ -97,6 +97,9 @@ func (e *env) unknownLoop(x *hclsyntax.ForExpr, collection *value.Value) *value.
 		key = value.Derive("key", collection, value.Position(0))
 	}
 	t := e.turn(x, key, anyElement(collection))
+	if e.planning != nil && t.elem == nil && !e.Catching() {
+		return build(x, nil) // the condition holds for no element
+	}
 	unknown := unknownResult(x, []turn{t}, collection.Plain())
 	if on := collection.IfOn(); on != collection {
 		return unknown.Guarded(e.loop(x, on))

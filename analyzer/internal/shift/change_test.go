@@ -374,6 +374,15 @@ func TestPublishedModulesThatGrow(t *testing.T) {
 		{"whose default is new", library(typed(`object({ a = string«¦, b = optional(string, "n")» })`), x(`«"o"¦var.v.b»`)), "±t.x\nnote forced-replacement"},
 		{"that callers could pass before", library(typed("«any¦object({ b = optional(string) })»"), x("«null¦var.v.b»")), unchecked},
 		{"callers rely on an attribute's default", library(typed(`object({ a = optional(string, "«o¦n»") })`), x("var.v.a")), "±t.x\nnote forced-replacement"},
+		{
+			"a block is split by it",
+			library(
+				typed("map(object({ a = string«¦, b = optional(bool, true)» }))"),
+				object("«x¦y»", "for_each = «var.v¦{ for k, v in var.v : k => v if v.b }»; triggers_replace = each.value.a"),
+				added(object("z", "for_each = { for k, v in var.v : k => v if !v.b }; triggers_replace = each.value.a")),
+			),
+			"error missing-move modules/m:t.x>t.y safe",
+		},
 		{"a new override", library(typed("string"), added(block(`variable "w"`, `default = ""`)), x("«var.v¦coalesce(var.w, var.v)»")), ""},
 		{"a new map of overrides", library(typed("string"), added(block(`variable "w"`, "default = {}")), x("«1¦lookup(var.w, var.v, 1)»")), ""},
 		{"a guard against null", library(typed("string"), x("«var.v¦var.v == null ? null : var.v»")), ""},
@@ -392,6 +401,13 @@ func TestPublishedModulesThatGrow(t *testing.T) {
 		{"a nested list gains an element", library(typed("any"), each(`{ for n in flatten([["a"«¦, "b"»], var.v]) : "${n}-${n}" => n }`, "each.value")), ""},
 		{"or loses one", library(typed("any"), each(`{ for n in flatten([["a"«, "b"¦»], var.v]) : "${n}-${n}" => n }`, "each.value")), unchecked},
 	})
+}
+
+func TestARealWorkspaceLeads(t *testing.T) {
+	enter(t, code(object("a", `triggers_replace = [lookup({ default = 1, prod = 2 }, terraform.workspace, 3), «1¦2»]`)))
+	if findings := readReport(t).Findings; len(findings) != 1 || !strings.HasSuffix(findings[0].Message, "default)") {
+		t.Errorf("got %+v", findings)
+	}
 }
 
 func TestReplacementShowsNoSecret(t *testing.T) {

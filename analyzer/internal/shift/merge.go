@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
 )
 
@@ -17,9 +18,11 @@ func Merge(findings []engine.Finding) []engine.Finding {
 	rank := func(f engine.Finding) int {
 		return slices.IndexFunc(Rules(), func(rule *analyzer.Rule) bool { return rule.Name == f.Rule })
 	}
+	// A workspace that has a name speaks for the one that stands for the rest.
+	standIn := func(f engine.Finding) int { return strings.Count(f.Deployment, deploy.OtherWorkspace) }
 	findings = slices.Clone(findings)
 	slices.SortStableFunc(findings, func(a, b engine.Finding) int {
-		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(b.Severity, a.Severity))
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(b.Severity, a.Severity), cmp.Compare(standIn(a), standIn(b)))
 	})
 	var groups [][]engine.Finding
 	at := map[hcl.Range][]int{}

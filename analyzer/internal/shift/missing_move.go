@@ -59,7 +59,7 @@ func (r *report) reportMoves(missing []*plan.Move) {
 			}
 		}
 		p.Details = slices.Concat(p.Details, r.cascade(changes), caveats(changes))
-		if move := group[0]; move.IsUndoing() {
+		if move := group[0]; move.IsUndoing() && len(group) == 1 {
 			p.Message = fmt.Sprintf("%s is moved to %s but is still declared, so the plan fails", move.Stale.From, move.Stale.To)
 			p.Details, p.Hint, p.statements = nil, "delete this moved block, or give the object's block its new name", nil
 		}
