@@ -403,9 +403,13 @@ func TestPublishedModulesThatGrow(t *testing.T) {
 	})
 }
 
-func TestARealWorkspaceLeads(t *testing.T) {
+func TestOneEditInSeveralWorkspaces(t *testing.T) {
 	enter(t, code(object("a", `triggers_replace = [lookup({ default = 1, prod = 2 }, terraform.workspace, 3), «1¦2»]`)))
 	if findings := readReport(t).Findings; len(findings) != 1 || !strings.HasSuffix(findings[0].Message, "default)") {
+		t.Errorf("got %+v", findings)
+	}
+	enter(t, code(object("a", `triggers_replace = { default = 1, prod = «2¦3» }[terraform.workspace]`)))
+	if findings := readReport(t).Findings; len(findings) != 1 || !strings.HasSuffix(findings[0].Message, "(in prod)") {
 		t.Errorf("got %+v", findings)
 	}
 }

@@ -54,12 +54,24 @@ func (r *report) locateForce(force plan.Force, block *eval.Expansion) site {
 	if force.Argument == "" {
 		return headerInRepo(block)
 	}
-	at := r.locate([]eval.Result{force.In.Argument(force.Argument)}, clues{added: leavesOf(force.Is), removed: leavesOf(force.Was)})
+	was, is := leavesOf(force.Was), leavesOf(force.Is)
+	at := r.locate([]eval.Result{force.In.Argument(force.Argument)}, clues{added: beyond(is, was), removed: beyond(was, is)})
 	x := force.In.Expansion
 	if a := x.Block.Attr(force.Argument); a != nil && isEditable(a.SrcRange) {
 		return at.or(site{at: a.Expr.Range()})
 	}
 	return at.or(headerInRepo(x))
+}
+
+// beyond returns the leaves that are left when each of some others takes its like away.
+func beyond(leaves, others []*value.Value) []*value.Value {
+	leaves = slices.Clone(leaves)
+	for _, other := range others {
+		if n := slices.IndexFunc(leaves, func(leaf *value.Value) bool { return leaf.Text() == other.Text() }); n >= 0 {
+			leaves = slices.Delete(leaves, n, n+1)
+		}
+	}
+	return leaves
 }
 
 // leavesOf returns the first few known parts of a value, which an edit may spell out.

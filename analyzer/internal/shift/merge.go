@@ -77,8 +77,9 @@ func join(group []engine.Finding) engine.Finding {
 		f.Details = append(f.Details, "other moves are needed for "+list(apart)+"; --format json lists them all")
 	}
 	f.Details = append(f.Details, listed(others, func(line string) string { return line })...)
-	// The file says which deployment is meant only if it is the root module's own.
-	if ownsFile := path.Dir(f.Range.Filename) == f.Module && !strings.Contains(f.Deployment, ":"); !ownsFile || len(alike)+len(apart) > 0 {
+	// The file says which deployment is meant only if that is named after it or its directory.
+	isNamed := func(name string) bool { return strings.HasSuffix(name, "/"+f.Deployment) }
+	if ownsFile := path.Dir(f.Range.Filename) == f.Module && (isNamed(f.Module) || isNamed(f.Range.Filename)); !ownsFile || len(alike)+len(apart) > 0 {
 		f.Message += inDeployment(f, ".")
 	}
 	return f
