@@ -18,7 +18,7 @@ import (
 var (
 	ErrNotInstalled = errors.New("its source is not in .terraform/modules; terraform get installs it")
 	ErrOutdated     = errors.New("the copy in .terraform/modules is of another source or version; terraform get updates it")
-	ErrUpgraded     = errors.New("its source or version has changed, and the copy in .terraform/modules does not hold the old one")
+	ErrUpgraded     = errors.New("its old version cannot be read from the copy in .terraform/modules")
 )
 
 // A manifest is .terraform/modules/modules.json, by key.

@@ -68,10 +68,11 @@ type upgrades struct {
 func (u *upgrades) today(caller *scope.Frame, call *analyzer.Block) (string, error) {
 	key := keyOf(caller, call)
 	u.asked[key] = requestOf(caller, call)
-	if u.lost[key] {
+	dir, err := u.installed.locate(caller, call)
+	if err == nil && u.lost[key] {
 		return "", ErrUpgraded
 	}
-	return u.installed.locate(caller, call)
+	return dir, err
 }
 
 func (u *upgrades) earlier(ctx context.Context, s *Snapshot, dir string, caller *scope.Frame, call *analyzer.Block) (string, error) {

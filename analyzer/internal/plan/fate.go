@@ -43,7 +43,7 @@ func (c *comparison) decide(change *Change) {
 		c.update(change)
 		change.Protected = change.Action == Replace && isProtected(change.New.Expansion)
 	}
-	change.Stateful = change.Action != Keep && (isCall(old) || c.before.typeOf(old).Stateful())
+	change.Stateful = change.Action != Keep && (isCall(old) || provider.Stateful(old.Address.Last().Type))
 }
 
 // isSpared reports whether an object stays at its address, where the change does not reach it.
@@ -106,7 +106,7 @@ func (c *comparison) update(change *Change) {
 		switch {
 		case d.Effect == provider.Replaces:
 			sure = append(sure, force)
-		case d.Effect == provider.MayReplace && (t != nil || !isCosmetic(force.Argument)):
+		case d.Effect == provider.MayReplace && (t != nil || !provider.NeverForces(change.New.Address.Last().Type, force.Argument)):
 			unsure = append(unsure, force)
 		}
 	}
@@ -127,12 +127,6 @@ func (c *comparison) update(change *Change) {
 	case len(differences) > 0:
 		change.Action, change.renewed = Update, t.Renewed(differences, is)
 	}
-}
-
-// isCosmetic reports whether an argument is one that providers change in place, even
-// those of which nothing else is known.
-func isCosmetic(argument string) bool {
-	return slices.Contains([]string{"tags", "labels", "description", "comment"}, argument) || strings.HasSuffix(argument, "_tags")
 }
 
 // forceAt describes the difference at a path, which may be that of a block.

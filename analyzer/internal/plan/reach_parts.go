@@ -55,7 +55,7 @@ func partsIn(m *scope.Module) map[string]*part {
 			case "moved":
 				settings.Blocks = append(settings.Blocks, b)
 			case "provider":
-				settings.Blocks = append(settings.Blocks, only(b, append([]string{"alias"}, locations...)...))
+				settings.Blocks = append(settings.Blocks, only(b, append([]string{"alias", "assume_role"}, locations...)...))
 			}
 		}
 		return parts

@@ -138,7 +138,7 @@ func (c *comparison) doubtObject(change *Change) *Doubt {
 		return c.doubtArguments(change)
 	}
 	if s := c.byAddress.relateProviders(change.Old, change.New); s.relation != provider.Same {
-		return &Doubt{Kind: Setting, New: change.New.Expansion, Argument: s.name, Results: []eval.Result{s.is}}
+		return &Doubt{Kind: Setting, New: change.New.Expansion, Argument: s.name, Results: s.results}
 	}
 	return nil
 }
@@ -221,7 +221,7 @@ func (c *comparison) doubtCall(change *Change) *Doubt {
 	var untabled *provider.Type
 	for _, d := range untabled.Diff(was, is, c.relatePlanned) {
 		force := c.forceAt(change.New, d, was, is)
-		if !isCosmetic(force.Argument) && c.explain(force.From) == nil {
+		if !provider.NeverForces("", force.Argument) && c.explain(force.From) == nil {
 			doubt.Forces = append(doubt.Forces, force)
 		}
 	}

@@ -268,8 +268,13 @@ func TestAttributes(t *testing.T) {
 	if got := fmt.Sprint(role.Default("path"), role.Default("max_session_duration"), role.Default("name") == nil); got != `"/" 3600 true` {
 		t.Errorf("the defaults are %s", got)
 	}
-	if role.Stateful() || !lookUp("aws_db_instance").Stateful() || lookUp("other_thing").Stateful() {
-		t.Error("only the database holds data")
+	for typ, want := range map[string]bool{
+		"aws_db_instance": true, "aws_iam_role": false, "aws_batch_job_queue": false, "other_thing": false,
+		"kubernetes_persistent_volume_claim_v1": true, "github_repository": true, "github_team_repository": false,
+	} {
+		if Stateful(typ) != want {
+			t.Errorf("Stateful(%s) is not %t", typ, want)
+		}
 	}
 	for typ, want := range map[string][]string{
 		"aws_iam_role_policy_attachment": {"policy_arn", "role"},

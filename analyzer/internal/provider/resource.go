@@ -35,6 +35,15 @@ func ResourceType(typ, versions string) *Type {
 	return &Type{typ, majors, parseMembers(fields, majors)}
 }
 
+// NeverForces reports whether an argument of a type that the table lacks, or with "" of a module
+// that cannot be read, is known to change in place all the same.
+func NeverForces(typ, argument string) bool {
+	if typ == "helm_release" { // by the provider's source, 2.x and 3.x
+		return argument != "name" && argument != "namespace"
+	}
+	return slices.Contains([]string{"tags", "labels", "description", "comment"}, argument) || strings.HasSuffix(argument, "_tags")
+}
+
 // knownInPlan lists the attributes that providers compute from the arguments at once.
 var knownInPlan = []string{"tags_all", "effective_labels", "effective_annotations", "terraform_labels"}
 

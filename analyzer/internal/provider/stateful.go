@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -55,12 +56,19 @@ var stateful = map[string]string{
 	"tls":    `private_key`,
 }
 
-// Stateful reports whether objects of the type hold data or an identity that others
+// statefulEndings tell such types in the providers that have no list.
+const statefulEndings = `database db bucket volume volume_claim disk dns_zone queue topic cluster floating_ip reserved_ip
+	cloudflare_zone github_repository gitlab_project kubernetes_namespace vault_mount`
+
+// Stateful reports whether objects of a type hold data or an identity that others
 // rely on: databases, buckets, disks, keys, zones, queues, clusters, fixed addresses.
-func (t *Type) Stateful() bool {
-	if t == nil {
-		return false
+func Stateful(typ string) bool {
+	provider, rest, _ := strings.Cut(typ, "_")
+	if types, listed := stateful[provider]; listed {
+		return slices.Contains(strings.Fields(types), rest)
 	}
-	provider, rest, _ := strings.Cut(t.name, "_")
-	return slices.Contains(strings.Fields(stateful[provider]), rest)
+	typ = "_" + apiVersion.ReplaceAllString(typ, "")
+	return slices.ContainsFunc(strings.Fields(statefulEndings), func(ending string) bool { return strings.HasSuffix(typ, "_"+ending) })
 }
+
+var apiVersion = regexp.MustCompile(`_v\d$`)

@@ -305,6 +305,9 @@ func TestReplaced(t *testing.T) {
 	library := func(variables, value string) files {
 		return files{"modules/m/main.tf": variables + object("a", "triggers_replace = "+value)}
 	}
+	assuming := func(role string) string {
+		return block(`provider "aws"`, `assume_role { role_arn = "arn:aws:iam::`+role+`" }`)
+	}
 	judge(t, []scenario{
 		{"in place", code(object("a", "input = «1¦2»")), ""},
 		{"cascade", code(object("a", "triggers_replace = «1¦2»"), object("b", "triggers_replace = terraform_data.a.id")), "±t.a ±t.b\nnote forced-replacement"},
@@ -352,6 +355,16 @@ func TestReplaced(t *testing.T) {
 		{"a type that is not known", code(resource("acme_thing", "a", "size = «1¦2»")), "note unchecked-change"},
 		{"its tags", code(resource("acme_thing", "a", "tags = { a = «1¦2» }")), ""},
 		{"another region", code(block(`provider "aws"`, `region = "«eu¦us»-west-1"`), resource("aws_sqs_queue", "q", `name = "q"`)), "note unchecked-change"},
+		{"another account", code(assuming("«1¦2»:role/a"), resource("aws_sqs_queue", "q", `name = "q"`)), "note unchecked-change"},
+		{"another role in the account", code(assuming("1:role/«a¦b»"), resource("aws_sqs_queue", "q", `name = "q"`)), ""},
+		{
+			"an alias, where the environment gave the region",
+			code(block(`provider "aws"`, `alias = "us"; region = "us-east-1"`), resource("aws_sqs_queue", "q", `name = "q"«¦; provider = aws.us»`)),
+			"note unchecked-change",
+		},
+		{"the beta provider", code(resource("google_pubsub_topic", "q", `name = "q"«¦; provider = google-beta»`)), ""},
+		{"a chart's version", code(resource("helm_release", "a", `name = "a"; version = "«1¦2»"`)), ""},
+		{"a release's namespace", code(resource("helm_release", "a", `name = "a"; namespace = "«a¦b»"`)), "note unchecked-change"},
 		{"callers cannot be setting a new variable", library(added(block(`variable "v"`, "default = null")), `«"x"¦coalesce(var.v, "x")»`), ""},
 		{"callers rely on a default", library(block(`variable "v"`, `default = "«a¦b»"`), "var.v"), "±t.a\nnote forced-replacement"},
 		{

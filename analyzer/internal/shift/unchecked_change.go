@@ -87,6 +87,8 @@ func remedyOf(doubt *plan.Doubt) string {
 		return "source " + source
 	case doubt.Err != nil:
 		return "install"
+	case doubt.Kind == plan.Setting:
+		return "setting " + doubt.Argument
 	case doubt.Kind == plan.Effect && doubt.Forces[0].Doubt == provider.UnknownType:
 		return "provider " + provider.Of(doubt.New.Block.Labels[0])
 	default:
@@ -135,7 +137,7 @@ func doubtMessage(doubt *plan.Doubt) string {
 	case plan.Remainder:
 		return fmt.Sprintf("cannot tell whether the moved and removed blocks name all that %s holds; the rest is destroyed", name)
 	case plan.Source:
-		return fmt.Sprintf("cannot tell what the new source or version of %s destroys or replaces: the two cannot both be read", name)
+		return fmt.Sprintf("cannot tell what the new source or version of %s destroys or replaces: %v", name, doubt.Err)
 	default:
 		if doubt.Err != nil {
 			return fmt.Sprintf("cannot tell whether %s is moved to an address that %s declares: %v", name, doubt.New.Name(), doubt.Err)
@@ -161,8 +163,8 @@ func effectPhrase(doubt provider.Doubt) string {
 
 func (r *report) doubtHint(doubt *plan.Doubt) string {
 	switch {
-	case doubt.Kind == plan.Source:
-		return "run terraform get first: a git clone then holds both versions, if each is a tag or a commit; or " + readThePlan
+	case errors.Is(doubt.Err, deploy.ErrUpgraded):
+		return readThePlan + "; an upgrade is compared only from a tag, a commit or an exact version that the installed clone holds"
 	case doubt.Kind == plan.Remainder:
 		return "compare them with terraform state list, or " + readThePlan
 	case doubt.Err != nil:
