@@ -190,6 +190,11 @@ func (c *checker) file(name string) *syntax.File {
 			return file
 		}
 	}
+	for _, f := range c.suggester.Callers {
+		if file := f.Parent.File(name); file != nil {
+			return file
+		}
+	}
 	return nil
 }
 

@@ -2,7 +2,8 @@
 //
 // Each worker takes one module, runs every rule on it alone and again in the frame
 // of each local call, and keeps only the findings. A module's findings therefore
-// depend on nothing but the module, what it calls and reads, and its inputs.
+// depend on nothing but the module, what it calls and reads, and its inputs. Only its
+// suggestions also depend on the checked modules that call it.
 package engine
 
 import (
@@ -48,6 +49,9 @@ type run struct {
 	checked map[string]bool
 	alone   sync.Map // aloneKey to the findingKeys of a module checked by itself
 	ignores *ignores
+	calls   calls
+	// callers holds those that each module's suggestions must suit.
+	callers map[string][]string
 }
 
 func newRun(opts Options) *run {
@@ -62,6 +66,7 @@ func Check(ctx context.Context, opts Options, dirs []string) *Result {
 	r := newRun(opts)
 	result := r.check(ctx, dirs)
 	r.dropUsedByCallers(ctx, result)
+	r.consultCallers(ctx, result)
 	return result
 }
 

@@ -32,13 +32,10 @@ func (r *run) module(dir string) *Result {
 	for _, err := range m.Errors {
 		result.Errors = append(result.Errors, err)
 	}
-	var inputs []scope.Input
-	if r.Inputs != nil {
-		inputs = r.Inputs(dir)
-	}
 
-	c := newChecker(m, inputs)
-	c.suggester.Branch = r.Branch
+	c := newChecker(m, r.inputs(dir))
+	c.suggester.Branch, c.suggester.Callers = r.Branch, r.callersOf(m)
+	defer r.calls.add(c)
 	seen := map[placedKey]bool{}
 	for _, rule := range r.rulesFor(m, settings) {
 		for _, frame := range c.frames {

@@ -44,7 +44,7 @@ const (
 // The elements have no key.
 const (
 	NoKey               Code = "no field of the elements of %s is a likely key: name one or more with --key"
-	Nameless            Code = "no field is sure to tell the elements of %s apart: give each a name, or choose fields with migrate --key"
+	Nameless            Code = "no field is sure to tell the elements of %s apart: give each a name"
 	KeyMissing          Code = "%s is missing"
 	KeyNull             Code = "%s is null, which cannot be a key"
 	KeyCollection       Code = "%s is a collection, which cannot be a key"

@@ -23,17 +23,22 @@ import (
 // leaving them out keeps the cost of a suggestion apart from the size of the module.
 
 // excerpt returns the modules, from the top down to the frame, with only those blocks.
-func excerpt(frame *scope.Frame, g repeat.Group, callers []CallerLoop) map[*scope.Frame]*scope.Module {
-	reader := g.Reader()
-	changing := g.Members()
-	if input, ok := reader.Whole(reader.Collection, scope.Var); ok && callers != nil {
+func excerpt(frame *scope.Frame, k *Keying, edits []analyzer.Edit) map[*scope.Frame]*scope.Module {
+	reader := k.Reader()
+	changing := k.Members()
+	if input, ok := reader.Whole(reader.Collection, scope.Var); ok && (k.inCallers || k.variable != nil) {
 		changing = append(changing, reader.Variables[input.Name].Block)
 	}
 	seeds := append(reader.Users(changing...), changing...)
 	modules := map[*scope.Frame]*scope.Module{}
 	for f := frame; f != nil; f, seeds = f.Parent, []*analyzer.Block{f.Call} {
 		s := repeat.Source{Module: f.Module}
-		if g.HasCall() {
+		for _, e := range edits {
+			if file := f.Module.File(e.Range.Filename); file != nil && f != frame {
+				seeds = append(seeds, blockAround(file, e.Range)) // another call of the module
+			}
+		}
+		if k.HasCall() {
 			seeds = append(seeds, blocksOf(f.Module, "provider")...) // a cycle may lead through one
 		}
 		blocks := s.Closure(seeds...)
@@ -72,6 +77,9 @@ func revise(frame *scope.Frame, before map[*scope.Frame]*scope.Module, g repeat.
 	for f := frame; f != nil; f = f.Parent {
 		m := before[f]
 		own := slices.DeleteFunc(slices.Clone(edits), func(e analyzer.Edit) bool { return m.File(e.Range.Filename) == nil })
+		if f != frame {
+			own = slices.Compact(own) // two roots may each have loaded the call
+		}
 		for i, e := range own {
 			if err := adapt(m.File(e.Range.Filename), own[i:i+1]); err != nil {
 				return nil, err
@@ -100,6 +108,16 @@ func revise(frame *scope.Frame, before map[*scope.Frame]*scope.Module, g repeat.
 	}
 	r.edits = joined
 	return r, nil
+}
+
+// join takes in what the same rewrite changes in other callers.
+func (r *revision) join(other *revision) {
+	edited := map[string]bool{}
+	for _, e := range r.edits {
+		edited[e.Range.Filename] = true
+	}
+	r.edits = append(r.edits, slices.DeleteFunc(slices.Clone(other.edits), func(e analyzer.Edit) bool { return edited[e.Range.Filename] })...)
+	r.changed = append(r.changed, slices.DeleteFunc(slices.Clone(other.changed), func(b *analyzer.Block) bool { return edited[b.Range.Filename] })...)
 }
 
 func (r *revision) module(m *scope.Module, g repeat.Group, edits []analyzer.Edit) (*scope.Module, error) {

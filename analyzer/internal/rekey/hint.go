@@ -32,13 +32,18 @@ func (sg *Suggester) Suggest(frame *scope.Frame, b *analyzer.Block) analyzer.Rew
 	s := sg.outcomeOf(frame, b)
 	if s.err != nil {
 		lines := []string{instruction, sketch(frame, b, s.err), "no rewrite is offered, since " + s.err.Error(), forCallers(frame, b, false)}
-		if obstacle.Is(s.err, obstacle.KeyFromCaller) {
+		if obstacle.Is(s.err, obstacle.KeyFromCaller) && s.suggestion != nil {
 			lines = append(lines, s.moves(b, sg.Branch))
+		} else if obstacle.Is(s.err, obstacle.Nameless) && deployable(frame.Top().Module) {
+			lines = append(lines, "if some fields do so here, name them with migrate --key")
 		}
 		return analyzer.Rewrite{Hint: joinLines(lines)}
 	}
 	code, rest, inCaller := s.code(b)
 	lines := []string{instruction, code}
+	if s.variable != nil {
+		lines = append(lines, "make "+s.variable.Block.Address()+" a map, in which each call gives its elements fixed names")
+	}
 	if len(rest) > 0 {
 		lines = append(lines, "change "+some(rest)+" along with it")
 	}
@@ -48,8 +53,11 @@ func (sg *Suggester) Suggest(frame *scope.Frame, b *analyzer.Block) analyzer.Rew
 	if needs := s.needs(); len(needs) > 0 {
 		lines = append(lines, "the plan then fails unless "+strings.Join(needs, ", and "))
 	}
+	if len(s.callers) == 0 || published(frame.Module) {
+		lines = append(lines, forCallers(frame, b, s.own))
+	}
 	return analyzer.Rewrite{
-		Hint:       joinLines(append(lines, forCallers(frame, b, s.own), s.moves(b, sg.Branch))),
+		Hint:       joinLines(append(lines, s.moves(b, sg.Branch))),
 		InCaller:   inCaller,
 		Suggestion: &analyzer.Fix{Title: "Key " + b.Address() + " by name (needs moved blocks)", Edits: s.edits},
 	}
@@ -68,9 +76,6 @@ func (s *suggestion) needs() []string {
 	}
 	if reader.Form == repeat.Range && !reader.Bounded() {
 		needs = append(needs, reader.Name()+" has an element for each instance")
-	}
-	for _, list := range s.zipped {
-		needs = append(needs, list+" is as long as "+reader.Name())
 	}
 	return needs
 }
@@ -120,11 +125,11 @@ func (s *suggestion) code(b *analyzer.Block) (code string, rest []string, inCall
 	code = layOut(shown)
 	for _, other := range s.changed {
 		switch {
-		case other == b || other == s.frame.Call:
+		case other == b || other == s.frame.Call || other.Type == "variable":
 		case other.Type == "locals" && syntax.Inside(s.rekeyed(), other.Range):
 			now := s.now[other].Attrs[0]
 			locals = append(locals, newArgument(now.Name, s.frame.Module.Text(other.Range), module.Text(now.Expr.Range())))
-		default:
+		case !slices.Contains(rest, other.Address()):
 			rest = append(rest, other.Address())
 		}
 	}
@@ -240,12 +245,21 @@ func (s *suggestion) moves(b *analyzer.Block, branch func() string) string {
 		return "write the moved blocks from the addresses in the state"
 	}
 	where, address, flag := "the root module", s.frame.Prefix()+b.Address(), "--state STATE.json"
+	evident := s.evident
 	switch {
-	case !deployable(top):
-		where, address = "a root module that calls this one", "module.NAME."+address
-	case s.evident && branch != nil && branch() != "":
+	case deployable(top):
+	case len(s.callers) == 0:
+		where, address, evident = "a root module that calls this one", "module.NAME."+address, false
+	default:
+		caller := s.callers[0]
+		where, address, evident = "the root module that has "+strings.TrimSuffix(caller.Prefix(), "."), caller.Prefix()+address, s.passed
+		if slices.ContainsFunc(s.callers, func(f *scope.Frame) bool { return f.Top() != caller.Top() }) {
+			flag = "--state DEPLOYMENT=STATE.json ..."
+		}
+	}
+	if evident && branch != nil && branch() != "" {
 		flag = "--base " + shell.Quote(branch())
-	case s.evident:
+	} else if evident {
 		flag = "--base BRANCH"
 	}
 	return "to have it written for you, with the moves, run this in " + where + "\n  tfsteady migrate " + address + " " + flag
@@ -262,7 +276,10 @@ func published(m *scope.Module) bool {
 // deployable reports whether a module shows that it is a root, or takes no input that a
 // caller could give.
 func deployable(m *scope.Module) bool {
-	hasState := func(b *analyzer.Block) bool { return len(b.Nested("backend"))+len(b.Nested("cloud")) > 0 }
 	isRoot := len(m.ValueFiles) > 0 || m.Lock != nil || len(m.Variables) == 0 || len(blocksOf(m, "provider")) > 0
-	return (isRoot || slices.ContainsFunc(blocksOf(m, "terraform"), hasState)) && !published(m)
+	return (isRoot || hasBackend(m)) && !published(m)
+}
+
+func hasBackend(m *scope.Module) bool {
+	return slices.ContainsFunc(blocksOf(m, "terraform"), func(b *analyzer.Block) bool { return len(b.Nested("backend"))+len(b.Nested("cloud")) > 0 })
 }

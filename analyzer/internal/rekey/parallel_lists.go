@@ -21,7 +21,9 @@ func (r *rewriter) beside(rep *repeat.Repetition, pick eval.Selection) string {
 	switch {
 	case !r.Reader().Reads || r.RepeatsLeader(rep) || !rep.KeyedByIndex() || rep.Loop != nil && rep.Loop.CondExpr != nil:
 		return ""
-	case r.lists != nil, r.invented && !derived:
+	case r.lists != nil:
+		return ""
+	case !derived && (!r.proves(rep.Collection, pick.Collection) || rep.HeldBack(pick.Expr)): // it may be shorter or longer
 		return ""
 	case !derived && !indexed && !together: // element wraps, so the second list may be meant to be shorter
 		return ""
@@ -42,9 +44,6 @@ func (r *rewriter) beside(rep *repeat.Repetition, pick eval.Selection) string {
 		keys = "[for " + symbol + " in " + keys + " : " + r.Key.text(symbol) + "]"
 	} else if !r.Key.isElement() {
 		keys += "[*]" + r.Key[0].text()
-	}
-	if name := r.Brief(pick.Collection); !derived && !slices.Contains(r.zipped, name) {
-		r.zipped = append(r.zipped, name)
 	}
 	return "zipmap(" + keys + ", " + r.Code(pick.Collection) + ")[each.key]"
 }

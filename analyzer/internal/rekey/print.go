@@ -47,8 +47,6 @@ type Keying struct {
 	invented bool
 	// sampled is set if the inputs may have other values than those of the instances.
 	sampled bool
-	// zipped names the second lists that Rewrite has paired with the elements.
-	zipped []string
 	// inCallers is set if Rewrite changed the keys in the calls that pass the map.
 	inCallers bool
 }
@@ -193,6 +191,12 @@ func (k *Keying) RepeatsLeader(rep *repeat.Repetition) bool {
 
 // objectLoop lays out a for expression that shares its line with other text.
 func objectLoop(other int, head, body string) string {
+	if strings.Contains(head, "\n") {
+		if !strings.Contains(head, "<<") { // the lines of a heredoc are its value
+			head = strings.ReplaceAll(head, "\n ", "\n   ")
+		}
+		return "{\n    " + head + " : " + body + "\n  }"
+	}
 	if line := "{ " + head + " : " + body + " }"; other+len("  for_each = "+line) <= maxLine {
 		return line
 	}

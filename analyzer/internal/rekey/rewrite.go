@@ -52,7 +52,7 @@ type Rewrite struct {
 func (k *Keying) Rewrite(callers []CallerLoop) (*Rewrite, error) {
 	r := &rewriter{Keying: k, Source: k.Reader().Source, locals: map[*repeat.Repetition]string{}}
 	r.tables, r.added, r.declares = map[*repeat.Repetition]string{}, map[string]string{}, map[analyzer.Edit]string{}
-	k.Slotted, k.declared, k.zipped, k.inCallers = nil, nil, nil, callers != nil
+	k.Slotted, k.declared, k.inCallers = nil, nil, callers != nil
 	r.nameLists()
 	for _, rep := range k.Group {
 		r.repetition(rep)

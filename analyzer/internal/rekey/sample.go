@@ -63,7 +63,7 @@ func sample(root *eval.Module, calls addrs.Address, g repeat.Group, unfiltered b
 func (s *sampler) unfilter(m *scope.Module, loop *hclsyntax.ForExpr, evaluate func() *value.Value) *value.Value {
 	v := evaluate()
 	if v.IsCollection() && v.Len() == 0 && len(s.values) > 0 && s.unfilters(loop) {
-		s.filters[m.Text(loop.CondExpr.Range())] = true
+		s.filters[m.Text(analyzer.Unwrap(loop.CondExpr).Range())] = true
 		return evaluate()
 	}
 	return v

@@ -25,10 +25,16 @@ const (
 type Suggester struct {
 	// Branch, if set, returns the revision that a hint offers to migrate, or "".
 	Branch func() string
+	// Callers are the frames of the top module below other modules.
+	Callers []*scope.Frame
+	// Open is set once an outcome rests on inputs, and so may change with Callers.
+	Open bool
 
 	root *eval.Module
-	done map[framedBlock]outcome
-	work int
+	// calls holds a trial for each of Callers.
+	calls []trial
+	done  map[framedBlock]outcome
+	work  int
 }
 
 type framedBlock struct {
@@ -47,13 +53,40 @@ type outcome struct {
 type suggestion struct {
 	*Keying
 	*revision
-	frame *scope.Frame
-	// overrides give the values that it is checked on.
-	overrides []eval.Override
+	// frame holds the block that is reported, and trials are what the rewrite is checked on.
+	frame  *scope.Frame
+	trials []trial
 	// evident is set if no default and no made-up value gave the elements, and own if no input did.
 	evident, own bool
 	// migratable is set if migrate can do with the positions what the rewrite does.
 	migratable bool
+	// callers are the frames of the module below roots that have a backend. passed is set if no
+	// default gives the elements there.
+	callers []*scope.Frame
+	passed  bool
+}
+
+// A trial is a frame, with the root and the overrides that give it values.
+type trial struct {
+	frame     *scope.Frame
+	root      *eval.Module
+	overrides []eval.Override
+}
+
+// instancesBelow returns the instances of the frame's module.
+func (at trial) instancesBelow(root *eval.Module) ([]*eval.Module, error) {
+	for _, override := range at.overrides {
+		root = root.With(override)
+	}
+	return repeat.InstancesAt(root, moves.Path(at.frame))
+}
+
+func switchesOf(frame *scope.Frame, g repeat.Group) *repeat.Switches {
+	var switches repeat.Switches
+	for _, member := range g.Members() {
+		switches.Add(frame, member)
+	}
+	return &switches
 }
 
 func (sg *Suggester) outcomeOf(frame *scope.Frame, b *analyzer.Block) outcome {
@@ -77,9 +110,12 @@ func (sg *Suggester) outcomeOf(frame *scope.Frame, b *analyzer.Block) outcome {
 		o.err = obstacle.New(obstacle.TooManyBlocks)
 	default:
 		o.suggestion, o.err = sg.suggest(frame, g)
-	}
-	if o.err == nil {
-		o.err = cmp.Or(o.checkVarFiles(), o.checkCallersIDs())
+		if o.err == nil && !o.own {
+			o.err = cmp.Or(o.checkVarFiles(), o.checkStages(), o.checkBranches(), o.checkCallersIDs())
+		}
+		if frame.Parent == nil && (o.err != nil || !o.own) {
+			sg.Open, o = true, sg.withCallers(frame, g, o)
+		}
 	}
 	for _, member := range g.Members() {
 		sg.done[framedBlock{frame, member}] = o
@@ -90,17 +126,15 @@ func (sg *Suggester) outcomeOf(frame *scope.Frame, b *analyzer.Block) outcome {
 // suggest rewrites a group of a frame. Its elements come from the top module's inputs,
 // tfvars files and defaults, and are made up where those give none.
 func (sg *Suggester) suggest(frame *scope.Frame, g repeat.Group) (*suggestion, error) {
-	reader := g.Reader()
-	var switches repeat.Switches
-	for _, member := range g.Members() {
-		switches.Add(frame, member)
-	}
-	s, err := sg.suggestWith(frame, reader.Block, nil, switches.On(sg.root))
+	reader, switches := g.Reader(), switchesOf(frame, g)
+	alone := func(overrides ...eval.Override) []trial { return []trial{{frame, sg.root, overrides}} }
+	s, err := sg.suggestIn(alone(switches.On(sg.root)), frame, reader.Block, nil)
 	if obstacle.Is(err, unknownValues...) {
 		lack := err
 		for _, unfiltered := range []bool{false, true} {
 			made := sample(sg.root.With(switches.Everywhere), moves.Path(frame), g, unfiltered)
-			if s, err = sg.suggestWith(frame, reader.Block, made, made.override, switches.Everywhere); !obstacle.Is(err, obstacle.Empty) {
+			s, err = sg.suggestIn(alone(made.override, switches.Everywhere), frame, reader.Block, made)
+			if !obstacle.Is(err, obstacle.Empty) {
 				break
 			}
 		}
@@ -135,21 +169,20 @@ func (s *suggestion) byChance() bool {
 	return !several && s.Example.IsMapping() && len(s.Key) == 1 && len(s.Key[0]) > 0 && nameRank(s.Key[0][len(s.Key[0])-1]) >= plain
 }
 
-// instancesBelow returns the instances of the group's module.
-func (s *suggestion) instancesBelow(root *eval.Module) ([]*eval.Module, error) {
-	for _, override := range s.overrides {
-		root = root.With(override)
+// suggestIn makes the rewrite and checks it in some trials. If made is set, it gives them values.
+func (sg *Suggester) suggestIn(trials []trial, frame *scope.Frame, b *analyzer.Block, made *sampler) (_ *suggestion, err error) {
+	s := &suggestion{Keying: &Keying{invented: made != nil, sampled: true}, frame: frame, trials: trials}
+	for _, at := range trials {
+		instances, err := at.instancesBelow(at.root)
+		if err != nil {
+			return nil, err
+		}
+		defer sg.charge(instances)
+		s.instances = append(s.instances, instances...)
+		if at.frame != frame {
+			s.frames = append(s.frames, at.frame)
+		}
 	}
-	return repeat.InstancesAt(root, moves.Path(s.frame))
-}
-
-// suggestWith makes and checks the rewrite under some overrides. If made is set, one of them is its.
-func (sg *Suggester) suggestWith(frame *scope.Frame, b *analyzer.Block, made *sampler, overrides ...eval.Override) (_ *suggestion, err error) {
-	s := &suggestion{Keying: &Keying{invented: made != nil, sampled: true}, frame: frame, overrides: overrides}
-	if s.instances, err = s.instancesBelow(sg.root); err != nil {
-		return nil, err
-	}
-	defer sg.charge(s.instances)
 	if s.Group, err = repeat.NewReader(frame.Module, s.instances).GroupOf(b); err != nil {
 		return nil, err
 	}
@@ -165,7 +198,7 @@ func (sg *Suggester) suggestWith(frame *scope.Frame, b *analyzer.Block, made *sa
 		}
 	}
 	s.own = made == nil && !s.readsInput(s.Reader().Value)
-	s.evident = s.own || (made == nil && s.knownWithoutDefaults())
+	s.evident = s.own || (made == nil && s.frames == nil && s.knownWithoutDefaults(s.instances))
 	if !s.evident && s.byChance() {
 		return nil, obstacle.New(obstacle.NoKey, s.Reader().Name())
 	}
@@ -197,7 +230,7 @@ func (s *suggestion) suitsMigrate() bool {
 		return !s.invented || (len(s.Slotted) == 0 && s.Reader().Form != repeat.Range)
 	}
 	frozen := *s.Keying
-	frozen.Slots = FrozenSlots
+	frozen.Slots, frozen.sampled = FrozenSlots, false
 	_, err := frozen.Rewrite(nil)
 	return err == nil
 }
@@ -208,10 +241,13 @@ func (sg *Suggester) charge(instances []*eval.Module) {
 	}
 }
 
-func (s *suggestion) knownWithoutDefaults() bool {
-	root := s.instances[0].Root().WithoutDefaults()
-	return !slices.ContainsFunc(s.instances, func(m *eval.Module) bool {
-		other := m.Counterpart(root)
+func (s *suggestion) knownWithoutDefaults(instances []*eval.Module) bool {
+	roots := map[*eval.Module]*eval.Module{}
+	return !slices.ContainsFunc(instances, func(m *eval.Module) bool {
+		if roots[m.Root()] == nil {
+			roots[m.Root()] = m.Root().WithoutDefaults()
+		}
+		other := m.Counterpart(roots[m.Root()])
 		if other == nil {
 			return true
 		}
@@ -226,20 +262,37 @@ func (sg *Suggester) try(s *suggestion, callers []CallerLoop) error {
 	if err != nil {
 		return err
 	}
-	modules := excerpt(s.frame, s.Group, callers)
+	edits := Edits(rewrite)
+	for i, at := range s.trials {
+		r, err := sg.verify(s, at, edits)
+		if err != nil {
+			return err
+		}
+		if i == 0 {
+			s.revision, r.modules[s.frame] = r, r.modules[at.frame]
+		}
+		s.join(r)
+	}
+	return nil
+}
+
+// verify makes the edits in an excerpt, and compares the two in one trial.
+func (sg *Suggester) verify(s *suggestion, at trial, edits []analyzer.Edit) (*revision, error) {
+	modules := excerpt(at.frame, s.Keying, edits)
 	for _, m := range modules {
 		sg.work += blockWork * len(m.Blocks)
 	}
-	if s.revision, err = revise(s.frame, modules, s.Group, Edits(rewrite)); err != nil {
-		return err
+	r, err := revise(at.frame, modules, s.Group, edits)
+	if err != nil {
+		return nil, err
 	}
-	old, now := scope.Replaced(s.frame.Top(), modules), scope.Replaced(s.frame.Top(), s.modules)
-	before, errBefore := s.instancesBelow(eval.NewRoot(old[0]))
-	after, errAfter := s.instancesBelow(eval.NewRoot(now[0]))
+	old, now := scope.Replaced(at.frame.Top(), modules), scope.Replaced(at.frame.Top(), r.modules)
+	before, errBefore := at.instancesBelow(eval.NewRoot(old[0]))
+	after, errAfter := at.instancesBelow(eval.NewRoot(now[0]))
 	if err := cmp.Or(errBefore, errAfter); err != nil {
-		return err
+		return nil, err
 	}
 	defer sg.charge(before)
 	defer sg.charge(after)
-	return cmp.Or(Verify(Rewritten{s.Keying, before, after}), s.CheckCycles(old, now))
+	return r, cmp.Or(Verify(Rewritten{s.Keying, before, after}), s.CheckCycles(old, now))
 }

@@ -1,6 +1,7 @@
 package rekey_test
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -149,6 +150,13 @@ func TestSuggestionDoesNotRestOnDefaults(t *testing.T) {
 		return fmt.Sprintf("resource \"terraform_data\" %q {\n  count = length(var.a)\n  input = %s\n}\n", name, input)
 	}
 	element := block("x", "var.a[count.index]")
+	over := func(list string) string {
+		return `variable "stage" { default = "dev" }
+variable "more" { default = [] }
+resource "terraform_data" "one" { input = "w" }
+resource "terraform_data" "many" { for_each = toset(var.more) }
+locals { l = ` + list + " }\n" + strings.ReplaceAll(element, "var.a", "local.l")
+	}
 	for name, c := range map[string]struct {
 		files     files
 		hint      string
@@ -161,10 +169,23 @@ func TestSuggestionDoesNotRestOnDefaults(t *testing.T) {
 		"equal orders": {
 			files{"main.tf": lists + element + block("y", "[sort(var.a)[count.index], terraform_data.x[count.index].id]")}, "no rewrite is offered", false,
 		},
-		"second list": {files{"main.tf": lists + block("x", "[var.a[count.index], var.b[count.index]]")}, "var.b is as long as var.a", true},
-		"unseen keys": {files{"main.tf": objects + element}, "fails unless the keys are unique and known before apply", true},
-		"var file":    {files{"main.tf": objects + element, "prod.tfvars": twice}, "since with prod.tfvars, in var.a", false},
-		"var folder":  {files{"main.tf": objects + element, "env/prod.tfvars": twice}, "since with env/prod.tfvars, in var.a", false},
+		"second list": {files{"main.tf": lists + block("x", "[var.a[count.index], var.b[count.index]]")}, "var.b[local.a_slots[each.key]]", true},
+		"second list that may end": {
+			files{"main.tf": lists + block("x", `[var.a[count.index], try(var.b[count.index], "")]`)}, `try(var.b[local.a_slots[each.key]], "")`, true,
+		},
+		"padding": {
+			files{"main.tf": lists + strings.Replace(block("x", `element(concat(var.a, [""]), count.index)`), "length(var.a)", "max(length(var.a), 1)", 1)}, "is not the length", false,
+		},
+		"other stage": {files{"main.tf": over(`{ dev = ["u", "v"], prod = ["u", "u"] }[var.stage]`)}, `since for "prod", in local.l, the elements`, false},
+		"fit stages":  {files{"main.tf": over(`{ dev = ["u", "v"], prod = ["u"] }[var.stage]`)}, "item => item", true},
+		"id behind a switch": {
+			files{"main.tf": over(`concat(["u", "v"], var.stage == "prod" ? [terraform_data.one.id] : [])`)}, "with other inputs, an element of local.l depends on an attribute", false,
+		},
+		"ids of no instance":   {files{"main.tf": over(`concat(["u", "v"], [for x in terraform_data.many : x.id])`)}, "with other inputs", false},
+		"name behind a switch": {files{"main.tf": over(`concat(["u", "v"], length(terraform_data.many) > 0 ? ["w"] : [])`)}, "item => item", true},
+		"unseen keys":          {files{"main.tf": objects + element}, "fails unless the keys are unique and known before apply", true},
+		"var file":             {files{"main.tf": objects + element, "prod.tfvars": twice}, "since with prod.tfvars, in var.a", false},
+		"var folder":           {files{"main.tf": objects + element, "env/prod.tfvars": twice}, "since with env/prod.tfvars, in var.a", false},
 		"other module": {
 			files{"main.tf": objects + element, "other/prod.tfvars": twice, "other/main.tf": objects}, "item.name => item", true,
 		},
@@ -178,6 +199,54 @@ func TestSuggestionDoesNotRestOnDefaults(t *testing.T) {
 				if (f.Suggestion != nil) != c.suggested || !strings.Contains(f.Hint, c.hint) {
 					t.Errorf("suggestion %v, with the hint:\n%s", f.Suggestion, f.Hint)
 				}
+			}
+		})
+	}
+}
+
+// The key of a called module must suit what each caller passes.
+func TestSuggestionSuitsTheCallers(t *testing.T) {
+	const (
+		objects = "list(object({ name = string, port = number }))"
+		backend = "terraform {\n  backend \"s3\" {}\n}\nresource \"t\" \"web\" {}\nresource \"t\" \"db\" {}\n"
+	)
+	for name, c := range map[string]struct {
+		ty        string
+		arguments []string
+		// hint must hold one text, and the callers the other once the suggestion is applied.
+		hint, callers string
+	}{
+		"plain":           {"list(string)", []string{`["p", "q"]`}, "migrate module.m0.t.x --base BRANCH", `["p", "q"]`},
+		"not known":       {"list(string)", []string{`split(",", terraform.workspace)`}, "migrate module.m0.t.x --state STATE.json", "split("},
+		"repeats":         {"list(string)", []string{`["p", "q"]`, `["p", "p"]`}, "with the arguments of module.m1, in var.l, the elements", ""},
+		"namesakes":       {objects, []string{`[{ name = "p", port = 1 }, { name = "p", port = 2 }]`}, `"${item.name}/${item.port}" => item`, "port = 2"},
+		"untyped objects": {"any", []string{`[{ name = "p" }, { name = "q" }]`}, "item.name => item", `name = "q"`},
+		"ids":             {"list(string)", []string{"[t.web.id]", "[t.web.id, t.db.id]", "[t.db.id]"}, "make var.l a map", "db  = t.db.id"},
+		"ids in no list":  {"list(string)", []string{"[t.web.id]", "[for x in [t.db] : x.id]"}, "unknown until apply", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			content := files{"m/main.tf": "variable \"l\" { type = " + c.ty + " }\nresource \"t\" \"x\" {\n  count = length(var.l)\n  in = var.l[count.index]\n}\n"}
+			for i, argument := range c.arguments {
+				root := fmt.Sprintf("root%d/main.tf", i/2)
+				content[root] = cmp.Or(content[root], backend) + fmt.Sprintf("module \"m%d\" {\n  source = \"../m\"\n  l = %s\n}\n", i, argument)
+			}
+			found := check(t, content, "")
+			if len(found) != 1 {
+				t.Fatalf("got %d findings, want 1", len(found))
+			}
+			f := found[0]
+			if (f.Suggestion != nil) != (c.callers != "") || !strings.Contains(f.Hint, c.hint) {
+				t.Fatalf("suggestion %v, with the hint:\n%s", f.Suggestion, f.Hint)
+			}
+			if f.Suggestion == nil {
+				return
+			}
+			now := suggested(t, content, f)
+			if roots := now["root0/main.tf"] + now["root1/main.tf"]; !strings.Contains(roots, c.callers) || strings.Contains(roots, "[t.") {
+				t.Errorf("the callers are:\n%s", roots)
+			}
+			if left := check(t, now, ""); len(left) > 0 {
+				t.Errorf("the suggestion leaves: %s", left[0].Message)
 			}
 		})
 	}

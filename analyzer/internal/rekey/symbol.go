@@ -42,7 +42,7 @@ var reserved = []string{
 	"ephemeral", "for", "in", "if", "null", "true", "false",
 }
 
-var lastWord = regexp.MustCompile(`([a-z]+?)(ies|s|_list|_set|_map)[)\s]*$`)
+var lastWord = regexp.MustCompile(`([a-z]+?)(ies|s|_list|_set|_map)[),\s]*$`)
 
 // elementName makes a singular of the last word of a collection: var.user_names
 // gives name.

@@ -31,9 +31,12 @@ func (all *Reader) readRange(rep *Repetition) bool {
 		}
 	}
 	picks := slices.DeleteFunc(rep.Selections(), func(pick eval.Selection) bool {
+		if from := Arguments(pick.Expr, 2, "element"); from != nil && from[0] != pick.Collection && !all.measures(count, pick.Collection) {
+			return true // this count may reach the padding
+		}
 		list, _ := all.Unsplat(pick.Collection)
 		_, ofInstances := all.Whole(all.Definition(list), scope.Resource, scope.Call)
-		return ofInstances || !all.Closed(pick.Collection) || !rep.isOffset(pick.Key) || rep.heldBack(pick.Expr)
+		return ofInstances || !all.Closed(pick.Collection) || !rep.isOffset(pick.Key) || rep.HeldBack(pick.Expr)
 	})
 	if len(picks) == 0 {
 		return false
@@ -58,8 +61,8 @@ func (rep *Repetition) isOffset(expr hclsyntax.Expression) bool {
 	return rep.IsPosition(expr)
 }
 
-// heldBack reports whether a part of the block may go unevaluated, or fail unnoticed.
-func (rep *Repetition) heldBack(part hclsyntax.Expression) bool {
+// HeldBack reports whether a part of the block may go unevaluated, or fail unnoticed.
+func (rep *Repetition) HeldBack(part hclsyntax.Expression) bool {
 	held := false
 	for _, nested := range rep.Block.Blocks {
 		held = held || (nested.Repeat != nil && syntax.Inside(part.Range(), nested.Range))
