@@ -90,7 +90,7 @@ func TestSuggestionsPlanTheSameObjects(t *testing.T) {
 		want[inputs] = w.objects(inputs)
 	}
 	found := w.positionFindings(".")
-	if len(found) < 13 {
+	if len(found) < 15 {
 		t.Errorf("only %d blocks are reported", len(found))
 	}
 	for _, f := range found {

@@ -161,6 +161,20 @@ resource "terraform_data" "product" {
   input = [var.arns[floor(count.index / length(var.zones))], var.zones[count.index % length(var.zones)]]
 }
 
+resource "terraform_data" "tagged" {
+  count = length(var.tags) * length(var.arns)
+  input = [values(var.tags)[floor(count.index / length(var.arns))], element(keys(var.tags), floor(count.index / length(var.arns))), element(var.arns, count.index)]
+}
+
+output "tagged" {
+  value = terraform_data.tagged[*].input
+}
+
+resource "terraform_data" "second" {
+  count = length(var.arns)
+  input = [var.arns[count.index], try(var.zones[count.index], "none")]
+}
+
 terraform {
   backend "local" {}
 }

@@ -11,6 +11,9 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
 
+// maxCalls bounds the calls whose values choose a key. Each is checked with the edits of all.
+const maxCalls = 100
+
 // withCallers tries the outcome for a module by itself on what its callers pass. Where there
 // is no rewrite or it does not suit them, their values choose the key, and a list that all of
 // them spell out may become a map.
@@ -36,7 +39,7 @@ func (sg *Suggester) withCallers(frame *scope.Frame, g repeat.Group, alone outco
 		sg.charge(instances)
 	}
 	if o.err != nil {
-		if published(frame.Module) || deployable(frame.Module) {
+		if published(frame.Module) || deployable(frame.Module) || len(trials) > maxCalls {
 			return outcome{err: o.err}
 		}
 		s, err := sg.suggestIn(trials, frame, g.Reader().Block, nil)

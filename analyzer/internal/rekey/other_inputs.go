@@ -24,7 +24,7 @@ import (
 // checkKeys fails if the key does not suit the elements in some instances of the module.
 // What is not known shows no fault, unless it stays so until apply.
 func (s *suggestion) checkKeys(instances []*eval.Module) error {
-	if s.Reader().Form == repeat.Map || s.lists != nil {
+	if s.lists != nil {
 		return nil
 	}
 	for _, m := range instances {
@@ -32,27 +32,41 @@ func (s *suggestion) checkKeys(instances []*eval.Module) error {
 			if x := m.Expand(rep.Block); x.Known && len(x.Instances) == 0 {
 				continue
 			}
-			all := rep.Value(m).Value
-			if err := checkPlanned(rep.Name(), all); err != nil {
+			if err := s.checkElements(rep, rep.Value(m).Value); err != nil {
 				return err
-			}
-			elements := rep.ElementsOf(all)
-			for _, e := range elements {
-				for _, f := range s.Key {
-					if err := checkPlanned("an element of "+rep.Name(), f.Of(e.Value)); err != nil {
-						return err
-					}
-				}
-			}
-			if _, err := s.Key.assign(elements); obstacle.Is(err, misfits...) {
-				return fmt.Errorf("in %s, %w", rep.Name(), err)
 			}
 		}
 	}
 	return nil
 }
 
-var misfits = []obstacle.Code{obstacle.KeyRepeats, obstacle.KeyNull, obstacle.KeyMissing, obstacle.KeyCollection, obstacle.KeySensitive, obstacle.KeyDocument}
+func (s *suggestion) checkElements(rep *repeat.Repetition, all *value.Value) error {
+	if rep.Counted() && len(rep.Guards) > 0 && !s.filters(rep) && !uniform(all) {
+		return obstacle.New(obstacle.MixedTypes, rep.Name())
+	}
+	if rep.Form == repeat.Map {
+		return nil
+	}
+	if err := checkPlanned(rep.Name(), all); err != nil {
+		return err
+	}
+	elements := rep.ElementsOf(all)
+	for _, e := range elements {
+		for _, f := range s.Key {
+			if err := checkPlanned("an element of "+rep.Name(), f.Of(e.Value)); err != nil {
+				return err
+			}
+		}
+	}
+	if _, err := s.Key.assign(elements); obstacle.Is(err, misfits...) {
+		return fmt.Errorf("in %s, %w", rep.Name(), err)
+	}
+	return nil
+}
+
+var misfits = []obstacle.Code{
+	obstacle.KeyRepeats, obstacle.KeyNull, obstacle.KeyMissing, obstacle.KeyCollection, obstacle.KeySensitive, obstacle.KeyDocument, obstacle.MixedTypes,
+}
 
 // checkPlanned fails for a value that a first plan may not know.
 func checkPlanned(what string, v *value.Value) error {
@@ -63,7 +77,7 @@ func checkPlanned(what string, v *value.Value) error {
 		switch cause.Reason {
 		case value.Computed:
 			return obstacle.New(obstacle.Computed, what, cause.Name)
-		case value.Remote:
+		case value.Remote, value.Volatile:
 			return obstacle.New(obstacle.NotEvaluated, what, cause)
 		default:
 		}

@@ -98,7 +98,7 @@ func (k *Keying) list(rep *repeat.Repetition) string {
 		return "[for i in range(" + rep.Code(rep.Count) + ") : " + strings.Replace(rep.Code(rep.Pick.Expr), "count.index", "i", 1) + "]"
 	}
 	if rep.Form == repeat.Product {
-		return "setproduct(" + rep.Code(rep.Collection) + ", " + rep.Code(rep.Fast) + ")"
+		return rep.ProductCode()
 	}
 	if args := repeat.Arguments(rep.Collection, 1, "tolist"); args != nil && k.converted[rep] {
 		return rep.Operand(args[0])

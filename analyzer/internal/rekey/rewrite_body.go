@@ -75,10 +75,8 @@ func (r *rewriter) picked(rep *repeat.Repetition, pick eval.Selection, keyOnly b
 	if rep.Form == repeat.Map && r.Same(pick.Collection, rep.Collection) && r.picksKey(rep, pick.Key) {
 		return "each.value", nil // m[keys(m)[count.index]]
 	}
-	if rep.Form == repeat.Product {
-		if part := rep.FactorPicked(pick); part >= 0 {
-			return "each.value[" + strconv.Itoa(part) + "]", nil
-		}
+	if text := r.fromFactor(rep, pick); text != "" {
+		return text, nil
 	}
 	if rep.IsPick(pick) && !r.RepeatsLeader(rep) {
 		return "each.value", nil
@@ -111,6 +109,26 @@ func (r *rewriter) picked(rep *repeat.Repetition, pick eval.Selection, keyOnly b
 		return text, nil
 	}
 	return "", r.checkSlot(rep, pick)
+}
+
+// fromFactor spells a pick from one factor of a product, or returns "".
+func (r *rewriter) fromFactor(rep *repeat.Repetition, pick eval.Selection) string {
+	if rep.Form != repeat.Product || rep.FactorPicked(pick) < 0 {
+		return ""
+	}
+	part := rep.FactorPicked(pick)
+	factor, element := []hclsyntax.Expression{rep.Collection, rep.Fast}[part], "each.value["+strconv.Itoa(part)+"]"
+	list, suffix := r.Unsplat(pick.Collection)
+	switch m, isKeys := r.MapOf(list); {
+	case m != nil && r.Same(m, factor) && !isKeys:
+		return r.Operand(m) + "[" + element + "]" + suffix
+	case m != nil && r.Same(m, factor), r.Same(pick.Collection, factor):
+		return element
+	case r.Same(list, factor) && !rep.Maps[part]:
+		return element + suffix
+	default:
+		return ""
+	}
 }
 
 // checkSlot fails unless a pick from a second list can be made by a slot.

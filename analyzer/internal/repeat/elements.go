@@ -26,7 +26,13 @@ type Element struct {
 func (rep *Repetition) Value(m *eval.Module) eval.Result {
 	switch rep.Form {
 	case Product:
-		return m.Value(&hclsyntax.FunctionCallExpr{Name: "setproduct", Args: []hclsyntax.Expression{rep.Collection, rep.Fast}})
+		factors := []hclsyntax.Expression{rep.Collection, rep.Fast}
+		for i, factor := range factors {
+			if rep.Maps[i] {
+				factors[i] = &hclsyntax.FunctionCallExpr{Name: "keys", Args: []hclsyntax.Expression{factor}}
+			}
+		}
+		return m.Value(&hclsyntax.FunctionCallExpr{Name: "setproduct", Args: factors})
 	case Range:
 		return m.Value(rep.picked())
 	case Loop:
@@ -83,6 +89,17 @@ func (rep *Repetition) Name() string {
 		return "the product of " + rep.Brief(rep.Collection) + " and " + rep.Brief(rep.Fast)
 	}
 	return rep.Brief(rep.Collection)
+}
+
+// ProductCode returns the text of a product's elements.
+func (rep *Repetition) ProductCode() string {
+	factors := []string{rep.Code(rep.Collection), rep.Code(rep.Fast)}
+	for i, factor := range factors {
+		if rep.Maps[i] {
+			factors[i] = "keys(" + factor + ")"
+		}
+	}
+	return "setproduct(" + factors[0] + ", " + factors[1] + ")"
 }
 
 // Expand returns the block's instances in an instance of its module, or of another

@@ -39,6 +39,8 @@ type Series struct {
 	// Collection is the list or the map. In a product it is the slower factor, and fast is
 	// the other.
 	Collection, Fast hclsyntax.Expression
+	// Maps says which of the two factors are maps. Their keys are the elements.
+	Maps [2]bool
 	// Origin is the same for series that are equally long whatever the inputs.
 	Origin string
 	Loop   *hclsyntax.ForExpr
@@ -287,6 +289,8 @@ func (rep *Repetition) readProduct(lengths []hclsyntax.Expression) bool {
 		rep.Series = Series{Form: Product, Collection: analyzer.Unwrap(lengths[i]), Fast: analyzer.Unwrap(lengths[1-i])}
 		rep.Origin = rep.OriginOf(rep.Collection) + "*" + rep.OriginOf(rep.Fast)
 		if slices.ContainsFunc(rep.Selections(), func(pick eval.Selection) bool { return rep.FactorPicked(pick) == 0 }) {
+			rep.Collection, rep.Maps[0] = rep.factor(0, rep.Collection)
+			rep.Fast, rep.Maps[1] = rep.factor(1, rep.Fast)
 			rep.Reads = true
 			return true
 		}
@@ -294,7 +298,26 @@ func (rep *Repetition) readProduct(lengths []hclsyntax.Expression) bool {
 	return false
 }
 
-// FactorPicked returns 0 for slow[floor(i / n)], 1 for fast[i % n], and else -1.
+// factor returns the list or map that the block reads for one part of a product. What is
+// counted may be a set, which would give the product another order.
+func (rep *Repetition) factor(part int, counted hclsyntax.Expression) (_ hclsyntax.Expression, isMap bool) {
+	for _, pick := range rep.Selections() {
+		if rep.FactorPicked(pick) != part {
+			continue
+		}
+		list, _ := rep.Unsplat(pick.Collection)
+		if m, _ := rep.MapOf(list); m != nil {
+			return m, true
+		}
+		if rep.Same(list, counted) {
+			return list, false
+		}
+	}
+	return counted, false
+}
+
+// FactorPicked returns 0 for slow[floor(i / n)], 1 for fast[i % n], and else -1. The
+// pick may be from any list that is in the order of that factor.
 func (rep *Repetition) FactorPicked(pick eval.Selection) int {
 	splits := func(expr hclsyntax.Expression, op *hclsyntax.Operation) bool {
 		lhs, rhs, ok := operands(expr, op)
@@ -304,12 +327,15 @@ func (rep *Repetition) FactorPicked(pick eval.Selection) int {
 		length := Arguments(rep.Definition(rhs), 1, "length")
 		return length != nil && rep.OriginOf(length[0]) == rep.OriginOf(rep.Fast)
 	}
+	inOrderOf := func(factor hclsyntax.Expression) bool {
+		return rep.Closed(pick.Collection) && rep.OrderOf(pick.Collection) == rep.OrderOf(factor)
+	}
 	floor := Arguments(pick.Key, 1, "floor")
 	wraps := Arguments(pick.Expr, 2, "element") != nil && rep.IsPosition(pick.Key)
 	switch {
-	case floor != nil && splits(floor[0], hclsyntax.OpDivide) && rep.Same(pick.Collection, rep.Collection):
+	case floor != nil && splits(floor[0], hclsyntax.OpDivide) && inOrderOf(rep.Collection):
 		return 0
-	case (wraps || splits(pick.Key, hclsyntax.OpModulo)) && rep.Same(pick.Collection, rep.Fast):
+	case (wraps || splits(pick.Key, hclsyntax.OpModulo)) && inOrderOf(rep.Fast):
 		return 1
 	default:
 		return -1
