@@ -247,6 +247,8 @@ func (c *comparison) explain(now *eval.Instance) *Change {
 	return c.bequests[now]
 }
 
+const opEdited = "edited"
+
 // blur makes unknown each argument that cannot be evaluated and whose sources have
 // changed. Otherwise two errors, or two files that cannot be named, look the same.
 func (c *comparison) blur(change *Change, was, is provider.Arguments) {
@@ -256,7 +258,7 @@ func (c *comparison) blur(change *Change, was, is provider.Arguments) {
 		}
 		argument, _, _ := strings.Cut(path, ".")
 		if c.mayDiffer(change.Old.Argument(argument), change.New.Argument(argument)) {
-			is[path] = value.Derive("edited", v)
+			is[path] = value.Derive(opEdited, v)
 		}
 	}
 }

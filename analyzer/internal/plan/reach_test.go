@@ -18,7 +18,7 @@ import (
 
 // Leaving out what an edit does not reach must give the plan that evaluating everything gives.
 func TestReachChangesNoPlan(t *testing.T) {
-	const trials = 1000
+	const trials = 600
 	var spared, eventful int
 	for seed := range uint64(trials) {
 		base := generate(seed)

@@ -156,6 +156,9 @@ func (c *comparison) doubtArguments(change *Change) *Doubt {
 		was, is = c.before.countsOf(change.Old, force.Argument), c.after.countsOf(change.New, force.Argument)
 	}
 	doubt.Cause = c.novelCause(was, is)
+	if guard, found := guardOf(change.New.Expansion); found && doubt.Cause.Reason == value.Symbol {
+		doubt.Cause = guard // count.index or each is unknown because the instances are
+	}
 	if force.From != nil {
 		doubt.Cause = value.Cause{Reason: value.Computed, Name: force.From.Address.String()}
 	}
@@ -180,6 +183,9 @@ func (s *side) countsOf(i *eval.Instance, typ string) *value.Value {
 func (c *comparison) parting(was, is *value.Value) (*value.Value, *value.Value) {
 	oldOp, before := was.Derivation()
 	op, after := is.Derivation()
+	if op == opEdited {
+		return c.parting(was, after[0])
+	}
 	if was.IsCollection() && is.IsCollection() {
 		before, after = was.Elems(), is.Elems()
 	}

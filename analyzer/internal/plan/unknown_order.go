@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
@@ -65,11 +66,16 @@ func (s *side) orders(x *eval.Expansion) []eval.Result {
 		evaluate = x.Instances[0].Value
 	}
 	for _, selection := range s.selectionsOf(x) {
-		if m := x.Module.Frame.Module; !s.root.Spent() && !eval.PerInstance(m, selection.Collection) && !isLeader(m, selection.Collection) {
+		m := x.Module.Frame.Module
+		switch leader := leaderOf(m, selection.Collection); {
+		case s.root.Spent() || eval.PerInstance(m, selection.Collection):
+		case leader == nil || x.Block.Type == "data":
 			// What each.key looks up is a map, unless it is seen to be a list.
 			if from := evaluate(selection.Collection); x.Mode() == "count" || from.Value.IsSequence() || from.Value.Type().IsListType() {
 				all = append(all, from)
 			}
+		case leader.Type == "data": // a resource or a call has a doubt of its own
+			all = append(all, s.orders(s.expand(x.Module, leader))...)
 		}
 	}
 	for n := range all {
@@ -78,14 +84,15 @@ func (s *side) orders(x *eval.Expansion) []eval.Result {
 	return all
 }
 
-// isLeader reports whether a collection is just the instances of a resource or call,
-// which has a notice of its own if they may shift.
-func isLeader(m *scope.Module, collection hclsyntax.Expression) bool {
+// leaderOf returns the block whose instances a collection is, or nil.
+func leaderOf(m *scope.Module, collection hclsyntax.Expression) *analyzer.Block {
 	if splat, ok := collection.(*hclsyntax.SplatExpr); ok {
 		collection = splat.Source
 	}
-	bound := m.Bind(collection)
-	return len(bound.Rest) == 0 && (bound.Target == scope.Call || bound.Target == scope.Resource && bound.Block.Type == "resource")
+	if bound := m.Bind(collection); len(bound.Rest) == 0 && (bound.Target == scope.Call || bound.Target == scope.Resource) {
+		return bound.Block
+	}
+	return nil
 }
 
 // reorders reports whether a collection may have changed, other than by an append.

@@ -352,6 +352,16 @@ func TestReplaced(t *testing.T) {
 		{"a literal becomes an unknown", code(open, object("a", `triggers_replace = «"x"¦var.v»`)), "note unchecked-change"},
 		{"new on every plan", code(object("a", `triggers_replace = timestamp(); input = «1¦2»`)), ""},
 		{"a data source asks for another", code(block(`data "aws_ami" "i"`, `name_regex = "«a¦b»"`), object("a", "triggers_replace = data.aws_ami.i.id")), "note unchecked-change"},
+		{
+			"a data source for each replica is edited",
+			code(open, block(`data "acme_text" "t"`, "count = var.v; a = «1¦2»"), object("a", "count = var.v; input = data.acme_text.t[count.index].text")), "",
+		},
+		{
+			"or takes from another list",
+			code(open, block(`data "acme_text" "t"`, "count = length(var.v); a = «var.v¦sort(var.v)»[count.index]"),
+				object("a", "count = length(var.v); input = data.acme_text.t[count.index].text")),
+			"note unchecked-change",
+		},
 		{"a type that is not known", code(resource("acme_thing", "a", "size = «1¦2»")), "note unchecked-change"},
 		{"its tags", code(resource("acme_thing", "a", "tags = { a = «1¦2» }")), ""},
 		{"another region", code(block(`provider "aws"`, `region = "«eu¦us»-west-1"`), resource("aws_sqs_queue", "q", `name = "q"`)), "note unchecked-change"},
@@ -414,6 +424,18 @@ func TestPublishedModulesThatGrow(t *testing.T) {
 		{"a nested list gains an element", library(typed("any"), each(`{ for n in flatten([["a"«¦, "b"»], var.v]) : "${n}-${n}" => n }`, "each.value")), ""},
 		{"or loses one", library(typed("any"), each(`{ for n in flatten([["a"«, "b"¦»], var.v]) : "${n}-${n}" => n }`, "each.value")), unchecked},
 	})
+}
+
+func TestADoubtNamesTheUnknownThatDecides(t *testing.T) {
+	for _, body := range []string{
+		`count = var.v; triggers_replace = var.w[«0¦count.index»]`,
+		`triggers_replace = [file(var.w), jsondecode(var.w), «"a"¦var.v»]`,
+	} {
+		enter(t, code(`variable "v" {}`+"\n", `variable "w" {}`+"\n", object("a", body)))
+		if findings := readReport(t).Findings; len(findings) != 1 || !strings.Contains(findings[0].Message, "var.v,") {
+			t.Errorf("%s: got %+v", body, findings)
+		}
+	}
 }
 
 func TestOneEditInSeveralWorkspaces(t *testing.T) {

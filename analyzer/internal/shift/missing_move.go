@@ -127,6 +127,9 @@ func movesMessage(group []*plan.Move, changes []*plan.Change) string {
 		return fmt.Sprintf("%s and %d more have new addresses and no moved blocks, so %d objects are destroyed and created again",
 			from, len(group)-1, len(changes))
 	}
+	if move.Keyless && from.Block().Equal(to.Block()) {
+		return fmt.Sprintf("the instances of %s have new keys and no moved blocks, so they are destroyed and created again", from.Block())
+	}
 	what := "it is"
 	if len(changes) > 1 {
 		what = fmt.Sprintf("its %d objects are", len(changes))
