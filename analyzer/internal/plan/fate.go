@@ -247,22 +247,6 @@ func (c *comparison) explain(now *eval.Instance) *Change {
 	return c.bequests[now]
 }
 
-const opEdited = "edited"
-
-// blur makes unknown each argument that cannot be evaluated and whose sources have
-// changed. Otherwise two errors, or two files that cannot be named, look the same.
-func (c *comparison) blur(change *Change, was, is provider.Arguments) {
-	for path, v := range is {
-		if was[path] == nil || v.Known() || !c.isBlind(v) {
-			continue
-		}
-		argument, _, _ := strings.Cut(path, ".")
-		if c.mayDiffer(change.Old.Argument(argument), change.New.Argument(argument)) {
-			is[path] = value.Derive(opEdited, v)
-		}
-	}
-}
-
 // guardOf returns the unknown that decides whether a block, or a call around it, has
 // instances. One that is not a variable goes first.
 func guardOf(blocks ...*eval.Expansion) (cause value.Cause, found bool) {

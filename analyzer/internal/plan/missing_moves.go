@@ -22,9 +22,9 @@ type Move struct {
 	Keyless bool
 	// FromInputs is set if its keys come from the inputs of this one deployment.
 	FromInputs bool
-	// Rival is a written move with the same destination, which Terraform would refuse
+	// Misspelt is a written move with the same destination, which Terraform would refuse
 	// beside this one. It is most likely misspelt.
-	Rival *moves.Move
+	Misspelt *moves.Move
 	// Stale is a written move that starts at the destination, and so fails the plan.
 	Stale *moves.Move
 	// ByPosition are the old blocks whose positions it starts from.
@@ -230,8 +230,8 @@ func (m mover) place(change *Change, from, to addrs.Address) *Move {
 	}
 	move.From, move.To = firstOfAny(from[len(move.In.Address):]), firstOfAny(to[len(move.In.Address):])
 	move.Keyless = slices.ContainsFunc(slices.Concat(move.From, move.To), func(s addrs.Step) bool { return s.Key.IsAny() })
-	if rival, ok := m.moves.Into(to); ok {
-		move.Rival = &rival
+	if written, ok := m.moves.Into(to); ok {
+		move.Misspelt = &written
 	}
 	move.Stale = m.Moves.Last(change.Heir.Address)
 	for i := change.Old; i != nil; i = i.Expansion.Module.Call {
@@ -294,7 +294,7 @@ func (m mover) verify(all []*Move, changes []*Change) {
 	var written []moves.Move
 	heirs := map[*Change]*eval.Instance{}
 	for _, move := range all {
-		if move.Keyless || move.Rival != nil || move.Stale != nil {
+		if move.Keyless || move.Misspelt != nil || move.Stale != nil {
 			continue
 		}
 		written = append(written, moves.Move{In: move.In.Address.Block(), From: move.From, To: move.To})

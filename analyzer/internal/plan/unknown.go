@@ -183,7 +183,7 @@ func (s *side) countsOf(i *eval.Instance, typ string) *value.Value {
 func (c *comparison) parting(was, is *value.Value) (*value.Value, *value.Value) {
 	oldOp, before := was.Derivation()
 	op, after := is.Derivation()
-	if op == opEdited {
+	if op == opEdited && c.byAddress.relate(was, after[0]) == provider.Unsure {
 		return c.parting(was, after[0])
 	}
 	if was.IsCollection() && is.IsCollection() {
@@ -209,6 +209,9 @@ func (c *comparison) novelCause(was, is *value.Value) value.Cause {
 		if cause.Reason == value.Limit || slices.Contains(old, cause) != slices.Contains(now, cause) {
 			return cause
 		}
+	}
+	if op, _ := is.Derivation(); op == opEdited && slices.ContainsFunc(now, isFault) {
+		return now[slices.IndexFunc(now, isFault)]
 	}
 	return firstCause(is.IfOn(), was.IfOn(), is, was)
 }
@@ -294,52 +297,6 @@ func (d *deciders) add(ids *value.Identifier, v *value.Value) {
 	for _, inner := range parts.Collections {
 		d.add(ids, inner)
 	}
-}
-
-// isBlind reports whether a value may have changed although it looks the same: an error
-// or a limit hides what it is computed from, or it reads a file that cannot be named.
-func (c *comparison) isBlind(v *value.Value) bool {
-	if v.Known() {
-		return false
-	}
-	blind, ok := c.blind[v]
-	if !ok {
-		op, parts := v.Derivation()
-		switch {
-		case v.IsCollection():
-			blind = slices.ContainsFunc(v.Elems(), c.isBlind)
-		case op == "":
-			blind = slices.ContainsFunc(v.Causes(), func(cause value.Cause) bool { return cause.Reason > value.Volatile })
-		default:
-			blind = readsFile(op) || slices.ContainsFunc(parts, c.isBlind)
-		}
-		c.blind[v] = blind
-	}
-	return blind
-}
-
-func readsFile(op string) bool { return strings.HasPrefix(op, "file") || op == "templatefile" }
-
-// mayDiffer judges a value that is blind by the text that it is computed from.
-func (c *comparison) mayDiffer(was, is eval.Result) bool {
-	causes := is.Value.Causes()
-	// Past a limit, not even the sources are all known.
-	if slices.ContainsFunc(causes, func(cause value.Cause) bool { return cause.Reason == value.Limit }) {
-		return true
-	}
-	if is.Value.DerivesFrom("file", "fileset", "templatefile") &&
-		slices.ContainsFunc(is.Sources(), func(s eval.Source) bool { return s.Expr != nil && c.MayRead(s.Text(s.Expr)) }) {
-		return true
-	}
-	invalid := slices.ContainsFunc(causes, func(cause value.Cause) bool { return cause.Reason > value.Volatile })
-	return invalid && !slices.EqualFunc(was.Sources(), is.Sources(), c.sameSource)
-}
-
-func (c *comparison) sameSource(was, is eval.Source) bool {
-	if was.Expr == nil || is.Expr == nil {
-		return was == is && !c.Edited(is.Range.Filename)
-	}
-	return squeeze(was.Text(was.Expr)) == squeeze(is.Text(is.Expr))
 }
 
 func firstCause(values ...*value.Value) value.Cause {

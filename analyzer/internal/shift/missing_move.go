@@ -104,8 +104,8 @@ func arrival(move *plan.Move) *eval.Instance {
 func (r *report) locateMove(move *plan.Move) site {
 	to, v := arrival(move), move.Changes[0].Vacancy
 	switch {
-	case move.Rival != nil:
-		return site{at: move.Rival.Block.Attr("from").Expr.Range()}.inRepo(to.Expansion)
+	case move.Misspelt != nil:
+		return site{at: move.Misspelt.Block.Attr("from").Expr.Range()}.inRepo(to.Expansion)
 	case v.Move != nil && r.isWritten(v.Move.Block.Range):
 		return site{at: v.Move.Block.Attr("to").Expr.Range()}
 	case v.Block != to.Expansion:
@@ -141,9 +141,9 @@ func movesMessage(group []*plan.Move, changes []*plan.Change) string {
 
 func (r *report) movesHint(group []*plan.Move) string {
 	first := group[0]
-	if first.Rival != nil {
+	if first.Misspelt != nil {
 		return fmt.Sprintf("correct the moved block, which starts at an address that is not deployed\n  from = %s",
-			slices.Concat(first.In.Address, first.From)[min(len(first.Rival.In), len(first.In.Address)):])
+			slices.Concat(first.In.Address, first.From)[min(len(first.Misspelt.In), len(first.In.Address)):])
 	}
 	var blocks []string
 	for _, move := range group {
@@ -188,11 +188,11 @@ func (r *report) statementOf(move *plan.Move) (statement, bool) {
 	}
 	switch {
 	case deploy.IsInstalled(module.Dir) || !moves.Supported(move.In.Frame) || move.Stale != nil:
-	case move.Rival == nil:
+	case move.Misspelt == nil:
 		s.edit, _ = placeMoved(module, moves.Block(module, move.To[0]), text)
-	case move.Rival.In.Equal(move.In.Address.Block()):
+	case move.Misspelt.In.Equal(move.In.Address.Block()):
 		// It may be there for a deployment that we do not know of.
-		s.edit, s.safe = analyzer.Edit{Range: move.Rival.Block.Attr("from").Expr.Range(), Text: s.From}, false
+		s.edit, s.safe = analyzer.Edit{Range: move.Misspelt.Block.Attr("from").Expr.Range(), Text: s.From}, false
 	}
 	if name := s.edit.Range.Filename; name != "" {
 		r.out.Sources[name] = r.read(name)
