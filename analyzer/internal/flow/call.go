@@ -36,7 +36,6 @@ func (a *Analysis) call(f *scope.Frame, e *hclsyntax.FunctionCallExpr) value {
 	}
 	switch {
 	case slices.Contains(analyzer.VolatileFunctions(), c.name):
-		a.metVolatile = true
 		is := start(origin{kind: analyzer.Volatile, frame: f, expr: e, attr: c.name}, "new on every run")
 		return a.make(node{shape: analyzer.ShapeScalar, is: is, uses: usesOf(c.args...)})
 	case c.name == "list":

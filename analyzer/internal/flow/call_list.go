@@ -146,12 +146,12 @@ func (c call) split() value {
 	if text.glued != nil {
 		return c.sameOrder(text.glued.along(text.way))
 	}
-	piece := c.scalar(c.coarsened())
+	piece := node{shape: analyzer.ShapeScalar, uses: c.coarsened(), partial: true}
 	if isConstant(c.args[0], cty.StringVal(",")) {
 		// An id holds no comma, so it comes through whole.
 		piece.is = slices.DeleteFunc(text.maybe(), func(s source) bool { return s.kind != analyzer.Ref || s.attr != "id" })
 	}
-	return c.listOf(piece, c.inputOrder)
+	return c.listOf(c.make(piece), c.inputOrder)
 }
 
 // joined is join. With no separator it is the old way to read the attribute of a

@@ -16,7 +16,7 @@ import (
 // not needed, a branch that is not taken, or an entry that is not chosen. A caller that
 // wakes one gets the finding in its own frame.
 
-func volatile(v value) bool { return v.a.metVolatile && has(v.ownUses(), analyzer.Volatile) }
+func volatile(v value) bool { return len(v.ownUsesOf(analyzer.Volatile)) > 0 }
 
 // unless returns v with its volatile calls dormant, unless used reports true.
 func (v value) unless(used func() bool) value {

@@ -1,8 +1,11 @@
 package flow
 
 import (
+	"maps"
 	"slices"
 	"strconv"
+	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -88,11 +91,21 @@ func (a *Analysis) constant(f *scope.Frame, expr hclsyntax.Expression, v cty.Val
 
 func (a *Analysis) constantCollection(f *scope.Frame, expr hclsyntax.Expression, v cty.Value) value {
 	if ty := v.Type(); ty.IsObjectType() || ty.IsMapType() {
-		fields := map[string]value{}
-		for name, field := range v.AsValueMap() {
-			fields[name] = a.constant(f, expr, field)
-		}
-		return a.record(fields, nil, nil)
+		// A constant uses nothing, so the fields of a decoded file can wait until one is read.
+		values := v.AsValueMap()
+		whole := sync.OnceValue(func() value {
+			fields := make([]field, 0, len(values))
+			for name, v := range values {
+				fields = append(fields, field{name, a.constant(f, expr, v)})
+			}
+			return a.record(fields, nil, nil)
+		})
+		return a.make(node{
+			shape: analyzer.ShapeMap, names: slices.Sorted(maps.Keys(values)), closed: true, partial: true,
+			elemFn:  func() value { return whole().elem() },
+			keyFn:   func() value { return a.scalar(nil) },
+			fieldFn: func(name string) value { return whole().field(name) },
+		})
 	}
 	if !v.CanIterateElements() {
 		return a.nothing()
@@ -110,6 +123,9 @@ func (a *Analysis) constantCollection(f *scope.Frame, expr hclsyntax.Expression,
 func (a *Analysis) template(f *scope.Frame, e *hclsyntax.TemplateExpr) value {
 	if len(e.Parts) == 0 {
 		return a.constant(f, e, cty.StringVal(""))
+	}
+	if text, ok := e.Parts[0].(*hclsyntax.LiteralValueExpr); ok && len(e.Parts) == 1 && text.Val.Type() == cty.String {
+		return a.constant(f, e, text.Val)
 	}
 	if text, ok := analyzer.KeyName(e); ok {
 		return a.constant(f, e, cty.StringVal(text))
@@ -169,12 +185,12 @@ func (a *Analysis) tuple(f *scope.Frame, expr hclsyntax.Expression, items []valu
 }
 
 func (a *Analysis) object(f *scope.Frame, items []hclsyntax.ObjectConsItem) value {
-	fields := make(map[string]value, len(items))
+	fields := make([]field, 0, len(items))
 	var keys, values []value
 	for _, item := range items {
 		v := a.expr(f, item.ValueExpr)
 		if name, ok := analyzer.KeyName(item.KeyExpr); ok {
-			fields[name] = v
+			fields = append(fields, field{name, v})
 		} else {
 			keys, values = append(keys, a.expr(f, item.KeyExpr)), append(values, v)
 		}
@@ -182,25 +198,30 @@ func (a *Analysis) object(f *scope.Frame, items []hclsyntax.ObjectConsItem) valu
 	return a.record(fields, keys, values)
 }
 
-// record is an object of named fields, and of further values under computed keys.
-func (a *Analysis) record(fields map[string]value, keys, values []value) value {
+type field struct {
+	name string
+	value
+}
+
+// record is an object of named fields, and of further values under computed keys. Of two
+// fields with one name the later stays.
+func (a *Analysis) record(fields []field, keys, values []value) value {
+	slices.SortStableFunc(fields, func(x, y field) int { return strings.Compare(x.name, y.name) })
 	names := make([]string, 0, len(fields))
-	for name := range fields {
-		names = append(names, name)
-	}
-	slices.Sort(names)
-	elems := slices.Clone(values)
-	for _, name := range names {
-		elems = append(elems, fields[name])
+	elems := append(make([]value, 0, len(values)+len(fields)+len(keys)), values...)
+	for i, one := range fields {
+		if i+1 == len(fields) || fields[i+1].name != one.name {
+			names, elems = append(names, one.name), append(elems, one.value)
+		}
 	}
 	return a.make(node{
 		shape: analyzer.ShapeMap, names: names, closed: len(keys) == 0, partial: true,
-		parts:  slices.Concat(elems, keys),
+		parts:  append(elems, keys...),
 		elemFn: func() value { return a.join(elems...) },
 		keyFn:  func() value { return a.join(append(slices.Clip(keys), a.scalar(nil))...) },
 		fieldFn: func(name string) value {
-			if v, ok := fields[name]; ok {
-				return v
+			if i, found := slices.BinarySearch(names, name); found {
+				return elems[len(values)+i]
 			}
 			return a.join(values...).marked(guarded)
 		},

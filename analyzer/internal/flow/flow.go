@@ -39,8 +39,6 @@ type Analysis struct {
 	current      *definition
 	steps, depth int
 	spent        error
-	// metVolatile spares the search for volatile calls in most modules.
-	metVolatile bool
 	// mayCallVolatile is nil until a data source is read.
 	mayCallVolatile *bool
 }

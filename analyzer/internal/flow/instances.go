@@ -85,7 +85,7 @@ func (a *Analysis) blockPicks(f *scope.Frame, b *analyzer.Block) []source {
 		var all, picks []source
 		for _, expr := range arguments {
 			v := a.defined(f, expr)
-			all = gather(all, only(v.ownUses(), analyzer.Pick), v.way)
+			all = gather(all, v.ownUsesOf(analyzer.Pick), v.way)
 		}
 		for _, pick := range all {
 			if pick.block != b || pick.frame != f {

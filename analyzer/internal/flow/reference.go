@@ -64,7 +64,7 @@ func (a *Analysis) presumed(f *scope.Frame, expr hclsyntax.Expression, b *analyz
 }
 
 func (a *Analysis) pair(key, elem value) value {
-	return a.record(map[string]value{"key": key, "value": elem}, nil, nil)
+	return a.record([]field{{"key", key}, {"value", elem}}, nil, nil)
 }
 
 func (a *Analysis) each(f *scope.Frame, bound scope.Binding) value {
@@ -84,8 +84,7 @@ func (a *Analysis) each(f *scope.Frame, bound scope.Binding) value {
 
 // ref is the attribute attr of one instance of a resource. It ends the trace.
 func (a *Analysis) ref(f *scope.Frame, expr hclsyntax.Expression, b *analyzer.Block, attr string) value {
-	o := &origin{kind: analyzer.Ref, frame: f, expr: expr, block: b, attr: attr}
-	n := node{is: []source{{o, step(expr.Range(), "read here", "")}}}
+	n := node{is: start(origin{kind: analyzer.Ref, frame: f, expr: expr, block: b, attr: attr}, "read here")}
 	if b.Type == "data" && attr != "" {
 		n.uses = a.volatileRead(f, b, attr)
 	}

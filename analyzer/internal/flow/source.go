@@ -97,7 +97,12 @@ type place struct {
 
 // step is the way through one place.
 func step(at hcl.Range, note, name string) way {
-	return way{trail: &trail{place: &place{at, note, name}}}
+	both := &struct { // one allocation
+		trail
+		place
+	}{place: place{at, note, name}}
+	both.trail.place = &both.place
+	return way{trail: &both.trail}
 }
 
 func (t *trail) appendTo(steps []analyzer.Step) []analyzer.Step {
@@ -116,11 +121,36 @@ func (t *trail) appendTo(steps []analyzer.Step) []analyzer.Step {
 
 // start returns a new source whose trail begins at its expression.
 func start(o origin, note string) []source {
-	return []source{{&o, step(o.expr.Range(), note, "")}}
+	both := &struct { // one allocation
+		origin
+		list [1]source
+	}{origin: o}
+	both.list[0] = source{&both.origin, step(o.expr.Range(), note, "")}
+	return both.list[:]
+}
+
+// kinds is a set of the kinds that a value may be or use.
+type kinds uint8
+
+func kindOf(kind analyzer.Kind) kinds {
+	if kind < analyzer.Position {
+		return 0
+	}
+	return 1 << (kind - analyzer.Position)
+}
+
+func kindsOf(sources []source) (all kinds) {
+	for _, s := range sources {
+		all |= kindOf(s.kind)
+	}
+	return all
 }
 
 // gather appends the sources that dst lacks, each continued along w.
 func gather(dst, sources []source, w way) []source {
+	if dst == nil && len(sources) > 1 {
+		dst = make([]source, 0, min(len(sources), maxSources))
+	}
 	for _, s := range sources {
 		limit := maxSources
 		if s.kind == analyzer.Ref || s.kind == analyzer.Literal {

@@ -21,6 +21,8 @@ type node struct {
 	// is and uses are the node's own sources; parts hold further uses.
 	is, uses []source
 	parts    []value
+	// used holds the kinds of all that it uses, at any depth. Most questions end there.
+	used kinds
 	// partial says that is lacks something.
 	partial bool
 
@@ -39,12 +41,13 @@ type node struct {
 	text   bool    // a string with fixed text in it, so no index
 	glued  *value  // the list that join made this string from
 
-	memo *memo
+	memo    *memo
+	allUses *[]source
 }
 
 type memo struct {
-	order, uses       []source
-	hasOrder, hasUses bool
+	order             []source
+	hasOrder          bool
 	key, elem, leaves value
 	// Most values are asked for one field at most, which then needs no map.
 	firstName string
@@ -60,7 +63,10 @@ func (n *node) remembered() *memo {
 }
 
 func (a *Analysis) make(n node) value {
-	n.a = a
+	n.a, n.used = a, kindsOf(n.uses)|kindsOf(n.is)&^kindOf(analyzer.Literal)
+	for _, part := range n.parts {
+		n.used |= part.used
+	}
 	return value{node: &n}
 }
 
@@ -116,21 +122,31 @@ func (v value) editable() bool {
 
 // ownUses returns what v's node is computed from, at any depth, without v's way.
 func (v value) ownUses() []source {
-	if len(v.parts) == 0 && (len(v.is) == 0 || len(v.is) == 1 && v.is[0].kind == analyzer.Literal) {
+	if v.used == 0 || len(v.parts)+len(v.is) == 0 {
 		return v.uses
 	}
-	m := v.remembered()
-	if !m.hasUses && v.a.enter() {
-		m.hasUses = true
+	if v.allUses == nil {
+		v.allUses = new([]source)
+		if !v.a.enter() {
+			return nil
+		}
 		all := gather(nil, only(v.is, analyzer.Position, analyzer.Length, analyzer.Ref, analyzer.Volatile), way{})
 		all = gather(all, v.uses, way{})
 		for _, part := range v.parts {
 			all = gather(all, part.ownUses(), part.way)
 		}
-		m.uses = all
+		*v.allUses = all
 		v.a.leave()
 	}
-	return m.uses
+	return *v.allUses
+}
+
+// ownUsesOf is like ownUses, for some kinds.
+func (v value) ownUsesOf(wanted ...analyzer.Kind) []source {
+	if !slices.ContainsFunc(wanted, func(kind analyzer.Kind) bool { return v.used&kindOf(kind) != 0 }) {
+		return nil
+	}
+	return only(v.ownUses(), wanted...)
 }
 
 // usesOf returns what any of the values is computed from.
@@ -165,7 +181,7 @@ func (v value) vague() value {
 // sharedUses is what any part of a value that is not understood is said to use. To
 // say so of a position, a length or a time would be a guess.
 func (v value) sharedUses() []source {
-	return only(v.ownUses(), analyzer.Pick, analyzer.Ref)
+	return v.ownUsesOf(analyzer.Pick, analyzer.Ref)
 }
 
 func (v value) elem() value {

@@ -22,15 +22,17 @@ func (w view) Fields() []string                { return slices.Clone(w.v.names) 
 func (w view) Complete() bool                  { return !w.v.partial }
 
 func (w view) Uses(kinds ...analyzer.Kind) []analyzer.Source {
-	uses := w.v.ownUses()
-	if len(kinds) > 0 {
-		uses = only(uses, kinds...)
+	if len(kinds) == 0 {
+		return w.a.export(usesOf(w.v))
 	}
-	return w.a.export(gather(nil, uses, w.v.way))
+	return w.a.export(gather(nil, w.v.ownUsesOf(kinds...), w.v.way))
 }
 
 func (a *Analysis) export(sources []source) []analyzer.Source {
-	all := slices.Grow([]analyzer.Source(nil), len(sources))
+	if len(sources) == 0 {
+		return nil
+	}
+	all := make([]analyzer.Source, 0, len(sources))
 	var scratch [maxTrail]analyzer.Step
 	for _, s := range sources {
 		if s.kind == sized || (s.kind == analyzer.Volatile && s.marks&dormant != 0) {

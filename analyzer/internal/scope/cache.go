@@ -7,7 +7,7 @@ import (
 
 // cacheBytes bounds the source bytes of the modules kept for reuse. Their trees
 // take about twelve times as much.
-const cacheBytes = 3 << 20
+const cacheBytes = 3 << 19
 
 // moduleCache shares loaded modules between workers and forgets the least
 // recently used.

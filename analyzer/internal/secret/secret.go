@@ -42,6 +42,8 @@ type Set struct {
 	// finder replaces the distinctive texts. It is nil after texts has changed.
 	finder  *strings.Replacer
 	private map[string]bool
+	// lastPublic spares a lookup for each literal of one file.
+	lastPublic string
 }
 
 // New returns the secrets of a top frame and of the frames below it.
@@ -156,10 +158,16 @@ func MarkFields(v *value.Value) *value.Value {
 // public, and so is everything in a module that is itself ignored, since the user
 // asked for that one by name.
 func (s *Set) Private(name string) bool {
+	if name == s.lastPublic {
+		return false
+	}
 	private, known := s.private[name]
 	if !known {
 		private = isPrivate(s.top.Module, name)
 		s.private[name] = private
+	}
+	if !private {
+		s.lastPublic = name
 	}
 	return private
 }

@@ -95,7 +95,13 @@ func dropCoreNamespace(expr hclsyntax.Expression) bool {
 
 // repeatedArgument does what the parser does for the arguments that it sees together.
 func repeatedArgument(attrs []*hclsyntax.Attribute) *Error {
-	if len(attrs) < 2 {
+	const few = 16
+	if len(attrs) <= few {
+		for i, a := range attrs {
+			if slices.ContainsFunc(attrs[:i], func(earlier *hclsyntax.Attribute) bool { return earlier.Name == a.Name }) {
+				return repeated(a.NameRange, a.Name)
+			}
+		}
 		return nil
 	}
 	seen := map[string]bool{}

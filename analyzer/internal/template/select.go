@@ -39,20 +39,26 @@ func (x *index) findArguments() {
 		}
 		return !odd
 	}
+	var file *syntax.File
 	for _, b := range x.module.Blocks {
 		eachArgument(b, func(arg argument) {
+			at := arg.expr.Range()
+			if file == nil || file.Name != at.Filename {
+				file = x.module.File(at.Filename)
+			}
+			if file == nil || !holdsSign(at.SliceBytes(file.Src)) {
+				return
+			}
 			odd = false
-			// Type constraints and the like are full of bare names, but hold no string.
-			if analyzer.Inspect(arg.expr, visit); odd && x.holdsSign(arg.expr.Range()) {
+			if analyzer.Inspect(arg.expr, visit); odd {
 				x.arguments = append(x.arguments, &oddArgument{argument: arg})
 			}
 		})
 	}
 }
 
-func (x *index) holdsSign(at hcl.Range) bool {
-	f := x.module.File(at.Filename)
-	return f != nil && bytes.ContainsAny(at.SliceBytes(f.Src), "$%")
+func holdsSign(text []byte) bool {
+	return bytes.IndexByte(text, '$') >= 0 || bytes.IndexByte(text, '%') >= 0
 }
 
 func oddPart(part hclsyntax.Expression) bool {

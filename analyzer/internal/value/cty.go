@@ -27,7 +27,7 @@ func fromCty(v cty.Value, depth int, room *int) *Value {
 		return NullOf(ty)
 	case ty == cty.String:
 		*room -= len(v.AsString()) / BytesPerWeight
-		return Str(v.AsString())
+		return str(v)
 	case ty == cty.Number:
 		return number(v)
 	case ty == cty.Bool:

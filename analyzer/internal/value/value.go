@@ -87,11 +87,18 @@ type Value struct {
 
 // Str returns a string.
 func Str(s string) *Value {
-	weight := 1 + len(s)/BytesPerWeight
+	if len(s)/BytesPerWeight >= MaxWeight {
+		return TooBig()
+	}
+	return str(cty.StringVal(s))
+}
+
+func str(s cty.Value) *Value {
+	weight := 1 + len(s.AsString())/BytesPerWeight
 	if weight > MaxWeight {
 		return TooBig()
 	}
-	return &Value{kind: String, weight: int32(weight), scalar: cty.StringVal(s)}
+	return &Value{kind: String, weight: int32(weight), scalar: s}
 }
 
 // Int returns a whole number.

@@ -1,7 +1,6 @@
 package plural
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,12 +11,18 @@ import (
 	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
-// takesObject matches the names of arguments that identify another object. Any
-// other, such as region, a tag or a trigger, may want the id for what it is.
-var takesObject = regexp.MustCompile(`(^|_)(ids?|arns?|identifiers?|subnets?|groups?|zones?|azs?|vpcs?|instances?|tables?|roles?|users?|ami|interfaces?|(cluster|role|user|group|repository|function|table|profile)_names?)$`)
+var objectNouns = strings.Fields(`id arn identifier subnet group zone az vpc instance table role user ami interface
+	cluster_name role_name user_name group_name repository_name function_name table_name profile_name`)
 
-// TakesObject reports whether an argument of this name identifies another object.
-func TakesObject(name string) bool { return takesObject.MatchString(name) }
+// TakesObject reports whether an argument of this name identifies another object. Any
+// other, such as region, a tag or a trigger, may want the id for what it is.
+func TakesObject(name string) bool {
+	name = strings.TrimSuffix(name, "s")
+	return slices.ContainsFunc(objectNouns, func(noun string) bool {
+		before, ends := strings.CutSuffix(name, noun)
+		return ends && (before == "" || strings.HasSuffix(before, "_"))
+	})
+}
 
 // UsedIn reports whether a module has a plural data source.
 func UsedIn(m *analyzer.Module) bool {
