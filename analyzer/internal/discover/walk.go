@@ -10,8 +10,10 @@ import (
 	"context"
 	"io/fs"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/git"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
@@ -29,7 +31,10 @@ func Modules(ctx context.Context, fsys vfs.FS, dir string) ([]string, []scope.No
 }
 
 func (w *walker) search(ctx context.Context, dir string) {
+	w.busy = make(chan struct{}, runtime.GOMAXPROCS(0))
 	w.walk(ctx, dir, filterAt(ctx, w.fsys, dir))
+	w.helpers.Wait()
+	slices.SortFunc(w.notices, func(a, b scope.Notice) int { return strings.Compare(a.File, b.File) })
 	slices.Sort(w.modules)
 	slices.Sort(w.others)
 }
@@ -38,16 +43,40 @@ type walker struct {
 	fsys vfs.FS
 	// ignoredValues asks for the tfvars files in ignored directories too.
 	ignoredValues bool
-	modules       []string
+	// No module is checked before the walk ends, so helpers take a part of it to each core.
+	helpers sync.WaitGroup
+	busy    chan struct{}
+
+	mu      sync.Mutex
+	modules []string
 	// others are the tfvars files, ignored or not, and the .hcl files.
 	others  []string
 	notices []scope.Notice
 }
 
+func add[T any](w *walker, list *[]T, item T) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	*list = append(*list, item)
+}
+
+// descend walks a directory, or leaves it to a helper if there is room for one.
+func (w *walker) descend(ctx context.Context, dir string, f filter) {
+	select {
+	case w.busy <- struct{}{}:
+		w.helpers.Go(func() {
+			w.walk(ctx, dir, f)
+			<-w.busy
+		})
+	default:
+		w.walk(ctx, dir, f)
+	}
+}
+
 func (w *walker) walk(ctx context.Context, dir string, f filter) {
 	entries, err := w.fsys.ReadDir(dir)
 	if err != nil {
-		w.notices = append(w.notices, scope.Notice{File: dir, Message: "not searched: " + vfs.Reason(err).Error()})
+		add(w, &w.notices, scope.Notice{File: dir, Message: "not searched: " + vfs.Reason(err).Error()})
 	}
 	if f.repo != dir && has(entries, ".git") {
 		f = filterAt(ctx, w.fsys, dir)
@@ -59,19 +88,19 @@ func (w *walker) walk(ctx context.Context, dir string, f filter) {
 	for _, entry := range entries {
 		switch name := path.Join(dir, entry.Name()); {
 		case !entry.IsDir() && scope.IsValues(entry.Name()):
-			w.others = append(w.others, name)
+			add(w, &w.others, name)
 		case !entry.IsDir() && isHCL(entry.Name()) && !f.ignores(name, false):
-			w.others = append(w.others, name)
+			add(w, &w.others, name)
 		case !entry.IsDir():
 			isModule = isModule || scope.IsConfig(entry.Name()) && !f.skips(name, false)
 		case !f.skips(name, true) && ctx.Err() == nil:
-			w.walk(ctx, name, f)
+			w.descend(ctx, name, f)
 		case w.ignoredValues && !f.hides(name):
 			w.addIgnoredValues(name, 1)
 		}
 	}
 	if isModule {
-		w.modules = append(w.modules, dir)
+		add(w, &w.modules, dir)
 	}
 }
 
@@ -86,7 +115,7 @@ func (w *walker) addIgnoredValues(dir string, depth int) {
 	for _, entry := range entries {
 		switch name := path.Join(dir, entry.Name()); {
 		case !entry.IsDir() && scope.IsValues(entry.Name()):
-			w.others = append(w.others, name)
+			add(w, &w.others, name)
 		case entry.IsDir() && depth > 0:
 			w.addIgnoredValues(name, depth-1)
 		}
