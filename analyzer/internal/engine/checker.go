@@ -12,7 +12,6 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/flow"
-	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
 	"github.com/tfsteady/tfsteady/analyzer/internal/rekey"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
@@ -114,7 +113,7 @@ func (c *checker) pass(f *scope.Frame) *analyzer.Pass {
 		Resource:   func(typ, name string) *analyzer.Block { return f.Module.Resource("resource", typ, name) },
 		Connected:  func() []*analyzer.Module { return slices.Clone(c.connected) },
 		MayCall:    c.mayCall,
-		MayUse:     func(name, versions string) bool { return provider.Overlap(f.ProviderVersions(name), versions) },
+		MayUse:     func(name, versions string) bool { return f.Module.Overlap(f.ProviderVersions(name), versions) },
 		Versions:   f.ProviderVersions,
 		Templates:  func() []*analyzer.Template { return c.templatesOf(f).Templates },
 		ReadFile:   func(name string) ([]byte, error) { return c.readFile(f, name) },

@@ -10,7 +10,6 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/config"
-	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
@@ -79,7 +78,7 @@ func (r *run) module(dir string) *Result {
 
 // legacyKind spares people the notice of 0.11 syntax where the module asks for 0.11.
 func legacyKind(m *scope.Module) scope.NoticeKind {
-	if provider.Overlap(m.RequiredVersion(), ">= 0.12") {
+	if m.Overlap(m.RequiredVersion(), ">= 0.12") {
 		return scope.LegacySyntax
 	}
 	return scope.NoRemedy

@@ -7,6 +7,9 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
+// typeBytes is about the size of a resource type in the provider's table.
+const typeBytes = 1 << 10
+
 // replaces implements [analyzer.Pass.Replaces].
 func replaces(f *scope.Frame, b *analyzer.Block, argument string) bool {
 	for ; b.Parent != nil; b = b.Parent {
@@ -16,8 +19,8 @@ func replaces(f *scope.Frame, b *analyzer.Block, argument string) bool {
 		return false
 	}
 	key := argumentKey{typeKey{b.Labels[0], f.ProviderVersions(provider.Of(b.Labels[0]))}, argument}
-	return scope.Cached(f.Module, key, func() bool {
-		t := scope.Cached(f.Module, key.typeKey, func() *provider.Type { return provider.ResourceType(key.typ, key.versions) })
+	return scope.Shared(f.Module, key, len(argument), func() bool {
+		t := scope.Shared(f.Module, key.typeKey, typeBytes, func() *provider.Type { return provider.ResourceType(key.typ, key.versions) })
 		return t != nil && replacesIfDeferred(t, argument)
 	})
 }

@@ -58,9 +58,8 @@ type run struct {
 	workspace definition
 
 	// portable holds, for checking, the definitions that are the same from every working directory.
-	portable  map[frameNode]*definition
-	decodings map[decodeCall]decodeResult
-	secrets   *secret.Set
+	portable map[frameNode]*definition
+	secrets  *secret.Set
 	// readPrivate is set once the function being called has read a file that git ignores.
 	readPrivate bool
 }

@@ -46,10 +46,13 @@ type Binding struct {
 // Bind resolves a *hclsyntax.ScopeTraversalExpr or *hclsyntax.AnonSymbolExpr of
 // the module's blocks. Any other expression is Unbound.
 func (m *Module) Bind(expr hclsyntax.Expression) Binding {
-	if bound, ok := m.symbols[expr]; ok {
-		return bound
+	if item, ok := expr.(*hclsyntax.AnonSymbolExpr); ok && m.splats[item] != nil {
+		return Binding{Target: SplatItem, Splat: m.splats[item]}
 	}
 	ref, ok := expr.(*hclsyntax.ScopeTraversalExpr)
+	if bound, isSymbol := m.symbols[ref]; isSymbol {
+		return bound
+	}
 	if !ok || len(ref.Traversal) < 2 {
 		return Binding{}
 	}
@@ -97,11 +100,10 @@ func StepName(step hcl.Traverser) string {
 // A binder records the references whose meaning depends on where they stand, and
 // the functions that are called.
 type binder struct {
-	symbols   map[hclsyntax.Expression]Binding
-	functions map[string]bool
-	data      []*hclsyntax.ScopeTraversalExpr // the references to data sources
-	top       *analyzer.Block
-	names     []Binding // the symbols in scope, innermost last
+	*Module
+	data  []*hclsyntax.ScopeTraversalExpr // the references to data sources
+	top   *analyzer.Block
+	names []Binding // the symbols in scope, innermost last
 }
 
 func (b *binder) block(block *analyzer.Block) {
@@ -131,7 +133,7 @@ func (b *binder) visit(expr hclsyntax.Expression) bool {
 	case *hclsyntax.FunctionCallExpr:
 		b.functions[e.Name] = true
 	case *hclsyntax.SplatExpr:
-		b.symbols[e.Item] = Binding{Target: SplatItem, Splat: e}
+		b.splats[e.Item] = e
 	case *hclsyntax.ForExpr:
 		analyzer.Inspect(e.CollExpr, b.visit)
 		outer := len(b.names)

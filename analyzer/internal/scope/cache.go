@@ -5,61 +5,61 @@ import (
 	"sync"
 )
 
-// cacheBytes bounds the source bytes of the modules kept for reuse. Their trees
-// take about twelve times as much.
-const cacheBytes = 3 << 19
+// keptBytes bounds the source text of what one cache keeps for reuse. A tree or a
+// decoded value takes about twelve times as much as its text.
+const keptBytes = 3 << 19
 
-// moduleCache shares loaded modules between workers and forgets the least
-// recently used.
-type moduleCache struct {
+// A cache shares results between workers, and forgets the least recently used.
+type cache struct {
 	mu      sync.Mutex
-	entries map[string]*list.Element
+	entries map[any]*list.Element
 	recent  list.List
 	bytes   int
 }
 
 type cacheEntry struct {
-	dir   string
-	load  func() (*Module, error)
+	key   any
+	get   func() any
 	bytes int
 }
 
-func (c *moduleCache) get(dir string, keep bool, load func() (*Module, error)) (*Module, error) {
+// fetch returns the result for a key. If it has to, it calls compute, which also gives the
+// size of the text that the result was made from.
+func fetch[T any](c *cache, key any, compute func() (T, int)) T {
 	c.mu.Lock()
-	at, found := c.entries[dir]
+	at, found := c.entries[key]
 	if found {
 		c.recent.MoveToFront(at)
 	} else {
 		if c.entries == nil {
-			c.entries = map[string]*list.Element{}
+			c.entries = map[any]*list.Element{}
 		}
-		at = c.recent.PushFront(&cacheEntry{dir: dir, load: sync.OnceValues(load)})
-		c.entries[dir] = at
+		at = c.recent.PushFront(&cacheEntry{key: key, get: sync.OnceValue(func() any {
+			value, bytes := compute()
+			c.charge(at, bytes)
+			return value
+		})})
+		c.entries[key] = at
 	}
 	c.mu.Unlock()
 
-	m, err := entryAt(at).load()
-	if !found && !keep && err == nil {
-		c.charge(at, m)
-	}
-	return m, err
+	value, _ := entryAt(at).get().(T)
+	return value
 }
 
-func (c *moduleCache) charge(at *list.Element, m *Module) {
+func (c *cache) charge(at *list.Element, bytes int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	entry := entryAt(at)
-	if c.entries[entry.dir] != at {
-		return // evicted while it loaded
+	if c.entries[entry.key] != at {
+		return // evicted while it was computed
 	}
-	for _, f := range m.Files {
-		entry.bytes += len(f.Src)
-	}
-	c.bytes += entry.bytes
-	for c.bytes > cacheBytes && c.recent.Len() > 1 {
+	entry.bytes = bytes
+	c.bytes += bytes
+	for c.bytes > keptBytes && c.recent.Len() > 1 {
 		oldest := entryAt(c.recent.Back())
 		c.recent.Remove(c.recent.Back())
-		delete(c.entries, oldest.dir)
+		delete(c.entries, oldest.key)
 		c.bytes -= oldest.bytes
 	}
 }
@@ -67,4 +67,22 @@ func (c *moduleCache) charge(at *list.Element, m *Module) {
 func entryAt(at *list.Element) *cacheEntry {
 	entry, _ := at.Value.(*cacheEntry)
 	return entry
+}
+
+// Cached returns what compute returned for an equal key on this module, calling it
+// the first time. The value is shared between workers, so it must not change.
+func Cached[T any](m *Module, key any, compute func() T) T {
+	once, ok := m.cached.Load(key)
+	if !ok {
+		once, _ = m.cached.LoadOrStore(key, sync.OnceValue(compute))
+	}
+	get, _ := once.(func() T)
+	return get()
+}
+
+// Shared is like [Cached] for a result that depends on the key alone, and so serves all
+// the modules of m's loader. It may be forgotten, and sooner the more bytes it is made from.
+func Shared[T any](m *Module, key any, bytes int, compute func() T) T {
+	const overhead = 64
+	return fetch(&m.loader.shared, key, func() (T, int) { return compute(), overhead + bytes })
 }

@@ -23,9 +23,10 @@ func (m *Module) declare() {
 	m.Outputs = map[string]*analyzer.Block{}
 	m.Calls = map[string]*analyzer.Block{}
 	m.resources = map[resourceKey]*analyzer.Block{}
-	m.symbols = map[hclsyntax.Expression]Binding{}
+	m.symbols = map[*hclsyntax.ScopeTraversalExpr]Binding{}
+	m.splats = map[*hclsyntax.AnonSymbolExpr]*hclsyntax.SplatExpr{}
 	m.functions = map[string]bool{}
-	names := &binder{symbols: m.symbols, functions: m.functions}
+	names := &binder{Module: m}
 	for _, b := range m.Blocks {
 		switch b.Type {
 		case "variable":

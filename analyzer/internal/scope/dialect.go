@@ -32,11 +32,17 @@ func (m *Module) settleDialect() {
 		return
 	}
 	required := m.RequiredVersion()
-	old := !provider.Overlap(required, ">= 0.12.0") || slices.ContainsFunc(m.Blocks, legacyBlock)
-	syntax.SettleDialect(m.Files, m.ValueFiles, old, !provider.Overlap(required, "< 0.12.0"))
+	old := !m.Overlap(required, ">= 0.12.0") || slices.ContainsFunc(m.Blocks, legacyBlock)
+	syntax.SettleDialect(m.Files, m.ValueFiles, old, !m.Overlap(required, "< 0.12.0"))
 	m.Partial = m.Partial || slices.ContainsFunc(m.Files, func(f *syntax.File) bool { return f.Err != nil })
 	m.Blocks = nil
 	m.declare()
+}
+
+// Overlap is [provider.Overlap] with its answers kept, since many modules ask the same.
+func (m *Module) Overlap(a, b string) bool {
+	type constraints struct{ a, b string }
+	return Shared(m, constraints{a, b}, len(a)+len(b), func() bool { return provider.Overlap(a, b) })
 }
 
 // isLegacy reports whether the module is in the 0.11 dialect.
@@ -45,7 +51,7 @@ func (m *Module) isLegacy() bool {
 		return true
 	}
 	required := m.RequiredVersion()
-	old, current := m.loader.overlap(required, "< 0.12.0"), m.loader.overlap(required, ">= 0.12.0")
+	old, current := m.Overlap(required, "< 0.12.0"), m.Overlap(required, ">= 0.12.0")
 	if old != current {
 		return old
 	}

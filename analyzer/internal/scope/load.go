@@ -11,7 +11,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
@@ -29,11 +28,9 @@ type Loader struct {
 	// KeepAll makes it forget no module, so that all who load one share its blocks.
 	KeepAll bool
 
-	cache moduleCache
+	modules, shared cache
 	// realNames holds the real name of each file and directory that was resolved.
 	realNames sync.Map
-	// overlaps holds the answers of [provider.Overlap], since many modules ask the same.
-	overlaps sync.Map
 }
 
 // realPath spares the system calls for each part of a path that is asked for again.
@@ -47,14 +44,6 @@ func (l *Loader) realPath(name string) (string, error) {
 		l.realNames.Store(name, resolved)
 	}
 	return resolved, err
-}
-
-func (l *Loader) overlap(a, b string) bool {
-	known, ok := l.overlaps.Load([2]string{a, b})
-	if !ok {
-		known, _ = l.overlaps.LoadOrStore([2]string{a, b}, provider.Overlap(a, b))
-	}
-	return known == true
 }
 
 // IsIgnored reports whether the module's loader knows that git ignores a file.
@@ -75,7 +64,20 @@ func (l *Loader) load(dir string, from vfs.Fence) (*Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	return l.cache.get(resolved, l.KeepAll, func() (*Module, error) { return l.read(resolved, l.Fence.Around(resolved)) })
+	type outcome struct {
+		m   *Module
+		err error
+	}
+	loaded := fetch(&l.modules, resolved, func() (_ outcome, bytes int) {
+		m, err := l.read(resolved, l.Fence.Around(resolved))
+		if err == nil && !l.KeepAll {
+			for _, f := range m.Files {
+				bytes += len(f.Src)
+			}
+		}
+		return outcome{m, err}, bytes
+	})
+	return loaded.m, loaded.err
 }
 
 // Empty returns a module without files in a real directory.

@@ -40,7 +40,8 @@ type Module struct {
 	Errors  []*fs.PathError
 
 	resources map[resourceKey]*analyzer.Block
-	symbols   map[hclsyntax.Expression]Binding
+	symbols   map[*hclsyntax.ScopeTraversalExpr]Binding
+	splats    map[*hclsyntax.AnonSymbolExpr]*hclsyntax.SplatExpr
 	functions map[string]bool
 	cached    sync.Map
 	loader    *Loader
@@ -100,17 +101,6 @@ func (m *Module) RealPath(name string) (string, error) {
 
 // UsesFunction reports whether the module's blocks call a function.
 func (m *Module) UsesFunction(name string) bool { return m.functions[name] }
-
-// Cached returns what compute returned for an equal key on this module, calling it
-// the first time. The value is shared between workers, so it must not change.
-func Cached[T any](m *Module, key any, compute func() T) T {
-	once, ok := m.cached.Load(key)
-	if !ok {
-		once, _ = m.cached.LoadOrStore(key, sync.OnceValue(compute))
-	}
-	get, _ := once.(func() T)
-	return get()
-}
 
 // FS returns the file system that the module was loaded from.
 func (m *Module) FS() vfs.FS { return m.loader.FS }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/tfsteady/tfsteady/analyzer"
-	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 )
@@ -35,10 +34,10 @@ func (x *index) pairsSigns(s *site) bool {
 // of 0.12 still allowed the marks of that dialect, but not its escapes.
 func mayRunOnLegacy(m *scope.Module) bool {
 	required := m.RequiredVersion()
-	if !provider.Overlap(required, ">= 0.12.0") {
+	if !m.Overlap(required, ">= 0.12.0") {
 		return true
 	}
-	return provider.Overlap(required, "< 0.12.0") && !m.UsesFunction("templatefile") && !style(m).Modern
+	return m.Overlap(required, "< 0.12.0") && !m.UsesFunction("templatefile") && !style(m).Modern
 }
 
 // writtenLikeLegacy reports whether a module lacks the marks of 0.11 but wraps all
