@@ -114,7 +114,7 @@ func (c call) numbers() value {
 	list := c.listOf(c.nothing(), func() []source {
 		var order []source
 		for _, s := range lengths {
-			order = gather(order, c.orderAsList(s.frame, s.expr, s.of), s.way)
+			order = gather(order, c.orderAsList(s.frame, s.expr, s.of), s.wholeWay())
 		}
 		if len(order) > 0 && len(lengths) > 1 && lengths[0].marks&lengths[1].marks&multiplied != 0 {
 			return start(origin{kind: analyzer.Product, frame: c.frame, expr: c.e}, "a product of lengths")

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -91,21 +90,7 @@ func (a *Analysis) constant(f *scope.Frame, expr hclsyntax.Expression, v cty.Val
 
 func (a *Analysis) constantCollection(f *scope.Frame, expr hclsyntax.Expression, v cty.Value) value {
 	if ty := v.Type(); ty.IsObjectType() || ty.IsMapType() {
-		// A constant uses nothing, so the fields of a decoded file can wait until one is read.
-		values := v.AsValueMap()
-		whole := sync.OnceValue(func() value {
-			fields := make([]field, 0, len(values))
-			for name, v := range values {
-				fields = append(fields, field{name, a.constant(f, expr, v)})
-			}
-			return a.record(fields, nil, nil)
-		})
-		return a.make(node{
-			shape: analyzer.ShapeMap, names: slices.Sorted(maps.Keys(values)), closed: true, partial: true,
-			elemFn:  func() value { return whole().elem() },
-			keyFn:   func() value { return a.scalar(nil) },
-			fieldFn: func(name string) value { return whole().field(name) },
-		})
+		return a.constantRecord(f, expr, v.AsValueMap())
 	}
 	if !v.CanIterateElements() {
 		return a.nothing()
@@ -118,6 +103,28 @@ func (a *Analysis) constantCollection(f *scope.Frame, expr hclsyntax.Expression,
 		return a.setOf(f, expr, a.tuple(f, expr, items))
 	}
 	return a.tuple(f, expr, items)
+}
+
+// constantRecord describes each field when it is read, since a decoded file has many and
+// a constant uses nothing.
+func (a *Analysis) constantRecord(f *scope.Frame, expr hclsyntax.Expression, fields map[string]cty.Value) value {
+	record := a.make(node{
+		shape: analyzer.ShapeMap, names: slices.Sorted(maps.Keys(fields)), closed: true, partial: true,
+		fieldFn: func(name string) value {
+			if v, ok := fields[name]; ok {
+				return a.constant(f, expr, v)
+			}
+			return a.null().marked(guarded)
+		},
+	})
+	record.elemFn = func() value {
+		elems := make([]value, len(record.names))
+		for i, name := range record.names {
+			elems[i] = record.field(name)
+		}
+		return a.join(elems...)
+	}
+	return record
 }
 
 func (a *Analysis) template(f *scope.Frame, e *hclsyntax.TemplateExpr) value {

@@ -78,7 +78,7 @@ func (a *Analysis) entry(f *scope.Frame, expr hclsyntax.Expression, coll value, 
 	}
 	for _, s := range only(usesOf(coll.mapKey()), analyzer.Position) {
 		if s.of.node != nil {
-			numbered := a.listOf(coll.elem(), s.of.along(s.way).order)
+			numbered := a.listOf(coll.elem(), s.of.along(s.wholeWay()).order)
 			return elem.tainted(a.picks(f, expr, numbered, key))
 		}
 	}

@@ -32,6 +32,8 @@ type origin struct {
 	block *analyzer.Block
 	attr  string
 	lit   cty.Value
+	// note, if set, is that of a first step, at expr.
+	note string
 }
 
 // A source is an origin and the way from it.
@@ -97,12 +99,7 @@ type place struct {
 
 // step is the way through one place.
 func step(at hcl.Range, note, name string) way {
-	both := &struct { // one allocation
-		trail
-		place
-	}{place: place{at, note, name}}
-	both.trail.place = &both.place
-	return way{trail: &both.trail}
+	return way{trail: &trail{place: &place{at, note, name}}}
 }
 
 func (t *trail) appendTo(steps []analyzer.Step) []analyzer.Step {
@@ -121,12 +118,16 @@ func (t *trail) appendTo(steps []analyzer.Step) []analyzer.Step {
 
 // start returns a new source whose trail begins at its expression.
 func start(o origin, note string) []source {
-	both := &struct { // one allocation
-		origin
-		list [1]source
-	}{origin: o}
-	both.list[0] = source{&both.origin, step(o.expr.Range(), note, "")}
-	return both.list[:]
+	o.note = note
+	return []source{{origin: &o}}
+}
+
+// wholeWay returns the way of s with the step at its origin, which few sources come to need.
+func (s source) wholeWay() way {
+	if s.note == "" {
+		return s.way
+	}
+	return step(s.expr.Range(), s.note, "").then(s.way)
 }
 
 // kinds is a set of the kinds that a value may be or use.

@@ -43,7 +43,7 @@ func (a *Analysis) export(sources []source) []analyzer.Source {
 			Block: s.block, Attr: s.attr, Value: s.lit,
 			Guarded:     s.marks&guarded != 0,
 			PerInstance: s.kind == analyzer.Position && s.marks&(perInstance|inner) == perInstance,
-			Trail:       append([]analyzer.Step(nil), s.trail.appendTo(scratch[:0])...),
+			Trail:       append([]analyzer.Step(nil), s.wholeWay().trail.appendTo(scratch[:0])...),
 		}
 		if s.of.node == nil {
 			out.Of = view{a, a.nothing()}

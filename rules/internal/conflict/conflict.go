@@ -7,6 +7,7 @@ package conflict
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -48,6 +49,7 @@ func Find(pass *analyzer.Pass) [][]Conflict {
 func conflictsIn(pass *analyzer.Pass) []Conflict {
 	var found []Conflict
 	index := &parentIndex{groups: map[parentKey]*parentGroup{}, possible: map[parentKey]bool{}}
+	index.connected = sync.OnceValue(func() map[string][]*analyzer.Block { return connectedResources(pass) })
 	for at := pass; at != nil; at = at.Caller {
 		for _, child := range at.Module.Blocks {
 			for _, pair := range pairsOf(query.ResourceType(child)) {

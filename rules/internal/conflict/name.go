@@ -20,6 +20,7 @@ const maxNameComparisons = 10_000
 type parentIndex struct {
 	groups      map[parentKey]*parentGroup
 	possible    map[parentKey]bool
+	connected   func() map[string][]*analyzer.Block
 	comparisons int
 	// spent is set once a child has gone without its comparisons.
 	spent bool
@@ -67,10 +68,23 @@ func (index *parentIndex) mayHaveParent(pass *analyzer.Pass, pair Pair) bool {
 	key := parentKey{pass, pair.parents[0], pair.Inline}
 	possible, known := index.possible[key]
 	if !known {
-		possible = slices.ContainsFunc(pass.Connected(), func(m *analyzer.Module) bool { return slices.ContainsFunc(m.Blocks, pair.mayClaim) })
+		possible = slices.ContainsFunc(pair.parents, func(typ string) bool { return slices.ContainsFunc(index.connected()[typ], pair.mayClaim) })
 		index.possible[key] = possible
 	}
 	return possible
+}
+
+// connectedResources returns the resources of all connected modules, by type.
+func connectedResources(pass *analyzer.Pass) map[string][]*analyzer.Block {
+	byType := map[string][]*analyzer.Block{}
+	for _, m := range pass.Connected() {
+		for _, b := range m.Blocks {
+			if b.Type == "resource" {
+				byType[b.Labels[0]] = append(byType[b.Labels[0]], b)
+			}
+		}
+	}
+	return byType
 }
 
 // mayClaim reports whether a block is a parent that has the inline form, or needs none.

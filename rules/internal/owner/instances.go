@@ -13,7 +13,7 @@ import (
 // instancesCompete reports whether the block has several instances, which its content
 // tells apart and its identity does not.
 func (o Owner) instancesCompete() bool {
-	return hasSeveral(o.In, o.Block) && o.onlyContentVaries(namesInstance, namesInstance)
+	return o.onlyContentVaries(namesInstance, namesInstance) && hasSeveral(o.In, o.Block)
 }
 
 // competesThrough returns the call in top, if its instances all write the block's one

@@ -58,6 +58,9 @@ func Find(pass *analyzer.Pass, how Kind) []Identity {
 
 // mayHave is a cheap test that rules most blocks out.
 func mayHave(pass *analyzer.Pass, b *analyzer.Block, how Kind) bool {
+	if b.Type != "resource" && b.Type != "module" {
+		return false
+	}
 	count, forEach := b.Attr("count"), b.Attr("for_each")
 	switch {
 	case forEach != nil:
