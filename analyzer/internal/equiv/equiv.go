@@ -178,6 +178,9 @@ func (p blockPair) instances(old, now *eval.Instance) error {
 		return obstacle.New(obstacle.PartDiffers, "nested blocks")
 	}
 	for i, arg := range olds {
+		if p.passesRekeyed(arg.Path) {
+			continue // the called module is compared itself
+		}
 		if err := p.values(arg.Path, arg.Value, nows[i].Value); err != nil {
 			return err
 		}
@@ -189,6 +192,12 @@ func (p blockPair) instances(old, now *eval.Instance) error {
 		}
 	}
 	return nil
+}
+
+// passesRekeyed reports whether an argument of a call was meant to get other keys.
+func (p blockPair) passesRekeyed(name string) bool {
+	given := p.old.Attr(name)
+	return p.old.Type == "module" && given != nil && slices.Contains(p.Rekeyed, analyzer.Unwrap(given.Expr).Range())
 }
 
 // attributes compares the arguments of a block that has no instances.

@@ -53,9 +53,6 @@ func (g *group) noteKeysApart() {
 		if rep.Loop != nil {
 			name = rep.Loop.Range().Filename
 		}
-		if list := rep.References(); list != nil {
-			name = list.Range().Filename
-		}
 		if g.own.module != g.own.root.root() || name != rep.Block.Range.Filename {
 			g.keysApart[vfs.Resolve(g.disk.base, name)] = true
 		}

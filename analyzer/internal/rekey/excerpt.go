@@ -25,8 +25,8 @@ import (
 // excerpt returns the modules, from the top down to the frame, with only those blocks.
 func excerpt(frame *scope.Frame, k *Keying, edits []analyzer.Edit) map[*scope.Frame]*scope.Module {
 	reader := k.Reader()
-	changing := k.Members()
-	if input, ok := reader.Whole(reader.Collection, scope.Var); ok && (k.inCallers || k.variable != nil) {
+	changing := append(k.Members(), k.variables()...)
+	if input, ok := reader.Whole(reader.Collection, scope.Var); ok && k.inCallers {
 		changing = append(changing, reader.Variables[input.Name].Block)
 	}
 	seeds := append(reader.Users(changing...), changing...)
@@ -34,7 +34,7 @@ func excerpt(frame *scope.Frame, k *Keying, edits []analyzer.Edit) map[*scope.Fr
 	for f := frame; f != nil; f, seeds = f.Parent, []*analyzer.Block{f.Call} {
 		s := repeat.Source{Module: f.Module}
 		for _, e := range edits {
-			if file := f.Module.File(e.Range.Filename); file != nil && f != frame {
+			if file := f.Module.File(e.Range.Filename); file != nil && f != frame && blockAround(file, e.Range).Type == "module" {
 				seeds = append(seeds, blockAround(file, e.Range)) // another call of the module
 			}
 		}

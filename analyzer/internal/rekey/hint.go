@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
@@ -41,8 +42,8 @@ func (sg *Suggester) Suggest(frame *scope.Frame, b *analyzer.Block) analyzer.Rew
 	}
 	code, rest, inCaller := s.code(b)
 	lines := []string{instruction, code}
-	if s.variable != nil {
-		lines = append(lines, "make "+s.variable.Block.Address()+" a map, in which each call gives its elements fixed names")
+	for _, variable := range s.variables() {
+		lines = append(lines, "make "+variable.Address()+" a map, in which each call gives its elements fixed names")
 	}
 	if len(rest) > 0 {
 		lines = append(lines, "change "+some(rest)+" along with it")
@@ -126,7 +127,8 @@ func (s *suggestion) code(b *analyzer.Block) (code string, rest []string, inCall
 	for _, other := range s.changed {
 		switch {
 		case other == b || other == s.frame.Call || other.Type == "variable":
-		case other.Type == "locals" && syntax.Inside(s.rekeyed(), other.Range):
+		case other.Type == "locals" && s.frame.Module.File(other.Range.Filename) != nil &&
+			slices.ContainsFunc(s.rekeyed(), func(at hcl.Range) bool { return syntax.Inside(at, other.Range) }):
 			now := s.now[other].Attrs[0]
 			locals = append(locals, newArgument(now.Name, s.frame.Module.Text(other.Range), module.Text(now.Expr.Range())))
 		case !slices.Contains(rest, other.Address()):

@@ -1,9 +1,7 @@
 package rekey
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,94 +17,41 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
-// A namedList is a list that is spelled out, and becomes a map with a name for each element.
-type namedList struct {
-	repeat.Source
-	tuple *hclsyntax.TupleConsExpr
-	names []string
-}
-
 // name gives each element a name in place of a key, if each has one of its own. The list
 // must be spelled out in the module, or by every call of it.
 func (k *Keying) name() bool {
-	lists := k.ownList()
-	if lists == nil {
-		lists = k.passedLists()
+	reader, g := k.Reader(), k.withKin()
+	if loop := reader.Loop; reader.Form != repeat.List && (loop == nil || loop.CondExpr != nil || reader.Code(loop.ValExpr) != loop.ValVar) {
+		return false
 	}
-	for _, list := range lists {
-		if list.names = namesOf(list.Source, list.tuple); len(list.names) != len(list.tuple.Exprs) {
-			return false
-		}
+	if g == nil {
+		g = k.Group
+	}
+	lists := k.traceList(g)
+	if lists == nil {
+		return false
 	}
 	named := map[value.ID]string{}
 	var ids value.Identifier
 	for _, m := range k.instances {
-		list := cmp.Or(lists[nil], lists[m.Frame.Call])
-		elements, _ := k.Reader().Elements(m) // settle has checked them
-		if list == nil || len(elements) > len(list.names) {
+		elements, _ := reader.Elements(m) // settle has checked them
+		names := lists.namesIn(m)
+		if len(elements) > len(names) || len(slices.Compact(slices.Sorted(slices.Values(names)))) < len(names) {
 			return false
 		}
 		for i, e := range elements {
-			if other, taken := named[ids.ID(e.Value)]; e.Value.Secret() || (taken && other != list.names[i]) {
+			if other, taken := named[ids.ID(e.Value)]; e.Value.Secret() || names[i] == "" || (taken && other != names[i]) {
 				return false
 			}
-			named[ids.ID(e.Value)] = list.names[i]
+			named[ids.ID(e.Value)] = names[i]
 		}
 	}
-	k.Key, k.lists, k.named = Key{nil}, lists, named
+	k.Group, k.Key, k.lists, k.named = g, Key{nil}, lists, named
 	return true
 }
 
-// ownList returns the module's own list of references, if nothing but the members sees it.
-func (k *Keying) ownList() map[*analyzer.Block]*namedList {
-	reader := k.Reader()
-	tuple := reader.References()
-	name, defined := reader.Local(reader.Collection)
-	switch {
-	case tuple == nil:
-		return nil
-	case analyzer.Unwrap(reader.Collection) == tuple && len(k.Group) == 1:
-	case analyzer.Unwrap(defined) != tuple || !within(k.Group, reader.Uses(reader.LocalBlock(name))):
-		return nil
-	}
-	return map[*analyzer.Block]*namedList{nil: {Source: reader.Source, tuple: tuple}}
-}
-
-// passedLists returns the list that each call gives the group's variable. The other blocks
-// that read the variable join the group, since it changes for all of them.
-func (k *Keying) passedLists() map[*analyzer.Block]*namedList {
-	reader := k.Reader()
-	bound, ok := reader.Whole(reader.Collection, scope.Var)
-	if !ok || reader.Form != repeat.List || len(k.frames) == 0 {
-		return nil
-	}
-	variable := reader.Variables[bound.Name]
-	fallback, _ := variable.Default.(*hclsyntax.TupleConsExpr)
-	ty := variable.Block.Argument("type")
-	if (variable.Default != nil && (fallback == nil || len(fallback.Exprs) > 0)) || (ty != nil && repeat.Arguments(ty, 1, "list") == nil) {
-		return nil
-	}
-	lists := map[*analyzer.Block]*namedList{}
-	for _, f := range k.frames {
-		tuple, spelled := analyzer.Unwrap(f.Argument(bound.Name)).(*hclsyntax.TupleConsExpr)
-		switch {
-		case f.Parent == nil:
-			return nil
-		case spelled:
-			lists[f.Call] = &namedList{Source: repeat.Source{Module: f.Parent.Module}, tuple: tuple}
-		case f.Argument(bound.Name) == nil && fallback != nil:
-			lists[f.Call] = &namedList{Source: reader.Source, tuple: fallback}
-		default:
-			return nil
-		}
-	}
-	g := k.withKin()
-	if g == nil || !within(g, reader.Uses(variable.Block)) {
-		return nil
-	}
-	k.Group, k.variable = g, variable
-	return lists
-}
+// Named reports whether the keys are names, which no argument of an instance holds.
+func (k *Keying) Named() bool { return k.lists != nil }
 
 // withKin returns the group with all that read its collection, or nil if one of those has
 // a switch of its own, which the instances were not evaluated with.
@@ -118,41 +63,13 @@ func (k *Keying) withKin() repeat.Group {
 		}
 		more, err := all.GroupOf(kin.Block)
 		if err != nil || slices.ContainsFunc(more, func(rep *repeat.Repetition) bool {
-			return rep.Form != repeat.List || (len(rep.Guards) > 0 && repeat.Condition(rep.Guards) != repeat.Condition(k.Reader().Guards))
+			return rep.Form != k.Reader().Form || (len(rep.Guards) > 0 && repeat.Condition(rep.Guards) != repeat.Condition(k.Reader().Guards))
 		}) {
 			return nil
 		}
 		g = append(g, more...)
 	}
 	return g
-}
-
-// within reports whether each of some references lies in a member.
-func within(g repeat.Group, uses []repeat.Use) bool {
-	return !slices.ContainsFunc(uses, func(use repeat.Use) bool { return g.Member(use.Block) == nil })
-}
-
-// nameLists turns each named list into a map, and the variable that takes them.
-func (r *rewriter) nameLists() {
-	lists := slices.SortedFunc(maps.Values(r.lists), func(a, b *namedList) int { return strings.Compare(a.tuple.Range().String(), b.tuple.Range().String()) })
-	for _, list := range lists {
-		inline := list.tuple == analyzer.Unwrap(r.Reader().Collection)
-		if isDefault := r.variable != nil && list.tuple == r.variable.Default; inline || isDefault {
-			continue
-		}
-		outer := &rewriter{Keying: r.Keying, Source: list.Source}
-		outer.replace(list.tuple.Range(), list.asMap())
-		r.edits = append(r.edits, outer.edits...)
-	}
-	if r.variable == nil {
-		return
-	}
-	if ty, ok := r.variable.Block.Argument("type").(*hclsyntax.FunctionCallExpr); ok {
-		r.replace(ty.NameRange, "map")
-	}
-	if r.variable.Default != nil {
-		r.replace(r.variable.Default.Range(), "{}")
-	}
 }
 
 // namesOf returns the different names of a list's elements, short ones if those differ.
@@ -177,6 +94,7 @@ var word = regexp.MustCompile(`[A-Za-z0-9]+`)
 // that it spells out. Qualified adds the attributes and keys that it reads.
 func nameOf(s repeat.Source, item hclsyntax.Expression, qualified bool) string {
 	var blocks, inputs, words []string
+	_, isObject := analyzer.Unwrap(item).(*hclsyntax.ObjectConsExpr)
 	analyzer.Inspect(item, func(expr hclsyntax.Expression) bool {
 		if text, ok := analyzer.KeyName(expr); ok {
 			words = append(words, word.FindAllString(text[strings.LastIndexAny(text, "/:")+1:], -1)...)
@@ -191,7 +109,7 @@ func nameOf(s repeat.Source, item hclsyntax.Expression, qualified bool) string {
 			blocks = append(blocks, labels...)
 			for _, step := range bound.Rest {
 				if _, isKey := step.(hcl.TraverseIndex); isKey || (qualified && bound.Target == scope.Call) {
-					blocks = append(blocks, word.FindAllString(scope.StepName(step), -1)...)
+					blocks = append(blocks, word.FindAllString(s.Text(step.SourceRange()), -1)...)
 				}
 			}
 		case scope.Var, scope.Local:
@@ -200,22 +118,14 @@ func nameOf(s repeat.Source, item hclsyntax.Expression, qualified bool) string {
 		}
 		return true
 	})
-	if len(blocks)+len(words) == 0 {
+	switch {
+	case isObject: // its other fields may be edited
+		return strings.Join(blocks, "_")
+	case len(blocks)+len(words) == 0:
 		return strings.Join(inputs, "_")
+	default:
+		return strings.Join(append(blocks, words...), "_")
 	}
-	return strings.Join(append(blocks, words...), "_")
-}
-
-// asMap returns the map that takes the place of the list.
-func (list *namedList) asMap() string {
-	if len(list.names) == 0 {
-		return "{}"
-	}
-	values := make([]string, len(list.names))
-	for i, item := range list.tuple.Exprs {
-		values[i] = list.Text(item.Range())
-	}
-	return object(list.names, values)
 }
 
 // object lays out a map of one entry a line, as the value of an argument.

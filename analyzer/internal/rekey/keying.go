@@ -62,7 +62,7 @@ func (k *Keying) settle(fields []string) error {
 		err = k.checkMembers()
 	}
 	unfit := obstacle.Is(err, obstacle.Computed, obstacle.DataSource, obstacle.Unset, obstacle.Default, obstacle.Workspace, obstacle.NotEvaluated, obstacle.KeyVaries)
-	if unfit && k.name() {
+	if (unfit || obstacle.Is(err, obstacle.NoKey)) && k.name() {
 		return k.checkMembers()
 	}
 	return err
@@ -222,9 +222,12 @@ func (k *Keying) KeysIn(rep *repeat.Repetition, m *eval.Module) (map[addrs.Key]a
 		return nil, err
 	}
 	if k.lists != nil {
-		keys := map[addrs.Key]addrs.Key{}
+		keys, names := map[addrs.Key]addrs.Key{}, k.lists.namesIn(m)
+		if len(elements) > len(names) {
+			return nil, obstacle.New(obstacle.WrongKind, rep.Name())
+		}
 		for i, e := range elements {
-			keys[e.Position] = addrs.StringKey(cmp.Or(k.lists[nil], k.lists[m.Frame.Call]).names[i])
+			keys[e.Position] = addrs.StringKey(names[i])
 		}
 		return keys, nil
 	}

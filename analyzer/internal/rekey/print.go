@@ -7,7 +7,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
@@ -32,11 +31,9 @@ type Keying struct {
 	instances []*eval.Module
 	// frames are all those of the module, if its callers may be changed.
 	frames []*scope.Frame
-	// lists is set if the keys are names. It holds the list of each call, or under nil the
-	// module's own. variable is the one that the calls set, and named has each element's name.
-	lists    map[*analyzer.Block]*namedList
-	variable *scope.Variable
-	named    map[value.ID]string
+	// lists is set if the keys are names, and named then has each element's.
+	lists *namedList
+	named map[value.ID]string
 	// Slots says what becomes of a position that does more than select the element.
 	// Slotted lists the arguments in which Rewrite found one.
 	Slots   SlotMode
@@ -85,11 +82,11 @@ func ofStrings(v *value.Value) bool {
 
 // list returns the text of what a loop over the member's elements iterates.
 func (k *Keying) list(rep *repeat.Repetition) string {
-	if own := k.lists[nil]; own != nil {
-		return `["` + strings.Join(own.names, `", "`) + `"]`
+	if k.lists != nil && k.lists.varies() {
+		return "keys(" + k.lists.asMap() + ")"
 	}
-	if k.variable != nil {
-		return "keys(" + rep.Code(rep.Collection) + ")"
+	if k.lists != nil {
+		return k.lists.namesText()
 	}
 	if rep.Form == repeat.Range {
 		if rep.IsPosition(rep.Pick.Key) {
@@ -159,10 +156,7 @@ func (k *Keying) forEach(rep *repeat.Repetition) string {
 		return rep.Leader.Address()
 	}
 	if k.lists != nil {
-		if own := k.lists[nil]; own != nil && own.tuple == analyzer.Unwrap(rep.Collection) {
-			return choose(rep.Guards, own.asMap(), "{}")
-		}
-		return choose(rep.Guards, rep.Code(rep.Collection), "{}")
+		return choose(rep.Guards, k.lists.asMap(), "{}")
 	}
 	if set := k.stringSet(rep); set != "" {
 		return choose(rep.Guards, set, "toset([])")

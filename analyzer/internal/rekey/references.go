@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
@@ -84,13 +85,15 @@ func (r *rewriter) reference(rep *repeat.Repetition, at site) error {
 		len(rest) == 0 && repeat.Arguments(at.user, 1, "length") != nil:
 	case at.argument == "depends_on":
 		r.replace(at.ref.Range(), rep.Block.Address()) // Terraform waits for all instances anyway
+	case at.argument == "replace_triggered_by" && len(rest) > 0 && !r.soleKey(rep, rest[0]).IsNone():
+		r.replace(rest[0].SourceRange(), r.soleKey(rep, rest[0]).String())
 	case at.argument == "replace_triggered_by":
 		return obstacle.New(obstacle.TriggerByPosition, at.block.Address(), rep.Block.Address())
-	case len(rest) > 0 && r.lists[nil] != nil:
+	case len(rest) > 0 && r.lists != nil && !r.lists.varies():
 		step := rest[0].SourceRange()
 		i, err := strconv.Atoi(strings.Trim(r.Text(step), `.[]"`))
-		if err == nil && i < len(r.lists[nil].names) {
-			r.replace(step, addrs.StringKey(r.lists[nil].names[i]).String())
+		if err == nil && i < len(r.lists.names) {
+			r.replace(step, addrs.StringKey(r.lists.names[i]).String())
 		}
 	case len(rest) > 0 && r.indexable(rep):
 		step := rest[0].SourceRange()
@@ -105,6 +108,28 @@ func (r *rewriter) reference(rep *repeat.Repetition, at site) error {
 		r.replace(name, "local."+r.localFor(rep))
 	}
 	return nil
+}
+
+// soleKey returns the new key of the instance that a literal index names, if that is the same
+// wherever the module is used.
+func (r *rewriter) soleKey(rep *repeat.Repetition, step hcl.Traverser) (sole addrs.Key) {
+	if r.invented || r.sampled {
+		return addrs.Key{}
+	}
+	for _, m := range r.instances {
+		keys, _ := r.KeysIn(rep, m) // Choose has checked them
+		var found addrs.Key
+		for position, key := range keys {
+			if position.String() == r.Text(step.SourceRange()) {
+				found = key
+			}
+		}
+		if found.IsNone() || (!sole.IsNone() && sole != found) {
+			return addrs.Key{}
+		}
+		sole = found
+	}
+	return sole
 }
 
 // inline reports whether a member's list and key are short enough to repeat in a

@@ -135,6 +135,8 @@ func (r *rewriter) repetition(rep *repeat.Repetition) {
 		r.done = append(r.done, rep.Argument.Expr.Range())
 	case rep.Form != repeat.Loop:
 		r.replace(rep.Argument.Expr.Range(), r.forEach(rep))
+	case r.lists != nil:
+		r.replace(rep.Loop.Range(), r.lists.asMap())
 	default:
 		r.rekey(rep.Loop)
 	}

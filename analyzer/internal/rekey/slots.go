@@ -64,13 +64,26 @@ func runsOnDestroy(b *analyzer.Block, expr hclsyntax.Expression) bool {
 // as soon as an element is removed from both.
 func (r *rewriter) freezable(rep *repeat.Repetition, pick eval.Selection) bool {
 	list, _ := r.Unsplat(pick.Collection)
-	if !repeat.Wraps(pick) || r.OriginOf(list) == r.OriginOf(rep.Collection) || r.Member(r.RepeatedBlock(list)) != nil {
+	if (!repeat.Wraps(pick) && !r.isPool(rep, list)) || r.OriginOf(list) == r.OriginOf(rep.Collection) || r.Member(r.RepeatedBlock(list)) != nil {
 		return false
 	}
 	if bound := r.Bind(r.Definition(list)); bound.Target == scope.Resource {
 		return !r.readsEach(rep, list)
 	}
 	return r.inWrittenOrder(list) && !slices.ContainsFunc(r.instances, func(m *eval.Module) bool { return m.Value(list).Value.Positional() })
+}
+
+// isPool reports whether a list is what a data source returns, such as the zones of a region,
+// while the member's is written by hand. No edit removes an element from both.
+func (r *rewriter) isPool(rep *repeat.Repetition, list hclsyntax.Expression) bool {
+	bound := r.Bind(r.Definition(list))
+	if bound.Target != scope.Resource || bound.Block.Type != "data" || eval.Repeat(bound.Block) != nil {
+		return false
+	}
+	// One that is asked about the member's list may answer element by element.
+	return r.inWrittenOrder(rep.Collection) && !slices.ContainsFunc(r.Closure(bound.Block), func(b *analyzer.Block) bool {
+		return slices.ContainsFunc(r.Uses(b), func(use repeat.Use) bool { return syntax.Inside(use.Range, rep.Argument.SrcRange) })
+	})
 }
 
 // table returns the map from each new key to the old one. It reports false if frozen

@@ -23,13 +23,22 @@ type Rewritten struct {
 func Verify(groups ...Rewritten) error {
 	claim := equiv.Claim{Renamed: map[string]addrs.Address{}}
 	var before, after []*eval.Module
-	seen := map[*scope.Module]bool{}
+	seen := map[string]bool{}
 	for _, g := range groups {
 		if err := g.addTo(&claim); err != nil {
 			return err
 		}
-		if m := g.Reader().Module; !seen[m] {
-			seen[m], before, after = true, append(before, g.Before...), append(after, g.After...)
+		if len(g.Before) != len(g.After) {
+			return obstacle.New(obstacle.ModuleInstancesDiffer)
+		}
+		for i, old := range g.Before {
+			// A list that becomes a map is changed in the callers too.
+			for now := g.After[i]; !seen[old.Address.String()]; old, now = old.Call.Expansion.Module, now.Call.Expansion.Module {
+				seen[old.Address.String()], before, after = true, append(before, old), append(after, now)
+				if g.lists == nil || !g.lists.varies() || g.sampled || old.Call == nil {
+					break
+				}
+			}
 		}
 	}
 	if err := equiv.Modules(claim, before, after); err != nil {
@@ -48,15 +57,10 @@ func Verify(groups ...Rewritten) error {
 }
 
 func (g Rewritten) addTo(claim *equiv.Claim) error {
-	claim.Inputs = claim.Inputs || g.inCallers || g.variable != nil
-	if g.lists != nil {
-		claim.Rekeyed = append(claim.Rekeyed, g.rekeyed())
-	}
+	claim.Inputs = claim.Inputs || g.inCallers || (g.lists != nil && g.lists.varies())
+	claim.Rekeyed = append(claim.Rekeyed, g.rekeyed()...)
 	for _, rep := range g.Group {
 		claim.Members = append(claim.Members, rep.Block)
-		if rep.Loop != nil {
-			claim.Rekeyed = append(claim.Rekeyed, rep.Loop.Range())
-		}
 		for _, m := range g.Before {
 			keys, err := g.KeysIn(rep, m)
 			if err != nil {
@@ -70,18 +74,23 @@ func (g Rewritten) addTo(claim *equiv.Claim) error {
 	return nil
 }
 
-// rekeyed returns the loop, list or variable whose keys change where it is written, if there is one.
-func (k *Keying) rekeyed() hcl.Range {
-	switch reader := k.Reader(); {
-	case k.variable != nil:
-		return k.variable.Block.Range
-	case k.lists != nil:
-		return reader.References().Range()
-	case reader.Loop != nil:
-		return reader.Loop.Range()
-	default:
-		return hcl.Range{}
+// rekeyed returns the loops, lists and variables whose keys change where they are written.
+func (k *Keying) rekeyed() []hcl.Range {
+	var all []hcl.Range
+	for _, rep := range k.Group {
+		if rep.Loop != nil {
+			all = append(all, rep.Loop.Range())
+		}
 	}
+	if k.lists != nil {
+		for _, list := range k.lists.definitions() {
+			all = append(all, list.expr.Range())
+		}
+		for _, variable := range k.variables() {
+			all = append(all, variable.Range)
+		}
+	}
+	return all
 }
 
 // checkUnplaced declines a block whose elements bring a position into an argument.
