@@ -99,6 +99,10 @@ func (s sample) position() string {
 		count = s.oneOf("var.n@", "min(var.n@, length(local.list@))")
 	case 5:
 		text, list = s.ids("source")
+		if s.seed%16 > 8 {
+			blocks, others := s.ids("more")
+			text, list = text+blocks+s.oneOf("", "output \"ids@\" {\n  value = local.list@\n}\n"), "concat("+list+", "+others+")"
+		}
 	case 6:
 		return s.idsFromCallers()
 	default:
@@ -115,11 +119,20 @@ func (s sample) idsFromCallers() string {
 	// A map has no order, so the output must not show one.
 	block, _, _ := strings.Cut(s.block("length(var.ids)", "var.ids", "null"), "output ")
 	s.add("child@/main.tf", block+"output \"out@\" {\n  value = length(terraform_data.x@)\n}\n")
+	source, path := "./child@", "module.a@."
+	if s.seed%16 > 8 {
+		source, path = "./between@", path+"module.child."
+		s.add("between@/main.tf", "variable \"ids\" {\n  type = list(string)\n}\n"+
+			"module \"child\" {\n  source = \"../child@\"\n  ids = var.ids\n}\noutput \"out@\" {\n  value = module.child.out@\n}\n")
+	}
 	for _, call := range []string{"a", "b"}[:1+s.IntN(2)] {
 		blocks, list := s.ids(call)
-		s.add("main@.tf", blocks+"module \""+call+"@\" {\n  source = \"./child@\"\n  ids = "+list+"\n}\noutput \""+call+"@\" {\n  value = module."+call+"@.out@\n}\n")
+		if s.IntN(2) == 0 {
+			blocks, list = blocks+"locals {\n  "+call+"@ = "+list+"\n}\n", s.oneOf("local."+call+"@", `concat(["arn:fixed"], local.`+call+"@)")
+		}
+		s.add("main@.tf", blocks+"module \""+call+"@\" {\n  source = \""+source+"\"\n  ids = "+list+"\n}\noutput \""+call+"@\" {\n  value = module."+call+"@.out@\n}\n")
 	}
-	return "module.a@."
+	return path
 }
 
 // result returns the outputs of a data source that has lists of names, and a switch that is on.
@@ -149,11 +162,16 @@ func (s sample) switched() string {
 // beside another.
 func (s sample) fromState() string {
 	list, more := "var.list@", "null"
-	if s.seed%5 < 2 {
+	switch {
+	case s.seed%10 == 5:
+		list = "var.settings@.list"
+		s.add("main@.tf", "variable \"settings@\" {\n  type = object({ list = list(string), size = number })\n}\n")
+		s.family.Unseen += s.named("settings@ = { size = 1, list = " + listOf(s.names()) + " }\n")
+	case s.seed%5 < 2:
 		s.add("main@.tf", "variable \"list@\" {\n  type = list(string)\n}\n")
 		s.add("terraform.tfvars", []string{"", "list@ = []\n"}[s.seed%5])
 		s.family.Unseen += s.named("list@ = " + listOf(s.names()) + "\n")
-	} else {
+	default:
 		outputs := s.result(s.names())
 		list = outputs + ".ids"
 		if s.seed%5 == 3 {

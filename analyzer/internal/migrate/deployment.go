@@ -38,6 +38,11 @@ type deployment struct {
 	silent []string
 }
 
+func (dep *deployment) hasState() bool {
+	_, is := dep.evidence.(*stateFile)
+	return is
+}
+
 // name returns what messages call the deployment.
 func (dep *deployment) name() string {
 	switch dep.Name {
@@ -129,8 +134,15 @@ func (v *view) enter(dep *deployment) (bears bool, err error) {
 		return false, obstacle.New(obstacle.Unloadable, err)
 	}
 	sources, err := v.readElements(dep)
+	lack := err
 	for v.addStandIns(dep, sources, err) {
 		sources, err = v.readElements(dep)
+	}
+	switch {
+	case obstacle.Is(lack, obstacle.Unset, obstacle.Default) && obstacle.Is(err, obstacle.NotEvaluated, obstacle.WrongKind):
+		err = lack // the variable is not the collection, and cannot be made up
+	case obstacle.Is(err, obstacle.NotEvaluated) && !dep.hasState() && v.inputsAmong(dep, sources, onlyTerragruntKnows) != nil:
+		err = obstacle.New(obstacle.NeedsState, err)
 	}
 	feeds := slices.ContainsFunc(sources, func(from eval.Source) bool { return slices.Contains(dep.VarFiles(), from.Range.Filename) })
 	switch {

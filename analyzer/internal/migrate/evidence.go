@@ -158,7 +158,6 @@ func (v *view) cannotApply(dep *deployment) bool {
 // checkSources declines a collection that comes from what is no evidence in any mode.
 func (v *view) checkSources(dep *deployment, sources []eval.Source) error {
 	root := v.before.root()
-	_, fromState := dep.evidence.(*stateFile)
 	for _, from := range sources {
 		name, isVariable := strings.CutPrefix(from.Name, "var.")
 		variable := root.Variables[name]
@@ -169,15 +168,17 @@ func (v *view) checkSources(dep *deployment, sources []eval.Source) error {
 		if scope.IsConfig(path.Base(from.Range.Filename)) && !isDefault { // a call's argument
 			continue
 		}
+		// A single value, such as a stage, is given by flag because it differs from state to state.
 		flagged := v.isFlag(from)
+		isSetting := flagged && v.input(dep, name).IsPrimitive()
 		switch {
 		case isDefault && slices.Contains(v.FromEnvironment, name):
 			return obstacle.New(obstacle.SetInShell, name)
-		case fromState:
+		case dep.hasState():
 		case v.history != nil && v.history.release != "" && dep.Presumed():
 			return obstacle.New(obstacle.Released, v.relDir(dep.Module), v.history.release, from.Name)
-		case flagged && v.otherStates(dep, false) != nil:
-			return v.otherStates(dep, false)
+		case flagged && v.otherStates(dep, isSetting) != nil:
+			return v.otherStates(dep, isSetting)
 		case v.ShellFlags != "" && !flagged:
 			return obstacle.New(obstacle.FlagsInShell, v.ShellFlags)
 		case dep.shared && flagged:
@@ -186,7 +187,7 @@ func (v *view) checkSources(dep *deployment, sources []eval.Source) error {
 			return obstacle.New(obstacle.UnreadInputs, from.Name, v.rel(dep.Unread[0]))
 		}
 	}
-	if fromState && v.restsOnOne(dep, sources) {
+	if dep.hasState() && v.restsOnOne(dep, sources) {
 		if err := v.otherStates(dep, true); err != nil {
 			return err
 		}

@@ -309,6 +309,12 @@ func TestStateChosenByInit(t *testing.T) {
 		{"one file", backend(""), files{"backend.hcl": ""}, "--state -", ""},
 		{"two files", backend(""), two, "--state -", "(env/dev.tfbackend, env/prod.tfbackend)"},
 		{"two files and a flag", backend(""), two, `--base main --var names=["web"]`, "-backend-config chooses the state"},
+		{"a list by flag", backend(""), nil, `--base main --var names=["web"]`, ""},
+		{
+			"a stage by flag", backend(""),
+			files{"main.tf": "variable \"stage\" {}\nlocals {\n  names = var.stage == \"prod\" ? [\"db\"] : [\"web\"]\n}\n" + strings.ReplaceAll(counted, "var.", "local.")},
+			"--base main --var stage=dev", "-backend-config chooses the state",
+		},
 		{"a list that all have", backend(""), names(`["web", "api"]`), "--state -", ""},
 		{"declared", backend(""), files{".tfsteady.hcl": "deployment \"only\" {\n  dir = \".\"\n}\n"}, "--state -", ""},
 	} {

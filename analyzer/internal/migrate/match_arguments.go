@@ -3,10 +3,6 @@ package migrate
 import (
 	"maps"
 	"slices"
-	"strings"
-
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
@@ -14,7 +10,6 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/plan"
 	"github.com/tfsteady/tfsteady/analyzer/internal/rekey"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
-	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
 // matchByArguments finds, by their own arguments, the new keys of a member's deployed
@@ -66,7 +61,7 @@ func (d *draft) matchExpansion(dep *deployment, rep *repeat.Repetition, x *eval.
 		objects[i] = plan.Stored{Key: o.from.Last().Key, Facts: o.facts, Inherited: inherited[positionName(o.from)]}
 	}
 	matcher := plan.Matcher{
-		Candidates: plan.NewCandidates(x), Parts: len(d.keying.Key), Join: rekey.Join, Trial: trial(d.keying, rep, x),
+		Candidates: plan.NewCandidates(x), Parts: len(d.keying.Key), Join: rekey.Join, Trial: d.trial(dep, rep, x),
 		MadeUp: dep.madeUp(), Plausible: dep.likeDefault,
 	}
 	keys, mismatch := matcher.Match(objects)
@@ -77,25 +72,6 @@ func (d *draft) matchExpansion(dep *deployment, rep *repeat.Repetition, x *eval.
 		deployed[i].to = deployed[i].from.WithKey(key)
 	}
 	return nil
-}
-
-// trial returns the instance that a member would have for an element whose key is made up.
-func trial(k *rekey.Keying, rep *repeat.Repetition, x *eval.Expansion) *eval.Instance {
-	parts, texts := make([]*value.Value, len(k.Key)), make([]string, len(k.Key))
-	for i, f := range k.Key {
-		parts[i] = plan.Mark(i, f.Of(k.Example).Kind() == value.Number)
-		texts[i] = parts[i].Text()
-	}
-	elem := k.Key.Mask(k.Example, parts)
-	switch {
-	case rep.Form == repeat.Map || k.RepeatsLeader(rep):
-		elem = rekey.Anything()
-	case rep.Form == repeat.Loop:
-		only := &hclsyntax.LiteralValueExpr{Val: cty.TupleVal([]cty.Value{elem.Cty()})}
-		loop := &hclsyntax.ForExpr{KeyVar: rep.Loop.KeyVar, ValVar: rep.Loop.ValVar, CollExpr: only, ValExpr: rep.Loop.ValExpr}
-		elem = value.Index(x.Module.Value(loop).Value, value.Int(0))
-	}
-	return x.Trial(value.Str(strings.Join(texts, rekey.Separator)), elem)
 }
 
 func mismatchObstacle(mismatch *plan.Mismatch, addr addrs.Address, x *eval.Expansion) error {

@@ -32,6 +32,9 @@ func (g *group) addNotes() {
 			if state, ok := dep.evidence.(*stateFile); ok {
 				e.State = state.file
 			}
+			if dep.madeUp() {
+				g.note("the keys of %s are as the state holds them: where a provider respells a value, the plan will show it", g.keying.Reader().Name())
+			}
 			if !dep.possible && !slices.Contains(g.result.Evidence, e) {
 				g.result.Evidence = append(g.result.Evidence, e)
 			}

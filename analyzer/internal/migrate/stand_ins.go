@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
@@ -45,7 +46,7 @@ func (all standIns) inputs() []scope.Input {
 // addStandIns makes up the values that an obstacle lacks, and reports whether there are new ones.
 func (v *view) addStandIns(dep *deployment, sources []eval.Source, err error) bool {
 	lack, lacks := errors.AsType[*obstacle.Obstacle](err)
-	if _, fromState := dep.evidence.(*stateFile); !fromState || !lacks || sources == nil {
+	if !dep.hasState() || !lacks || sources == nil {
 		return false
 	}
 	had := len(dep.standIns)
@@ -61,7 +62,9 @@ func (v *view) addStandIns(dep *deployment, sources []eval.Source, err error) bo
 	case obstacle.Unset, obstacle.Default:
 		v.addStandIn(dep, strings.TrimPrefix(fmt.Sprint(lack.Operands[1]), "var."))
 	case obstacle.NotEvaluated:
-		v.replaceInputs(dep, sources, onlyTerragruntKnows)
+		for _, name := range v.inputsAmong(dep, sources, onlyTerragruntKnows) {
+			v.addStandIn(dep, name)
+		}
 	default:
 	}
 	return len(dep.standIns) > had
@@ -76,19 +79,24 @@ func isEmpty(input *value.Value) bool {
 	return input.Kind() == value.Null || (input.IsCollection() && input.Len() == 0)
 }
 
-// replaceInputs makes up the root's variables among some sources whose values pass a test.
-func (v *view) replaceInputs(dep *deployment, sources []eval.Source, test func(*value.Value) bool) {
-	root := v.actual(v.before, dep)
+// inputsAmong returns the root's variables among some sources whose values pass a test.
+func (v *view) inputsAmong(dep *deployment, sources []eval.Source, test func(*value.Value) bool) (names []string) {
 	for _, from := range sources {
 		name, isVariable := strings.CutPrefix(from.Name, "var.")
 		if !isVariable || v.before.root().Variables[name] == nil {
 			continue
 		}
-		input := root.Value(&hclsyntax.ScopeTraversalExpr{Traversal: hcl.Traversal{hcl.TraverseRoot{Name: "var"}, hcl.TraverseAttr{Name: name}}}).Value
-		if test(input) && !input.Sensitive() && !input.Secret() {
-			v.addStandIn(dep, name)
+		if input := v.input(dep, name); test(input) && !input.Sensitive() && !input.Secret() {
+			names = append(names, name)
 		}
 	}
+	return names
+}
+
+// input returns the value of a root's variable.
+func (v *view) input(dep *deployment, name string) *value.Value {
+	reference := hcl.Traversal{hcl.TraverseRoot{Name: "var"}, hcl.TraverseAttr{Name: name}}
+	return v.actual(v.before, dep).Value(&hclsyntax.ScopeTraversalExpr{Traversal: reference}).Value
 }
 
 // fillEmpty makes up the variables that are empty in a deployment whose state holds instances all
@@ -103,7 +111,9 @@ func (g *group) fillEmpty() (filled bool) {
 			trial := *dep
 			trial.standIns = maps.Collect(maps.All(dep.standIns))
 			sources, _ := v.readElements(&trial) // they were read before
-			v.replaceInputs(&trial, sources, isEmpty)
+			for _, name := range v.inputsAmong(&trial, sources, isEmpty) {
+				v.addStandIn(&trial, name)
+			}
 			if bears, err := v.enter(&trial); bears && err == nil && len(trial.standIns) > len(dep.standIns) {
 				*dep, filled = trial, true
 			}
@@ -153,7 +163,12 @@ func (v *view) addStandIn(dep *deployment, name string) {
 	if variable == nil || dep.standIns["var."+name] != nil {
 		return
 	}
+	rep, _ := repeat.NewReader(v.module, nil).Of(v.block) // its elements were asked for
 	ty, filled := variable.Type(), false
+	if part, ok := partOfInput(v.frames[0], rep, name, ty); ok {
+		dep.standIns["var."+name] = &hclsyntax.LiteralValueExpr{Val: part}
+		return
+	}
 	switch given := variable.Default.(type) {
 	case *hclsyntax.TupleConsExpr:
 		filled = len(given.Exprs) > 0
@@ -175,9 +190,60 @@ func (v *view) addStandIn(dep *deployment, name string) {
 	case filled:
 		dep.standIns["var."+name], dep.likeDefault = variable.Default, true
 	case ty.IsCollectionType():
-		rep, _ := repeat.NewReader(v.module, nil).Of(v.block) // its elements were asked for
 		dep.standIns["var."+name] = &hclsyntax.LiteralValueExpr{Val: rekey.Invent(rep, ty, name).Cty()}
 	}
+}
+
+// partOfInput makes up a root variable of which the collection is an attribute, or which is split
+// into it. The rest of the variable stays unknown, since it may choose what an argument holds.
+func partOfInput(frame *scope.Frame, rep *repeat.Repetition, name string, ty cty.Type) (cty.Value, bool) {
+	expr, separator, steps := rep.Collection, "", hcl.Traversal(nil)
+	for ; expr != nil; frame = frame.Parent {
+		s := repeat.Source{Module: frame.Module}
+		expr = s.Definition(s.Peel(expr, "tolist", "sort", "distinct", "compact"))
+		if args := repeat.Arguments(expr, 2, "split"); args != nil {
+			separator, _ = analyzer.KeyName(args[0])
+			expr = s.Definition(args[1])
+		}
+		bound := s.Bind(expr)
+		if bound.Target != scope.Var {
+			break
+		}
+		steps, expr = slices.Concat(bound.Rest, steps), frame.Argument(bound.Name)
+		if frame.Parent == nil && bound.Name == name && (len(steps) > 0 || separator != "") {
+			return withPart(ty, steps, func(ty cty.Type) (cty.Value, bool) {
+				if separator != "" {
+					return cty.StringVal(strings.Join([]string{name + "-b", name + "-c", name + "-a"}, separator)), true
+				}
+				if !ty.IsCollectionType() {
+					return cty.NilVal, false
+				}
+				return rekey.Invent(rep, ty, name).Cty(), true
+			})
+		}
+	}
+	return cty.NilVal, false
+}
+
+// withPart returns a value of a type that is known only at the end of some steps.
+func withPart(ty cty.Type, steps hcl.Traversal, part func(cty.Type) (cty.Value, bool)) (cty.Value, bool) {
+	if len(steps) == 0 {
+		return part(ty)
+	}
+	name := scope.StepName(steps[0])
+	if !ty.IsObjectType() || !ty.HasAttribute(name) {
+		return cty.NilVal, false
+	}
+	inner, ok := withPart(ty.AttributeType(name), steps[1:], part)
+	if !ok {
+		return cty.NilVal, false
+	}
+	attrs := map[string]cty.Value{}
+	for other := range ty.AttributeTypes() {
+		attrs[other] = cty.DynamicVal
+	}
+	attrs[name] = inner
+	return cty.ObjectVal(attrs), true
 }
 
 // madeUpAttribute returns a list for a plural attribute of a data source, or nil.

@@ -73,6 +73,63 @@ resource "aws_x" "y" {
 	}
 }
 
+// Without the list, a key can be read only from an argument that would hold any element as it is.
+func TestKeysFromTheStateAlone(t *testing.T) {
+	const (
+		list   = "variable \"in\" {\n  type = list(string)\n}\n"
+		object = "variable \"in\" {\n  type = object({ names = list(string), short = bool })\n}\n"
+	)
+	for _, c := range []struct {
+		variable, list, body string
+		read                 bool
+	}{
+		{list, "var.in", `name = format("%s", E)`, true},
+		{list, "var.in", `name = E != null ? tostring(E) : "none"`, true},
+		{list, "var.in", "name = E\nsize = length(trimspace(E))", true},
+		{list, "var.in", "name = E\nlifecycle {\nignore_changes = [size]\n}", true},
+		{object, "var.in.names", "name = E", true},
+		{`variable "in" {}`, `split(",", var.in)`, "name = E", true},
+		{list, "var.in", "name = trimspace(E)", false},
+		{list, "var.in", `name = replace("${E}", "/", "-")`, false},
+		{list, "var.in", `name = split("@", (E))[0]`, false},
+		{list, "var.in", `name = format("%3s", E)`, false},
+		{list, "var.in", `name = lookup({ www = "web" }, E, E)`, false},
+		{list, "var.in", `name = try({ www = "web" }[E], E)`, false},
+		{list, "var.in", `name = E == "www" ? "web" : E`, false},
+		{list, "var.in", "name = E\nlifecycle {\nignore_changes = [name]\n}", false},
+		{list, "var.in", "name = E\nlifecycle {\nignore_changes = all\n}", false},
+		{object, "var.in.names", "name = var.in.short ? substr(E, 0, 3) : E", false},
+	} {
+		t.Run(c.list+" "+c.body, func(t *testing.T) {
+			body := strings.ReplaceAll(c.body, "E", c.list+"[count.index]")
+			p := &project{t: t, dir: t.TempDir()}
+			p.write(files{"main.tf": c.variable + "\nresource \"aws_x\" \"y\" {\ncount = length(" + c.list + ")\n" + body + "\n}\n"})
+			t.Chdir(p.dir)
+			if got := p.run(holding("web", "api"), "migrate", "--state", "-", "--diff"); c.read {
+				got.want(0, moved("0", "web"))
+			} else {
+				got.want(1, "nothing tells which element")
+			}
+		})
+	}
+}
+
+// No argument holds a name, so an id that cannot be evaluated must not pass for a removed element.
+func TestStateHoldsNoName(t *testing.T) {
+	p := newProject(t, files{"main.tf": `module "m" {
+  source = "acme/x/aws"
+}
+resource "aws_z" "new" {}
+locals {
+  ids = [aws_z.new.id, "web", module.m.id]
+}
+resource "aws_x" "y" {
+  count = length(local.ids)
+  name  = local.ids[count.index]
+}`})
+	p.run(holding("web", "i-123"), "migrate", "--state", "-", "--diff").want(1, "nothing tells which element aws_x.y[1]")
+}
+
 func TestStateOfARegistryModule(t *testing.T) {
 	p := newProject(t, files{
 		"main.tf":    variable + "module \"a\" {\n  source = \"acme/x/aws\"\n  count  = length(var.names)\n  name   = var.names[count.index]\n}\n",

@@ -35,9 +35,8 @@ func (d *draft) placeSwitchedOff(dep *deployment) error {
 				return d.group.Blame(rep, err)
 			}
 			off[block] = known && !on
-			_, fromState := dep.evidence.(*stateFile)
-			unsure[block] = !known && !fromState
-			if on || !fromState || len(placed[block]) > 0 {
+			unsure[block] = !known && !dep.hasState()
+			if on || !dep.hasState() || len(placed[block]) > 0 {
 				continue
 			}
 			// The state shows that it is off, whatever the inputs leave open.

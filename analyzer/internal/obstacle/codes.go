@@ -36,9 +36,10 @@ const (
 	Computed         Code = "%s depends on an attribute of %s, so the keys would be unknown until apply in a new environment: give the elements fixed names in a map"
 	Workspace        Code = "%s depends on %s, and all workspaces would get the same moves"
 	NotEvaluated     Code = "%s depends on %s"
+	NeedsState       Code = "%v: only --state can say what is deployed"
 	NeedsValue       Code = "%v; or give the deployed value of var.%s, and of any list beside it, with --var-file or --var"
 	NoSample         Code = "nothing here shows what the elements of %s are like"
-	Empty            Code = "%s is empty with these inputs, so no key can be checked: give the deployed values with --var-file or --var"
+	Empty            Code = "%s is empty with these inputs, so no key can be checked: give the deployed values with --var-file or --var, or migrate it once it has elements"
 )
 
 // The elements have no key.

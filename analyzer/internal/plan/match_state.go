@@ -71,6 +71,9 @@ func (r *Matcher) Match(objects []Stored) ([]addrs.Key, *Mismatch) {
 			r.carriers[path] = p
 		}
 	}
+	if r.MadeUp {
+		r.dropIgnored()
+	}
 	keys, unclaimed, stranger := make([]addrs.Key, len(objects)), maps.Clone(r.Facts), -1
 	for i, object := range objects {
 		key, ok := r.keyOf(object.Facts)
@@ -99,6 +102,19 @@ func (r *Matcher) Match(objects []Stored) ([]addrs.Key, *Mismatch) {
 		return keys, nil
 	}
 	return keys, r.respelling(objects, keys, unclaimed)
+}
+
+// dropIgnored takes out the carriers whose changes are ignored. One may hold an element that was
+// edited long ago.
+func (r *Matcher) dropIgnored() {
+	eachInstance(r.Trial, func(inner *eval.Instance) {
+		paths, prefix := ignoredIn(inner.Expansion.Block), inner.Address[len(r.Trial.Address):].String()+"."
+		maps.DeleteFunc(r.carriers, func(path string, _ pattern) bool {
+			rest, own := strings.CutPrefix(path, prefix)
+			argument, _, _ := strings.Cut(rest, ".")
+			return own && paths.covers(argument)
+		})
+	})
 }
 
 // maxRespellings bounds the pairs of a removed and an added element that are compared.
