@@ -73,13 +73,15 @@ func (d *Deployment) Presumed() bool {
 }
 
 // Advertised reports whether a module shows by itself that it is for callers in other
-// repositories: it has no state or provider of its own, and its name or README says so.
+// repositories: it has no state or provider of its own, and its name, README or examples say so.
 func Advertised(m *scope.Module) bool {
 	home, _, _ := strings.Cut(m.Dir, "/modules/")
 	if _, err := m.RealPath(path.Join(home, "main.tf")); err != nil {
 		home = m.Dir // what holds it is no module
 	}
-	return !setsItselfUp(m) && (registryName.MatchString(path.Base(home)) || readmeHas(m, remoteUsage))
+	examples, _ := m.FS().ReadDir(path.Join(m.Dir, "examples")) // most have none
+	shown := len(m.ValueFiles) == 0 && slices.ContainsFunc(examples, fs.DirEntry.IsDir)
+	return !setsItselfUp(m) && (shown || registryName.MatchString(path.Base(home)) || readmeHas(m, remoteUsage))
 }
 
 func readmeHas(m *scope.Module, pattern *regexp.Regexp) bool {

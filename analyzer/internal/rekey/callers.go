@@ -18,39 +18,59 @@ const maxCalls = 100
 // is no rewrite or it does not suit them, their values choose the key, and a list that all of
 // them spell out may become a map.
 func (sg *Suggester) withCallers(frame *scope.Frame, g repeat.Group, alone outcome) outcome {
+	reader := g.Reader()
+	mayChoose := !published(frame.Module) && !deployable(frame.Module) && inputOf(reader).Target == scope.Var
+	if alone.err != nil && !mayChoose {
+		return alone
+	}
+	sg.Open = true
+	if len(sg.Callers) == 0 {
+		return alone
+	}
 	if sg.calls == nil {
 		sg.calls = trialsOf(frame.Module, sg.Callers)
 	}
-	if len(sg.calls) == 0 {
-		return alone
-	}
-	o, trials := alone, slices.Clone(sg.calls)
-	var all []*eval.Module
-	expanded := true
-	for i, at := range trials {
-		trials[i].overrides = []eval.Override{switchesOf(at.frame, g).On(at.root)}
-		instances, err := trials[i].instancesBelow(at.root)
-		all, expanded = append(all, instances...), expanded && err == nil
-		if o.suggestion != nil {
-			if err := o.checkKeys(instances); err != nil {
-				o = outcome{err: fmt.Errorf("with the arguments of %s, %w", at.frame.Call.Address(), err)}
-			}
+	o, trials := alone, switchedOn(sg.calls, g)
+	for _, at := range trials {
+		if o.suggestion == nil {
+			break
 		}
-		sg.charge(instances)
+		instances, _ := at.instancesBelow(at.root) // what is not known shows no fault
+		if err := o.checkKeys(instances); err != nil {
+			o = outcome{err: fmt.Errorf("with the arguments of %s, %w", at.frame.Call.Address(), err)}
+		}
+	}
+	if o.err != nil && mayChoose && len(sg.calls) <= maxCalls {
+		if s, err := sg.suggestIn(trials, frame, reader.Block, nil); err == nil {
+			o = outcome{suggestion: s}
+		}
 	}
 	if o.err != nil {
-		if published(frame.Module) || deployable(frame.Module) || len(trials) > maxCalls {
-			return outcome{err: o.err}
-		}
-		s, err := sg.suggestIn(trials, frame, g.Reader().Block, nil)
-		if err != nil {
-			return outcome{err: o.err}
-		}
-		o = outcome{suggestion: s}
+		return outcome{err: o.err}
 	}
 	o.callers = slices.DeleteFunc(slices.Clone(sg.Callers), func(f *scope.Frame) bool { return !hasBackend(f.Top().Module) })
-	o.passed = expanded && len(o.callers) == len(trials) && o.knownWithoutDefaults(all)
+	o.passed = o.migratable && len(o.callers) == len(sg.calls) && !slices.ContainsFunc(sg.calls, func(at trial) bool {
+		instances, err := at.instancesBelow(at.root)
+		return err != nil || !o.knownWithoutDefaults(instances)
+	})
 	return o
+}
+
+// switchedOn returns the trials with the conditions of a group holding. One without any keeps
+// its root, and so the values that other groups have asked of it.
+func switchedOn(trials []trial, g repeat.Group) []trial {
+	trials = slices.Clone(trials)
+	for i, at := range trials {
+		if switches := switchesOf(at.frame, g); switches.Any() {
+			trials[i].overrides = []eval.Override{switches.On(at.root)}
+		}
+	}
+	return trials
+}
+
+// inputOf returns what a member's collection is, but for its order and its gaps.
+func inputOf(rep *repeat.Repetition) scope.Binding {
+	return rep.Bind(rep.Definition(rep.Peel(rep.Collection, "tolist", "sort", "distinct", "compact")))
 }
 
 // trialsOf returns a trial for each frame of a module. All have its own blocks, though the
@@ -86,7 +106,7 @@ func isAssignedID(name string) bool { return idName.MatchString(name) && !chosen
 // The elements are ids if an argument takes one as such, or if their variable says so.
 func (s *suggestion) checkCallersIDs() error {
 	reader := s.Reader()
-	input := reader.Bind(reader.Definition(reader.Peel(reader.Collection, "tolist", "sort", "distinct", "compact")))
+	input := inputOf(reader)
 	if input.Target != scope.Var || !s.invented || reader.Form == repeat.Map || !s.Key.isElement() || s.frame.Parent != nil || deployable(s.frame.Module) {
 		return nil
 	}

@@ -114,7 +114,7 @@ func (sg *Suggester) outcomeOf(frame *scope.Frame, b *analyzer.Block) outcome {
 			o.err = cmp.Or(o.checkVarFiles(), o.checkStages(), o.checkBranches(), o.checkCallersIDs())
 		}
 		if frame.Parent == nil && (o.err != nil || !o.own) {
-			sg.Open, o = true, sg.withCallers(frame, g, o)
+			o = sg.withCallers(frame, g, o)
 		}
 	}
 	for _, member := range g.Members() {

@@ -32,6 +32,7 @@ func TestHints(t *testing.T) {
 		"ids that one chooses":   {code: over("projects", "project_id"), suggested: true},
 		"no ids":                 {code: over("grids", "grid"), hint: []string{"in a published module", "migrate module.NAME.t.x --state"}, suggested: true},
 		"published":              {code: over("l", "name"), readme: usage, hint: []string{"this is a breaking change: each caller must", "!migrate"}, suggested: true},
+		"published, no key":      {code: "variable \"l\" { type = list(list(string)) }\n" + block("length(var.l)", "in = var.l[count.index]"), readme: usage, hint: []string{"no field", "!migrate"}},
 		"published, no rewrite":  {code: over("l", "policy"), readme: usage, hint: []string{"whole document", "breaking change"}},
 		"own list": {
 			code: "variable \"v\" {}\nlocals { l = [\"a\", \"b\"] }\n" + block("length(local.l)", "name = local.l[count.index]"),
@@ -216,13 +217,14 @@ func TestSuggestionSuitsTheCallers(t *testing.T) {
 		// hint must hold one text, and the callers the other once the suggestion is applied.
 		hint, callers string
 	}{
-		"plain":           {"list(string)", []string{`["p", "q"]`}, "migrate module.m0.t.x --base BRANCH", `["p", "q"]`},
-		"not known":       {"list(string)", []string{`split(",", terraform.workspace)`}, "migrate module.m0.t.x --state STATE.json", "split("},
-		"repeats":         {"list(string)", []string{`["p", "q"]`, `["p", "p"]`}, "with the arguments of module.m1, in var.l, the elements", ""},
-		"namesakes":       {objects, []string{`[{ name = "p", port = 1 }, { name = "p", port = 2 }]`}, `"${item.name}/${item.port}" => item`, "port = 2"},
-		"untyped objects": {"any", []string{`[{ name = "p" }, { name = "q" }]`}, "item.name => item", `name = "q"`},
-		"ids":             {"list(string)", []string{"[t.web.id]", "[t.web.id, t.db.id]", "[t.db.id]"}, "make var.l a map", "db  = t.db.id"},
-		"ids in no list":  {"list(string)", []string{"[t.web.id]", "[for x in [t.db] : x.id]"}, "unknown until apply", ""},
+		"plain":             {"list(string)", []string{`["p", "q"]`}, "migrate module.m0.t.x --base BRANCH", `["p", "q"]`},
+		"not known":         {"list(string)", []string{`split(",", terraform.workspace)`}, "migrate module.m0.t.x --state STATE.json", "split("},
+		"repeats":           {"list(string)", []string{`["p", "q"]`, `["p", "p"]`}, "with the arguments of module.m1, in var.l, the elements", ""},
+		"namesakes":         {objects, []string{`[{ name = "p", port = 1 }, { name = "p", port = 2 }]`}, `"${item.name}/${item.port}" => item`, "port = 2"},
+		"untyped objects":   {"any", []string{`[{ name = "p" }, { name = "q" }]`}, "item.name => item", `name = "q"`},
+		"ids":               {"list(string)", []string{"[t.web.id]", "[t.web.id, t.db.id]", "[t.db.id]"}, "make var.l a map", "db  = t.db.id"},
+		"ids when it is on": {"list(string)", []string{"[for x in [t.db] : x.id]\n  count = 0 == 1 ? 1 : 0"}, "unknown until apply", ""},
+		"ids in no list":    {"list(string)", []string{"[t.web.id]", "[for x in [t.db] : x.id]"}, "unknown until apply", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			content := files{"m/main.tf": "variable \"l\" { type = " + c.ty + " }\nresource \"t\" \"x\" {\n  count = length(var.l)\n  in = var.l[count.index]\n}\n"}
