@@ -23,7 +23,7 @@ type Move struct {
 	// FromInputs is set if its keys come from the inputs of this one deployment.
 	FromInputs bool
 	// Misspelt is a written move with the same destination, which Terraform would refuse
-	// beside this one. It is most likely misspelt.
+	// beside this one.
 	Misspelt *moves.Move
 	// Stale is a written move that starts at the destination, and so fails the plan.
 	Stale *moves.Move

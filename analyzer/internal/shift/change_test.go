@@ -438,6 +438,14 @@ func TestADoubtNamesTheUnknownThatDecides(t *testing.T) {
 	}
 }
 
+func TestDeploymentsThatGoAreOneFinding(t *testing.T) {
+	gone := removed(object("a", ""))
+	enter(t, files{"a/main.tf": gone, "b/main.tf": gone, "c/main.tf": object("a", "")})
+	if findings := readReport(t).Findings; len(findings) != 1 || !strings.HasPrefix(findings[0].Message, "a and b are gone") {
+		t.Errorf("got %+v", findings)
+	}
+}
+
 func TestOneEditInSeveralWorkspaces(t *testing.T) {
 	enter(t, code(object("a", `triggers_replace = [lookup({ default = 1, prod = 2 }, terraform.workspace, 3), «1¦2»]`)))
 	if findings := readReport(t).Findings; len(findings) != 1 || !strings.HasSuffix(findings[0].Message, "default)") {

@@ -27,12 +27,16 @@ func Merge(findings []engine.Finding) []engine.Finding {
 	var groups [][]engine.Finding
 	at := map[hcl.Range][]int{}
 	for _, f := range findings {
-		n := slices.IndexFunc(at[f.Range], func(n int) bool { return explains(groups[n][0], f) })
-		if n < 0 {
-			n = len(at[f.Range])
-			at[f.Range], groups = append(at[f.Range], len(groups)), append(groups, nil)
+		edit := f.Range
+		if f.Subject == goneSubject {
+			edit = hcl.Range{}
 		}
-		groups[at[f.Range][n]] = append(groups[at[f.Range][n]], f)
+		n := slices.IndexFunc(at[edit], func(n int) bool { return explains(groups[n][0], f) })
+		if n < 0 {
+			n = len(at[edit])
+			at[edit], groups = append(at[edit], len(groups)), append(groups, nil)
+		}
+		groups[at[edit][n]] = append(groups[at[edit][n]], f)
 	}
 	merged := make([]engine.Finding, len(groups))
 	for n, group := range groups {
@@ -68,6 +72,11 @@ func join(group []engine.Finding) engine.Finding {
 		case other.Message != f.Message && !seen[other.Message]:
 			seen[other.Message], others = true, append(others, line)
 		}
+	}
+	if f.Subject == goneSubject && len(alike) > 0 {
+		f.Message = list(append([]string{f.Deployment}, alike...)) + " are gone from the code, so no plan will tell what becomes of their objects"
+		f.Hint = "destroy them before you merge, or make sure that other deployments take over their states"
+		return f
 	}
 	f.Details = slices.Clone(f.Details)
 	if len(alike) > 0 {

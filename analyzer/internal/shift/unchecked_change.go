@@ -228,6 +228,9 @@ func (r *report) reportOtherState(old, now *deploy.Tree) {
 	r.add(f)
 }
 
+// goneSubject marks the findings of [report.reportRemoved], which [Merge] joins wherever they are.
+const goneSubject = "gone"
+
 // reportRemoved speaks of a deployment that the code no longer has. No plan runs for it.
 // old is nil if its code cannot be read.
 func (r *report) reportRemoved(old *deploy.Tree) {
@@ -241,7 +244,7 @@ func (r *report) reportRemoved(old *deploy.Tree) {
 		}
 		at.at = blocks[first].Header
 	}
-	for _, name := range slices.Concat(d.VarFiles(), d.Reads) {
+	for _, name := range slices.Backward(slices.Concat(d.Reads, d.VarFiles())) {
 		if r.isGone(name) && r.Base.Changed(name) {
 			at = r.startOf(name)
 		}
@@ -253,7 +256,7 @@ func (r *report) reportRemoved(old *deploy.Tree) {
 		at = r.locate(nil, clues{}).or(r.startOf(at.at.Filename))
 	}
 	f := r.finding(uncheckedChange, at, nil)
-	f.Message = "this deployment is gone from the code, so no plan will tell what becomes of its objects"
+	f.Message, f.Subject = "this deployment is gone from the code, so no plan will tell what becomes of its objects", goneSubject
 	f.Hint = "destroy it before you merge, or make sure that another deployment takes over its state"
 	r.add(f)
 }
