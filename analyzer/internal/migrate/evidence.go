@@ -198,13 +198,15 @@ func (v *view) checkSources(dep *deployment, sources []eval.Source) error {
 // restsOnOne reports whether the elements come from a state or a flag, and not from files that
 // every deployment has.
 func (v *view) restsOnOne(dep *deployment, sources []eval.Source) bool {
-	if dep.madeUp() || slices.ContainsFunc(sources, v.isFlag) {
-		return true
-	}
+	return dep.madeUp() || slices.ContainsFunc(sources, v.isFlag) || v.withoutData(dep, func(all *value.Value) bool { return !all.Known() })
+}
+
+// withoutData reports whether the collection passes a test somewhere, when no data source has a result.
+func (v *view) withoutData(dep *deployment, test func(*value.Value) bool) bool {
 	instances, err := v.evaluate(v.before, dep, nil)
 	return err != nil || slices.ContainsFunc(instances, func(m *eval.Module) bool {
 		rep, _ := repeat.NewReader(v.module, instances).Of(v.block) // its elements were read
-		return !rep.Value(m).Value.Known()
+		return test(rep.Value(m).Value)
 	})
 }
 

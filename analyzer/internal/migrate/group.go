@@ -9,6 +9,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/rekey"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
 // A group is the blocks that are migrated together or not at all.
@@ -56,7 +57,20 @@ func (g *group) prepare(at site) error {
 	if g.rewrite, err = g.keying.Rewrite(callers); err != nil {
 		return g.blameStandIns(err)
 	}
-	return g.checkShared(g.rewrite.Edits)
+	return cmp.Or(g.checkSlotsStay(), g.checkShared(g.rewrite.Edits))
+}
+
+// checkSlotsStay declines to freeze the positions of elements that a data source gives. Those
+// change without an edit, and each new one would fail the plan.
+func (g *group) checkSlotsStay() error {
+	for _, v := range g.views {
+		for _, dep := range v.deployments {
+			if len(g.keying.Slotted) > 0 && dep.hasState() && v.withoutData(dep, func(all *value.Value) bool { return all.Kind() == value.Unknown }) {
+				return obstacle.New(obstacle.SlotsOfData, g.keying.Slotted[0], g.keying.Reader().Name())
+			}
+		}
+	}
+	return nil
 }
 
 // chooseKey finds the members, and the key that suits all their deployments.

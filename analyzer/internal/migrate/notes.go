@@ -40,6 +40,9 @@ func (g *group) addNotes() {
 			}
 		}
 	}
+	if len(g.keying.Slotted) > 0 {
+		g.note("the positions in %s are frozen in a table of slots: give a new element a free one, or the plan fails", g.keying.Reader().Name())
+	}
 	m, required := g.own.module, g.own.root.requiredVersion
 	if g.outcome.Moves > 0 && required != "" && provider.Overlap(required, "< 1.1.0") {
 		g.note("moved blocks need Terraform 1.1, and required_version allows older ones: raise it")

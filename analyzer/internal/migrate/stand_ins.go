@@ -178,6 +178,9 @@ func (v *view) addStandIn(dep *deployment, name string) {
 		}
 		filled = len(given.Items) > 0 && ty.IsMapType()
 	case nil:
+		if _, direct := rep.Whole(rep.Definition(rep.Collection), scope.Var); direct && rep.Form == repeat.Map && ty == cty.DynamicPseudoType {
+			ty = cty.Map(ty)
+		}
 	default:
 		if ty == cty.DynamicPseudoType {
 			return

@@ -89,6 +89,7 @@ func TestKeysFromTheStateAlone(t *testing.T) {
 		{list, "var.in", "name = E\nlifecycle {\nignore_changes = [size]\n}", true},
 		{object, "var.in.names", "name = E", true},
 		{`variable "in" {}`, `split(",", var.in)`, "name = E", true},
+		{`variable "in" {}`, "keys(var.in)", "name = E", true},
 		{list, "var.in", "name = trimspace(E)", false},
 		{list, "var.in", `name = replace("${E}", "/", "-")`, false},
 		{list, "var.in", `name = split("@", (E))[0]`, false},

@@ -63,6 +63,7 @@ const (
 // The code cannot be rewritten to mean the same.
 const (
 	PositionFeeds         Code = "%s also feeds %s, which would still change with the position: store that value with each element first"
+	SlotsOfData           Code = "the position also feeds %s, and a data source gives %s, so no table of positions would last: work that value out from the element first"
 	ElementsPositional    Code = "its elements hold their position, which would still shift"
 	ElementPositionFeeds  Code = "the position of each element also feeds %s, which would still shift: store that value with each element first"
 	SecondList            Code = "it also reads %s by position, which would still shift: store that value with each element of %s first"

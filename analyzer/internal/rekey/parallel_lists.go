@@ -51,8 +51,25 @@ func (r *rewriter) beside(rep *repeat.Repetition, pick eval.Selection) string {
 // ofOneResult reports whether two lists are parts of what one data source returns, as the ids and
 // the addresses of some instances are. They then change together.
 func (r *rewriter) ofOneResult(a, b hclsyntax.Expression) bool {
-	x, y := r.Bind(r.Definition(a)), r.Bind(r.Definition(b))
-	return x.Target == scope.Resource && x.Block.Type == "data" && x.Block == y.Block && eval.Repeat(x.Block) == nil
+	return !slices.ContainsFunc(r.instances, func(m *eval.Module) bool {
+		_, x := dataSourceOf(m.Frame, a)
+		_, y := dataSourceOf(m.Frame, b)
+		return x == nil || x != y
+	})
+}
+
+// dataSourceOf returns the single data source of whose result an expression is a part, and the
+// frame that has it. The part may have been passed down.
+func dataSourceOf(frame *scope.Frame, expr hclsyntax.Expression) (*scope.Frame, *analyzer.Block) {
+	bound := frame.Module.Bind(frame.Module.Definition(expr))
+	switch {
+	case bound.Target == scope.Var && len(bound.Rest) == 0 && frame.Argument(bound.Name) != nil:
+		return dataSourceOf(frame.Parent, frame.Argument(bound.Name))
+	case bound.Target == scope.Resource && bound.Block.Type == "data" && eval.Repeat(bound.Block) == nil:
+		return frame, bound.Block
+	default:
+		return nil, nil
+	}
 }
 
 // inStep reports whether two members that have the same keys also have them at the same

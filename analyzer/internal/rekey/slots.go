@@ -64,7 +64,10 @@ func runsOnDestroy(b *analyzer.Block, expr hclsyntax.Expression) bool {
 // as soon as an element is removed from both.
 func (r *rewriter) freezable(rep *repeat.Repetition, pick eval.Selection) bool {
 	list, _ := r.Unsplat(pick.Collection)
-	if (!repeat.Wraps(pick) && !r.isPool(rep, list)) || r.OriginOf(list) == r.OriginOf(rep.Collection) || r.Member(r.RepeatedBlock(list)) != nil {
+	if r.isPool(rep, list) {
+		return true
+	}
+	if !repeat.Wraps(pick) || r.OriginOf(list) == r.OriginOf(rep.Collection) || r.Member(r.RepeatedBlock(list)) != nil {
 		return false
 	}
 	if bound := r.Bind(r.Definition(list)); bound.Target == scope.Resource {
@@ -76,13 +79,20 @@ func (r *rewriter) freezable(rep *repeat.Repetition, pick eval.Selection) bool {
 // isPool reports whether a list is what a data source returns, such as the zones of a region,
 // while the member's is written by hand. No edit removes an element from both.
 func (r *rewriter) isPool(rep *repeat.Repetition, list hclsyntax.Expression) bool {
-	bound := r.Bind(r.Definition(list))
-	if bound.Target != scope.Resource || bound.Block.Type != "data" || eval.Repeat(bound.Block) != nil {
-		return false
-	}
-	// One that is asked about the member's list may answer element by element.
-	return r.inWrittenOrder(rep.Collection) && !slices.ContainsFunc(r.Closure(bound.Block), func(b *analyzer.Block) bool {
-		return slices.ContainsFunc(r.Uses(b), func(use repeat.Use) bool { return syntax.Inside(use.Range, rep.Argument.SrcRange) })
+	return r.inWrittenOrder(rep.Collection) && !slices.ContainsFunc(r.instances, func(m *eval.Module) bool {
+		at, data := dataSourceOf(m.Frame, list)
+		own := rep.Collection
+		for f := m.Frame; data != nil && f != at && own != nil; f = f.Parent {
+			own = f.Argument(f.Module.Bind(f.Module.Definition(own)).Name)
+		}
+		if data == nil || own == nil {
+			return data == nil
+		}
+		// One that is asked about the member's list may answer element by element.
+		s := repeat.Source{Module: at.Module}
+		return slices.ContainsFunc(s.Closure(data), func(b *analyzer.Block) bool {
+			return slices.ContainsFunc(s.Uses(b), func(use repeat.Use) bool { return syntax.Inside(use.Range, own.Range()) })
+		})
 	})
 }
 
