@@ -21,6 +21,8 @@ func TestHints(t *testing.T) {
 	)
 	for name, c := range map[string]struct {
 		code, readme string
+		// beside names another file of the module.
+		beside string
 		// hint holds texts that it must have, and after ! must not.
 		hint      []string
 		suggested bool
@@ -41,6 +43,9 @@ func TestHints(t *testing.T) {
 		"no branch": {
 			code: "locals { l = [\"a\", \"b\"] }\n" + block("length(local.l)", "name = local.l[count.index]"), hint: []string{"--base BRANCH"}, suggested: true,
 		},
+		"examples": {
+			code: over("l", "name"), beside: "examples/basic/README.md", hint: []string{"this is a breaking change: each caller must", "!migrate"}, suggested: true,
+		},
 		"references": {
 			code: over("l", "name") + "output \"ids\" { value = t.x[*].id }\n", hint: []string{"change output.ids along with it"}, suggested: true,
 		},
@@ -59,7 +64,7 @@ func TestHints(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			found := check(t, files{"main.tf": c.code, "README.md": c.readme}, "")
+			found := check(t, files{"main.tf": c.code, "README.md": c.readme, cmp.Or(c.beside, "LICENSE"): ""}, "")
 			if len(found) != 1 {
 				t.Fatalf("got %d findings, want 1", len(found))
 			}
