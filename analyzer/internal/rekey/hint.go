@@ -27,8 +27,6 @@ func (sg *Suggester) Suggest(frame *scope.Frame, b *analyzer.Block) analyzer.Rew
 		lines := []string{instruction, sketch(frame, b, s.err), "no rewrite is offered, since " + s.err.Error(), forCallers(frame, b, false)}
 		if obstacle.Is(s.err, obstacle.KeyFromCaller) && s.suggestion != nil {
 			lines = append(lines, s.moves(b, sg.Branch))
-		} else if obstacle.Is(s.err, obstacle.Nameless) && deployable(frame.Top().Module) {
-			lines = append(lines, "or, if you know which fields do, name them with migrate --key")
 		}
 		return analyzer.Rewrite{Hint: joinLines(lines)}
 	}
