@@ -2,6 +2,7 @@ package migrate_test
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -59,25 +60,33 @@ output "ids_@" {
 
 var evidenceFlags = map[string][]string{"base": {"--base", "main"}, "state": {"--state", "-"}}
 
-// BenchmarkBlocks reports the time for 100 blocks as a multiple of that for 10.
+// BenchmarkBlocks reports the time for 100 blocks as a multiple of that for 10, and for 300 as one
+// of that for 100. The bytes that are allocated show the same without git's fixed cost or any noise.
 func BenchmarkBlocks(b *testing.B) {
 	for _, layout := range []string{"one-file", "files", "modules"} {
 		for _, mode := range []string{"base", "state"} {
 			b.Run(layout+"/"+mode, func(b *testing.B) {
-				var took [2]time.Duration
-				for i, blocks := range []int{10, 100} {
+				var took, allocated [3]float64
+				for i, blocks := range []int{10, 100, 300} {
 					content, state := manyBlocks(layout, blocks)
 					p := newProject(b, content)
+					var before, after runtime.MemStats
+					runtime.ReadMemStats(&before)
 					for range b.N {
 						start := time.Now()
 						p.run(state, append([]string{"migrate", "--diff"}, evidenceFlags[mode]...)...).want(0, "would migrate")
-						if d := time.Since(start); took[i] == 0 || d < took[i] {
+						if d := time.Since(start).Seconds(); took[i] == 0 || d < took[i] {
 							took[i] = d
 						}
 					}
+					runtime.ReadMemStats(&after)
+					allocated[i] = float64(after.TotalAlloc - before.TotalAlloc)
 				}
-				b.ReportMetric(float64(took[1].Milliseconds()), "ms/100")
-				b.ReportMetric(float64(took[1])/float64(took[0]), "100/10")
+				b.ReportMetric(1000*took[1], "ms/100")
+				b.ReportMetric(took[1]/took[0], "time-100/10")
+				b.ReportMetric(took[2]/took[1], "time-300/100")
+				b.ReportMetric(allocated[1]/allocated[0], "bytes-100/10")
+				b.ReportMetric(allocated[2]/allocated[1], "bytes-300/100")
 			})
 		}
 	}

@@ -20,7 +20,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
-// Evidence says what one deployment holds: a git revision, or a state.
+// An evidence says what one deployment holds: a git revision, or a state.
 type evidence interface {
 	// place returns the new address of each deployed instance of the view's members.
 	place(d *draft, dep *deployment) ([]object, error)
