@@ -12,7 +12,7 @@ import (
 // causes holds the words that must explain an input that cannot be checked.
 var causes = map[string]string{
 	"parens": "limit", "quotes": "limit", "blocks": "limit", "json-arrays": "limit", "json-string-parens": "limit",
-	"tpl-parens": "limit", "heredoc-directive": "limit", "number-digits": "limit", "module-fanout": "limit",
+	"tpl-parens": "limit", "heredoc-rare": "limit", "number-digits": "limit", "module-fanout": "limit",
 	"save-utf16": "UTF-16", "save-lone-cr": "carriage return", "save-lone-cr-comment": "carriage return",
 	"save-curly-quotes": "curly quote", "save-nbsp": "U+00A0", "save-merge-conflict": "merge-conflict marker",
 	"save-fifo": "not a regular file",

@@ -109,6 +109,7 @@ local(
     40_000,
     lambda n: heredoc("\n".join(["%{if true}", *[LINE] * n, "%{endif}"])),
 )
+local("heredoc-rare", 40_000, lambda n: heredoc("\n".join(["$$${a}", *[LINE] * n])))
 local("heredoc-blank", 200_000, lambda n: heredoc("\n" * n))
 local("dollars", 200_000, lambda n: '"' + "$a" * n + '"')
 case(
