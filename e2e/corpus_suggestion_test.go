@@ -11,7 +11,8 @@ import (
 )
 
 // BenchmarkSuggestions applies each suggestion to a copy of the corpus in $TFSTEADY_BENCH_DIR,
-// and checks that the result parses, loses the finding and gains none.
+// and checks that the result parses and loses the finding. A block that took its order from the
+// rewritten one may now be reported by itself, and counts as uncovered.
 func BenchmarkSuggestions(b *testing.B) {
 	repos, err := os.ReadDir(benchDir(b))
 	if err != nil {
@@ -33,13 +34,16 @@ func BenchmarkSuggestions(b *testing.B) {
 			tally["suggestions"]++
 			if !copied {
 				own := filepath.Join(b.TempDir(), repo.Name())
-				w.must("sh", "-c", `cp -RP . "$0" && chmod -R u+w "$0"`, own)
+				w.must("sh", "-c", `cp -RP . "$0" && chmod -R u+w "$0" && git init -q "$0"`, own)
 				w.dir, copied = own, true
 			}
 			old := w.suggest(f)
 			for _, g := range w.positionFindings(path.Dir(f.File)) {
 				same := func(f positionFinding) bool { return path.Dir(f.File) == path.Dir(g.File) && f.Address == g.Address }
-				if same(f) || !slices.ContainsFunc(before, same) {
+				switch isNew := !slices.ContainsFunc(before, same); {
+				case isNew && slices.Contains(identityRules, g.Rule):
+					tally["uncovered"]++
+				case isNew || same(f):
 					tally["wrong"]++
 					b.Errorf("%s: the suggestion for %s in %s leaves %s for %s", repo.Name(), f.Address, f.File, g.Rule, g.Address)
 				}
