@@ -111,6 +111,9 @@ type Source struct {
 	// Guarded is set when a test or a computed key chooses among values on the way,
 	// so that this one may never arrive.
 	Guarded bool
+	// Dormant is set on the Ref of a data source that is only a fallback, or in a branch
+	// that is not taken, with the module's defaults and tfvars.
+	Dormant bool
 	// PerInstance is set on a Position that differs between the instances of a
 	// for_each.
 	PerInstance bool

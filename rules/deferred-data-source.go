@@ -41,13 +41,31 @@ func firstAwaited(pass *analyzer.Pass, call *analyzer.Block) hclsyntax.Expressio
 		return nil
 	}
 	for _, entry := range list.Exprs {
-		if query.StartsWith(entry, "module") || slices.ContainsFunc(pass.Flow(entry).Uses(analyzer.Ref), func(src analyzer.Source) bool {
+		if awaitsResources(pass, entry) || slices.ContainsFunc(pass.Flow(entry).Uses(analyzer.Ref), func(src analyzer.Source) bool {
 			return src.Block.Type == "resource" && !src.In.Presence(src.Block).Never
 		}) {
 			return entry
 		}
 	}
 	return nil
+}
+
+// awaitsResources reports whether an entry names a module that may manage something.
+func awaitsResources(pass *analyzer.Pass, entry hclsyntax.Expression) bool {
+	return slices.ContainsFunc(pass.Module.Blocks, func(call *analyzer.Block) bool {
+		return call.Type == "module" && query.StartsWith(entry, "module", call.Labels[0]) && manages(pass, call)
+	})
+}
+
+func manages(pass *analyzer.Pass, b *analyzer.Block) bool {
+	if (b.Type != "resource" && b.Type != "module") || pass.Presence(b).Never {
+		return false
+	}
+	if b.Type == "resource" || pass.Callee(b) == nil {
+		return true
+	}
+	callee := pass.Callee(b)
+	return slices.ContainsFunc(callee.Module.Blocks, func(inner *analyzer.Block) bool { return manages(callee, inner) })
 }
 
 // A deferredUse is a data source that reaches an argument which forces replacement.
@@ -86,7 +104,7 @@ func hasDataSource(pass *analyzer.Pass) bool {
 func firstDeferredUse(callee, pass *analyzer.Pass, b *analyzer.Block) (use deferredUse) {
 	// An argument of a data source is known without reading it.
 	isDeferred := func(src analyzer.Source) bool {
-		return src.Block.Type == "data" && callee.Calls(src.In) && src.Block.Attr(src.Attr) == nil && query.OnWith(src.In, src.Block, pass.Presence(b))
+		return src.Block.Type == "data" && !src.Dormant && callee.Calls(src.In) && src.Block.Attr(src.Attr) == nil && query.OnWith(src.In, src.Block, pass.Presence(b))
 	}
 	query.EachArgument(b, func(in *analyzer.Block, attr *hclsyntax.Attribute) {
 		if use.argument != nil || !query.Planned(in) || !pass.Replaces(in, attr.Name) {

@@ -24,7 +24,7 @@ var floatingImage = &analyzer.Rule{
 	Severity: analyzer.Warning,
 	Run: func(pass *analyzer.Pass) {
 		for _, b := range query.Resources(pass, "aws_instance", "aws_spot_instance_request") {
-			// A known value is a pinned image, for which a lookup may be the fallback.
+			// A known value is a pinned image, even if a table holds a lookup too.
 			if ami := b.Argument("ami"); ami != nil && !query.IgnoresChanges(b, "ami") && !pass.EvalDefaults(ami).IsKnown() {
 				checkImage(pass, b, ami)
 			}
@@ -39,7 +39,7 @@ func checkImage(pass *analyzer.Pass, b *analyzer.Block, ami hclsyntax.Expression
 		return src.Block.Labels[0] != "aws_ssm_parameter" || !query.Spells(src.In, src.Block.Argument("name"), documentParameter.MatchString)
 	})
 	for _, src := range append(query.Origins(flow), documents...) {
-		if src.Kind != analyzer.Ref || src.Guarded || !floats(src) {
+		if src.Kind != analyzer.Ref || src.Guarded || src.Dormant || !floats(src) {
 			continue
 		}
 		pass.Report(analyzer.Finding{
@@ -61,10 +61,12 @@ var (
 	documentParameter = regexp.MustCompile(`/(recommended|latest)$`)
 	// A whole date, as 20230516, 2023-05-16 or 2023.05.16, names one release.
 	releaseDate = regexp.MustCompile(`(^|\D)20\d\d((0[1-9]|1[0-2])[0-3]\d|\\?[-.](0[1-9]|1[0-2])\\?[-.][0-3]\d(\D|$))`)
+	// So does a whole version, as in PA-VM-AWS-10.2.3-*. Not RHEL-9.3.0_HVM-*, which has many builds.
+	releaseVersion = regexp.MustCompile(`(^|[^\d.])\d{1,2}\.\d+\.\d+[-) ]`)
 )
 
 func openFilter(text string) bool {
-	return strings.ContainsAny(text, "*?") && !releaseDate.MatchString(text)
+	return strings.ContainsAny(text, "*?") && !releaseDate.MatchString(text) && !releaseVersion.MatchString(text)
 }
 
 func openRegex(text string) bool {

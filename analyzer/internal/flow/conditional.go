@@ -45,7 +45,7 @@ func atMostOne(v value) bool { return v.tuple && len(v.alts) <= 1 }
 // or a loop is guarded, since the condition may exist to sort exactly such values:
 // kind == "nat" ? target : null.
 func (a *Analysis) branch(f *scope.Frame, e *hclsyntax.ConditionalExpr, result hclsyntax.Expression) value {
-	v := a.expr(f, result).unless(func() bool { return a.usuallyTaken(f, e, result) })
+	v := a.expr(f, result).unlessChosen(func() bool { return a.usuallyTaken(f, e, result) })
 	if v.collection() || len(v.is) == 0 {
 		return v
 	}

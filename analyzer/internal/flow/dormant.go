@@ -11,7 +11,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
 
-// A volatile call churns only where its result is used. This file finds the calls that
+// A volatile call or a data source churns only where its result is used. This file finds those that
 // are dormant as the module stands, with its defaults and tfvars: in a fallback that is
 // not needed, a branch that is not taken, or an entry that is not chosen. A caller that
 // wakes one gets the finding in its own frame.
@@ -24,6 +24,17 @@ func (v value) unless(used func() bool) value {
 		return v
 	}
 	return v.marked(dormant)
+}
+
+// unlessChosen is like unless, and does the same for the data sources that v reads.
+func (v value) unlessChosen(used func() bool) value {
+	looksUp := v.used&kindOf(analyzer.Ref) != 0 && slices.ContainsFunc(v.ownUses(), func(s source) bool {
+		return s.kind == analyzer.Ref && s.block.Type == "data"
+	})
+	if looksUp && !used() {
+		return v.marked(dormant)
+	}
+	return v.unless(used)
 }
 
 // usuallyTaken reports whether a branch of a conditional may be the one that is taken.
@@ -43,7 +54,7 @@ func (a *Analysis) usuallyTaken(f *scope.Frame, e *hclsyntax.ConditionalExpr, re
 // fallback returns an argument that try, coalesce, coalescelist or lookup returns only
 // if those before it give nothing. Earlier is what they give.
 func (c call) fallback(i int, earlier ...value) value {
-	return c.args[i].unless(func() bool {
+	return c.args[i].unlessChosen(func() bool {
 		if c.e.ExpandFinal || !slices.ContainsFunc(earlier, func(v value) bool { return v.shape != analyzer.ShapeNull }) {
 			return true
 		}

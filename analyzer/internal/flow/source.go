@@ -65,7 +65,7 @@ const (
 	divided                       // a position divided by a length
 	wrapped                       // a position modulo something
 	multiplied                    // a length times something
-	dormant                       // a volatile call whose result is not used as the module stands
+	dormant                       // not used as the module stands
 )
 
 // then returns w followed by next. The first leader stays: it is the one to mend.

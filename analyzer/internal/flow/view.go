@@ -42,6 +42,7 @@ func (a *Analysis) export(sources []source) []analyzer.Source {
 			Kind: s.kind, Expr: s.expr, In: a.Pass(s.frame), Of: view{a, s.of},
 			Block: s.block, Attr: s.attr, Value: s.lit,
 			Guarded:     s.marks&guarded != 0,
+			Dormant:     s.marks&dormant != 0 && s.kind == analyzer.Ref && s.block.Type == "data",
 			PerInstance: s.kind == analyzer.Position && s.marks&(perInstance|inner) == perInstance,
 			Trail:       append([]analyzer.Step(nil), s.wholeWay().trail.appendTo(scratch[:0])...),
 		}

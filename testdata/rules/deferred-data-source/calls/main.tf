@@ -54,3 +54,23 @@ module "undecided" {
   look_up    = var.look_up
   depends_on = [aws_sqs_queue.jobs]
 }
+
+module "fallback_unused" {
+  source     = "./worker"
+  vpc_id     = data.aws_vpc.outside.id
+  depends_on = [aws_sqs_queue.jobs]
+}
+
+module "lookups" {
+  source = "./lookups"
+}
+
+module "nothing_pending" {
+  source     = "./worker"
+  depends_on = [module.lookups]
+}
+
+module "after_remote" {
+  source     = "./worker"
+  depends_on = [module.remote] # want `depends on module.remote`
+}

@@ -70,3 +70,16 @@ data "aws_ssm_parameter" "version" {
 resource "aws_instance" "version" {
   ami = data.aws_ssm_parameter.version.value
 }
+
+data "aws_ami" "appliance" {
+  most_recent = true
+  owners      = ["aws-marketplace"]
+  filter {
+    name   = "name"
+    values = ["PA-VM-AWS-10.2.3-*", "FortiGate-VM64-AWS build1396 (7.2.4) GA*"]
+  }
+}
+
+resource "aws_instance" "appliance" {
+  ami = data.aws_ami.appliance.id
+}
