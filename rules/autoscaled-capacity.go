@@ -4,8 +4,10 @@ import (
 	_ "embed"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/rules/internal/hint"
@@ -21,16 +23,13 @@ var autoscaledCapacity = &analyzer.Rule{
 	Severity: analyzer.Warning,
 	Run: func(pass *analyzer.Pass) {
 		reported := map[*analyzer.Block]bool{}
-		for _, scaler := range query.Resources(pass, "aws_autoscaling_policy", "aws_autoscaling_schedule", "aws_appautoscaling_target") {
-			if query.OffByDefault(pass, scaler) || sameBounds(pass, scaler, "min_capacity", "max_capacity") {
-				continue
-			}
-			if enabled, _ := query.KnownString(pass, scaler.Argument("enabled")); enabled == "false" || onlyForecasts(pass, scaler) {
+		for _, scaler := range query.Resources(pass, "aws_autoscaling_policy", "aws_autoscaling_schedule", "aws_appautoscaling_target", "aws_ecs_capacity_provider") {
+			if query.OffByDefault(pass, scaler) || !scales(pass, scaler) {
 				continue
 			}
 			for _, scaled := range scaledBy(pass, scaler) {
 				desired := fixedCapacity(scaled.In, scaled.Block)
-				if desired != nil && !reported[scaled.Block] && query.Coexist(pass, scaler, scaled.In, scaled.Block) {
+				if desired != nil && !reported[scaled.Block] && !query.OffByDefault(scaled.In, scaled.Block) && query.Coexist(pass, scaler, scaled.In, scaled.Block) {
 					reported[scaled.Block] = scaled.In == pass
 					scaled.In.Report(capacityFinding(scaled, desired, pass.Address(scaler), scaler))
 				}
@@ -39,22 +38,23 @@ var autoscaledCapacity = &analyzer.Rule{
 	},
 }
 
-// onlyForecasts reports whether a policy is predictive and not known to scale, which by
-// default it does not.
-func onlyForecasts(pass *analyzer.Pass, scaler *analyzer.Block) bool {
-	if scaler.Attr("policy_type") == nil {
-		return false
+// scales reports whether a scaler is set up to change the capacity.
+func scales(pass *analyzer.Pass, scaler *analyzer.Block) bool {
+	is := func(b *analyzer.Block, name string, want cty.Value) bool {
+		return b.Attr(name) != nil && pass.EvalDefaults(b.Argument(name)).RawEquals(want)
 	}
-	if typ, _ := query.ScalarText(pass.EvalDefaults(scaler.Argument("policy_type"))); typ != "PredictiveScaling" {
-		return false
+	anyIs := func(blocks []*analyzer.Block, name, want string) bool {
+		return slices.ContainsFunc(blocks, func(b *analyzer.Block) bool { return is(b, name, cty.StringVal(want)) && !query.OffByDefault(pass, b) })
 	}
-	return !slices.ContainsFunc(scaler.Nested("predictive_scaling_configuration"), func(config *analyzer.Block) bool {
-		if config.Attr("mode") == nil {
-			return false
-		}
-		mode, _ := query.ScalarText(pass.EvalDefaults(config.Argument("mode")))
-		return mode == "ForecastAndScale"
-	})
+	if group := scaler.Nested("auto_scaling_group_provider"); len(group) > 0 {
+		return anyIs(group[0].Nested("managed_scaling"), "status", "ENABLED")
+	}
+	if is(scaler, "policy_type", cty.StringVal("PredictiveScaling")) && !anyIs(scaler.Nested("predictive_scaling_configuration"), "mode", "ForecastAndScale") {
+		return false // by default it only forecasts
+	}
+	// With a capacity of -1, a schedule changes only the bounds.
+	off := is(scaler, "enabled", cty.False) || is(scaler, "enabled", cty.StringVal("false")) || is(scaler, "desired_capacity", cty.NumberIntVal(-1))
+	return !off && !sameBounds(pass, scaler, "min_capacity", "max_capacity")
 }
 
 // capacityArguments names the argument that a scaler changes in each type.
@@ -63,6 +63,9 @@ var capacityArguments = map[string]string{"aws_autoscaling_group": "desired_capa
 // scaledBy returns the resources that a scaler refers to, or whose name it repeats.
 func scaledBy(pass *analyzer.Pass, scaler *analyzer.Block) []analyzer.Source {
 	link, typ := scaler.Argument("autoscaling_group_name"), "aws_autoscaling_group"
+	if group := scaler.Nested("auto_scaling_group_provider"); len(group) > 0 {
+		link = group[0].Argument("auto_scaling_group_arn")
+	}
 	if link == nil {
 		link, typ = scaler.Argument("resource_id"), "aws_ecs_service"
 	}
@@ -76,15 +79,27 @@ func scaledBy(pass *analyzer.Pass, scaler *analyzer.Block) []analyzer.Source {
 	if len(found) > 0 {
 		return found
 	}
-	if id, ok := pass.Definition(link).(*hclsyntax.TemplateExpr); ok && typ == "aws_ecs_service" && len(id.Parts) > 0 {
-		link = id.Parts[len(id.Parts)-1] // service/CLUSTER/NAME
-	}
 	for _, b := range query.Resources(pass, typ) {
-		if pass.Same(link, b.Argument("name")) && query.SameProvider(pass, scaler, pass, b) {
+		if (pass.Same(link, b.Argument("name")) || namesService(pass, link, b)) && query.SameProvider(pass, scaler, pass, b) {
 			found = append(found, analyzer.Source{In: pass, Block: b})
 		}
 	}
 	return found
+}
+
+// namesService reports whether id is service/CLUSTER/NAME for b. A table or a database may have the same name.
+func namesService(pass *analyzer.Pass, id hclsyntax.Expression, b *analyzer.Block) bool {
+	cluster, _ := query.KnownString(pass, b.Argument("cluster"))
+	prefix := "service/" + cluster[strings.LastIndexByte(cluster, '/')+1:]
+	if !query.Spells(pass, id, func(text string) bool { return strings.HasPrefix(text, prefix) }) {
+		return false
+	}
+	if text, known := query.KnownString(pass, id); known {
+		name, _ := query.KnownString(pass, b.Argument("name"))
+		return strings.HasSuffix(text, "/"+name)
+	}
+	template, ok := pass.Definition(id).(*hclsyntax.TemplateExpr)
+	return ok && pass.Same(template.Parts[len(template.Parts)-1], b.Argument("name"))
 }
 
 // fixedCapacity returns the argument with which each apply sets the capacity, or nil.
