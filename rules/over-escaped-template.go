@@ -34,11 +34,12 @@ func checkOverEscaped(pass *analyzer.Pass, t *script.Script) {
 		}
 	}
 	quotesCode := sync.OnceValue(func() bool { return script.QuotesTerraform(t.Template) })
+	halvedAgain := sync.OnceValue(func() bool { return t.HalvedAgain(pass) })
 	placeholders := sync.OnceValue(func() map[int]bool { return script.SearchedFor(t.Expr) })
 	for _, seq := range t.Sequences {
 		fault, text := script.Fault{Fixable: true}, script.Shorten(seq.Text)
 		switch {
-		case seq.Kind == analyzer.Doubled && t.DoubledInShell(seq):
+		case seq.Kind == analyzer.Doubled && t.DoubledInShell(seq) && !halvedAgain():
 			fault.Message = fmt.Sprintf("$%s keeps both dollars, so the shell reads $$ as its process id", text)
 			fault.Hint = "write one dollar: only a brace after it needs escaping"
 			if t.InHeredoc(seq) {

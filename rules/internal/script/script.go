@@ -57,7 +57,7 @@ var (
 	shebang   = regexp.MustCompile(`^\s*#!.*\b(ba|da|a|k|z)?sh\b`)
 	shellName = regexp.MustCompile(`\.(ba)?sh(\.|$)`)
 	// An escaped character, a comment, a string in either kind of quotes, or a heredoc's start.
-	shellQuoting = regexp.MustCompile(`\\.|(?:^|\s)#.*|'[^']*'|"(?:[^"\\]|\\[\s\S])*"|<<-? *(['"\\]?)(\w+)`)
+	shellQuoting = regexp.MustCompile(`\\.|(?:^|\s)#.*|'[^']*'|"(?:[^"\\]|\\[\s\S])*"|<<<|<<-? *(['"\\]?)([A-Za-z_]\w*)`)
 )
 
 // isShell reports whether the text is certainly run by a shell.
@@ -119,13 +119,38 @@ func heredocEnd(text string, at int, marker string) int {
 func (s *Script) DoubledInShell(seq analyzer.Sequence) bool {
 	name, start := seq.Text[1:], seq.Offset-1
 	switch {
-	case !s.isShell() || strings.Contains(s.Block.Address(), "cloudbuild"): // Cloud Build halves the dollars again
+	case !s.isShell():
 		return false
 	case start > 0 && (isWordByte(s.Text[start-1]) || s.Text[start-1] == '\\'):
 		return false // a password, or a dollar kept for eval
 	default:
 		return s.shellExpands(start) && ((name[0] != '_' && name == strings.ToUpper(name)) || s.Assigns(name, seq))
 	}
+}
+
+var halvingType = regexp.MustCompile(`^(google_cloudbuild|buildkite_|kubernetes_)`)
+
+// HalvedAgain reports whether the text may reach a program that reads $$ as one dollar before
+// the shell does: Cloud Build, Buildkite, or Kubernetes in a container's command.
+func (s *Script) HalvedAgain(pass *analyzer.Pass) bool {
+	halves := func(b *analyzer.Block, argument string) bool {
+		typ := query.ResourceType(b.Top())
+		inCommand := strings.HasSuffix(b.Type, "container") && (argument == "" || argument == "args" || argument == "command")
+		return halvingType.MatchString(typ) && (inCommand || !strings.HasPrefix(typ, "kubernetes_"))
+	}
+	if s.Block.Type != "locals" {
+		return halves(s.Block, s.Argument)
+	}
+	found := false
+	for _, top := range pass.Module.Blocks {
+		if !halvingType.MatchString(query.ResourceType(top)) {
+			continue
+		}
+		query.EachArgument(top, func(b *analyzer.Block, a *hclsyntax.Attribute) {
+			found = found || (halves(b, a.Name) && query.Reaches(pass, a.Expr, func(e hclsyntax.Expression) bool { return e == s.Expr }))
+		})
+	}
+	return found
 }
 
 func isWordByte(c byte) bool { return ('a' <= c|0x20 && c|0x20 <= 'z') || ('0' <= c && c <= '9') }
