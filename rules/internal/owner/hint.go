@@ -22,6 +22,12 @@ func (r Rivalry) Hint() string {
 	case r.Call != nil:
 		return hint.Lines("move the resource out of the module, and write one beside "+r.Call.Address()+" with the content of all its instances",
 			"first take the old ones out of the state: to destroy one deletes the "+r.Later.Noun, hint.Forget(pass, b))
+	case r.First.Block == b && r.First != r.Later:
+		return hint.Lines("move the resource out of the module, and write one in the caller with the content of all the calls",
+			"in the module, forget the old ones: to destroy one deletes the "+r.Later.Noun, hint.Forget(pass, b))
+	case r.First.In != pass: // neither can name what the other's content refers to
+		return hint.Lines("keep one of the two, and pass it the content of the other",
+			"forget the other with a removed block that has destroy = false: to destroy it deletes the "+r.Later.Noun)
 	case r.First == r.Later:
 		return hint.Lines("keep one instance, which writes all the content", r.overInstances(),
 			"first take the other instances out of the state: to destroy one deletes the "+r.Later.Noun)

@@ -55,6 +55,12 @@ func hasSeveral(pass *analyzer.Pass, b *analyzer.Block) bool {
 	if size == nil {
 		return false
 	}
+	// for_each = aws_x.y has the instances of that resource.
+	if ref, ok := pass.Definition(size).(*hclsyntax.ScopeTraversalExpr); ok && len(ref.Traversal) == 2 {
+		if from := pass.Resource(ref.Traversal.RootName(), query.AttributeName(ref.Traversal[1])); from != nil {
+			size = cmp.Or(from.Argument("for_each"), size)
+		}
+	}
 	n, _ := query.Instances(pass.EvalDefaults(size))
 	return n > 1
 }

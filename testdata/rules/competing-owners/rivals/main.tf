@@ -45,7 +45,7 @@ module "a" {
   queue  = aws_sqs_queue.a.arn
 }
 
-module "b" { # want `module.b.aws_s3_bucket_notification.this and module.a.aws_s3_bucket_notification.this`
+module "b" { # want `(?s)module.b.aws_s3_bucket_notification.this and module.a.aws_s3_bucket_notification.this.*move the resource out of the module`
   source = "./listener"
   bucket = aws_s3_bucket.logs.bucket
   queue  = aws_sqs_queue.b.arn
@@ -83,4 +83,27 @@ resource "google_project_iam_binding" "bo" {
   project = var.prefix
   role    = "roles/viewer" # want `members = setunion\(`
   members = ["user:bo@example.test"]
+}
+
+resource "aws_lambda_function" "handler" { for_each = toset(var.queues) }
+
+resource "aws_s3_bucket_notification" "chained" {
+  for_each = aws_lambda_function.handler
+  bucket   = "exports" # want `the instances of`
+  lambda_function {
+    lambda_function_arn = each.value.arn
+  }
+}
+
+resource "aws_s3_bucket_notification" "beside_call" {
+  bucket = "reports"
+  queue {
+    queue_arn = aws_sqs_queue.a.arn
+  }
+}
+
+module "reports" { # want `keep one of the two`
+  source = "./listener"
+  bucket = "reports"
+  queue  = aws_sqs_queue.b.arn
 }
