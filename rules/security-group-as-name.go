@@ -49,6 +49,22 @@ func isGroupID(src analyzer.Source) bool {
 	}
 }
 
+// remoteGroupID returns an item of a list that is a module's output named security_group_id, or nil.
+// If the flow knows anything of it, the module is local.
+func remoteGroupID(pass *analyzer.Pass, groups hclsyntax.Expression) hclsyntax.Expression {
+	list, ok := pass.Definition(groups).(*hclsyntax.TupleConsExpr)
+	if !ok {
+		return nil
+	}
+	for _, item := range list.Exprs {
+		item = pass.Definition(item)
+		if query.StartsWith(item, "module") && strings.HasSuffix(pass.Text(item.Range()), "security_group_id") && len(query.Origins(pass.Flow(item))) == 0 {
+			return item
+		}
+	}
+	return nil
+}
+
 // groupsRead returns the resources whose security_groups the module reads or hands on.
 // Once that argument is renamed, it no longer holds the ids.
 func groupsRead(pass *analyzer.Pass) map[*analyzer.Block]bool {
@@ -81,15 +97,19 @@ func checkGroupNames(pass *analyzer.Pass, b *analyzer.Block, groups *hclsyntax.A
 	elem := pass.Flow(groups.Expr).Elem()
 	sources := query.Origins(elem)
 	i := slices.IndexFunc(sources, func(src analyzer.Source) bool { return isGroupID(src) && !src.Guarded })
-	if i < 0 {
+	what, trail := "an id", []analyzer.Step(nil) // a constant is not quoted: it may be a sensitive variable's
+	switch output := remoteGroupID(pass, groups.Expr); {
+	case i >= 0 && sources[i].Kind == analyzer.Ref:
+		what, trail = sources[i].Block.Address()+"."+sources[i].Attr, sources[i].Trail
+	case i >= 0:
+		trail = sources[i].Trail
+	case output != nil:
+		what = hint.Brief(pass, output)
+	default:
 		return
 	}
-	what := "an id" // a constant is not quoted: it may be a sensitive variable's
-	if sources[i].Kind == analyzer.Ref {
-		what = sources[i].Block.Address() + "." + sources[i].Attr
-	}
 	f := analyzer.Finding{
-		Block: b, Range: groups.NameRange, Label: "takes names", Trail: sources[i].Trail,
+		Block: b, Range: groups.NameRange, Label: "takes names", Trail: trail,
 		Message: fmt.Sprintf("%s has %s in security_groups, where ids are never read back, so every apply replaces the instance", pass.Address(b), what),
 	}
 
@@ -105,7 +125,7 @@ func checkGroupNames(pass *analyzer.Pass, b *analyzer.Block, groups *hclsyntax.A
 	}
 	f.Hint = hint.Lines(instruction, hint.Arguments(pass, right, value))
 	// The state already holds these ids under the right name, so the next plan is empty.
-	if other == nil && !mixed && elem.Complete() && hint.Editable(b, groups) {
+	if i >= 0 && other == nil && !mixed && elem.Complete() && hint.Editable(b, groups) {
 		f.Fix = &analyzer.Fix{Title: "rename security_groups to " + right, Safe: !read()[b], Edits: []analyzer.Edit{hint.Rename(pass, groups, right)}}
 	}
 	pass.Report(f)
