@@ -55,14 +55,16 @@ func (r *run) consultCallers(ctx context.Context, result *Result) {
 			again.callers[dir] = callers
 		}
 	}
-	places, named := map[key]*Finding{}, map[string]bool{}
+	places, named, hints := map[key]*Finding{}, map[string]bool{}, map[string]int{}
 	for i, f := range result.Findings {
 		if again.callers[f.Module] != nil {
 			places[key{f.Module, f.Rule, f.Address, f.Range}], named[f.Rule] = &result.Findings[i], true
+			hints[f.Module]++
 		}
 	}
 	again.Rules = slices.DeleteFunc(slices.Clone(r.Rules), func(rule *analyzer.Rule) bool { return !named[rule.Name] })
-	found := again.check(ctx, slices.Collect(maps.Keys(again.callers)))
+	// The modules are few, so the one with the most hints starts first or keeps all waiting.
+	found := again.check(ctx, slices.SortedFunc(maps.Keys(hints), func(a, b string) int { return hints[b] - hints[a] }))
 	for _, f := range found.Findings {
 		if first := places[key{f.Module, f.Rule, f.Address, f.Range}]; first != nil {
 			first.Hint, first.Suggestion = f.Hint, f.Suggestion

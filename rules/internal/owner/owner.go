@@ -44,7 +44,11 @@ func (o Owner) Key() hclsyntax.Expression {
 func Rivalries(pass *analyzer.Pass) []Rivalry {
 	var found []Rivalry
 	groups, comparisons := map[string][]Owner{}, 0
-	for _, later := range ownersBelow(pass) {
+	owners, ofType := ownersBelow(pass), map[string]int{}
+	for _, o := range owners {
+		ofType[query.ResourceType(o.Block)]++
+	}
+	for _, later := range owners {
 		if later.In == pass && later.instancesCompete() {
 			found = append(found, Rivalry{First: later, Later: later})
 			continue
@@ -52,6 +56,9 @@ func Rivalries(pass *analyzer.Pass) []Rivalry {
 		if call := later.competesThrough(pass); call != nil {
 			found = append(found, Rivalry{later, later, call})
 			continue
+		}
+		if ofType[query.ResourceType(later.Block)] == 1 {
+			continue // it has no rival, whatever it names
 		}
 		key := later.groupKey()
 		comparisons += len(groups[key])
