@@ -24,7 +24,7 @@ func (o Owner) competesThrough(top *analyzer.Pass) *analyzer.Block {
 		return nil
 	}
 	called := calls[len(calls)-1]
-	if !hasSeveral(top, called.Call) || !query.PresenceBeside(o.In, o.Block, called).Always() ||
+	if !query.Repeated(called.Call) || !query.PresenceBeside(o.In, o.Block, called).Always() || !hasSeveral(top, called.Call) ||
 		!query.SameProvider(o.In, o.Block, top, o.Block) {
 		return nil
 	}
