@@ -13,9 +13,10 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
-// maxWork bounds the suggestions below one top module, in steps of the evaluator. A block of
-// an excerpt counts as blockWork of them.
+// maxBlocks and maxWork bound the suggestions below one top module. Work is in steps of the
+// evaluator, and a block of an excerpt counts as blockWork of them.
 const (
+	maxBlocks = 1000
 	maxWork   = 40_000_000
 	blockWork = 200
 )
@@ -106,7 +107,7 @@ func (sg *Suggester) outcomeOf(frame *scope.Frame, b *analyzer.Block) outcome {
 		o.err = err
 	case len(g) > MaxEdits:
 		o.err = obstacle.New(obstacle.TooManyEdits, MaxEdits)
-	case sg.work > maxWork:
+	case sg.work > maxWork || len(sg.done) >= maxBlocks:
 		o.err = obstacle.New(obstacle.TooManyBlocks)
 	default:
 		o.suggestion, o.err = sg.suggest(frame, g)

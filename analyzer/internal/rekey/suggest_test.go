@@ -81,9 +81,9 @@ func TestHints(t *testing.T) {
 	}
 }
 
-// Blocks that do not refer to each other get their suggestions in a module of any size.
-func TestEachOfManyBlocksHasASuggestion(t *testing.T) {
-	const n = 600
+// Blocks that do not refer to each other get their suggestions in a module of any size, up to the limit.
+func TestSuggestionsForManyBlocks(t *testing.T) {
+	const n, limit = 1010, 1000
 	code := []string{"variable \"l\" { type = list(string) }"}
 	for i := range n {
 		code = append(code, fmt.Sprintf("resource \"t\" \"x%d\" {\n  count = length(var.l)\n  name  = var.l[count.index]\n}", i))
@@ -92,9 +92,11 @@ func TestEachOfManyBlocksHasASuggestion(t *testing.T) {
 	for _, f := range check(t, files{"main.tf": strings.Join(code, "\n")}, "") {
 		if f.Suggestion != nil {
 			suggested++
+		} else if !strings.Contains(f.Hint, "past the limit") {
+			t.Errorf("the hint does not name the limit:\n%s", f.Hint)
 		}
 	}
-	if suggested != n {
+	if suggested != limit {
 		t.Errorf("%d of %d blocks have a suggestion", suggested, n)
 	}
 }
