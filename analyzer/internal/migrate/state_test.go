@@ -164,3 +164,15 @@ resource "aws_x" "y" {
 	p.write(files{"main.tf": strings.Replace(config, "length(data.aws_subnets.all.ids)", "var.on ? length(data.aws_subnets.all.ids) : 0", 1)})
 	p.run(state, "migrate", "--state", "-", "--diff").want(1, "read only during apply")
 }
+
+func TestKeysThatAProviderRespellsAreNotReadFromTheState(t *testing.T) {
+	for typ, code := range map[string]int{"aws_route53_record": 1, "aws_route53_zone": 1, "aws_sqs_queue": 0} {
+		t.Run(typ, func(t *testing.T) {
+			p := &project{t: t, dir: t.TempDir()}
+			p.write(files{"main.tf": "variable \"in\" {\n  type = list(string)\n}\nresource \"" + typ + "\" \"y\" {\ncount = length(var.in)\nname = var.in[count.index]\n}\n"})
+			t.Chdir(p.dir)
+			state := strings.Replace(holding("web", "api"), "aws_x", typ, 1)
+			p.run(state, "migrate", "--state", "-", "--diff").want(code, []string{`.y["web"]`, "nothing tells which element"}[code])
+		})
+	}
+}

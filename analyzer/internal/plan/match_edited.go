@@ -123,10 +123,18 @@ func isForced(instance *eval.Instance, old Facts, prefix string) bool {
 			before[arg.Path], after[arg.Path] = value.Str(was), value.Str(is)
 		}
 	}
-	name := block.Labels[0]
-	typ := provider.ResourceType(name, instance.Expansion.Module.Frame.ProviderVersions(provider.Of(name)))
 	same := func(_, _ *value.Value) provider.Relation { return provider.Same }
-	return provider.Gravest(typ.Diff(before, after, same)) == provider.Replaces
+	return provider.Gravest(typeOf(instance).Diff(before, after, same)) == provider.Replaces
+}
+
+// typeOf returns the type of a resource's instance, or nil for a call or a type that the table lacks.
+func typeOf(instance *eval.Instance) *provider.Type {
+	x := instance.Expansion
+	if x.Block.Type != "resource" {
+		return nil
+	}
+	name := x.Block.Labels[0]
+	return provider.ResourceType(name, x.Module.Frame.ProviderVersions(provider.Of(name)))
 }
 
 // difference returns a part of a value at a path that is surely not as the facts have it, since

@@ -72,7 +72,7 @@ func (r *Matcher) Match(objects []Stored) ([]addrs.Key, *Mismatch) {
 		}
 	}
 	if r.MadeUp {
-		r.dropIgnored()
+		r.dropInexact()
 	}
 	keys, unclaimed, stranger := make([]addrs.Key, len(objects)), maps.Clone(r.Facts), -1
 	for i, object := range objects {
@@ -104,15 +104,16 @@ func (r *Matcher) Match(objects []Stored) ([]addrs.Key, *Mismatch) {
 	return keys, r.respelling(objects, keys, unclaimed)
 }
 
-// dropIgnored takes out the carriers whose changes are ignored. One may hold an element that was
-// edited long ago.
-func (r *Matcher) dropIgnored() {
+// dropInexact takes out the carriers that may not hold an element as it is written: those that
+// the provider respells, and those whose changes are ignored, since it may have been edited.
+func (r *Matcher) dropInexact() {
 	eachInstance(r.Trial, func(inner *eval.Instance) {
 		paths, prefix := ignoredIn(inner.Expansion.Block), inner.Address[len(r.Trial.Address):].String()+"."
+		typ := typeOf(inner)
 		maps.DeleteFunc(r.carriers, func(path string, _ pattern) bool {
 			rest, own := strings.CutPrefix(path, prefix)
 			argument, _, _ := strings.Cut(rest, ".")
-			return own && paths.covers(argument)
+			return own && (paths.covers(argument) || typ.Respells(rest))
 		})
 	})
 }

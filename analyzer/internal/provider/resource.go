@@ -59,6 +59,21 @@ func (t *Type) Computed(attr string) bool {
 	return !slices.Contains(knownInPlan, attr)
 }
 
+// Respells reports whether a state may hold an argument in another spelling than the
+// configuration does. The path may lead through blocks and indexes.
+func (t *Type) Respells(path string) bool {
+	if t == nil {
+		return false
+	}
+	m, name := t.root, t.name
+	for step := range strings.SplitSeq(path, ".") {
+		if inner := m.members[step]; inner != nil {
+			m, name = inner, name+"."+step
+		}
+	}
+	return slices.ContainsFunc([]flag{anyCase, anySpaces, trimmed, finalDot, isJSON, isLink}, m.has) || synonyms[name] != nil
+}
+
 // Default returns the value of a top-level argument that is left out, or nil if it
 // has no fixed default.
 func (t *Type) Default(attr string) *value.Value {
