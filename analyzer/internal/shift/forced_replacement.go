@@ -58,7 +58,12 @@ func (r *report) locateForce(force plan.Force, block *eval.Expansion) site {
 	at := r.locate([]eval.Result{force.In.Argument(force.Argument)}, clues{added: beyond(is, was), removed: beyond(was, is)})
 	x := force.In.Expansion
 	if a := x.Block.Attr(force.Argument); a != nil && isEditable(a.SrcRange) {
-		return at.or(site{at: a.Expr.Range()})
+		// With nothing else to go by, an edit of the argument beats one of what it reads.
+		own := site{at: a.Expr.Range()}
+		if at.evidence == anyEdit && r.isEdited(eval.Source{Range: own.at, Expr: a.Expr}) {
+			return own
+		}
+		return at.or(own)
 	}
 	return at.or(headerInRepo(x))
 }

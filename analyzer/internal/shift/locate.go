@@ -113,6 +113,16 @@ func (r *report) locate(results []eval.Result, c clues) site {
 	return best
 }
 
+// isEdited reports whether the text of a definition has changed.
+func (r *report) isEdited(source eval.Source) bool {
+	return slices.ContainsFunc(r.editedFiles(source), func(name string) bool {
+		return slices.ContainsFunc(r.hunksOf(name), func(h hunk) bool {
+			_, evidence := h.weigh(r.read(name), source, clues{})
+			return evidence > 0
+		})
+	})
+}
+
 // locateRemoval finds where a block of the base stood. In a file that is gone, that is
 // the place in the base's text.
 func (r *report) locateRemoval(lost *eval.Instance) site {
@@ -214,7 +224,7 @@ func (h hunk) weigh(src []byte, source eval.Source, c clues) (at hcl.Range, evid
 		}
 	}
 	line := firstLine(src, from)
-	if slices.ContainsFunc(c.removed, func(name *value.Value) bool { return find(h.old, name) != nil }) {
+	if slices.ContainsFunc(c.removed, func(name *value.Value) bool { return find(h.old, name) != nil && find(text, name) == nil }) {
 		return line, heldRemoved
 	}
 	if slices.ContainsFunc(c.moved, func(name *value.Value) bool { return find(text, name) != nil }) {
