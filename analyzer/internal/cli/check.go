@@ -38,7 +38,7 @@ func (a *app) check(ctx context.Context, args []string) int {
 	if c.flags.version {
 		return a.print("tfsteady "+version+"\n", exitClean)
 	}
-	if err := c.flags.validate(); err != nil {
+	if err := c.flags.validate(a.rules); err != nil {
 		return a.fail(err)
 	}
 

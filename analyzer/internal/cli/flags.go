@@ -68,9 +68,13 @@ func (f *checkFlags) define(flags *pflag.FlagSet, rules []*analyzer.Rule) {
 	flags.BoolVar(&f.version, "version", false, "print the version")
 }
 
-func (f *checkFlags) validate() error {
+func (f *checkFlags) validate(rules []*analyzer.Rule) error {
 	if f.writeBaseline != "" && (f.fix || f.diff || f.base != "") {
 		return errors.New("--write-baseline records the code as it stands, so it cannot be combined with --fix, --diff or --base")
+	}
+	runs := func(rule *analyzer.Rule) bool { return !rule.OfChange && slices.Contains(f.only, rule.Name) }
+	if f.base == "" && len(f.only) > 0 && !slices.ContainsFunc(rules, runs) {
+		return errors.New(f.only[0] + " judges a change, so nothing would be checked: add --base REF, such as origin/main")
 	}
 	return nil
 }

@@ -198,24 +198,29 @@ func (r *Report) tally() string {
 	if len(counts) == 0 {
 		counts = []string{"no findings"}
 	}
-	asides := Count(r.Files, "file")
+	where, asides := Count(r.Modules, "module"), []string{Count(r.Files, "file")}
+	switch {
+	case r.Compared && r.Modules == 0: // it may still edit the inputs of a deployment
+		where, asides = "this change", nil
+	case r.Compared:
+		where += " that the change reaches"
+	}
 	if r.Ignored > 0 {
-		asides += fmt.Sprintf("; %s ignored by comments", Count(r.Ignored, "finding"))
+		asides = append(asides, Count(r.Ignored, "finding")+" ignored by comments")
 	}
 	if r.Known > 0 {
-		asides += fmt.Sprintf("; %s hidden", Count(r.Known, "earlier finding"))
+		asides = append(asides, Count(r.Known, "earlier finding")+" hidden")
 	}
 	if len(r.Uncompared) > 0 {
-		asides += fmt.Sprintf("; %d not checked against the base", len(r.Uncompared))
+		asides = append(asides, fmt.Sprintf("%d not checked against the base", len(r.Uncompared)))
 	}
 	if len(r.Errors) > 0 {
-		asides += "; the check is incomplete"
+		asides = append(asides, "the check is incomplete")
 	}
-	modules := Count(r.Modules, "module")
-	if r.Compared {
-		modules += " that the change reaches"
+	if len(asides) > 0 {
+		where += " (" + strings.Join(asides, "; ") + ")"
 	}
-	return fmt.Sprintf("%s in %s (%s)", strings.Join(counts, ", "), modules, asides)
+	return strings.Join(counts, ", ") + " in " + where
 }
 
 func writeCompact(out *bytes.Buffer, r *Report) error {
