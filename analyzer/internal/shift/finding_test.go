@@ -26,14 +26,6 @@ func TestText(t *testing.T) {
 			[]string{"terraform.tfvars:3:1"},
 			nil,
 		},
-		"an argument and an unrelated input": {
-			files{
-				"main.tf":          block(`variable "l"`, "") + block(`resource "aws_sqs_queue" "q"`, `for_each = toset(var.l); name = "${each.key}«¦-x»"`),
-				"terraform.tfvars": `l = ["a"«¦, "b"»]`,
-			},
-			[]string{"changing name replaces", "--> main.tf:"},
-			nil,
-		},
 		"sorted":        {root(`l = sort(["a", «¦"b", »"c"])`, counted), nil, []string{"end of the list"}},
 		"first factor":  {product(`p = ["p", «¦"n", »"q"]`, `l = ["a", "b"]`), []string{"end of the list"}, nil},
 		"second factor": {product(`p = ["p", "q"]`, inserted), []string{`["1"] was ("p", "b"), becomes ("p", "n")`}, []string{"end of the list"}},
@@ -107,5 +99,15 @@ func TestText(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestAReplacementStandsAtItsOwnEdit(t *testing.T) {
+	enter(t, files{
+		"main.tf":          block(`variable "l"`, "") + block(`resource "aws_sqs_queue" "q"`, `for_each = toset(var.l); name = "${each.key}«¦-x»"`),
+		"terraform.tfvars": `l = ["a"«¦, "b"»]`,
+	})
+	if out := runAll(t, "--format", "compact"); !strings.HasPrefix(out, "main.tf:") || !strings.Contains(out, "changing name replaces") {
+		t.Errorf("want the finding at the argument, and not at the list:\n%s", out)
 	}
 }
