@@ -30,8 +30,6 @@ type causeKey struct {
 	at       hcl.Range
 	// text tells apart the faults of one place.
 	text string
-	// varies is set where each finding has something of its own to say.
-	varies bool
 }
 
 func causeOf(f *engine.Finding) causeKey {
@@ -42,11 +40,11 @@ func causeOf(f *engine.Finding) causeKey {
 	case f.InCaller(): // a fault in a module, through any of its callers
 		key.at = f.Below[0]
 	case !scope.IsConfig(base) && !scope.IsValues(base): // a template, whoever renders it
-		key.at.Filename, key.varies = f.Range.Filename, true
+		key.at.Filename = f.Range.Filename
 	case len(f.Trail) > 0: // a value, wherever it goes
 		key.at = f.Trail[0].Range
 	default:
-		key.at, key.text, key.varies = f.Header, f.Hint, true
+		key.at, key.text = f.Header, f.Hint
 	}
 	return key
 }
@@ -86,16 +84,15 @@ func (r *Report) hint(c cause) []string {
 }
 
 // others returns a line for each of the first other places of a cause. It has the
-// message only where that may say more than the address.
+// message only where that differs from the first in more than the address.
 func (r *Report) others(c cause) []string {
-	varies := causeOf(c.Finding).varies
 	var lines []string
 	for i, f := range c.others {
 		if len(lines) == maxOthers {
 			return append(slices.Compact(lines), fmt.Sprintf("and %d more; --format compact lists them all", len(c.others)-i))
 		}
 		what := f.Address
-		if varies && f.Message != c.Message {
+		if strings.Replace(f.Message, f.Address, c.Address, 1) != c.Message && f.Message != c.Message {
 			what = f.Message
 		}
 		lines = append(lines, strings.TrimSpace(r.place(f.Range)+"  "+what))
