@@ -136,7 +136,7 @@ func deferredFinding(pass *analyzer.Pass, call *analyzer.Block, awaited hclsynta
 		Block: call, Range: dependsOn.NameRange, Label: "also defers the module's data sources", Trail: trail,
 		Message: fmt.Sprintf("%s depends on %s as a whole, so any change there defers %s until apply, which replaces %s",
 			pass.Address(call), hint.Brief(pass, awaited), first.data.Block.Address(), replaced),
-		Hint: hint.Lines("in place of depends_on, pass in what the module has to wait for", hint.Arguments(pass, "wait_for", hint.Quote(pass, dependsOn.Expr)),
+		Hint: hint.Lines("in place of depends_on, pass in what the module has to wait for", hint.Arguments(pass, "wait_for", hint.List(pass, dependsOn.Expr.(*hclsyntax.TupleConsExpr).Exprs)),
 			"declare it in the module", hint.Block(`variable "wait_for"`, "  default = []"),
 			"and have only the resources that need it wait", "  depends_on = [var.wait_for]",
 			"or read "+first.data.Block.Address()+" beside the call, and pass its result in"),

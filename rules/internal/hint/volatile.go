@@ -27,7 +27,7 @@ func Volatile(pass *analyzer.Pass, b, in *analyzer.Block, attr *hclsyntax.Attrib
 	}
 	if b.Type == "resource" {
 		hints = append(hints, "have "+b.Address()+" keep the first value, and ignore every later change there\n"+
-			"  lifecycle { "+ignoreChanges(pass, b, ignoreEntry(pass, in, attr))+" }")
+			lifecycle(pass, b, ignoreEntry(pass, in, attr)))
 	}
 	return strings.Join(hints, "\nor ")
 }

@@ -36,3 +36,11 @@ resource "aws_instance" "fallback" { ami = coalesce(var.ami, data.aws_ami.plain.
 data "aws_ssm_parameter" "document" { name = "/aws/service/ecs/optimized-ami/amazon-linux-2023/recommended" }
 
 resource "aws_instance" "document" { ami = jsondecode(data.aws_ssm_parameter.document.value)["image_id"] } # want `document`
+
+resource "aws_instance" "guarded" {
+  ami = data.aws_ami.plain.id # want `lifecycle \{\n +prevent_destroy = true\n +ignore_changes  = \[tags, ami\]\n +\}`
+  lifecycle {
+    prevent_destroy = true
+    ignore_changes  = [tags]
+  }
+}
