@@ -108,6 +108,9 @@ func fixedCapacity(pass *analyzer.Pass, b *analyzer.Block) *hclsyntax.Attribute 
 	if desired == nil || pass.MayBeNull(desired.Expr) || query.IgnoresChanges(b, desired.Name) || sameBounds(pass, b, "min_size", "max_size") {
 		return nil
 	}
+	if pass.EvalDefaults(desired.Expr).IsNull() {
+		return nil // the tfvars may say so
+	}
 	if len(pass.Flow(desired.Expr).Uses(analyzer.Ref)) > 0 {
 		return nil // it may be today's capacity, read back from AWS
 	}

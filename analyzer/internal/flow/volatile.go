@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
@@ -20,6 +21,9 @@ func (a *Analysis) volatileRead(f *scope.Frame, b *analyzer.Block, attr string) 
 	}
 	if !*a.mayCallVolatile {
 		return nil
+	}
+	if count := b.Argument("count"); count != nil && a.Usual(f, count).RawEquals(cty.Zero) {
+		return nil // it is not read as the module stands
 	}
 	name, _, _ := strings.Cut(attr, ".")
 	if written := b.Attr(name); written != nil {

@@ -41,7 +41,7 @@ func (o Owner) named(argument string) term {
 		return t
 	}
 	if !query.Repeated(src.Block) {
-		if name := cmp.Or(src.Block.Argument("name"), src.Block.Argument("bucket")); nameIsID(src.Block) && name != nil && !src.In.MayBeNull(name) {
+		if name := cmp.Or(src.Block.Argument("name"), src.Block.Argument("bucket")); nameIsID(src.Block) && !query.Blank(src.In, name) && !src.In.MayBeNull(name) {
 			return term{src.In, name}
 		}
 		t = term{src.In, src.Expr}

@@ -173,3 +173,16 @@ module "equal_2" {
   bucket = "equal"
   queue  = aws_sqs_queue.a.arn
 }
+
+resource "aws_s3_bucket" "generated_a" { bucket = "" }
+resource "aws_s3_bucket" "generated_b" { bucket = "" }
+
+resource "aws_s3_bucket_policy" "generated_a" {
+  bucket = aws_s3_bucket.generated_a.id
+  policy = "1"
+}
+
+resource "aws_s3_bucket_policy" "generated_b" {
+  bucket = aws_s3_bucket.generated_b.id
+  policy = "2"
+}
