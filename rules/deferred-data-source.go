@@ -34,13 +34,16 @@ var deferredDataSource = &analyzer.Rule{
 	},
 }
 
+func dependencies(call *analyzer.Block) []hclsyntax.Expression {
+	if list, ok := call.Argument("depends_on").(*hclsyntax.TupleConsExpr); ok {
+		return list.Exprs
+	}
+	return nil
+}
+
 // firstAwaited returns an entry of depends_on that can have a pending change, or nil.
 func firstAwaited(pass *analyzer.Pass, call *analyzer.Block) hclsyntax.Expression {
-	list, ok := call.Argument("depends_on").(*hclsyntax.TupleConsExpr)
-	if !ok {
-		return nil
-	}
-	for _, entry := range list.Exprs {
+	for _, entry := range dependencies(call) {
 		if awaitsResources(pass, entry) || slices.ContainsFunc(pass.Flow(entry).Uses(analyzer.Ref), func(src analyzer.Source) bool {
 			return src.Block.Type == "resource" && !src.In.Presence(src.Block).Never
 		}) {
@@ -136,7 +139,7 @@ func deferredFinding(pass *analyzer.Pass, call *analyzer.Block, awaited hclsynta
 		Block: call, Range: dependsOn.NameRange, Label: "also defers the module's data sources", Trail: trail,
 		Message: fmt.Sprintf("%s depends on %s as a whole, so any change there defers %s until apply, which replaces %s",
 			pass.Address(call), hint.Brief(pass, awaited), first.data.Block.Address(), replaced),
-		Hint: hint.Lines("in place of depends_on, pass in what the module has to wait for", hint.Arguments(pass, "wait_for", hint.List(pass, dependsOn.Expr.(*hclsyntax.TupleConsExpr).Exprs)),
+		Hint: hint.Lines("in place of depends_on, pass in what the module has to wait for", hint.Arguments(pass, "wait_for", hint.List(pass, dependencies(call))),
 			"declare it in the module", hint.Block(`variable "wait_for"`, "  default = []"),
 			"and have only the resources that need it wait", "  depends_on = [var.wait_for]",
 			"or read "+first.data.Block.Address()+" beside the call, and pass its result in"),
