@@ -49,6 +49,9 @@ func (r *switchReader) size(expr hclsyntax.Expression) analyzer.Presence {
 		if args := operandsOf(expr, "toset", "tolist", "tomap", "length"); len(args) > 0 {
 			return r.size(args[0])
 		}
+		if over := r.instancesOf(expr); over != nil {
+			return r.size(over)
+		}
 		if choice, ok := expr.(*hclsyntax.ConditionalExpr); ok {
 			switch yes, no := r.size(choice.TrueResult), r.size(choice.FalseResult); {
 			case no.Never:
@@ -61,6 +64,16 @@ func (r *switchReader) size(expr hclsyntax.Expression) analyzer.Presence {
 		}
 	}
 	return analyzer.Presence{Sizes: []analyzer.Condition{{In: r.pass, Expr: expr, Want: true, Filled: filled(r.pass, expr)}}}
+}
+
+// instancesOf returns the count or for_each of the resource that expr is the whole of, or nil.
+func (r *switchReader) instancesOf(expr hclsyntax.Expression) hclsyntax.Expression {
+	if ref, ok := expr.(*hclsyntax.ScopeTraversalExpr); ok && len(ref.Traversal) == 2 {
+		if from := r.pass.Resource(ref.Traversal.RootName(), scope.StepName(ref.Traversal[1])); from != nil {
+			return cmp.Or(from.Argument("count"), from.Argument("for_each"))
+		}
+	}
+	return nil
 }
 
 func (r *switchReader) when(test hclsyntax.Expression, want bool) analyzer.Presence {

@@ -77,3 +77,13 @@ resource "aws_autoscaling_group" "null_where_scaled" {
 }
 
 resource "aws_autoscaling_policy" "api" { autoscaling_group_name = aws_autoscaling_group.null_where_scaled["api"].name }
+
+resource "aws_ecs_service" "chained" {
+  for_each      = var.services
+  desired_count = each.value.size # want `aws_appautoscaling_target.chained`
+}
+
+resource "aws_appautoscaling_target" "chained" {
+  for_each    = aws_ecs_service.chained
+  resource_id = "service/main/${each.value.name}"
+}
