@@ -142,6 +142,7 @@ func deferredFinding(pass *analyzer.Pass, call *analyzer.Block, awaited hclsynta
 		Hint: hint.Lines("in place of depends_on, pass in what the module has to wait for", hint.Arguments(pass, "wait_for", hint.List(pass, dependencies(call))),
 			"declare it in the module", hint.Block(`variable "wait_for"`, "  default = []"),
 			"and have only the resources that need it wait", "  depends_on = [var.wait_for]",
-			"or read "+first.data.Block.Address()+" beside the call, and pass its result in"),
+			"or read "+first.data.Block.Address()+" beside the call, and pass its result in",
+			"but if it looks up what the dependency creates, both fail on the first apply: pass in that object's attributes instead"),
 	}
 }
