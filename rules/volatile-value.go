@@ -83,6 +83,8 @@ func harmlessVolatile(b *analyzer.Block, path []string) bool {
 		return path[0] != "default_tags" && path[0] != "default_labels" // the rest is never stored
 	case name == "count" || name == "for_each" || name == "depends_on":
 		return true
+	case query.ResourceType(b) == "aws_api_gateway_deployment" && (name == "variables" || name == "stage_description"):
+		return true // the way to redeploy before the resource had triggers
 	case strings.HasSuffix(name, "_wo"):
 		return true // a write-only argument is not compared
 	default:
