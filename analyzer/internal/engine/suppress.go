@@ -120,7 +120,7 @@ type ignores struct {
 
 // in returns the comments of a loaded file. Most have none, and are not remembered.
 func (s *ignores) in(file *syntax.File) []*ignore.Comment {
-	if !ignore.Present(file.Src) {
+	if !ignore.PresentIn(file) {
 		return nil
 	}
 	return s.of(file.Name, file.Src, file).Comments

@@ -38,9 +38,12 @@ func (c *Comment) Used() bool {
 // Present reports whether src may hold an ignore comment, without parsing it.
 func Present(src []byte) bool { return bytes.Contains(src, []byte(keyword)) }
 
+// PresentIn is like [Present] for a parsed file, and looks only at its comments.
+func PresentIn(f *syntax.File) bool { return f.InComment([]byte(keyword)) }
+
 // comments returns the ignore comments of a file, in order.
 func comments(f *syntax.File) []*Comment {
-	if !Present(f.Src) || strings.HasSuffix(f.Name, ".json") {
+	if !PresentIn(f) || strings.HasSuffix(f.Name, ".json") {
 		return nil
 	}
 	outline := newOutline(f)

@@ -50,8 +50,8 @@ func (m *Module) Bind(expr hclsyntax.Expression) Binding {
 		return Binding{Target: SplatItem, Splat: m.splats[item]}
 	}
 	ref, ok := expr.(*hclsyntax.ScopeTraversalExpr)
-	if bound, isSymbol := m.symbols[ref]; isSymbol {
-		return bound
+	if bound := m.symbols[ref]; bound != nil {
+		return *bound
 	}
 	if !ok || len(ref.Traversal) < 2 {
 		return Binding{}
@@ -126,7 +126,7 @@ func (b *binder) visit(expr hclsyntax.Expression) bool {
 	switch e := expr.(type) {
 	case *hclsyntax.ScopeTraversalExpr:
 		if bound := b.lookup(e.Traversal); bound.Target != Unbound {
-			b.symbols[e] = bound
+			b.symbols[e] = new(bound)
 		} else if readsData(e) {
 			b.data = append(b.data, e)
 		}

@@ -23,7 +23,7 @@ func (m *Module) declare() {
 	m.Outputs = map[string]*analyzer.Block{}
 	m.Calls = map[string]*analyzer.Block{}
 	m.resources = map[resourceKey]*analyzer.Block{}
-	m.symbols = map[*hclsyntax.ScopeTraversalExpr]Binding{}
+	m.symbols = map[*hclsyntax.ScopeTraversalExpr]*Binding{}
 	m.splats = map[*hclsyntax.AnonSymbolExpr]*hclsyntax.SplatExpr{}
 	m.functions = map[string]bool{}
 	names := &binder{Module: m}

@@ -39,11 +39,20 @@ func (l *Loader) realPath(name string) (string, error) {
 	if resolved, ok := known.(string); ok {
 		return resolved, nil
 	}
-	resolved, err := l.FS.RealPath(name)
+	resolved, err := l.resolve(name)
 	if err == nil {
 		l.realNames.Store(name, resolved)
 	}
 	return resolved, err
+}
+
+func (l *Loader) resolve(name string) (string, error) {
+	if name != "." && fs.ValidPath(name) && vfs.IsPlain(l.FS, name) {
+		if dir, err := l.realPath(path.Dir(name)); err == nil {
+			return path.Join(dir, path.Base(name)), nil
+		}
+	}
+	return l.FS.RealPath(name)
 }
 
 // IsIgnored reports whether the module's loader knows that git ignores a file.

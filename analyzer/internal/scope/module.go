@@ -40,7 +40,7 @@ type Module struct {
 	Errors  []*fs.PathError
 
 	resources map[resourceKey]*analyzer.Block
-	symbols   map[*hclsyntax.ScopeTraversalExpr]Binding
+	symbols   map[*hclsyntax.ScopeTraversalExpr]*Binding
 	splats    map[*hclsyntax.AnonSymbolExpr]*hclsyntax.SplatExpr
 	functions map[string]bool
 	cached    sync.Map

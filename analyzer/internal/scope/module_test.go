@@ -1,10 +1,14 @@
 package scope
 
 import (
+	"errors"
 	"fmt"
+	"os"
 	"path"
+	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -27,6 +31,26 @@ func loadTree(t *testing.T, files tree) *Module {
 		t.Fatal(err)
 	}
 	return m
+}
+
+func TestRealPathFollowsALinkAtAnyLevel(t *testing.T) {
+	top := t.TempDir()
+	if err := os.CopyFS(top, fstest.MapFS{"real/sub/a.tf": {}}); err != nil {
+		t.Fatal(err)
+	}
+	if err := errors.Join(os.Symlink("real", filepath.Join(top, "dir")), os.Symlink("a.tf", filepath.Join(top, "real/sub/b.tf"))); err != nil {
+		t.Skip(err)
+	}
+	root := vfs.Resolve(vfs.Disk{}, vfs.Name(top))
+	m := (&Loader{FS: vfs.Disk{}, Fence: vfs.Fence{Roots: []string{root}}}).Empty(root)
+	for _, name := range []string{"real/sub/a.tf", "dir/sub/a.tf", "dir/sub/b.tf"} {
+		if got, err := m.RealPath(path.Join(root, name)); err != nil || got != root+"/real/sub/a.tf" {
+			t.Errorf("%s is %q, %v", name, got, err)
+		}
+	}
+	if got, err := m.RealPath(root + "/dir/none.tf"); err == nil {
+		t.Errorf("a missing file is %q", got)
+	}
 }
 
 func TestWhichFilesMakeAModule(t *testing.T) {

@@ -11,6 +11,7 @@ package syntax
 
 import (
 	"bytes"
+	"slices"
 	"sort"
 	"strings"
 
@@ -180,6 +181,11 @@ func (f *File) CommentsIn(start, end int) []Comment {
 		all[i] = Comment{Range: at.in(f.Name), Text: string(bytes.TrimSpace(text))}
 	}
 	return all
+}
+
+// InComment reports whether one of the file's comments holds a text.
+func (f *File) InComment(text []byte) bool {
+	return slices.ContainsFunc(f.comments, func(at span) bool { return bytes.Contains(f.Src[at.start:at.end], text) })
 }
 
 // A source is named text.

@@ -1,6 +1,7 @@
 package vfs
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -24,6 +25,17 @@ func (Disk) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(OSPa
 
 // ReadLink returns the target of a symbolic link, as a path of the operating system.
 func (Disk) ReadLink(name string) (string, error) { return os.Readlink(OSPath(name)) }
+
+// IsPlain reports whether a name is sure to exist and to be no link itself. It takes one
+// system call, where RealPath takes one for each part of the name.
+func IsPlain(fsys FS, name string) bool {
+	disk, onDisk := fsys.(Disk)
+	if !onDisk {
+		return false
+	}
+	_, err := disk.ReadLink(name)
+	return errors.Is(err, syscall.EINVAL)
+}
 
 // RealPath implements [FS].
 func (Disk) RealPath(name string) (string, error) {
