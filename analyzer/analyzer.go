@@ -97,7 +97,8 @@ type Pass struct {
 	// same as leaving it out. An input is taken to be given unless it defaults to null.
 	MayBeNull func(hclsyntax.Expression) bool
 	// Same reports whether two expressions provably have one value, known or not.
-	// Nil, for an argument that is left out, is the same only as nil.
+	// Nil, for an argument that is left out, is the same only as nil. Two blocks with the
+	// same count or for_each are compared in their instances of one key.
 	Same func(a, b hclsyntax.Expression) bool
 	// SameAs is like Same where b belongs to another pass.
 	SameAs func(a hclsyntax.Expression, other *Pass, b hclsyntax.Expression) bool

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,8 +14,9 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
 
-// maxSpelling bounds the nodes that Same looks at in one expression.
-const maxSpelling = 500
+// maxSpelling bounds the nodes that Same looks at in one expression, and maxSize those in a
+// count or for_each that it refers to.
+const maxSpelling, maxSize = 500, 100
 
 // Same implements [analyzer.Pass.SameAs].
 func (a *Analysis) Same(fx *scope.Frame, x hclsyntax.Expression, fy *scope.Frame, y hclsyntax.Expression) bool {
@@ -56,6 +58,8 @@ type speller struct {
 	tries, succeeds bool
 	// within, if set, is the only frame to look into.
 	within *scope.Frame
+	// inSize is set inside a count or for_each, which may name itself.
+	inSize bool
 }
 
 // spell writes expr followed by the steps in rest.
@@ -79,7 +83,7 @@ func (s *speller) spell(f *scope.Frame, expr hclsyntax.Expression, rest hcl.Trav
 	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.AnonSymbolExpr:
 		bound := f.Module.Bind(e)
 		s.failed = s.failed || bound.Target == scope.Unbound
-		fmt.Fprintf(s, "%p %d %q %p %p", f, bound.Target, bound.Name, bound.Block, bound.For)
+		s.name(f, bound)
 		rest = slices.Concat(bound.Rest, rest)
 	case *hclsyntax.LiteralValueExpr:
 		s.failed = s.failed || !e.Val.IsKnown()
@@ -124,6 +128,20 @@ func (s *speller) spell(f *scope.Frame, expr hclsyntax.Expression, rest hcl.Trav
 		s.failed = s.failed || !ok
 		fmt.Fprintf(s, ".%q", name)
 	}
+}
+
+// name writes what a reference names. Blocks with one count or for_each have instances with the
+// same keys, so count.index and each are written as that, where it can be spelled.
+func (s *speller) name(f *scope.Frame, bound scope.Binding) {
+	if !s.inSize && slices.Contains([]scope.Target{scope.CountIndex, scope.Each, scope.EachKey, scope.EachValue}, bound.Target) {
+		size := cmp.Or(bound.Block.Argument("count"), bound.Block.Argument("for_each"))
+		over := spelled(f, size, speller{nodes: maxSpelling - maxSize, within: s.within, inSize: true})
+		if size != nil && !over.failed {
+			fmt.Fprintf(s, "%d of (%s)", bound.Target, over)
+			return
+		}
+	}
+	fmt.Fprintf(s, "%p %d %q %p %p", f, bound.Target, bound.Name, bound.Block, bound.For)
 }
 
 func (s *speller) list(f *scope.Frame, head string, exprs ...hclsyntax.Expression) {

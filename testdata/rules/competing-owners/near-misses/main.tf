@@ -186,3 +186,30 @@ resource "aws_s3_bucket_policy" "generated_b" {
   bucket = aws_s3_bucket.generated_b.id
   policy = "2"
 }
+
+variable "public" { type = map(string) }
+variable "private" { type = map(string) }
+
+resource "aws_ecr_repository_policy" "public" {
+  for_each   = var.public
+  repository = each.key
+  policy     = "public"
+}
+
+resource "aws_ecr_repository_policy" "private" {
+  for_each   = var.private
+  repository = each.key
+  policy     = "private"
+}
+
+resource "aws_ecr_lifecycle_policy" "once" {
+  for_each   = var.public
+  repository = each.key
+  policy     = each.value
+}
+
+resource "aws_ecr_lifecycle_policy" "again" {
+  for_each   = var.public
+  repository = each.key
+  policy     = each.value
+}

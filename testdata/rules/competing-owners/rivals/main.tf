@@ -107,3 +107,30 @@ module "reports" { # want `keep one of the two`
   bucket = "reports"
   queue  = aws_sqs_queue.b.arn
 }
+
+variable "buckets" { type = map(string) }
+resource "aws_s3_bucket" "many" { for_each = var.buckets }
+
+resource "aws_s3_bucket_policy" "tls" {
+  for_each = aws_s3_bucket.many
+  bucket   = each.value.id
+  policy   = jsonencode({ Sid = "tls", Resource = each.value.arn })
+}
+
+resource "aws_s3_bucket_policy" "readers" {
+  for_each = aws_s3_bucket.many
+  bucket   = each.value.id # want `readers and aws_s3_bucket_policy.tls write different content`
+  policy   = jsonencode({ Sid = "readers", Resource = each.value.arn })
+}
+
+resource "aws_s3_bucket_logging" "here" {
+  for_each      = var.buckets
+  bucket        = aws_s3_bucket.many[each.key].id
+  target_prefix = "here"
+}
+
+resource "aws_s3_bucket_logging" "there" {
+  for_each      = var.buckets
+  bucket        = aws_s3_bucket.many[each.key].id # want `there and aws_s3_bucket_logging.here`
+  target_prefix = "there"
+}
