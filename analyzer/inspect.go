@@ -1,6 +1,9 @@
 package analyzer
 
-import "github.com/hashicorp/hcl/v2/hclsyntax"
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
 
 // Inspect calls visit for expr and, wherever visit returns true, for the
 // expressions inside it. A bare object key is a name, so it is not entered.
@@ -74,4 +77,37 @@ func Unwrap(expr hclsyntax.Expression) hclsyntax.Expression {
 	default:
 		return expr
 	}
+}
+
+// Holds reports whether expr, or any expression inside it, matches.
+func Holds(expr hclsyntax.Expression, match func(hclsyntax.Expression) bool) bool {
+	found := false
+	Inspect(expr, func(inner hclsyntax.Expression) bool {
+		found = found || match(inner)
+		return !found
+	})
+	return found
+}
+
+// Holds reports whether any expression of the block, or of those nested in it, matches.
+func (b *Block) Holds(match func(hclsyntax.Expression) bool) bool {
+	found := false
+	b.Inspect(func(expr hclsyntax.Expression) bool {
+		found = found || match(expr)
+		return !found
+	})
+	return found
+}
+
+// Mentions reports whether a reference in expr starts with a name, such as var or an iterator.
+func Mentions(expr hclsyntax.Expression, name string) bool {
+	return Holds(expr, func(inner hclsyntax.Expression) bool {
+		ref, ok := inner.(*hclsyntax.ScopeTraversalExpr)
+		return ok && ref.Traversal.RootName() == name
+	})
+}
+
+// Inside reports whether one range lies within another.
+func Inside(inner, outer hcl.Range) bool {
+	return inner.Filename == outer.Filename && inner.Start.Byte >= outer.Start.Byte && inner.End.Byte <= outer.End.Byte
 }

@@ -70,6 +70,13 @@ func (b *Block) Top() *Block {
 	return b
 }
 
+// HoldsObjects reports whether a top-level block is a resource or a module call, and so
+// stands for objects in a state.
+func (b *Block) HoldsObjects() bool { return b.Type == "resource" || b.Type == "module" }
+
+// Repeated reports whether a top-level block has count or for_each.
+func (b *Block) Repeated() bool { return b.Attr("count") != nil || b.Attr("for_each") != nil }
+
 // Nested returns the nested blocks of one type, however they are written: as
 // blocks, as dynamic blocks, or as objects in an argument such as route = [{...}].
 func (b *Block) Nested(name string) []*Block {

@@ -52,7 +52,7 @@ func checkCollapsedBlocks(pass *analyzer.Pass) {
 				trail := []analyzer.Step{{Range: twin.Attr("subnet_id").Expr.Range(), Note: "the first block for this subnet"}}
 				reportCollapse(pass, b, sameIP(pass, b, twin), trail)
 			} else if trail, ok := repeatsSubnet(pass, b, len(blocks) == 1); ok {
-				reportCollapse(pass, b, !query.Mentions(b.Argument("ip"), b.Iterator), trail)
+				reportCollapse(pass, b, !analyzer.Mentions(b.Argument("ip"), b.Iterator), trail)
 			}
 		}
 	}
@@ -86,7 +86,7 @@ func repeatsSubnet(pass *analyzer.Pass, b *analyzer.Block, only bool) ([]analyze
 	}
 	n, known := query.Instances(pass.Eval(b.Repeat))
 	subnet := b.Argument("subnet_id")
-	if !query.Mentions(subnet, b.Iterator) {
+	if !analyzer.Mentions(subnet, b.Iterator) {
 		return []analyzer.Step{{Range: b.Repeat.Range(), Note: "every element gets the same subnet"}}, n > 1 || (!known && only)
 	}
 	if twin := repeatedElement(pass, b, subnet); twin != nil {

@@ -88,7 +88,7 @@ func holdsBlocks(b *analyzer.Block, a *hclsyntax.Attribute) bool {
 }
 
 func readsFromOutside(expr hclsyntax.Expression) bool {
-	return query.Holds(expr, func(e hclsyntax.Expression) bool {
+	return analyzer.Holds(expr, func(e hclsyntax.Expression) bool {
 		ref, ok := e.(*hclsyntax.ScopeTraversalExpr)
 		return ok && !query.StartsWith(ref, "data") && !strings.HasPrefix(ref.Traversal.RootName(), "aws_")
 	})
@@ -109,7 +109,7 @@ func (c idCheck) argument(b *analyzer.Block, a *hclsyntax.Attribute, name string
 		}
 		results := plural.Results(src, name)
 		at := a.Expr.Range()
-		if query.Inside(src.Expr.Range(), at) && strings.HasSuffix(hint.Quote(pass, src.Expr), ".id") {
+		if analyzer.Inside(src.Expr.Range(), at) && strings.HasSuffix(hint.Quote(pass, src.Expr), ".id") {
 			at = src.Expr.Range()
 		}
 		pass.Report(analyzer.Finding{

@@ -61,7 +61,7 @@ func awaitsResources(pass *analyzer.Pass, entry hclsyntax.Expression) bool {
 }
 
 func manages(pass *analyzer.Pass, b *analyzer.Block) bool {
-	if (b.Type != "resource" && b.Type != "module") || pass.Presence(b).Never {
+	if !b.HoldsObjects() || pass.Presence(b).Never {
 		return false
 	}
 	if b.Type == "resource" || pass.Callee(b) == nil {

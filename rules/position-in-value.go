@@ -26,7 +26,7 @@ var positionInValue = &analyzer.Rule{
 	Run: func(pass *analyzer.Pass) {
 		for _, b := range pass.Module.Blocks {
 			// A key that holds a position is another rule's, and is to be mended first.
-			if b.Attr("for_each") != nil && (b.Type == "resource" || b.Type == "module") && len(position.Sources(pass, b)) == 0 {
+			if b.Attr("for_each") != nil && b.HoldsObjects() && len(position.Sources(pass, b)) == 0 {
 				checkPositionInValue(pass, b)
 			}
 		}
@@ -41,7 +41,7 @@ func checkPositionInValue(pass *analyzer.Pass, b *analyzer.Block) {
 		if reported || !numberMatters(in, attr) {
 			return
 		}
-		if !inElements && !query.Holds(attr.Expr, looksUpByEach) {
+		if !inElements && !analyzer.Holds(attr.Expr, looksUpByEach) {
 			return
 		}
 		uses := pass.Flow(attr.Expr).Uses(analyzer.Position)
@@ -70,10 +70,10 @@ func numberMatters(in *analyzer.Block, attr *hclsyntax.Attribute) bool {
 // looksUpByEach matches index(list, each...), and a table that is read by each.
 func looksUpByEach(expr hclsyntax.Expression) bool {
 	if query.CallTo(expr, "index") != nil {
-		return query.Mentions(expr, "each")
+		return analyzer.Mentions(expr, "each")
 	}
 	table, key := query.Selection(expr)
-	return query.Mentions(key, "each") && (query.Mentions(table, "local") || query.Mentions(table, "var") || query.Mentions(table, "module"))
+	return analyzer.Mentions(key, "each") && (analyzer.Mentions(table, "local") || analyzer.Mentions(table, "var") || analyzer.Mentions(table, "module"))
 }
 
 func shiftsPerInstance(s analyzer.Source) bool {

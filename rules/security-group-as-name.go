@@ -79,7 +79,7 @@ func groupsRead(pass *analyzer.Pass) map[*analyzer.Block]bool {
 			if attr.Name == "depends_on" {
 				return
 			}
-			if query.Holds(attr.Expr, ownGroups) {
+			if analyzer.Holds(attr.Expr, ownGroups) {
 				read[b] = true
 			}
 			repeats := attr.Name == "count" || attr.Name == "for_each"

@@ -49,7 +49,7 @@ func checkVolatile(pass *analyzer.Pass, b *analyzer.Block) {
 			}
 			reported[call.Expr] = true
 			f := analyzer.Finding{Block: b, Range: attr.Expr.Range(), Trail: call.Trail}
-			if query.Inside(call.Expr.Range(), f.Range) {
+			if analyzer.Inside(call.Expr.Range(), f.Range) {
 				f.Range, f.Label = call.Expr.Range(), "new on every run"
 			}
 			f.Message = fmt.Sprintf("%s() reaches %s of %s, so every plan shows a change", call.Attr, strings.Join(path, "."), pass.Address(b))
@@ -107,11 +107,9 @@ func alwaysReplaced(pass *analyzer.Pass, b *analyzer.Block) bool {
 func replacementTriggers(pass *analyzer.Pass) map[*analyzer.Block]bool {
 	triggers := map[*analyzer.Block]bool{}
 	for _, b := range pass.Module.Blocks {
-		for _, lifecycle := range b.Nested("lifecycle") {
-			if by := lifecycle.Attr("replace_triggered_by"); by != nil {
-				for _, ref := range pass.Flow(by.Expr).Uses(analyzer.Ref) {
-					triggers[ref.Block] = true
-				}
+		if by := b.Lifecycle("replace_triggered_by"); by != nil {
+			for _, ref := range pass.Flow(by.Expr).Uses(analyzer.Ref) {
+				triggers[ref.Block] = true
 			}
 		}
 	}

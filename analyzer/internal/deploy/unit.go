@@ -125,16 +125,13 @@ func alters(added *syntax.File, own, whole *scope.Module) bool {
 	if added.Err != nil || (replaced != nil && !onlySettings(replaced)) || (scope.IsOverride(added.Name) && !onlySettings(added)) {
 		return true
 	}
-	refers := false
-	for _, b := range added.Blocks {
-		refers = refers || b.Type == "moved" || b.Type == "removed" || b.Type == "import"
-		b.Inspect(func(expr hclsyntax.Expression) bool {
-			target := whole.Bind(expr).Block
-			refers = refers || (target != nil && target.Type != "data" && own.File(target.Range.Filename) != nil)
-			return !refers
-		})
+	refers := func(expr hclsyntax.Expression) bool {
+		target := whole.Bind(expr).Block
+		return target != nil && target.Type != "data" && own.File(target.Range.Filename) != nil
 	}
-	return refers
+	return slices.ContainsFunc(added.Blocks, func(b *analyzer.Block) bool {
+		return b.Type == "moved" || b.Type == "removed" || b.Type == "import" || b.Holds(refers)
+	})
 }
 
 // wordUnresolved gives one line to each cause.

@@ -207,11 +207,11 @@ func (sv *survey) found(shows bool, expr, key hclsyntax.Expression, lenient bool
 		return
 	}
 	sv.closed = true
-	repeats := func(b *analyzer.Block) bool { return b.Attr("count") != nil || b.Attr("for_each") != nil }
-	mayBeOff := repeats(sv.block) && !slices.ContainsFunc([]string{"count", "for_each"}, func(name string) bool {
+
+	mayBeOff := sv.block.Repeated() && !slices.ContainsFunc([]string{"count", "for_each"}, func(name string) bool {
 		return sv.block.Attr(name) != nil && sv.block.Attr(name).Expr.Range().Overlaps(expr.Range())
 	})
-	if !mayBeOff && !slices.ContainsFunc(sv.calls, repeats) {
+	if !mayBeOff && !slices.ContainsFunc(sv.calls, (*analyzer.Block).Repeated) {
 		sv.gates = append(sv.gates, gate{slices.Clone(sv.calls), expr, key})
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
@@ -81,23 +82,23 @@ func (g *Graph) valueTexts() []configFile {
 
 // readsDocuments reports whether a file has the path of a document, or lists files of any kind.
 func readsDocuments(f configFile) bool {
-	if !readsFiles(f.src) {
+	listsAnyKind := func(expr hclsyntax.Expression) bool {
+		call, ok := expr.(*hclsyntax.FunctionCallExpr)
+		if !ok || call.Name != "fileset" || len(call.Args) != 2 {
+			return false
+		}
+		kind := oneKind.Find(call.Args[1].Range().SliceBytes(f.src))
+		return kind == nil || bytes.Contains(kind, []byte("md"))
+	}
+	switch {
+	case !readsFiles(f.src):
 		return false
+	case documentPath.Match(f.src):
+		return true
+	default:
+		return bytes.Contains(f.src, []byte("fileset(")) &&
+			slices.ContainsFunc(syntax.Parse(f.realName, f.src).Blocks, func(b *analyzer.Block) bool { return b.Holds(listsAnyKind) })
 	}
-	found := documentPath.Match(f.src)
-	if found || !bytes.Contains(f.src, []byte("fileset(")) {
-		return found
-	}
-	for _, b := range syntax.Parse(f.realName, f.src).Blocks {
-		b.Inspect(func(expr hclsyntax.Expression) bool {
-			if call, ok := expr.(*hclsyntax.FunctionCallExpr); ok && call.Name == "fileset" && len(call.Args) == 2 {
-				kind := oneKind.Find(call.Args[1].Range().SliceBytes(f.src))
-				found = found || kind == nil || bytes.Contains(kind, []byte("md"))
-			}
-			return !found
-		})
-	}
-	return found
 }
 
 // readsFiles reports whether the text may call a function that reads files.

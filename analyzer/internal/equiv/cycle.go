@@ -8,7 +8,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
-	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
@@ -112,7 +111,7 @@ func (g graph) addReferences(node string, f *scope.Frame, expr hclsyntax.Express
 // output returns what follows a call's address if a reference waits for one output only.
 func output(f *scope.Frame, call scope.Binding) string {
 	rest := call.Rest
-	if len(rest) > 0 && eval.Repeat(call.Block) != nil {
+	if len(rest) > 0 && call.Block.Repeated() {
 		rest = rest[1:]
 	}
 	if len(rest) == 0 {

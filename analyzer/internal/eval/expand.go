@@ -8,7 +8,6 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
-	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
@@ -54,7 +53,7 @@ func (m *Module) expansion(block *analyzer.Block) *Expansion {
 		if m.expansions == nil {
 			m.expansions = map[*analyzer.Block]*Expansion{}
 		}
-		x = &Expansion{Module: m, Block: block, Repeat: cmp.Or(Repeat(block), scope.Enabled(block))}
+		x = &Expansion{Module: m, Block: block, Repeat: cmp.Or(Repeat(block), block.Lifecycle("enabled"))}
 		m.expansions[block] = x
 	}
 	return x

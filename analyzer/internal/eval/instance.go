@@ -94,16 +94,14 @@ func Selections(m *scope.Module, block *analyzer.Block) []Selection {
 
 // PerInstance reports whether an expression of m mentions count.index or each.
 func PerInstance(m *scope.Module, expr hclsyntax.Expression) bool {
-	found := false
-	analyzer.Inspect(expr, func(inner hclsyntax.Expression) bool {
+	return analyzer.Holds(expr, func(inner hclsyntax.Expression) bool {
 		// By name, since the expression need not come from the module's files.
-		if ref, ok := inner.(*hclsyntax.ScopeTraversalExpr); ok && !found {
-			root, target := ref.Traversal.RootName(), m.Bind(ref).Target
-			found = (root == "count" || root == "each") && target != scope.ForKey && target != scope.ForValue && target != scope.Iterator
+		ref, ok := inner.(*hclsyntax.ScopeTraversalExpr)
+		if !ok || (ref.Traversal.RootName() != "count" && ref.Traversal.RootName() != "each") {
+			return false
 		}
-		return !found
+		return !slices.Contains([]scope.Target{scope.ForKey, scope.ForValue, scope.Iterator}, m.Bind(ref).Target)
 	})
-	return found
 }
 
 // collection evaluates what is selected from. If that is the same for every instance,

@@ -20,7 +20,7 @@ func (a *Analysis) instances(f *scope.Frame, b *analyzer.Block, one value) value
 	}
 	// A data source owns nothing, so whatever follows it is the first at fault.
 	through := step(b.Header, "through the instances of ", b.Address())
-	if b.Type == "resource" || b.Type == "module" {
+	if b.HoldsObjects() {
 		through.leader = &leader{f, b}
 	}
 	n := node{parts: []value{one}, partial: true, elemFn: func() value { return one }}

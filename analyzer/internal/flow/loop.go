@@ -125,14 +125,10 @@ func (a *Analysis) loopValue(f *scope.Frame, over hclsyntax.Expression) value {
 
 // mentions reports whether the expression holds a reference that match accepts.
 func mentions(m *scope.Module, expr hclsyntax.Expression, match func(scope.Binding) bool) bool {
-	found := false
-	analyzer.Inspect(expr, func(e hclsyntax.Expression) bool {
-		if _, ok := e.(*hclsyntax.ScopeTraversalExpr); ok && !found {
-			found = match(m.Bind(e))
-		}
-		return !found
+	return analyzer.Holds(expr, func(e hclsyntax.Expression) bool {
+		_, isReference := e.(*hclsyntax.ScopeTraversalExpr)
+		return isReference && match(m.Bind(e))
 	})
-	return found
 }
 
 func (a *Analysis) splat(f *scope.Frame, e *hclsyntax.SplatExpr) value {

@@ -188,7 +188,7 @@ func resolveName(f *scope.Frame, bound scope.Binding, rest hcl.Traversal) (*scop
 	// A set has neither the order nor the repeats of the list that was passed.
 	case bound.Target == scope.Var && !f.Module.Variables[bound.Name].Type().IsSetType():
 		return f.Parent, f.Argument(bound.Name), rest
-	case bound.Target == scope.Call && len(rest) > 0 && bound.Block.Attr("count") == nil && bound.Block.Attr("for_each") == nil:
+	case bound.Target == scope.Call && len(rest) > 0 && !bound.Block.Repeated():
 		name, _ := stepName(rest[0])
 		if child, err := f.Child(bound.Block); err == nil && child.Module.Outputs[name] != nil {
 			if value := child.Module.Outputs[name].Attr("value"); value != nil {

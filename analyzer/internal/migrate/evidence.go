@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
@@ -15,7 +16,6 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/state"
-	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
@@ -164,7 +164,7 @@ func (v *view) checkSources(dep *deployment, sources []eval.Source) error {
 		if _, madeUp := dep.standIns[from.Name]; !isVariable || variable == nil || madeUp {
 			continue
 		}
-		isDefault := syntax.Inside(from.Range, variable.Block.Range)
+		isDefault := analyzer.Inside(from.Range, variable.Block.Range)
 		if scope.IsConfig(path.Base(from.Range.Filename)) && !isDefault { // a call's argument
 			continue
 		}

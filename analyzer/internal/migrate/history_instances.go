@@ -112,7 +112,7 @@ func (t *tree) originsIn(other *tree) *origins {
 	all := &origins{blocks: map[*analyzer.Block][]origin{}}
 	for _, frame := range other.frames {
 		for _, b := range frame.Module.Blocks {
-			if b.Type != "resource" && b.Type != "module" {
+			if !b.HoldsObjects() {
 				continue
 			}
 			for _, to := range t.moves.Destinations(blockAddress(frame, b)) {

@@ -84,7 +84,7 @@ func (h *history) blocks(v *view) []addrs.Address {
 	var all []addrs.Address
 	for _, frame := range t.frames {
 		for _, b := range frame.Module.Blocks {
-			if b.Type == "resource" || b.Type == "module" {
+			if b.HoldsObjects() {
 				all = append(all, blockAddress(frame, b))
 			}
 		}

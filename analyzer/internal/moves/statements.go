@@ -23,11 +23,9 @@ func (s *Set) addRemoved(in addrs.Address, b *analyzer.Block) {
 	}
 	// Without a lifecycle block Terraform destroys the objects, and OpenTofu forgets them.
 	r := removal{block: slices.Concat(in, from).Block(), destroy: !s.tofu}
-	for _, lifecycle := range b.Nested("lifecycle") {
-		if a := lifecycle.Attr("destroy"); a != nil {
-			v, diags := a.Expr.Value(nil)
-			r.destroy = diags.HasErrors() || !v.RawEquals(cty.False)
-		}
+	if a := b.Lifecycle("destroy"); a != nil {
+		v, diags := a.Expr.Value(nil)
+		r.destroy = diags.HasErrors() || !v.RawEquals(cty.False)
 	}
 	s.removals = append(s.removals, r)
 }

@@ -84,7 +84,7 @@ func compare(old, now *eval.Module, opts Options) *comparison {
 // then do the other objects not matter, as ones that occupy an address or might be an heir.
 func (c *comparison) keepsAddresses(old, now *eval.Module) bool {
 	for _, block := range old.Frame.Module.Blocks {
-		if !holdsObjects(block) || c.reach.spares(old, block) {
+		if !block.HoldsObjects() || c.reach.spares(old, block) {
 			continue
 		}
 		was, is := c.before.expand(old, block), c.after.named(now, addrs.StepOf(block, addrs.Key{}))
@@ -137,7 +137,7 @@ func chainCost(moved *moves.Set) int {
 
 func (c *comparison) visit(m *eval.Module) {
 	for _, block := range m.Frame.Module.Blocks {
-		if !holdsObjects(block) || c.spent() || c.before.skipped.spares(m, block) {
+		if !block.HoldsObjects() || c.spent() || c.before.skipped.spares(m, block) {
 			continue
 		}
 		x := c.before.expand(m, block)

@@ -55,7 +55,7 @@ func eachInstance(instance *eval.Instance, visit func(*eval.Instance)) {
 		return
 	}
 	for _, b := range child.Frame.Module.Blocks {
-		if b.Type == "resource" || b.Type == "module" {
+		if b.HoldsObjects() {
 			for _, inner := range child.Expand(b).Instances {
 				eachInstance(inner, visit)
 			}

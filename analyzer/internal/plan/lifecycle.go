@@ -15,68 +15,10 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
-// lifecycle returns an argument of a block's lifecycle block, or nil.
-func lifecycle(block *analyzer.Block, name string) hclsyntax.Expression {
-	for _, nested := range block.Blocks {
-		if a := nested.Attr(name); nested.Type == "lifecycle" && a != nil {
-			return a.Expr
-		}
-	}
-	return nil
-}
-
-// listed returns the items of a list in brackets.
-func listed(expr hclsyntax.Expression) []hclsyntax.Expression {
-	if list, ok := expr.(*hclsyntax.TupleConsExpr); ok {
-		return list.Exprs
-	}
-	return nil
-}
-
-// ignored holds the paths of ignore_changes, such as ["disk", "0", "size"]. The empty
-// path is all.
+// ignored holds the paths of [analyzer.Block.IgnoredChanges].
 type ignored [][]string
 
-func ignoredIn(block *analyzer.Block) ignored {
-	expr := lifecycle(block, "ignore_changes")
-	if expr == nil {
-		return nil
-	}
-	items := listed(expr)
-	if _, isList := expr.(*hclsyntax.TupleConsExpr); !isList {
-		items = []hclsyntax.Expression{expr}
-	}
-	var paths ignored
-	for _, item := range items {
-		text, quoted := analyzer.KeyName(item)
-		if quoted {
-			item, _ = syntax.ParseExpression("", []byte(text))
-		}
-		switch path := pathOf(item); {
-		case text == "*" || slices.Equal(path, []string{"all"}):
-			return ignored{nil}
-		case path != nil:
-			paths = append(paths, path)
-		}
-	}
-	return paths
-}
-
-func pathOf(expr hclsyntax.Expression) []string {
-	ref, ok := expr.(*hclsyntax.ScopeTraversalExpr)
-	if !ok {
-		return nil
-	}
-	path := []string{ref.Traversal.RootName()}
-	for _, step := range ref.Traversal[1:] {
-		name := scope.StepName(step)
-		if index, ok := step.(hcl.TraverseIndex); ok {
-			name = value.FromCty(index.Key).Text()
-		}
-		path = append(path, name)
-	}
-	return path
-}
+func ignoredIn(block *analyzer.Block) ignored { return block.IgnoredChanges() }
 
 // covers reports whether all or part of a top-level argument is ignored.
 func (paths ignored) covers(argument string) bool {
@@ -137,8 +79,8 @@ func without(v *value.Value, path []string) *value.Value {
 
 // isProtected reports whether a block has prevent_destroy.
 func isProtected(x *eval.Expansion) bool {
-	expr := lifecycle(x.Block, "prevent_destroy")
-	return expr != nil && x.Module.Value(expr).Value.Text() == "true"
+	a := x.Block.Lifecycle("prevent_destroy")
+	return a != nil && x.Module.Value(a.Expr).Value.Text() == "true"
 }
 
 // A trigger is one instance that replace_triggered_by names.
@@ -150,7 +92,7 @@ type trigger struct {
 
 func (s *side) triggersOf(i *eval.Instance) []trigger {
 	var triggers []trigger
-	for _, item := range listed(lifecycle(i.Expansion.Block, "replace_triggered_by")) {
+	for _, item := range i.Expansion.Block.LifecycleEntries("replace_triggered_by") {
 		if text, quoted := analyzer.KeyName(item); quoted {
 			item, _ = syntax.ParseExpression("", []byte(text))
 		}

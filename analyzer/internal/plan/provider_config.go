@@ -139,5 +139,13 @@ func providerName(expr hclsyntax.Expression) string {
 	if name, quoted := analyzer.KeyName(expr); quoted {
 		return name
 	}
-	return strings.Join(pathOf(expr), ".")
+	ref, ok := expr.(*hclsyntax.ScopeTraversalExpr)
+	if !ok {
+		return ""
+	}
+	names := []string{ref.Traversal.RootName()}
+	for _, step := range ref.Traversal[1:] {
+		names = append(names, scope.StepName(step))
+	}
+	return strings.Join(names, ".")
 }

@@ -138,7 +138,7 @@ func (r *reach) reachesInside(t *twin, call string, edited bool) bool {
 		return true
 	}
 	return slices.ContainsFunc(slices.Concat(old.Module.Blocks, now.Module.Blocks), func(b *analyzer.Block) bool {
-		return (holdsObjects(b) || b.Type == "output") && r.reaches(child, b.Address())
+		return (b.HoldsObjects() || b.Type == "output") && r.reaches(child, b.Address())
 	})
 }
 
@@ -156,7 +156,7 @@ func (r *reach) target(t *twin, ref use) (*twin, string) {
 		return t, ref.part
 	}
 	at := 0
-	if eval.Repeat(now.Call) != nil {
+	if now.Call.Repeated() {
 		at = 1 // after the key
 	}
 	if at >= len(ref.steps) || ref.steps[at] == "" {

@@ -131,7 +131,7 @@ func usesOf(b *analyzer.Block) uses {
 		}
 		return true
 	})
-	all.untold = slices.ContainsFunc(listed(lifecycle(b, "replace_triggered_by")), func(item hclsyntax.Expression) bool {
+	all.untold = slices.ContainsFunc(b.LifecycleEntries("replace_triggered_by"), func(item hclsyntax.Expression) bool {
 		_, quoted := analyzer.KeyName(item)
 		return quoted
 	})

@@ -136,8 +136,8 @@ func (c *comparison) deferral(data *eval.Instance) renewal {
 		return true
 	})
 	for i := data; i != nil; i = i.Expansion.Module.Call {
-		if a := i.Expansion.Block.Attr("depends_on"); a != nil {
-			for _, item := range listed(a.Expr) {
+		if list, ok := i.Expansion.Block.Argument("depends_on").(*hclsyntax.TupleConsExpr); ok {
+			for _, item := range list.Exprs {
 				block, _ := splitReference(i, item)
 				r = r.or(c.pending(i.Expansion.Module, block))
 			}
@@ -150,7 +150,7 @@ func (c *comparison) deferral(data *eval.Instance) renewal {
 // pending finds an instance of a resource, or within a call, that the plan changes.
 func (c *comparison) pending(m *eval.Module, block *analyzer.Block) renewal {
 	var r renewal
-	if block == nil || block.Type != "resource" && block.Type != "module" {
+	if block == nil || !block.HoldsObjects() {
 		return r
 	}
 	c.after.walkBlock(m, block, func(now *eval.Instance) {

@@ -142,10 +142,6 @@ func members(x *eval.Expansion) []*eval.Instance {
 	return []*eval.Instance{x.Any()}
 }
 
-func holdsObjects(block *analyzer.Block) bool {
-	return block.Type == "resource" || block.Type == "module"
-}
-
 // walk visits each resource instance in and below a module instance, and each call
 // that cannot be looked into.
 func (s *side) walk(m *eval.Module, visit func(*eval.Instance)) {
@@ -155,7 +151,7 @@ func (s *side) walk(m *eval.Module, visit func(*eval.Instance)) {
 }
 
 func (s *side) walkBlock(m *eval.Module, block *analyzer.Block, visit func(*eval.Instance)) {
-	if block == nil || !holdsObjects(block) || !s.root.Spend(1) || s.skipped.spares(m, block) {
+	if block == nil || !block.HoldsObjects() || !s.root.Spend(1) || s.skipped.spares(m, block) {
 		return
 	}
 	for _, i := range members(s.expand(m, block)) {

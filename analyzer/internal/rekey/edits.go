@@ -62,7 +62,7 @@ func withoutUnused(s repeat.Source, edits []analyzer.Edit, declares map[analyzer
 		}
 		edits = slices.DeleteFunc(edits, func(e analyzer.Edit) bool { return declares[e] != "" && !written[declares[e]] })
 		stays := func(use repeat.Use) bool {
-			return !slices.Contains(dropped, use.Block.Range) && !slices.ContainsFunc(edits, func(e analyzer.Edit) bool { return syntax.Inside(use.Range, e.Range) })
+			return !slices.Contains(dropped, use.Block.Range) && !slices.ContainsFunc(edits, func(e analyzer.Edit) bool { return analyzer.Inside(use.Range, e.Range) })
 		}
 		for _, name := range slices.Sorted(maps.Keys(lost)) {
 			b := s.LocalBlock(name)
@@ -71,7 +71,7 @@ func withoutUnused(s repeat.Source, edits []analyzer.Edit, declares map[analyzer
 			}
 			dropped = append(dropped, b.Range)
 			localsIn(s.Text(b.Range), lost)
-			edits = slices.DeleteFunc(edits, func(e analyzer.Edit) bool { return syntax.Inside(e.Range, b.Range) })
+			edits = slices.DeleteFunc(edits, func(e analyzer.Edit) bool { return analyzer.Inside(e.Range, b.Range) })
 		}
 	}
 	return append(edits, drops(s, dropped, edits)...)
@@ -105,7 +105,7 @@ func drops(s repeat.Source, locals []hcl.Range, others []analyzer.Edit) []analyz
 		for _, at := range byBlock[b] {
 			lines, _ := edit.OwnLines(file, at) // it is droppable
 			for _, e := range others {
-				if syntax.Inside(e.Range, lines) && e.Range.Start.Byte >= at.End.Byte {
+				if analyzer.Inside(e.Range, lines) && e.Range.Start.Byte >= at.End.Byte {
 					lines.End = e.Range.Start // a table goes right below it
 				}
 			}

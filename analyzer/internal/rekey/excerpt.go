@@ -134,12 +134,12 @@ func (r *revision) module(m *scope.Module, g repeat.Group, edits []analyzer.Edit
 		return err
 	}
 	for _, b := range m.Blocks {
-		if slices.ContainsFunc(edits, func(e analyzer.Edit) bool { return e.Text == "" && syntax.Inside(b.Range, e.Range) }) {
+		if slices.ContainsFunc(edits, func(e analyzer.Edit) bool { return e.Text == "" && analyzer.Inside(b.Range, e.Range) }) {
 			continue
 		}
 		var inner []analyzer.Edit
 		edits = slices.DeleteFunc(edits, func(e analyzer.Edit) bool {
-			inside := syntax.Inside(e.Range, b.Range) && e.Range.Start.Byte > b.Range.Start.Byte && (b.Type == "locals" || e.Range.Start.Byte < b.Range.End.Byte)
+			inside := analyzer.Inside(e.Range, b.Range) && e.Range.Start.Byte > b.Range.Start.Byte && (b.Type == "locals" || e.Range.Start.Byte < b.Range.End.Byte)
 			if inside {
 				inner = append(inner, analyzer.Edit{Range: edit.Span("", e.Range.Start.Byte-b.Range.Start.Byte, e.Range.End.Byte-b.Range.Start.Byte), Text: e.Text})
 			}

@@ -38,7 +38,7 @@ func (s *suggestion) code(b *analyzer.Block) (code string, rest []string, inCall
 		switch {
 		case other == b || other == s.frame.Call || other.Type == "variable":
 		case other.Type == "locals" && s.frame.Module.File(other.Range.Filename) != nil &&
-			slices.ContainsFunc(s.rekeyed(), func(at hcl.Range) bool { return syntax.Inside(at, other.Range) }):
+			slices.ContainsFunc(s.rekeyed(), func(at hcl.Range) bool { return analyzer.Inside(at, other.Range) }):
 			now := s.now[other].Attrs[0]
 			locals = append(locals, newArgument(now.Name, s.frame.Module.Text(other.Range), module.Text(now.Expr.Range())))
 		case !slices.Contains(rest, other.Address()):

@@ -96,12 +96,7 @@ func (t *tracer) override(m *eval.Module, expr hclsyntax.Expression, evaluate fu
 
 // unpacksStaged reports whether a call takes apart a file that a variation names.
 func (t *tracer) unpacksStaged(m *scope.Module, call hclsyntax.Expression) bool {
-	staged := false
-	analyzer.Inspect(call, func(inner hclsyntax.Expression) bool {
-		staged = staged || t.staged[m.Definition(inner)]
-		return !staged
-	})
-	return staged
+	return analyzer.Holds(call, func(inner hclsyntax.Expression) bool { return t.staged[m.Definition(inner)] })
 }
 
 func (t *tracer) meets(why variation) bool {

@@ -65,7 +65,7 @@ func dataSourceOf(frame *scope.Frame, expr hclsyntax.Expression) (*scope.Frame, 
 	switch {
 	case bound.Target == scope.Var && len(bound.Rest) == 0 && frame.Argument(bound.Name) != nil:
 		return dataSourceOf(frame.Parent, frame.Argument(bound.Name))
-	case bound.Target == scope.Resource && bound.Block.Type == "data" && eval.Repeat(bound.Block) == nil:
+	case bound.Target == scope.Resource && bound.Block.Type == "data" && !bound.Block.Repeated():
 		return frame, bound.Block
 	default:
 		return nil, nil
@@ -138,10 +138,5 @@ func (r *rewriter) readsEach(rep *repeat.Repetition, expr hclsyntax.Expression) 
 
 // mentionsMember reports whether expr names a member, and so needs rewriting itself.
 func (r *rewriter) mentionsMember(expr hclsyntax.Expression) bool {
-	found := false
-	analyzer.Inspect(expr, func(inner hclsyntax.Expression) bool {
-		found = found || r.referred(inner) != nil
-		return !found
-	})
-	return found
+	return analyzer.Holds(expr, func(inner hclsyntax.Expression) bool { return r.referred(inner) != nil })
 }

@@ -34,15 +34,11 @@ func CheckVersion(root, m *scope.Module, required string) error {
 
 // callsRemoved reports whether a module calls a function that Terraform 0.15 removed.
 func callsRemoved(m *scope.Module) bool {
-	found := false
-	for _, b := range m.Blocks {
-		b.Inspect(func(expr hclsyntax.Expression) bool {
-			call, ok := expr.(*hclsyntax.FunctionCallExpr)
-			found = found || (ok && b.Type != "variable" && (call.Name == "list" || call.Name == "map"))
-			return !found
-		})
+	isRemoved := func(expr hclsyntax.Expression) bool {
+		call, ok := expr.(*hclsyntax.FunctionCallExpr)
+		return ok && (call.Name == "list" || call.Name == "map")
 	}
-	return found
+	return slices.ContainsFunc(m.Blocks, func(b *analyzer.Block) bool { return b.Type != "variable" && b.Holds(isRemoved) })
 }
 
 // CheckReferrers fails if something in the module that cannot be rewritten declares a

@@ -94,7 +94,7 @@ func (r *rewriter) replace(at hcl.Range, text string) {
 	r.edits, r.done = append(r.edits, analyzer.Edit{Range: at, Text: text}), append(r.done, at)
 	file := r.File(at.Filename)
 	for _, comment := range file.CommentsIn(at.Start.Byte, at.End.Byte) {
-		if words := r.Text(comment.Range); syntax.Inside(comment.Range, at) && !strings.Contains(text, words) {
+		if words := r.Text(comment.Range); analyzer.Inside(comment.Range, at) && !strings.Contains(text, words) {
 			start := edit.LineStart(file.Src, r.argumentAround(at).Start.Byte)
 			r.insert(at.Filename, start, edit.Indentation(file.Src, start)+words+"\n")
 		}
@@ -110,7 +110,7 @@ func (r *rewriter) argumentAround(at hcl.Range) hcl.Range {
 	b := blockAround(r.File(at.Filename), at)
 	found := b.Range
 	syntax.EachAttribute(b, func(_ string, expr hclsyntax.Expression) {
-		if syntax.Inside(at, expr.Range()) {
+		if analyzer.Inside(at, expr.Range()) {
 			found = expr.Range()
 		}
 	})
@@ -118,7 +118,7 @@ func (r *rewriter) argumentAround(at hcl.Range) hcl.Range {
 }
 
 func (r *rewriter) isDone(at hcl.Range) bool {
-	return slices.ContainsFunc(r.done, func(done hcl.Range) bool { return syntax.Inside(at, done) })
+	return slices.ContainsFunc(r.done, func(done hcl.Range) bool { return analyzer.Inside(at, done) })
 }
 
 // repetition rewrites the count or for_each of a member.
@@ -145,7 +145,7 @@ func (r *rewriter) repetition(rep *repeat.Repetition) {
 // rekey gives a loop the new key, and drops its index symbol if that is left unused.
 func (r *rewriter) rekey(loop *hclsyntax.ForExpr) {
 	r.replace(loop.KeyExpr.Range(), r.Key.text(loop.ValVar))
-	if loop.KeyVar != "" && !syntax.Mentions(loop.ValExpr, loop.KeyVar) && !syntax.Mentions(loop.CondExpr, loop.KeyVar) {
+	if loop.KeyVar != "" && !analyzer.Mentions(loop.ValExpr, loop.KeyVar) && !analyzer.Mentions(loop.CondExpr, loop.KeyVar) {
 		head := between(loop.OpenRange, loop.OpenRange.End, loop.CollExpr.Range().Start)
 		symbol := regexp.MustCompile(`\bfor\s+(` + regexp.QuoteMeta(loop.KeyVar) + `\s*,\s*)`)
 		if at := symbol.FindStringSubmatchIndex(r.Text(head)); at != nil {

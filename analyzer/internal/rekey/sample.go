@@ -158,15 +158,9 @@ func (s *sampler) result(v *value.Value) *value.Value {
 // readsAtPlanTime reports whether expr is a data source that waits for nothing but inputs.
 func readsAtPlanTime(m *scope.Module, expr hclsyntax.Expression) bool {
 	data := m.Bind(expr).Block
-	if data == nil || data.Type != "data" {
-		return false
-	}
-	waits := false
-	data.Inspect(func(inner hclsyntax.Expression) bool {
-		waits = waits || slices.Contains([]scope.Target{scope.Resource, scope.Call, scope.Local}, m.Bind(inner).Target)
-		return !waits
+	return data != nil && data.Type == "data" && !data.Holds(func(inner hclsyntax.Expression) bool {
+		return slices.Contains([]scope.Target{scope.Resource, scope.Call, scope.Local}, m.Bind(inner).Target)
 	})
-	return !waits
 }
 
 // lone reports whether a list has one object, which shows nothing of what tells two apart.

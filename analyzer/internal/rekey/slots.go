@@ -14,7 +14,6 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
-	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 )
 
 // A SlotMode says what becomes of a position that also feeds a number, a name or a
@@ -53,7 +52,7 @@ func (r *rewriter) slot(rep *repeat.Repetition, argument string, use hclsyntax.E
 
 // runsOnDestroy reports whether an expression serves a provisioner that can name no local value.
 func runsOnDestroy(b *analyzer.Block, expr hclsyntax.Expression) bool {
-	holds := func(nested *analyzer.Block) bool { return syntax.Inside(expr.Range(), nested.Range) }
+	holds := func(nested *analyzer.Block) bool { return analyzer.Inside(expr.Range(), nested.Range) }
 	return slices.ContainsFunc(b.Nested("provisioner"), func(p *analyzer.Block) bool {
 		return p.Attr("when") != nil && (holds(p) || slices.ContainsFunc(b.Nested("connection"), holds))
 	})
@@ -91,7 +90,7 @@ func (r *rewriter) isPool(rep *repeat.Repetition, list hclsyntax.Expression) boo
 		// One that is asked about the member's list may answer element by element.
 		s := repeat.Source{Module: at.Module}
 		return slices.ContainsFunc(s.Closure(data), func(b *analyzer.Block) bool {
-			return slices.ContainsFunc(s.Uses(b), func(use repeat.Use) bool { return syntax.Inside(use.Range, own.Range()) })
+			return slices.ContainsFunc(s.Uses(b), func(use repeat.Use) bool { return analyzer.Inside(use.Range, own.Range()) })
 		})
 	})
 }

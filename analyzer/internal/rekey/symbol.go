@@ -8,8 +8,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
-	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 )
 
 // symbol returns the name for one element in a loop, which none of the given
@@ -20,7 +20,7 @@ func (k *Keying) symbol(rep *repeat.Repetition, within ...hclsyntax.Expression) 
 	}
 	taken := func(name string) bool {
 		return slices.Contains(reserved, name) || name == rep.Block.Labels[0] && rep.Block.Type == "resource" ||
-			slices.ContainsFunc(within, func(expr hclsyntax.Expression) bool { return syntax.Mentions(expr, name) })
+			slices.ContainsFunc(within, func(expr hclsyntax.Expression) bool { return analyzer.Mentions(expr, name) })
 	}
 	name := elementName(k.list(rep))
 	if rep.Form == repeat.Range {

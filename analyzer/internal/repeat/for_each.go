@@ -7,7 +7,6 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
-	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 )
 
 func (all *Reader) readForEach(rep *Repetition) error {
@@ -98,12 +97,12 @@ func (s Source) isSymbol(expr hclsyntax.Expression, name string) bool {
 // servesOnlyForEach reports whether nothing but for_each arguments sees a loop's
 // result, so that its keys can change where they are written.
 func (all *Reader) servesOnlyForEach(rep *Repetition, loop *hclsyntax.ForExpr) bool {
-	if syntax.Inside(loop.Range(), rep.Argument.SrcRange) {
+	if analyzer.Inside(loop.Range(), rep.Argument.SrcRange) {
 		return true
 	}
 	return scope.Cached(all.Module, loop, func() bool {
 		closure := all.Closure(rep.Block)
-		local := closure[slices.IndexFunc(closure, func(b *analyzer.Block) bool { return syntax.Inside(loop.Range(), b.Range) })]
+		local := closure[slices.IndexFunc(closure, func(b *analyzer.Block) bool { return analyzer.Inside(loop.Range(), b.Range) })]
 		return !slices.ContainsFunc(all.Uses(local), func(use Use) bool {
 			if !Repeated(use.Block) || use.Block.Attr("for_each") == nil {
 				return true

@@ -23,7 +23,7 @@ func Presence(pass *analyzer.Pass, b *analyzer.Block) analyzer.Presence {
 	if size != nil {
 		return (&switchReader{pass: pass}).size(size)
 	}
-	enabled := scope.Enabled(b)
+	enabled := b.Lifecycle("enabled")
 	if enabled == nil || b.Parent != nil {
 		return analyzer.Presence{}
 	}

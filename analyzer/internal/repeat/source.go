@@ -10,10 +10,8 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
-	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/secret"
-	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 )
 
 // A Source answers questions about how a module's expressions are written.
@@ -177,7 +175,7 @@ func (s Source) RepeatedBlock(expr hclsyntax.Expression) *analyzer.Block {
 
 // Repeated reports whether a block is a resource or a call with count or for_each.
 func Repeated(b *analyzer.Block) bool {
-	return (b.Type == "resource" || b.Type == "module") && eval.Repeat(b) != nil
+	return b.HoldsObjects() && b.Repeated()
 }
 
 // Closed reports whether expr means the same anywhere in the module, because it
@@ -187,9 +185,9 @@ func (s Source) Closed(expr hclsyntax.Expression) bool {
 	analyzer.Inspect(expr, func(inner hclsyntax.Expression) bool {
 		switch bound := s.Bind(inner); bound.Target {
 		case scope.ForKey, scope.ForValue:
-			closed = closed && syntax.Inside(bound.For.Range(), expr.Range())
+			closed = closed && analyzer.Inside(bound.For.Range(), expr.Range())
 		case scope.SplatItem:
-			closed = closed && syntax.Inside(bound.Splat.Range(), expr.Range())
+			closed = closed && analyzer.Inside(bound.Splat.Range(), expr.Range())
 		case scope.CountIndex, scope.Each, scope.EachKey, scope.EachValue, scope.Self, scope.Iterator:
 			closed = false
 		default:

@@ -135,14 +135,3 @@ func String(b *analyzer.Block, name string) (string, bool) {
 	}
 	return "", false
 }
-
-// Enabled returns the argument of OpenTofu's lifecycle { enabled = ... }, or nil.
-// While it is false the block has no instance, and a reference to it is null.
-func Enabled(b *analyzer.Block) *hclsyntax.Attribute {
-	for _, n := range b.Blocks {
-		if n.Type == "lifecycle" {
-			return n.Attr("enabled")
-		}
-	}
-	return nil
-}

@@ -242,7 +242,7 @@ func (t *tracer) variable(f *scope.Frame, v *scope.Variable, p part) {
 // attribute follows an output of a call, or an attribute of a resource to the
 // argument that sets it.
 func (t *tracer) attribute(f *scope.Frame, b *analyzer.Block, p part) {
-	if b.Attr("count") != nil || b.Attr("for_each") != nil {
+	if b.Repeated() {
 		_, p = p.split()
 	}
 	name, rest := p.split()

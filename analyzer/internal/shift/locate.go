@@ -162,7 +162,7 @@ func (r *report) firstRemoved(x *eval.Expansion) *analyzer.Block {
 		if now == nil || b.Range.Filename != first.Range.Filename {
 			break
 		}
-		if b.Type != "resource" && b.Type != "module" {
+		if !b.HoldsObjects() {
 			continue
 		}
 		if moves.Block(now.Frame.Module, addrs.StepOf(b, addrs.Key{})) != nil {

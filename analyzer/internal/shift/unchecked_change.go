@@ -238,7 +238,7 @@ func (r *report) reportRemoved(old *deploy.Tree) {
 	var at site
 	if old != nil {
 		blocks := old.Frames[0].Module.Blocks
-		first := slices.IndexFunc(blocks, func(b *analyzer.Block) bool { return b.Type == "resource" || b.Type == "module" })
+		first := slices.IndexFunc(blocks, (*analyzer.Block).HoldsObjects)
 		if first < 0 {
 			return
 		}

@@ -109,7 +109,7 @@ func within(expr, whole hclsyntax.Expression) bool {
 func isSwitched(b *analyzer.Block) bool {
 	count := b.Attr("count")
 	if count == nil {
-		return scope.Enabled(b) != nil
+		return b.Lifecycle("enabled") != nil
 	}
 	_, switched := analyzer.Unwrap(count.Expr).(*hclsyntax.ConditionalExpr)
 	return switched

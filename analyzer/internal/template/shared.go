@@ -123,16 +123,14 @@ func (f *finder) otherReader(realName string) string {
 // onlyFeeds reports whether an expression is part of a path, or of a local value or
 // a default that nothing but the path uses.
 func (x *index) onlyFeeds(expr, leaf hclsyntax.Expression) bool {
-	found := within(expr, leaf)
-	analyzer.Inspect(leaf, func(e hclsyntax.Expression) bool {
+	return within(expr, leaf) || analyzer.Holds(leaf, func(e hclsyntax.Expression) bool {
 		switch bound := x.module.Bind(e); {
-		case found || len(x.references(bound.Target, bound.Name)) != 1:
+		case len(x.references(bound.Target, bound.Name)) != 1:
+			return false
 		case bound.Target == scope.Local:
-			found = within(expr, x.module.Locals[bound.Name].Expr)
+			return within(expr, x.module.Locals[bound.Name].Expr)
 		default:
-			found = within(expr, x.module.Variables[bound.Name].Default)
+			return within(expr, x.module.Variables[bound.Name].Default)
 		}
-		return !found
 	})
-	return found
 }

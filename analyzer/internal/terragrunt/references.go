@@ -18,26 +18,25 @@ func (r *Reader) ReadsOtherUnits(name string) bool {
 		return false // what cannot be read includes nothing
 	}
 	top := &analyzer.Block{Attrs: file.Attrs, Blocks: file.Blocks}
-	found := slices.ContainsFunc(top.Nested("include"), func(b *analyzer.Block) bool {
+	return top.Holds(mayReadUnit) || slices.ContainsFunc(top.Nested("include"), func(b *analyzer.Block) bool {
 		return b.Attr("path") != nil && mayNameUnit(b.Attr("path").Expr)
 	})
-	top.Inspect(func(expr hclsyntax.Expression) bool {
-		if reference, ok := expr.(*hclsyntax.ScopeTraversalExpr); ok {
-			found = found || namesDependencyInputs(reference.Traversal)
-		}
-		if call, ok := expr.(*hclsyntax.FunctionCallExpr); ok && len(call.Args) > 0 {
-			switch call.Name {
-			case "read_terragrunt_config":
-				found = found || mayNameUnit(call.Args[0])
-			case "fileexists", "file":
-				found = found || path.Base(lastText(call.Args[0])) == UnitFile
-			case "fileset":
-				found = true
-			}
-		}
-		return !found
-	})
-	return found
+}
+
+func mayReadUnit(expr hclsyntax.Expression) bool {
+	if reference, ok := expr.(*hclsyntax.ScopeTraversalExpr); ok {
+		return namesDependencyInputs(reference.Traversal)
+	}
+	switch call, ok := expr.(*hclsyntax.FunctionCallExpr); {
+	case !ok || len(call.Args) == 0:
+		return false
+	case call.Name == "read_terragrunt_config":
+		return mayNameUnit(call.Args[0])
+	case call.Name == "fileexists" || call.Name == "file":
+		return path.Base(lastText(call.Args[0])) == UnitFile
+	default:
+		return call.Name == "fileset"
+	}
 }
 
 // mayNameUnit reports whether a path may be that of a unit or its file, other than a parent's.

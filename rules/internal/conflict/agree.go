@@ -53,7 +53,7 @@ func (c Conflict) mayBeListed() bool {
 	case one.Complete():
 		return true
 	default: // an input or a computed string, which differs from each of a few known values
-		return !all.Complete() && (items == nil || c.ParentIn != c.ChildIn || query.Repeated(c.Child))
+		return !all.Complete() && (items == nil || c.ParentIn != c.ChildIn || c.Child.Repeated())
 	}
 }
 

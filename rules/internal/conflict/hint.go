@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/rules/internal/hint"
 	"github.com/tfsteady/tfsteady/rules/internal/query"
 	"github.com/tfsteady/tfsteady/rules/internal/route"
@@ -76,7 +77,7 @@ func (c Conflict) movedGrant() string {
 // name for itself means the same in the parent.
 func (c Conflict) extendedList() string {
 	member := c.Pair.member(c.ChildIn, c.Child)
-	if c.ParentIn != c.ChildIn || c.ParentIn.Module.Legacy || slices.ContainsFunc([]string{"each", "count"}, func(name string) bool { return query.Mentions(member, name) }) {
+	if c.ParentIn != c.ChildIn || c.ParentIn.Module.Legacy || slices.ContainsFunc([]string{"each", "count"}, func(name string) bool { return analyzer.Mentions(member, name) }) {
 		return ""
 	}
 	items := []string{hint.Quote(c.ChildIn, member)}

@@ -11,7 +11,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
-	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
 // Quote returns the source of an expression.
@@ -49,7 +48,7 @@ func Rewrite(pass *analyzer.Pass, expr hclsyntax.Expression, replace func(hclsyn
 
 	var out strings.Builder
 	for _, edit := range edits {
-		if before := rest; query.Inside(edit.Range, rest) {
+		if before := rest; analyzer.Inside(edit.Range, rest) {
 			before.End, rest.Start = edit.Range.Start, edit.Range.End
 			out.WriteString(pass.Text(before) + edit.Text)
 		}

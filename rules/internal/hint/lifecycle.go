@@ -7,7 +7,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
-	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
 // List writes a list of references. In JSON each stands in quotes, which it loses.
@@ -41,7 +40,7 @@ func lifecycle(pass *analyzer.Pass, b *analyzer.Block, entry string) string {
 			checks = append(checks, "  "+check.Type+" { ... }")
 		}
 	}
-	pairs = append(pairs, "ignore_changes", List(pass, query.IgnoreEntries(b), entry))
+	pairs = append(pairs, "ignore_changes", List(pass, b.LifecycleEntries("ignore_changes"), entry))
 	return Block("lifecycle", Arguments(pass, pairs...), Lines(checks...))
 }
 

@@ -40,7 +40,7 @@ func (o Owner) named(argument string) term {
 	if !ok || !slices.Contains([]string{"id", "name", "bucket", "url"}, src.Attr) {
 		return t
 	}
-	if !query.Repeated(src.Block) {
+	if !src.Block.Repeated() {
 		if name := cmp.Or(src.Block.Argument("name"), src.Block.Argument("bucket")); nameIsID(src.Block) && !query.Blank(src.In, name) && !src.In.MayBeNull(name) {
 			return term{src.In, name}
 		}

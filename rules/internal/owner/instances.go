@@ -24,7 +24,7 @@ func (o Owner) competesThrough(top *analyzer.Pass) *analyzer.Block {
 		return nil
 	}
 	called := calls[len(calls)-1]
-	if !query.Repeated(called.Call) || !query.PresenceBeside(o.In, o.Block, called).Always() || !hasSeveral(top, called.Call) ||
+	if !called.Call.Repeated() || !query.PresenceBeside(o.In, o.Block, called).Always() || !hasSeveral(top, called.Call) ||
 		!query.SameProvider(o.In, o.Block, top, o.Block) {
 		return nil
 	}
@@ -69,7 +69,7 @@ func isInstance(e hclsyntax.Expression) bool {
 	return query.StartsWith(e, "each") || query.StartsWith(e, "count")
 }
 
-func namesInstance(expr hclsyntax.Expression) bool { return query.Holds(expr, isInstance) }
+func namesInstance(expr hclsyntax.Expression) bool { return analyzer.Holds(expr, isInstance) }
 
 // onlyContentVaries reports whether some of the content varies, and nothing that names the object may.
 func (o Owner) onlyContentVaries(mayVary, varies func(hclsyntax.Expression) bool) bool {

@@ -83,7 +83,7 @@ func gatheredResults(pass *analyzer.Pass, expr hclsyntax.Expression, results str
 
 // usedAsList reports whether an argument treats a part of itself as a collection.
 func usedAsList(whole, part hclsyntax.Expression) bool {
-	return query.Holds(whole, func(e hclsyntax.Expression) bool {
+	return analyzer.Holds(whole, func(e hclsyntax.Expression) bool {
 		if index, ok := e.(*hclsyntax.IndexExpr); ok {
 			return index.Collection == part
 		}

@@ -58,7 +58,7 @@ func Find(pass *analyzer.Pass, how Kind) []Identity {
 
 // mayHave is a cheap test that rules most blocks out.
 func mayHave(pass *analyzer.Pass, b *analyzer.Block, how Kind) bool {
-	if b.Type != "resource" && b.Type != "module" {
+	if !b.HoldsObjects() {
 		return false
 	}
 	count, forEach := b.Attr("count"), b.Attr("for_each")
@@ -77,12 +77,7 @@ func mayHave(pass *analyzer.Pass, b *analyzer.Block, how Kind) bool {
 
 // picks reports whether a block reads count.index.
 func picks(b *analyzer.Block) bool {
-	found := false
-	b.Inspect(func(expr hclsyntax.Expression) bool {
-		found = found || query.StartsWith(expr, "count")
-		return !found
-	})
-	return found
+	return b.Holds(func(expr hclsyntax.Expression) bool { return query.StartsWith(expr, "count") })
 }
 
 // identities returns the causes of a block's most specific kind.
@@ -108,7 +103,7 @@ func identities(pass *analyzer.Pass, b *analyzer.Block) []Identity {
 
 // Sources returns the picks or key positions that tell a block's instances apart.
 func Sources(pass *analyzer.Pass, b *analyzer.Block) []analyzer.Source {
-	if b.Type != "resource" && b.Type != "module" {
+	if !b.HoldsObjects() {
 		return nil // a data source is simply read again
 	}
 	if forEach := b.Attr("for_each"); forEach != nil {
@@ -125,7 +120,7 @@ func (id Identity) isCounted() bool {
 	}
 	return slices.ContainsFunc(id.pass.Flow(id.block.Attr("count").Expr).Uses(analyzer.Length), func(length analyzer.Source) bool {
 		counted := hint.Quote(length.In, query.CallTo(length.Expr, "length").Args[0])
-		return query.Holds(pickedFrom(id.Cause), func(e hclsyntax.Expression) bool { return id.pass.Text(e.Range()) == counted })
+		return analyzer.Holds(pickedFrom(id.Cause), func(e hclsyntax.Expression) bool { return id.pass.Text(e.Range()) == counted })
 	})
 }
 
@@ -179,7 +174,7 @@ func (id Identity) Report(message string) {
 // else its for_each.
 func (id Identity) keyRange() hcl.Range {
 	forEach := id.block.Attr("for_each").Expr.Range()
-	if loop, ok := id.survey.keyLoop(id.Cause); ok && query.Inside(loop.KeyExpr.Range(), forEach) {
+	if loop, ok := id.survey.keyLoop(id.Cause); ok && analyzer.Inside(loop.KeyExpr.Range(), forEach) {
 		return loop.KeyExpr.Range()
 	}
 	return forEach

@@ -52,8 +52,3 @@ func Planned(b *analyzer.Block) bool {
 func AWSVersionUnread(pass *analyzer.Pass) bool {
 	return pass.Module.Partial && pass.Versions("aws") == ""
 }
-
-// Repeated reports whether a top-level block has count or for_each.
-func Repeated(b *analyzer.Block) bool {
-	return b.Attr("count") != nil || b.Attr("for_each") != nil
-}

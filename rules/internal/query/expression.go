@@ -32,16 +32,6 @@ func Selection(expr hclsyntax.Expression) (from, key hclsyntax.Expression) {
 	return nil, nil
 }
 
-// Holds reports whether expr, or any expression in it, matches.
-func Holds(expr hclsyntax.Expression, match func(hclsyntax.Expression) bool) bool {
-	found := false
-	analyzer.Inspect(expr, func(e hclsyntax.Expression) bool {
-		found = found || match(e)
-		return !found
-	})
-	return found
-}
-
 // StartsWith reports whether expr is a reference whose first names are these.
 func StartsWith(expr hclsyntax.Expression, root string, attr ...string) bool {
 	ref, ok := expr.(*hclsyntax.ScopeTraversalExpr)
@@ -54,11 +44,6 @@ func StartsWith(expr hclsyntax.Expression, root string, attr ...string) bool {
 		}
 	}
 	return true
-}
-
-// Mentions reports whether expr refers to a name, such as var or an iterator.
-func Mentions(expr hclsyntax.Expression, name string) bool {
-	return Holds(expr, func(e hclsyntax.Expression) bool { return StartsWith(e, name) })
 }
 
 // AttributeName returns the name in .name, ["name"] or [0], or "".
@@ -77,12 +62,7 @@ func AttributeName(step hcl.Traverser) string {
 	}
 }
 
-// Inside reports whether one range lies within another.
-func Inside(inner, outer hcl.Range) bool {
-	return inner.Filename == outer.Filename && inner.Start.Byte >= outer.Start.Byte && inner.End.Byte <= outer.End.Byte
-}
-
-// Reaches is like [Holds], and also looks into the local values that expr names.
+// Reaches is like [analyzer.Holds], and also looks into the local values that expr names.
 func Reaches(pass *analyzer.Pass, expr hclsyntax.Expression, match func(hclsyntax.Expression) bool) bool {
 	seen := map[hclsyntax.Expression]bool{}
 	var visit func(hclsyntax.Expression) bool
@@ -91,9 +71,9 @@ func Reaches(pass *analyzer.Pass, expr hclsyntax.Expression, match func(hclsynta
 			return false
 		}
 		seen[e] = true
-		return match(e) || StartsWith(e, "local") && Holds(pass.Definition(e), visit)
+		return match(e) || StartsWith(e, "local") && analyzer.Holds(pass.Definition(e), visit)
 	}
-	return Holds(expr, visit)
+	return analyzer.Holds(expr, visit)
 }
 
 // ReachesUpTo is like [Reaches], and also looks into the arguments that set the variables,

@@ -3,9 +3,6 @@ package query
 import (
 	"slices"
 	"strconv"
-	"strings"
-
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 )
@@ -14,38 +11,14 @@ import (
 // numeric indexes. The empty path stands for all.
 type IgnoreList [][]string
 
-// IgnoreEntries returns the entries of the ignore_changes of a resource.
-func IgnoreEntries(b *analyzer.Block) []hclsyntax.Expression {
-	for _, lifecycle := range b.Nested("lifecycle") {
-		if attr := lifecycle.Attr("ignore_changes"); attr != nil {
-			if list, ok := attr.Expr.(*hclsyntax.TupleConsExpr); ok {
-				return list.Exprs
-			}
-			return []hclsyntax.Expression{attr.Expr}
-		}
-	}
-	return nil
-}
-
 // IgnoredChanges reads the ignore_changes of a resource.
 func IgnoredChanges(b *analyzer.Block) IgnoreList {
-	var list IgnoreList
-	for _, entry := range IgnoreEntries(b) {
-		var path []string
-		if ref, ok := analyzer.Unwrap(entry).(*hclsyntax.ScopeTraversalExpr); ok {
-			path = append(path, ref.Traversal.RootName())
-			for _, step := range ref.Traversal[1:] {
-				path = append(path, AttributeName(step))
-			}
-		} else if text, ok := analyzer.KeyName(entry); ok { // 0.11 quotes the path
-			path = strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(`.[]"`, r) })
-		} else {
-			continue
-		}
-		list = append(list, slices.DeleteFunc(path, func(name string) bool {
+	list := b.IgnoredChanges()
+	for i, path := range list {
+		list[i] = slices.DeleteFunc(path, func(name string) bool {
 			_, err := strconv.Atoi(name)
-			return err == nil || name == "" || name == "*" || name == "%" || name == "#" || (name == "all" && len(path) == 1)
-		}))
+			return err == nil || slices.Contains([]string{"", "*", "%", "#"}, name)
+		})
 	}
 	return list
 }

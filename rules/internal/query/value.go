@@ -47,7 +47,7 @@ func IsSingle(src analyzer.Source) bool {
 		return true
 	}
 	last := src.Attr[strings.LastIndex(src.Attr, "_")+1:]
-	return !Repeated(src.Block) && !strings.Contains(src.Attr, ".") && (last == "id" || last == "arn" || last == "name")
+	return !src.Block.Repeated() && !strings.Contains(src.Attr, ".") && (last == "id" || last == "arn" || last == "name")
 }
 
 // Instances returns how many instances a count or for_each of this value makes.

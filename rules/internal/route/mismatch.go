@@ -92,7 +92,7 @@ func (m Mismatch) tested() bool {
 	}
 	exists := r.presence()
 	return len(exists.Tests) > 0 || slices.ContainsFunc(exists.Sizes, func(size analyzer.Condition) bool {
-		return query.Holds(size.Expr, func(e hclsyntax.Expression) bool {
+		return analyzer.Holds(size.Expr, func(e hclsyntax.Expression) bool {
 			_, ok := e.(*hclsyntax.ConditionalExpr)
 			return ok
 		})

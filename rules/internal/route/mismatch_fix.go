@@ -29,7 +29,7 @@ func (m Mismatch) Hint() string {
 	}
 	value := analyzer.Unwrap(m.Arg.attr.Expr)
 	// A variable that this call sets to one kind may get another from the next call.
-	if m.only && (m.Source.In == pass || !query.Mentions(value, "var")) {
+	if m.only && (m.Source.In == pass || !analyzer.Mentions(value, "var")) {
 		code := hint.Arguments(pass, right, hint.Quote(pass, value))
 		if !m.Kind.available(pass) {
 			return hint.Lines("rename the argument, and require a provider that has it", code, hint.RequireAWS(pass, ">= 3.15"))

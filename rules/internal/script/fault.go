@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/tfsteady/tfsteady/analyzer"
-	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
 // A Fault is what a template rule has to say about one sequence.
@@ -19,7 +18,7 @@ type Fault struct {
 // Finding places the fault. The verb starts the title of its fix.
 func (fault Fault) Finding(pass *analyzer.Pass, t *analyzer.Template, seq analyzer.Sequence, verb string) analyzer.Finding {
 	f := analyzer.Finding{Block: t.Block, Range: seq.Range, Message: fault.Message, Hint: fault.Hint}
-	if at := t.Expr.Range(); t.Argument == "" && !query.Inside(seq.Range, at) {
+	if at := t.Expr.Range(); t.Argument == "" && !analyzer.Inside(seq.Range, at) {
 		f.Trail = []analyzer.Step{{Range: at, Note: "rendered by " + t.Block.Address()}}
 	}
 	toggles := seq.Toggle.Text != "" && !fault.Plain
