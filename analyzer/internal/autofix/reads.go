@@ -2,7 +2,6 @@ package autofix
 
 import (
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -134,10 +133,7 @@ func (f *readFinder) add(reads []read, text, pattern string) []read {
 	if isOpen(text) || text == "" {
 		return reads
 	}
-	m, name := f.frame.Module, path.Join(f.frame.Top().Module.Dir, text)
-	if filepath.IsAbs(text) {
-		name = vfs.Name(text)
-	}
+	m, name := f.frame.Module, vfs.Locate(f.frame.Top().Module.Dir, text)
 	if !slices.ContainsFunc(f.roots, func(root string) bool { return vfs.Within(name, root) }) {
 		return reads // such as "/${var.prefix}/db", the path of a parameter
 	}

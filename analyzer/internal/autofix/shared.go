@@ -112,14 +112,13 @@ func (p *Planner) users(ctx context.Context, files []string) map[string][]user {
 // A survey is what may read data files anywhere in the repository.
 type survey struct {
 	reads []read
-	// links maps the target of each symbolic link to the link's names.
-	links map[string][]string
+	links vfs.Links
 	// others holds the text of the files of Terragrunt, Packer and the like.
 	others map[string][]byte
 }
 
 func (p *Planner) newSurvey(ctx context.Context) *survey {
-	s := &survey{links: map[string][]string{}, others: map[string][]byte{}}
+	s := &survey{links: vfs.Links{}, others: map[string][]byte{}}
 	fsys, roots := p.Loader.FS, p.Loader.Fence.Roots
 	for _, root := range roots {
 		graph := discover.ReadGraph(ctx, fsys, root)
@@ -140,10 +139,7 @@ func (p *Planner) newSurvey(ctx context.Context) *survey {
 			s.others[name], _ = vfs.ReadFile(fsys, name) // then no tool reads it either
 		}
 		links, _ := (&git.Repo{Root: root}).Links(ctx) // outside git, only a link that a path spells out is seen
-		for _, link := range links {
-			target := vfs.Resolve(fsys, link)
-			s.links[target] = append(s.links[target], link)
-		}
+		s.links.Add(fsys, links)
 	}
 	slices.SortFunc(s.reads, func(a, b read) int { return cmp.Or(cmp.Compare(a.dir, b.dir), cmp.Compare(a.glob, b.glob)) })
 	s.reads = slices.Compact(s.reads)
@@ -163,12 +159,7 @@ func mayUse(graph *discover.Graph, file *syntax.File) []string {
 }
 
 func (s *survey) users(file string) []user {
-	names := []string{file}
-	for target := file; target != "."; target = path.Dir(target) {
-		for _, link := range s.links[target] {
-			names = append(names, link+file[len(target):])
-		}
-	}
+	names := append(s.links.Aliases(file), file)
 	var users []user
 	for _, r := range s.reads {
 		if slices.ContainsFunc(names, r.matches) {

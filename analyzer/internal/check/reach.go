@@ -65,16 +65,11 @@ func (j *Job) reached(now *deploy.Snapshot) (dirs, values []string) {
 
 // addLinks adds the other names under which symbolic links show the changed files.
 func (j *Job) addLinks(fsys vfs.FS, changed map[string]bool) {
-	byTarget := map[string][]string{}
-	for _, link := range j.Base.revisions[0].tree.Links() { // a new link is a changed file itself
-		target := vfs.Resolve(fsys, link)
-		byTarget[target] = append(byTarget[target], link)
-	}
+	links := vfs.Links{}
+	links.Add(fsys, j.Base.revisions[0].tree.Links()) // a new link is a changed file itself
 	for _, name := range slices.Collect(maps.Keys(changed)) {
-		for target := name; target != "."; target = path.Dir(target) {
-			for _, link := range byTarget[target] {
-				changed[link+name[len(target):]] = true
-			}
+		for _, alias := range links.Aliases(name) {
+			changed[alias] = true
 		}
 	}
 }

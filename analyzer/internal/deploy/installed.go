@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"path"
-	"path/filepath"
 	"strings"
 
 	"github.com/tfsteady/tfsteady/analyzer"
@@ -40,11 +39,7 @@ func (d *Deployment) installed() manifest {
 	}
 	installed := make(manifest, len(doc.Modules))
 	for _, entry := range doc.Modules {
-		if filepath.IsAbs(entry.Dir) {
-			entry.Dir = vfs.Name(entry.Dir)
-		} else {
-			entry.Dir = path.Join(dir, filepath.ToSlash(entry.Dir))
-		}
+		entry.Dir = vfs.Locate(dir, entry.Dir)
 		installed[entry.Key] = entry
 	}
 	return installed

@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
@@ -136,7 +135,7 @@ func (s *Snapshot) directCallers(dir string) []string {
 }
 
 func (s *Snapshot) calls(caller, dir string) bool {
-	known, _ := s.callees.LoadOrStore(caller, sync.OnceValue(func() map[string]bool {
+	dirs := s.callees.Get(caller, func() map[string]bool {
 		m := s.module(caller)
 		if m == nil || m.Partial {
 			return nil
@@ -148,9 +147,7 @@ func (s *Snapshot) calls(caller, dir string) bool {
 			}
 		}
 		return dirs
-	}))
-	callees, _ := known.(func() map[string]bool)
-	dirs := callees()
+	})
 	return dirs == nil || dirs[dir]
 }
 

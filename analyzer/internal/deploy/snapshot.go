@@ -9,6 +9,7 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/config"
 	"github.com/tfsteady/tfsteady/analyzer/internal/discover"
+	"github.com/tfsteady/tfsteady/analyzer/internal/memo"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/terragrunt"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
@@ -48,8 +49,8 @@ type Snapshot struct {
 	varFiles     func() *varFileIndex
 	computed     func() map[string][]string
 	unitsUsing   func() map[string][]string
-	lists        sync.Map // of func() listing, by directory
-	callees      sync.Map // of func() map[string]bool, by directory
+	lists        memo.Map[string, listing]
+	callees      memo.Map[string, map[string]bool]
 	clones       *clones
 	terragrunt   *terragrunt.Reader
 }
@@ -101,15 +102,13 @@ type listing struct {
 }
 
 func (s *Snapshot) listing(dir string) listing {
-	once, _ := s.lists.LoadOrStore(dir, sync.OnceValue(func() listing {
+	return s.lists.Get(dir, func() listing {
 		l := listing{s.find(dir), map[string]*Deployment{}}
 		for _, d := range slices.Backward(l.all) {
 			l.byIdentity[d.identity(nil)] = d
 		}
 		return l
-	}))
-	list, _ := once.(func() listing)
-	return list()
+	})
 }
 
 func (s *Snapshot) find(dir string) []*Deployment {

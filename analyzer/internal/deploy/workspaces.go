@@ -268,10 +268,7 @@ func (sv *survey) files(m *eval.Module, arg hclsyntax.Expression) (found bool) {
 		return false
 	}
 	module := m.Frame.Module
-	name := path.Join(m.Frame.Top().Module.Dir, written)
-	if path.IsAbs(written) {
-		name = vfs.Name(written)
-	}
+	name := vfs.Locate(m.Frame.Top().Module.Dir, written)
 	before, _, _ := strings.Cut(name, marker)
 	dir, err := module.RealPath(path.Dir(before + marker))
 	if err != nil {

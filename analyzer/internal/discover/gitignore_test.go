@@ -33,11 +33,11 @@ func TestPatternsAgreeWithGit(t *testing.T) {
 		}
 		write(".gitignore", ignore)
 		root := vfs.Resolve(vfs.Disk{}, vfs.Name(top))
-		ours, _ := Modules(t.Context(), vfs.Disk{}, root)
+		ours := ReadGraph(t.Context(), vfs.Disk{}, root).Modules
 		if out, err := exec.CommandContext(t.Context(), "git", "init", "-q", top).CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, out)
 		}
-		if theirs, _ := Modules(t.Context(), vfs.Disk{}, root); !slices.Equal(ours, theirs) {
+		if theirs := ReadGraph(t.Context(), vfs.Disk{}, root).Modules; !slices.Equal(ours, theirs) {
 			t.Errorf("%q: we find %v, git finds %v", ignore, ours, theirs)
 		}
 	}

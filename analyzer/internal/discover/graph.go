@@ -36,10 +36,10 @@ type configFile struct {
 	calls         []string
 }
 
-// ReadGraph reads the modules at or below root.
-func ReadGraph(ctx context.Context, fsys vfs.FS, root string) *Graph {
+// ReadGraph reads the modules at or below some real directories.
+func ReadGraph(ctx context.Context, fsys vfs.FS, roots ...string) *Graph {
 	found := walker{fsys: fsys, ignoredValues: true}
-	found.search(ctx, root)
+	found.search(ctx, roots...)
 	return newGraph(fsys, readModules(fsys, found.modules), found.others)
 }
 
@@ -72,7 +72,7 @@ func (g *Graph) At(fsys vfs.FS, changed []string) *Graph {
 
 func readModules(fsys vfs.FS, dirs []string) []configFile {
 	var files []configFile
-	eachConfigFileIn(fsys, dirs, func(dir, realName string, src []byte) {
+	eachConfigFile(fsys, dirs, func(dir, realName string, src []byte) {
 		files = append(files, configFile{dir, realName, src, localCalls(fsys, dir, src)})
 	})
 	return files
@@ -113,8 +113,19 @@ func (g *Graph) IsCalled(dir string) bool { return len(g.callers[dir]) > 0 }
 // DirectCallers returns, in order, the other modules that call the one in dir.
 func (g *Graph) DirectCallers(dir string) []string { return slices.Clip(g.callers[dir]) }
 
-// Callers is like the function of that name.
-func (g *Graph) Callers(dirs ...string) []string { return allCallers(g.callers, dirs) }
+// Callers returns, in order, the modules that call one of dirs, directly or through others.
+func (g *Graph) Callers(dirs ...string) []string {
+	found := map[string]bool{}
+	for queue := slices.Clone(dirs); len(queue) > 0; queue = queue[1:] {
+		for _, caller := range g.callers[queue[0]] {
+			if !found[caller] {
+				found[caller] = true
+				queue = append(queue, caller)
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(found))
+}
 
 var computedSource = regexp.MustCompile(`source[ \t]*=[ \t]*([^"\s]|"[^"\n]*\$\{)`)
 
@@ -205,4 +216,15 @@ func (g *Graph) modules(test func(configFile) bool) []string {
 		}
 	}
 	return dirs
+}
+
+var localSource = regexp.MustCompile(`source"?\s*[=:]\s*"(\.[^"\n]*)"`)
+
+// localCalls returns the directory of each local source in src, a file of the module in dir.
+func localCalls(fsys vfs.FS, dir string, src []byte) []string {
+	var callees []string
+	for _, match := range localSource.FindAllSubmatch(src, -1) {
+		callees = append(callees, vfs.Resolve(fsys, path.Join(dir, strings.ReplaceAll(string(match[1]), `\`, "/"))))
+	}
+	return callees
 }

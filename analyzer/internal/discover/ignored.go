@@ -3,32 +3,26 @@ package discover
 import (
 	"context"
 	"path"
-	"sync"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/git"
+	"github.com/tfsteady/tfsteady/analyzer/internal/memo"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
 // Ignored returns a function, safe for concurrent use, that reports whether git ignores
 // a file or directory. It asks git once for each repository, when first needed.
 func Ignored(ctx context.Context, fsys vfs.FS) func(name string) bool {
-	var repositories, directories sync.Map
+	var repositories, directories memo.Map[string, func(string) bool]
 	return func(name string) bool {
-		ignores := once(&directories, path.Dir(name), func(dir string) func(string) bool {
-			root, inRepo := vfs.Repository(dir)
+		ignores := directories.Get(path.Dir(name), func() func(string) bool {
+			root, inRepo := vfs.Repository(path.Dir(name))
 			if !inRepo {
 				return func(string) bool { return false }
 			}
-			return once(&repositories, root, func(root string) func(string) bool { return ignoredIn(ctx, fsys, root) })
+			return repositories.Get(root, func() func(string) bool { return ignoredIn(ctx, fsys, root) })
 		})
 		return ignores(name)
 	}
-}
-
-func once[T any](results *sync.Map, key string, compute func(string) T) T {
-	stored, _ := results.LoadOrStore(key, sync.OnceValue(func() T { return compute(key) }))
-	get, _ := stored.(func() T)
-	return get()
 }
 
 // ignoredIn reads the .gitignore files itself where git cannot answer.

@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"context"
 	"io/fs"
-	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -32,7 +30,9 @@ func Users(ctx context.Context, fsys vfs.FS, roots, files []string) map[string][
 			users[file] = append(users[file], dir)
 		}
 	}
-	eachConfigFile(ctx, fsys, roots, func(dir, realName string, src []byte) {
+	found := walker{fsys: fsys}
+	found.search(ctx, roots...)
+	eachConfigFile(fsys, found.modules, func(dir, realName string, src []byte) {
 		if wanted[realName] {
 			add(realName, dir)
 		}
@@ -79,50 +79,7 @@ func mayBe(fsys vfs.FS, written, dir, file string) bool {
 	return tail == "/" || strings.HasSuffix(file, tail)
 }
 
-var localSource = regexp.MustCompile(`source"?\s*[=:]\s*"(\.[^"\n]*)"`)
-
-// Callers returns, in order, the modules at or below the roots that call one of
-// dirs, directly or through other modules. Their files are read from fsys.
-func Callers(ctx context.Context, fsys vfs.FS, roots, dirs []string) []string {
-	callers := map[string][]string{}
-	eachConfigFile(ctx, fsys, roots, func(dir, _ string, src []byte) {
-		for _, callee := range localCalls(fsys, dir, src) {
-			callers[callee] = append(callers[callee], dir)
-		}
-	})
-	return allCallers(callers, dirs)
-}
-
-// localCalls returns the directory of each local source in src, a file of the module in dir.
-func localCalls(fsys vfs.FS, dir string, src []byte) []string {
-	var callees []string
-	for _, match := range localSource.FindAllSubmatch(src, -1) {
-		callees = append(callees, vfs.Resolve(fsys, path.Join(dir, strings.ReplaceAll(string(match[1]), `\`, "/"))))
-	}
-	return callees
-}
-
-func allCallers(callers map[string][]string, dirs []string) []string {
-	found := map[string]bool{}
-	for queue := slices.Clone(dirs); len(queue) > 0; queue = queue[1:] {
-		for _, caller := range callers[queue[0]] {
-			if !found[caller] {
-				found[caller] = true
-				queue = append(queue, caller)
-			}
-		}
-	}
-	return slices.Sorted(maps.Keys(found))
-}
-
-func eachConfigFile(ctx context.Context, fsys vfs.FS, roots []string, visit func(dir, realName string, src []byte)) {
-	for _, root := range roots {
-		dirs, _ := Modules(ctx, fsys, root)
-		eachConfigFileIn(fsys, dirs, visit)
-	}
-}
-
-func eachConfigFileIn(fsys vfs.FS, dirs []string, visit func(dir, realName string, src []byte)) {
+func eachConfigFile(fsys vfs.FS, dirs []string, visit func(dir, realName string, src []byte)) {
 	for _, dir := range dirs {
 		entries, _ := fsys.ReadDir(dir) // checking the module reports what cannot be read
 		for _, entry := range entries {

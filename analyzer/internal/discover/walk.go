@@ -20,23 +20,19 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
-// Modules returns, in order, the directories at or below the real directory dir
-// that hold a configuration file which is not ignored, and a notice for each
-// directory that could not be listed. It does not follow links to directories.
-// Being asked for, dir is searched even if it is ignored itself.
-func Modules(ctx context.Context, fsys vfs.FS, dir string) ([]string, []scope.Notice) {
-	w := walker{fsys: fsys}
-	w.search(ctx, dir)
-	return w.modules, w.notices
-}
-
-func (w *walker) search(ctx context.Context, dir string) {
+// search finds, in order, the directories at or below some real ones that hold a
+// configuration file which is not ignored. It does not follow links to directories.
+// Being asked for, a root is searched even if it is ignored itself.
+func (w *walker) search(ctx context.Context, roots ...string) {
 	w.busy = make(chan struct{}, runtime.GOMAXPROCS(0))
-	w.walk(ctx, dir, filterAt(ctx, w.fsys, dir))
+	for _, dir := range roots {
+		w.walk(ctx, dir, filterAt(ctx, w.fsys, dir))
+	}
 	w.helpers.Wait()
 	slices.SortFunc(w.notices, func(a, b scope.Notice) int { return strings.Compare(a.File, b.File) })
 	slices.Sort(w.modules)
 	slices.Sort(w.others)
+	w.modules, w.others = slices.Compact(w.modules), slices.Compact(w.others) // one root may hold another
 }
 
 type walker struct {

@@ -116,7 +116,7 @@ func (c *checker) pass(f *scope.Frame) *analyzer.Pass {
 		MayUse:     func(name, versions string) bool { return f.Module.Overlap(f.ProviderVersions(name), versions) },
 		Versions:   f.ProviderVersions,
 		Templates:  func() []*analyzer.Template { return c.templatesOf(f).Templates },
-		ReadFile:   func(name string) ([]byte, error) { return c.readFile(f, name) },
+		ReadFile:   func(name string) ([]byte, error) { return c.readFile(f, vfs.Locate(f.Module.Dir, name)) },
 		Notice: func(message string) {
 			c.notices = append(c.notices, scope.Notice{File: f.Module.Dir, Message: message})
 		},
@@ -151,15 +151,7 @@ func (c *checker) mayCall(function string) bool {
 	return called
 }
 
-func (c *checker) readFile(f *scope.Frame, relative string) ([]byte, error) {
-	name := path.Join(f.Module.Dir, relative)
-	if path.IsAbs(relative) {
-		name = vfs.Name(relative)
-	}
-	return c.readNamed(f, name)
-}
-
-func (c *checker) readNamed(f *scope.Frame, name string) ([]byte, error) {
+func (c *checker) readFile(f *scope.Frame, name string) ([]byte, error) {
 	if src, ok := c.read[name]; ok {
 		return src, nil
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/config"
 	"github.com/tfsteady/tfsteady/analyzer/internal/ignore"
+	"github.com/tfsteady/tfsteady/analyzer/internal/memo"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
 
@@ -47,7 +48,7 @@ type Options struct {
 type run struct {
 	Options
 	checked map[string]bool
-	alone   sync.Map // aloneKey to the findingKeys of a module checked by itself
+	alone   memo.Map[aloneKey, map[findingKey]bool]
 	ignores *ignores
 	calls   calls
 	// callers holds those that each module's suggestions must suit.

@@ -124,18 +124,15 @@ func (r *run) reportedBelow(rule *analyzer.Rule, rep report) bool {
 			continue
 		}
 		key := aloneKey{f.Module.Dir, strings.TrimPrefix(rep.running.Prefix(), f.Prefix()), rule}
-		if r.reportsAlone(f.Module, key)[rep.keyBelow(f)] {
+		if r.alone.Get(key, func() map[findingKey]bool { return reportsAlone(f.Module, key) })[rep.keyBelow(f)] {
 			return true
 		}
 	}
 	return false
 }
 
-func (r *run) reportsAlone(m *scope.Module, key aloneKey) map[findingKey]bool {
-	stored, _ := r.alone.Load(key)
-	if known, ok := stored.(map[findingKey]bool); ok {
-		return known
-	}
+// reportsAlone returns the reports of a module that is checked by itself.
+func reportsAlone(m *scope.Module, key aloneKey) map[findingKey]bool {
 	keys := map[findingKey]bool{}
 	c := newChecker(m, nil)
 	if i := slices.IndexFunc(c.frames, func(f *scope.Frame) bool { return f.Prefix() == key.prefix }); i >= 0 {
@@ -146,7 +143,6 @@ func (r *run) reportsAlone(m *scope.Module, key aloneKey) map[findingKey]bool {
 			}
 		}
 	}
-	r.alone.Store(key, keys)
 	return keys
 }
 

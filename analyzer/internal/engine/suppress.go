@@ -3,13 +3,13 @@ package engine
 import (
 	"path"
 	"slices"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/config"
 	"github.com/tfsteady/tfsteady/analyzer/internal/ignore"
+	"github.com/tfsteady/tfsteady/analyzer/internal/memo"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 )
@@ -114,7 +114,7 @@ func (r *run) lapsed(c *ignore.Comment, rule string) bool {
 
 // ignores holds the ignore comments that a run has met.
 type ignores struct {
-	byFile sync.Map // file name to *ignore.Set
+	byFile memo.Map[string, *ignore.Set]
 	lapsed func(c *ignore.Comment, rule string) bool
 }
 
@@ -128,12 +128,7 @@ func (s *ignores) in(file *syntax.File) []*ignore.Comment {
 
 // of returns the comments of a file, which is parsed here if parsed is nil.
 func (s *ignores) of(name string, src []byte, parsed *syntax.File) *ignore.Set {
-	known, ok := s.byFile.Load(name)
-	if !ok {
-		known, _ = s.byFile.LoadOrStore(name, s.read(name, src, parsed))
-	}
-	set, _ := known.(*ignore.Set)
-	return set
+	return s.byFile.Get(name, func() *ignore.Set { return s.read(name, src, parsed) })
 }
 
 func (s *ignores) read(name string, src []byte, parsed *syntax.File) *ignore.Set {

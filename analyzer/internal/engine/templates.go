@@ -17,7 +17,7 @@ func (c *checker) templatesOf(f *scope.Frame) *template.Set {
 			Listed:   &c.sequences,
 			Presence: c.pass(f).Presence,
 			Eval:     c.eval.Value,
-			Read:     func(name string) ([]byte, error) { return c.readNamed(f, name) },
+			Read:     func(name string) ([]byte, error) { return c.readFile(f, name) },
 		})
 		c.templates[f], c.notices = set, append(c.notices, set.Notices...)
 	}

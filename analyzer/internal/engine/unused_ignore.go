@@ -109,7 +109,7 @@ func (r *run) dropUsedByCallers(ctx context.Context, result *Result) {
 		}
 	}
 	if len(dirs) > 0 {
-		callers.check(ctx, discover.Callers(ctx, r.Loader.FS, r.Loader.Fence.Roots, dirs))
+		callers.check(ctx, discover.ReadGraph(ctx, r.Loader.FS, r.Loader.Fence.Roots...).Callers(dirs...))
 		dropUsed()
 	}
 }

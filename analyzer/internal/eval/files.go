@@ -16,20 +16,13 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
-func locate(dir, name string) string {
-	if filepath.IsAbs(name) || path.IsAbs(name) {
-		return vfs.Name(name)
-	}
-	return path.Join(dir, filepath.ToSlash(name))
-}
-
 // namesOf returns the vfs names that a path may stand for: that of a file which is copied
 // over the root module, if there is one, and then its own.
 func (e *env) namesOf(name string) []string {
 	if e.document != nil {
-		return []string{locate(e.document.dir, name)}
+		return []string{vfs.Locate(e.document.dir, name)}
 	}
-	name = locate(e.workDir(), name)
+	name = vfs.Locate(e.workDir(), name)
 	if top := e.module.Frame.Top(); top.Overlay != "" && vfs.Within(name, top.Module.Dir) && top.Overlay != top.Module.Dir {
 		copied := path.Join(top.Overlay, strings.TrimPrefix(name, top.Module.Dir))
 		if _, err := top.Module.RealPath(copied); err == nil {
@@ -43,7 +36,7 @@ func (e *env) nameOf(name string) string { return e.namesOf(name)[0] }
 
 // abspath is not among the functions of [funcs], which know of no working directory.
 func (e *env) abspath(name *value.Value) *value.Value {
-	return e.made(value.Str(filepath.ToSlash(vfs.OSPath(locate(e.workDir(), name.Text()))))).From("abspath", name)
+	return e.made(value.Str(filepath.ToSlash(vfs.OSPath(vfs.Locate(e.workDir(), name.Text()))))).From("abspath", name)
 }
 
 // consult returns the real name of a vfs name, and records that the current definition

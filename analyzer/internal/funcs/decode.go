@@ -31,28 +31,7 @@ func jsondecode(host Host, s []string) *value.Value {
 	case err != nil || strings.TrimSpace(text[decoder.InputOffset():]) != "":
 		return value.Fail("text that is not JSON")
 	default:
-		return fromJSON(doc)
-	}
-}
-
-func fromJSON(doc any) *value.Value {
-	switch d := doc.(type) {
-	case string:
-		return value.Str(d)
-	case json.Number:
-		return value.ParseNumber(d.String())
-	case bool:
-		return value.Truth(d)
-	case []any:
-		return value.NewTuple(mapped(d, fromJSON))
-	case map[string]any:
-		entries := make([]value.Entry, 0, len(d))
-		for key, elem := range d {
-			entries = append(entries, value.Entry{Key: value.Str(key), Value: fromJSON(elem)})
-		}
-		return value.NewObject(entries)
-	default:
-		return value.NullOf(cty.DynamicPseudoType)
+		return value.FromJSON(doc, value.ParseNumber)
 	}
 }
 

@@ -6,8 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/tfsteady/tfsteady/analyzer/internal/memo"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
@@ -36,27 +36,30 @@ func (s Ignored) Has(name string) bool {
 	return false
 }
 
-type answersKey struct{}
+type (
+	answersKey struct{}
+	// answers holds what is ignored, by repository and directory.
+	answers = memo.Map[[2]string, Ignored]
+)
 
 // Remembering returns a context under which [Repo.Ignored] asks git about each directory once.
 // It is for a run that makes no file and removes none.
 func Remembering(ctx context.Context) context.Context {
-	return context.WithValue(ctx, answersKey{}, &sync.Map{})
+	return context.WithValue(ctx, answersKey{}, &answers{})
 }
 
 // Ignored returns what git ignores on the disk at or below dir. The caller must not change it.
 func (r *Repo) Ignored(ctx context.Context, dir string) (Ignored, error) {
-	ask := sync.OnceValues(func() (Ignored, error) {
+	ask := func() (Ignored, error) {
 		names, err := r.names(r.run(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory", "--", vfs.Rel(r.Root, dir)))
 		set := make(Ignored, len(names))
 		for _, name := range names {
 			set[name] = true
 		}
 		return set, err
-	})
-	if answers, ok := ctx.Value(answersKey{}).(*sync.Map); ok {
-		first, _ := answers.LoadOrStore([2]string{r.Root, dir}, ask)
-		ask, _ = first.(func() (Ignored, error))
+	}
+	if known, ok := ctx.Value(answersKey{}).(*answers); ok {
+		return known.Try([2]string{r.Root, dir}, ask)
 	}
 	return ask()
 }

@@ -7,13 +7,13 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"sync"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/check"
 	"github.com/tfsteady/tfsteady/analyzer/internal/config"
 	"github.com/tfsteady/tfsteady/analyzer/internal/discover"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
+	"github.com/tfsteady/tfsteady/analyzer/internal/memo"
 	"github.com/tfsteady/tfsteady/analyzer/internal/migrate"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
@@ -48,11 +48,9 @@ type gitAnswers struct {
 }
 
 func newGitAnswers(ctx context.Context) *gitAnswers {
-	var branches sync.Map
+	var branches memo.Map[string, string]
 	return &gitAnswers{discover.Ignored(ctx, disk), func(root string) string {
-		stored, _ := branches.LoadOrStore(root, check.DefaultBranch(ctx, root))
-		ask, _ := stored.(func() string)
-		return ask()
+		return branches.Get(root, check.DefaultBranch(ctx, root))
 	}}
 }
 

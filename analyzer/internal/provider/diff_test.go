@@ -1,7 +1,6 @@
 package provider
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -264,9 +263,6 @@ func TestAttributes(t *testing.T) {
 		if role.Computed(attr) != want {
 			t.Errorf("Computed(%s) is %t", attr, !want)
 		}
-	}
-	if got := fmt.Sprint(role.Default("path"), role.Default("max_session_duration"), role.Default("name") == nil); got != `"/" 3600 true` {
-		t.Errorf("the defaults are %s", got)
 	}
 	for typ, want := range map[string]bool{
 		"aws_db_instance": true, "aws_iam_role": false, "aws_batch_job_queue": false, "other_thing": false,

@@ -3,8 +3,6 @@ package provider
 import (
 	"slices"
 	"strings"
-
-	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
 // A Type is a resource type, as it is in the provider versions that a module allows.
@@ -72,14 +70,4 @@ func (t *Type) Respells(path string) bool {
 		}
 	}
 	return slices.ContainsFunc([]flag{anyCase, anySpaces, trimmed, finalDot, isJSON, isLink}, m.has) || synonyms[name] != nil
-}
-
-// Default returns the value of a top-level argument that is left out, or nil if it
-// has no fixed default.
-func (t *Type) Default(attr string) *value.Value {
-	if t == nil || t.root.members[attr] == nil || t.root.members[attr].preset == nil {
-		return nil
-	}
-	m := t.root.members[attr]
-	return typed(m.kind, m.preset)
 }

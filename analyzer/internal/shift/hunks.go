@@ -28,12 +28,7 @@ type diff struct {
 }
 
 func (c *checker) diffOf(name string) *diff {
-	known, ok := c.diffs.Load(name)
-	if !ok {
-		known, _ = c.diffs.LoadOrStore(name, c.readDiff(name))
-	}
-	d, _ := known.(*diff)
-	return d
+	return c.diffs.Get(name, func() *diff { return c.readDiff(name) })
 }
 
 func (c *checker) readDiff(name string) *diff {

@@ -18,6 +18,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
+	"github.com/tfsteady/tfsteady/analyzer/internal/memo"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/plan"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
@@ -47,7 +48,7 @@ type Change struct {
 // A checker holds what the comparisons of one change share.
 type checker struct {
 	Change
-	diffs sync.Map // of *diff, by file
+	diffs memo.Map[string, *diff]
 }
 
 // Compare runs the rules of a change. Each finding is about one deployment: once the

@@ -80,7 +80,7 @@ func unwrap(attr any) any {
 // followed, as into a set, it hides everything below.
 func hideAt(tree any, path []any) any {
 	if len(path) == 0 {
-		return hidden{}
+		return hidden()
 	}
 	step, _ := path[0].(map[string]any)
 	switch node := tree.(type) {
@@ -96,5 +96,5 @@ func hideAt(tree any, path []any) any {
 			return node
 		}
 	}
-	return hidden{}
+	return hidden()
 }

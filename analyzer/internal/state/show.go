@@ -53,7 +53,7 @@ func hideMasked(tree, mask any) any {
 	switch mask := mask.(type) {
 	case bool:
 		if mask {
-			return hidden{}
+			return hidden()
 		}
 	case map[string]any:
 		if node, ok := tree.(map[string]any); ok {

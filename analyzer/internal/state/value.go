@@ -4,13 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
-
-// hidden stands in a decoded tree where a sensitive value was.
-type hidden struct{}
 
 // decode returns the tree of JSON that is already known to be valid, or nil if it
 // is absent.
@@ -23,29 +18,12 @@ func decode(src json.RawMessage) (tree any) {
 	return tree
 }
 
+// hidden returns what stands in a decoded tree where a sensitive value was.
+func hidden() *value.Value {
+	return value.NewUnknown(value.Cause{Reason: value.Opaque, Name: "a sensitive value"}).SensitiveIf(true)
+}
+
+// toValue converts a decoded tree. A number past the limits is unknown, and spoils nothing else.
 func toValue(tree any) *value.Value {
-	switch node := tree.(type) {
-	case nil:
-		return value.NullOf(cty.DynamicPseudoType)
-	case string:
-		return value.Str(node)
-	case bool:
-		return value.Truth(node)
-	case json.Number:
-		return value.ParseNumber(node.String()).Settled()
-	case []any:
-		items := make([]*value.Value, len(node))
-		for i, item := range node {
-			items[i] = toValue(item)
-		}
-		return value.NewTuple(items)
-	case map[string]any:
-		fields := make([]value.Entry, 0, len(node))
-		for name, field := range node {
-			fields = append(fields, value.Entry{Key: value.Str(name), Value: toValue(field)})
-		}
-		return value.NewObject(fields)
-	default:
-		return value.NewUnknown(value.Cause{Reason: value.Opaque, Name: "a sensitive value"}).SensitiveIf(true)
-	}
+	return value.FromJSON(tree, func(text string) *value.Value { return value.ParseNumber(text).Settled() })
 }

@@ -3,7 +3,6 @@ package template
 import (
 	"bytes"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -89,21 +88,13 @@ func (f *finder) addDir(s *site, l leaf, vars variables, dir string) {
 	}
 }
 
-// locate returns the vfs name of a path that was evaluated in a frame.
+// locate returns the vfs name of a path that was evaluated in a frame. Env.Eval makes
+// path.module and path.root relative to the frame's module.
 func locate(frame *scope.Frame, relative string) string {
 	if !strings.HasPrefix(relative, ".") {
 		frame = frame.Top() // with no path.module, it starts where Terraform runs
 	}
-	return resolve(frame.Module, relative)
-}
-
-// resolve returns the vfs name of a path. Env.Eval makes path.module and path.root
-// relative to the frame's module.
-func resolve(m *scope.Module, name string) string {
-	if filepath.IsAbs(name) {
-		return vfs.Name(name)
-	}
-	return path.Join(m.Dir, filepath.ToSlash(name))
+	return vfs.Locate(frame.Module.Dir, relative)
 }
 
 func (f *finder) addFile(s *site, l leaf, vars variables, name string) {

@@ -103,7 +103,7 @@ func (f *finder) addPaths(expr hclsyntax.Expression, expected, dir bool) {
 		if !strings.Contains(known, "/") && (!expected || known == "") {
 			continue
 		}
-		name := resolve(f.module, word)
+		name := vfs.Locate(f.module.Dir, word)
 		if realName, err := f.module.RealPath(name); !partial && err == nil {
 			name = realName
 		}

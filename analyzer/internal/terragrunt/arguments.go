@@ -11,6 +11,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
 // An extra is one extra_arguments block.
@@ -136,15 +137,15 @@ func (x extra) addVarFile(from *eval.Computed, name string, required bool) {
 		x.result.Inputs = append(x.result.Inputs, scope.Input{File: generated})
 		return
 	}
-	file, err := x.read(locate(x.home.Dir, name))
+	file, err := x.read(vfs.Locate(x.home.Dir, name))
 	if errors.Is(err, fs.ErrNotExist) && required && x.result.Module != "" {
-		file, err = x.read(locate(x.result.Module, name))
+		file, err = x.read(vfs.Locate(x.result.Module, name))
 	}
 	switch {
 	case err == nil:
 		x.result.Inputs = append(x.result.Inputs, scope.Input{File: file})
 	case required || x.Wary || !errors.Is(err, fs.ErrNotExist):
-		x.addUnread(x.part(), locate(x.home.Dir, name), from.With(x.unreadable(locate(x.home.Dir, name), err)))
+		x.addUnread(x.part(), vfs.Locate(x.home.Dir, name), from.With(x.unreadable(vfs.Locate(x.home.Dir, name), err)))
 	}
 }
 

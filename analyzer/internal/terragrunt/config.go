@@ -82,7 +82,7 @@ func (c *config) includes() []*include {
 		inc.strategy = c.text("merge_strategy", c.argument(b, "merge_strategy"))
 		inc.missing = inc.path.Result
 		if inc.missing.Kind() == value.String {
-			c.load(inc, locate(c.dir, inc.missing.Text()))
+			c.load(inc, vfs.Locate(c.dir, inc.missing.Text()))
 		} else if inc.missing.Kind() != value.Unknown {
 			inc.missing = invalid("the path of an include is no string")
 		}

@@ -22,7 +22,7 @@ func (c *config) dependency(name string) *value.Value {
 			from := layer.argument(b, "config_path")
 			outputs := value.Derive("outputs", from)
 			if from.Kind() == value.String && from.Printable() {
-				outputs = opaque("the outputs of " + vfs.Rel(c.home.Dir, locate(c.dir, from.Text())))
+				outputs = opaque("the outputs of " + vfs.Rel(c.home.Dir, vfs.Locate(c.dir, from.Text())))
 			} else if from.Known() {
 				outputs = value.Derive("outputs", opaque("the outputs of dependency."+name), from)
 			}
@@ -44,7 +44,7 @@ func (c *config) inputsOfDependency(name string, rest hcl.Traversal) (*value.Val
 	if from.Kind() != value.String {
 		return unknown, rest
 	}
-	file := locate(c.dir, from.Text())
+	file := vfs.Locate(c.dir, from.Text())
 	if path.Ext(file) != ".hcl" {
 		file = path.Join(file, UnitFile)
 	}

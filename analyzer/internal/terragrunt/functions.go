@@ -170,7 +170,7 @@ func (k call) getEnv(name string) *value.Value {
 }
 
 func (k call) readConfig(name string) *value.Value {
-	name = locate(k.owner().dir, name)
+	name = vfs.Locate(k.owner().dir, name)
 	if info, err := k.host.Stat(vfs.OSPath(name)); err == nil && info.IsDir() {
 		name = path.Join(name, UnitFile)
 	}
@@ -191,7 +191,7 @@ func (k call) readConfig(name string) *value.Value {
 
 // readValues returns a tfvars file as JSON.
 func (k call) readValues(name string) *value.Value {
-	name = locate(k.owner().dir, name)
+	name = vfs.Locate(k.owner().dir, name)
 	values, err := k.open(name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -208,7 +208,7 @@ func (k call) readValues(name string) *value.Value {
 func (k call) external() *value.Value {
 	parts := append([]*value.Value{opaque(k.name)}, k.args...)
 	for _, arg := range k.args {
-		name := vfs.OSPath(locate(k.owner().dir, arg.Text()))
+		name := vfs.OSPath(vfs.Locate(k.owner().dir, arg.Text()))
 		if info, err := k.host.Stat(name); err == nil && info.Mode().IsRegular() {
 			src, _ := k.host.ReadFile(name) // one that is too large counts by its size
 			parts = append(parts, value.Str(fmt.Sprintf("%d %x", info.Size(), sha256.Sum256(src))))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
 // Code says where a unit's Terraform files are.
@@ -33,7 +34,7 @@ func (e *evaluation) code() Code {
 	}
 	text := e.text("terraform.source", setting)
 	if location, _, _ := strings.Cut(strings.TrimPrefix(text, "file://"), "?"); location != "" {
-		name := locate(e.home.Dir, location)
+		name := vfs.Locate(e.home.Dir, location)
 		dir, err := e.home.RealPath(name)
 		if err == nil {
 			return Code{Module: dir}

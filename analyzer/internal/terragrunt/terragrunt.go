@@ -13,12 +13,11 @@ import (
 	"io/fs"
 	"maps"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/memo"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
@@ -38,7 +37,7 @@ type Reader struct {
 	// such a file, or a pipeline may write it.
 	Wary bool
 
-	parsed sync.Map // of func() (*syntax.File, error), by real name
+	parsed memo.Map[string, *syntax.File]
 }
 
 // An Environment is what get_env sees. The process's own is never read.
@@ -190,7 +189,7 @@ var errJSON = errors.New("the JSON form of Terragrunt's files is not supported")
 
 // parse returns a file of Terragrunt's, or a tfvars file, by its real name.
 func (r *Reader) parse(name string) (*syntax.File, error) {
-	once, _ := r.parsed.LoadOrStore(name, sync.OnceValues(func() (*syntax.File, error) {
+	return r.parsed.Try(name, func() (*syntax.File, error) {
 		src, err := vfs.ReadFile(r.Loader.FS, name)
 		if err != nil {
 			return nil, &fs.PathError{Op: "read", Path: name, Err: vfs.Reason(err)}
@@ -212,9 +211,7 @@ func (r *Reader) parse(name string) (*syntax.File, error) {
 			return file, nil
 		}
 		return nil, &fs.PathError{Op: "read", Path: name, Err: err}
-	}))
-	get, _ := once.(func() (*syntax.File, error))
-	return get()
+	})
 }
 
 // readCopied notes the files that Terragrunt copies from the unit's directory to the working one.
@@ -235,14 +232,6 @@ func (e *evaluation) holdsUnit(dir string) bool {
 		isVisibleDir := entry.IsDir() && !strings.HasPrefix(entry.Name(), ".")
 		return entry.Name() == UnitFile || (isVisibleDir && e.holdsUnit(path.Join(dir, entry.Name())))
 	})
-}
-
-// locate returns the vfs name of a path that starts at dir.
-func locate(dir, name string) string {
-	if filepath.IsAbs(name) || path.IsAbs(name) {
-		return vfs.Name(name)
-	}
-	return path.Join(dir, filepath.ToSlash(name))
 }
 
 // text returns a setting that must be a string, or "" if it is absent or unknown.

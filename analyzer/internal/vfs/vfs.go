@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"path"
 	"path/filepath"
 	"strings"
 )
@@ -47,6 +48,15 @@ func Name(abs string) string {
 		return "."
 	}
 	return name
+}
+
+// Locate returns the name of a path as the user's code has it, which unless it is absolute
+// starts at dir.
+func Locate(dir, written string) string {
+	if filepath.IsAbs(written) || path.IsAbs(written) {
+		return Name(written)
+	}
+	return path.Join(dir, filepath.ToSlash(written))
 }
 
 // OSPath is the inverse of Name.
