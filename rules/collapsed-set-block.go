@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/rules/internal/endpoint"
 	"github.com/tfsteady/tfsteady/rules/internal/hint"
 	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
@@ -20,133 +21,28 @@ var collapsedSetBlock = &analyzer.Rule{
 	Name:     "collapsed-set-block",
 	Doc:      collapsedSetBlockDoc,
 	Severity: analyzer.Error,
-	Run:      checkCollapsedBlocks,
-}
-
-// maxComparedBlocks bounds a comparison of each block with each other. It is far
-// above the number of addresses that AWS allows an endpoint.
-const maxComparedBlocks = 100
-
-// withinLimit returns the blocks or elements of b that are compared, and says so if
-// those are not all.
-func withinLimit[T any](pass *analyzer.Pass, b *analyzer.Block, items []T) []T {
-	if len(items) > maxComparedBlocks {
-		pass.Notice(fmt.Sprintf("%s was checked only in part: it is past the limit of %d ip_address blocks", b.Address(), maxComparedBlocks))
-	}
-	return items[:min(len(items), maxComparedBlocks)]
-}
-
-// The provider keeps a resolver endpoint's ip_address blocks in a set. It tells
-// them apart by subnet_id alone up to 4.39, and by subnet_id and ip from 4.40.
-func checkCollapsedBlocks(pass *analyzer.Pass) {
-	for _, endpoint := range pass.Module.Blocks {
-		if query.ResourceType(endpoint) != "aws_route53_resolver_endpoint" || pass.Presence(endpoint).Never {
-			continue
-		}
-		blocks := withinLimit(pass, endpoint, endpoint.Nested("ip_address"))
-		for i, b := range blocks {
-			if b.Attr("subnet_id") == nil || !query.Blank(pass, b.Argument("ipv6")) {
-				continue // what the provider makes of ipv6 is not established
-			}
-			if twin := findTwin(pass, b, blocks[:i]); twin != nil {
-				trail := []analyzer.Step{{Range: twin.Attr("subnet_id").Expr.Range(), Note: "the first block for this subnet"}}
-				reportCollapse(pass, b, sameIP(pass, b, twin), trail)
-			} else if trail, ok := repeatsSubnet(pass, b, len(blocks) == 1); ok {
-				reportCollapse(pass, b, !analyzer.Mentions(b.Argument("ip"), b.Iterator), trail)
+	Run: func(pass *analyzer.Pass) {
+		for _, b := range pass.Module.Blocks {
+			if query.ResourceType(b) == "aws_route53_resolver_endpoint" && !pass.Presence(b).Never {
+				for _, repeat := range endpoint.Repeats(pass, b) {
+					reportCollapse(pass, repeat)
+				}
 			}
 		}
-	}
+	},
 }
 
-// findTwin returns an earlier block for the same subnet that exists together with
-// b, preferring one that also has the same ip.
-func findTwin(pass *analyzer.Pass, b *analyzer.Block, earlier []*analyzer.Block) *analyzer.Block {
-	var twin *analyzer.Block
-	for _, other := range earlier {
-		if !pass.Same(b.Argument("subnet_id"), other.Argument("subnet_id")) || !query.Blank(pass, other.Argument("ipv6")) {
-			continue
-		}
-		if pass.Presence(b).Meets(pass.Presence(other)) && (twin == nil || sameIP(pass, b, other)) {
-			twin = other
-		}
-	}
-	return twin
-}
-
-func sameIP(pass *analyzer.Pass, a, b *analyzer.Block) bool {
-	one, other := a.Argument("ip"), b.Argument("ip")
-	return (query.Blank(pass, one) && query.Blank(pass, other)) || pass.Same(one, other)
-}
-
-// repeatsSubnet reports whether a dynamic block makes several blocks for one
-// subnet. An endpoint needs two addresses, so its only block must make several.
-func repeatsSubnet(pass *analyzer.Pass, b *analyzer.Block, only bool) ([]analyzer.Step, bool) {
-	if b.Repeat == nil {
-		return nil, false
-	}
-	n, known := query.Instances(pass.Eval(b.Repeat))
-	subnet := b.Argument("subnet_id")
-	if !analyzer.Mentions(subnet, b.Iterator) {
-		return []analyzer.Step{{Range: b.Repeat.Range(), Note: "every element gets the same subnet"}}, n > 1 || (!known && only)
-	}
-	if twin := repeatedElement(pass, b, subnet); twin != nil {
-		return []analyzer.Step{{Range: twin.Range(), Note: "this subnet is listed twice"}}, true
-	}
-	// With fewer subnets than elements, two elements share one.
-	flow := pass.Flow(subnet)
-	sources := query.Origins(flow)
-	if !known || !flow.Complete() || len(sources) == 0 {
-		return nil, false
-	}
-	var distinct []analyzer.Source
-	for _, src := range sources {
-		if !query.IsSingle(src) {
-			return nil, false
-		}
-		if !slices.ContainsFunc(distinct, func(seen analyzer.Source) bool { return query.SameOrigin(seen, src) }) {
-			distinct = append(distinct, src)
-		}
-	}
-	isSet := pass.Flow(b.Repeat).Shape() == analyzer.ShapeSet // unknown elements of a set may yet be one
-	note := fmt.Sprintf("%d elements share %d of the subnets", n, len(distinct))
-	return []analyzer.Step{{Range: b.Repeat.Range(), Note: note}}, len(distinct) < n && !isSet
-}
-
-// repeatedElement finds a subnet that is listed twice: in a list that the dynamic
-// block spells out, or in the default or the tfvars value of an input.
-func repeatedElement(pass *analyzer.Pass, b *analyzer.Block, subnet hclsyntax.Expression) hclsyntax.Expression {
-	ref, ok := subnet.(*hclsyntax.ScopeTraversalExpr)
-	if !ok || !query.StartsWith(ref, b.Iterator, "value") || pass.Flow(b.Repeat).Shape() == analyzer.ShapeSet {
-		return nil
-	}
-	var listed []hclsyntax.Expression
-	repeat := pass.Definition(b.Repeat)
-	if list, ok := repeat.(*hclsyntax.TupleConsExpr); ok && len(ref.Traversal) == 2 {
-		listed = withinLimit(pass, b, list.Exprs)
-	} else if query.StartsWith(repeat, "var") && pass.Caller == nil {
-		for _, src := range query.Origins(pass.Flow(subnet)) {
-			if src.Kind == analyzer.Literal && !src.Guarded {
-				listed = append(listed, &hclsyntax.LiteralValueExpr{Val: src.Value, SrcRange: src.Expr.Range()})
-			}
-		}
-	}
-	for i, item := range listed {
-		if slices.ContainsFunc(listed[:i], func(earlier hclsyntax.Expression) bool { return pass.Same(earlier, item) }) {
-			return item
-		}
-	}
-	return nil
-}
-
-func reportCollapse(pass *analyzer.Pass, b *analyzer.Block, identical bool, trail []analyzer.Step) {
-	old := pass.MayUse("aws", "< 4.40")
-	if !identical && (!old || query.AWSVersionUnread(pass)) {
+// reportCollapse goes by the provider's version. It keeps the ip_address blocks in a set, and
+// tells them apart by subnet_id alone up to 4.39, and by subnet_id and ip from 4.40.
+func reportCollapse(pass *analyzer.Pass, repeat endpoint.Repeat) {
+	b, old := repeat.Block, pass.MayUse("aws", "< 4.40")
+	if !repeat.SameIP && (!old || query.AWSVersionUnread(pass)) {
 		return
 	}
 	subnet := b.Argument("subnet_id")
-	f := analyzer.Finding{Block: b, Range: subnet.Range(), Label: "the same subnet again", Trail: trail}
+	f := analyzer.Finding{Block: b, Range: subnet.Range(), Label: "the same subnet again", Trail: repeat.Trail}
 	merger := "the provider merges them"
-	if identical {
+	if repeat.SameIP {
 		f.Hint = distinctAddressHint(pass, b, subnet)
 		if old {
 			f.Hint = hint.Lines(f.Hint, "an address of its own counts from provider 4.40", hint.RequireAWS(pass, ">= 4.40"))

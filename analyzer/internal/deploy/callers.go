@@ -46,7 +46,7 @@ var remoteUsage = regexp.MustCompile(`module\s+"[^"]*"\s*\{[^}]*?\bsource\s*=\s*
 func (s *Snapshot) MayCall(dir string) []string {
 	dirs := append(s.Callers(dir), dir)
 	var found []string
-	for _, d := range s.Elsewhere() {
+	for _, d := range s.unitsElsewhere() {
 		if d.Remote == "" || slices.ContainsFunc(dirs, func(dir string) bool { return s.unitMayName(d.Remote, dir) }) {
 			found = append(found, path.Join(d.Dir, unitFile))
 		}

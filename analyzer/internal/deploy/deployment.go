@@ -4,7 +4,7 @@
 // A [Snapshot] is one state of the files. The deployments of a directory come from the
 // first source that has any: deployment blocks in the config, a Terragrunt unit, or else
 // the root module with each stack of var files and each workspace. A further source is a
-// case in [Snapshot.find] and, if other files than the module's feed it, in [Reached].
+// case in [Snapshot.find] and, if other files than the module's feed it, in [Snapshot.Reached].
 //
 // Nothing says which var files are used, or with which others, so that much is inferred
 // from their places, names and variables. A check takes the likeliest reading, since a

@@ -15,8 +15,8 @@ import (
 
 // The reasons for which a registry or git module is not followed.
 var (
-	ErrNotInstalled = errors.New("its source is not in .terraform/modules; terraform get installs it")
-	ErrOutdated     = errors.New("the copy in .terraform/modules is of another source or version; terraform get updates it")
+	errNotInstalled = errors.New("its source is not in .terraform/modules; terraform get installs it")
+	errOutdated     = errors.New("the copy in .terraform/modules is of another source or version; terraform get updates it")
 	ErrUpgraded     = errors.New("its old version cannot be read from the copy in .terraform/modules")
 )
 
@@ -51,9 +51,9 @@ func (d *Deployment) Locator() scope.Locator { return d.installed().locate }
 func (m manifest) locate(caller *scope.Frame, call *analyzer.Block) (string, error) {
 	switch entry, ok := m[keyOf(caller, call)]; {
 	case !ok:
-		return "", ErrNotInstalled
+		return "", errNotInstalled
 	case !entry.serves(requestOf(caller, call)):
-		return "", ErrOutdated
+		return "", errOutdated
 	default:
 		return entry.Dir, nil
 	}
@@ -81,3 +81,6 @@ func requestOf(caller *scope.Frame, call *analyzer.Block) request {
 func (m installedModule) serves(r request) bool {
 	return scope.ParseSource(m.Source) == r.source && (r.version == "" || m.Version == "" || provider.Overlap(r.version, "= "+m.Version))
 }
+
+// IsInstalled reports whether a file is one that init left, and so not the user's to edit.
+func IsInstalled(name string) bool { return strings.Contains(name+"/", "/.terraform/") }

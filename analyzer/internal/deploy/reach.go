@@ -168,14 +168,14 @@ func (s *Snapshot) hasMoved(dir string) bool {
 // libraryIn returns the pair for a module that nothing deploys, or the zero Pair.
 func (s *Snapshot) libraryIn(dir string) Pair {
 	switch {
-	case s.later.IsLibrary(dir):
+	case s.later.isLibrary(dir):
 		now := s.later.library(dir)
 		return Pair{s.Earlier(now), now}
 	case s.editsCode(dir) && len(s.later.Of(dir)) == 0 && !s.later.isSample(dir) && s.later.isPublished(s.later.module(dir)):
 		now := s.later.library(dir)
 		now.Deployed = true
 		return Pair{s.Earlier(now), now}
-	case s.later.module(dir) == nil && s.IsLibrary(dir) && !s.hasMoved(dir):
+	case s.later.module(dir) == nil && s.isLibrary(dir) && !s.hasMoved(dir):
 		return Pair{Old: s.library(dir)}
 	default:
 		return Pair{}

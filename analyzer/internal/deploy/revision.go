@@ -3,7 +3,6 @@ package deploy
 import (
 	"bytes"
 	"cmp"
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -20,7 +19,7 @@ import (
 // are the files that differ from s, and renames maps the names in s to the earlier ones. The
 // caller must close it.
 func (s *Snapshot) At(revision vfs.FS, changed []string, renames map[string]string) *Snapshot {
-	fsys := routed(func(name string) vfs.FS {
+	fsys := vfs.Routed(func(name string) vfs.FS {
 		if IsInstalled(name) {
 			return s.Loader.FS // today's .terraform, even in a repository that does not ignore it
 		}
@@ -172,7 +171,7 @@ func (s *Snapshot) rebase(d *Deployment, dir string) *Deployment {
 		return &old
 	case s.module(dir) == nil || d.Source == Unit:
 		return nil
-	case d.Workspace != "" && slices.Contains(s.later.Of(d.Dir), d) && s.lacksWorkspace(olds, d.Workspace):
+	case d.Workspace != "" && slices.Contains(s.later.Of(d.Dir), d) && lacksWorkspace(olds, d.Workspace):
 		return nil
 	}
 	if _, absent := s.reread(d.Inputs); d.Source != Flags && slices.ContainsFunc(d.mains(), func(name string) bool { return slices.Contains(absent, name) }) {
@@ -193,7 +192,7 @@ func (s *Snapshot) Reread(d *Deployment) *Deployment {
 }
 
 // lacksWorkspace reports whether the deployments are in named workspaces, and none in this one.
-func (s *Snapshot) lacksWorkspace(deployments []*Deployment, name string) bool {
+func lacksWorkspace(deployments []*Deployment, name string) bool {
 	return len(deployments) > 0 && !slices.ContainsFunc(deployments, func(d *Deployment) bool {
 		return d.Workspace == "" || d.Workspace == name || d.Workspace == DefaultWorkspace || d.declaration != nil
 	})
@@ -214,14 +213,3 @@ func (s *Snapshot) redeclare(d *Deployment, dir string) *Deployment {
 	}
 	return old
 }
-
-// routed is a file system that says for each name which other one answers.
-type routed func(name string) vfs.FS
-
-func (r routed) Open(name string) (fs.File, error)          { return r(name).Open(name) }
-func (r routed) Stat(name string) (fs.FileInfo, error)      { return r(name).Stat(name) }
-func (r routed) ReadDir(name string) ([]fs.DirEntry, error) { return r(name).ReadDir(name) }
-func (r routed) RealPath(name string) (string, error)       { return r(name).RealPath(name) }
-
-// IsInstalled reports whether a file is one that init left, and so not the user's to edit.
-func IsInstalled(name string) bool { return strings.Contains(name+"/", "/.terraform/") }

@@ -193,8 +193,8 @@ func (s *Snapshot) library(dir string) *Deployment {
 	return &Deployment{Name: s.name(dir, "", ""), Dir: dir, Module: dir, Source: Library, Tool: toolOf(m), snapshot: s}
 }
 
-// IsLibrary reports whether a module is no example or test, and nothing else deploys it.
-func (s *Snapshot) IsLibrary(dir string) bool {
+// isLibrary reports whether a module is no example or test, and nothing else deploys it.
+func (s *Snapshot) isLibrary(dir string) bool {
 	deployed := func(root string) bool {
 		return len(s.unitsUsing()[root]) > 0 || slices.ContainsFunc(s.Of(root), func(d *Deployment) bool { return !d.Sample })
 	}

@@ -19,8 +19,8 @@ type Tree struct {
 	Frames []*scope.Frame
 }
 
-// ErrElsewhere is why a unit whose code is not in the repository cannot be loaded.
-var ErrElsewhere = errors.New("its code is not in the repository")
+// errElsewhere is why a unit whose code is not in the repository cannot be loaded.
+var errElsewhere = errors.New("its code is not in the repository")
 
 // Load returns the deployment's code, with remote calls followed into the copies that init
 // left. It fails if a file of the code or of the inputs cannot be read or parsed, since a
@@ -58,7 +58,7 @@ func (d *Deployment) Check() error {
 	case d.err != nil:
 		return d.err
 	case d.Module == "":
-		return ErrElsewhere
+		return errElsewhere
 	}
 	var files []*syntax.File
 	for _, in := range d.Inputs {

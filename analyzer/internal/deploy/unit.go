@@ -31,7 +31,7 @@ func (s *Snapshot) unit(dir string, env map[string]string) *Deployment {
 		d.Unresolved = []string{fmt.Sprintf("%s cannot be read: %v", vfs.Rel(dir, failed.Path), failed.Err)}
 	}
 	if u.Doubt != nil && d.err == nil {
-		d.err = &SourceError{*u.Doubt}
+		d.err = &sourceError{*u.Doubt}
 	}
 	if len(s.declarations()[dir]) == 0 {
 		d.Inputs = slices.Concat(d.Inputs, s.Inputs[dir])
@@ -75,16 +75,16 @@ func (s *Snapshot) toolOfUnit(d *Deployment) Tool {
 	return Terraform
 }
 
-// A SourceError says that it is not known where a unit's code is.
-type SourceError struct{ Cause value.Cause }
+// A sourceError says that it is not known where a unit's code is.
+type sourceError struct{ Cause value.Cause }
 
-func (e *SourceError) Error() string { return "its source depends on " + e.Cause.String() }
+func (e *sourceError) Error() string { return "its source depends on " + e.Cause.String() }
 
-// An AlteredError says that a unit's code is more than its module's files, in a way that a
+// An alteredError says that a unit's code is more than its module's files, in a way that a
 // rewrite of those files could break.
-type AlteredError struct{ File string }
+type alteredError struct{ File string }
 
-func (e *AlteredError) Error() string {
+func (e *alteredError) Error() string {
 	return fmt.Sprintf("Terragrunt adds %s to the module, and that file overrides or refers to its blocks: move that code into the module first", e.File)
 }
 
@@ -102,7 +102,7 @@ func (d *Deployment) standAlone() error {
 	}
 	for _, f := range slices.Concat(whole.Files, whole.ValueFiles) {
 		if own.File(f.Name) == nil && alters(f, own, whole) {
-			return &AlteredError{path.Base(f.Name)}
+			return &alteredError{path.Base(f.Name)}
 		}
 	}
 	if slices.ContainsFunc(whole.ValueFiles, func(f *syntax.File) bool { return own.File(f.Name) == nil }) {

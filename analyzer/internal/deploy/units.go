@@ -88,8 +88,8 @@ func (s *Snapshot) indexUnits() map[string][]string {
 	return using
 }
 
-// Elsewhere returns, in order, the units whose code is not known to be in the repository.
-func (s *Snapshot) Elsewhere() []*Deployment {
+// unitsElsewhere returns, in order, the units whose code is not known to be in the repository.
+func (s *Snapshot) unitsElsewhere() []*Deployment {
 	var all []*Deployment
 	for _, dir := range s.unitsUsing()[""] {
 		all = append(all, slices.DeleteFunc(slices.Clone(s.Of(dir)), func(d *Deployment) bool { return d.Module != "" })...)

@@ -164,7 +164,7 @@ func (c *clones) close() {
 }
 
 // over returns a file system in which the old versions answer for their directories.
-func (u *upgrades) over(base vfs.FS) routed {
+func (u *upgrades) over(base vfs.FS) vfs.Routed {
 	return func(name string) vfs.FS {
 		for dir := name; dir != "."; dir = path.Dir(dir) {
 			if mounted := u.mounts[dir]; mounted != nil {

@@ -163,13 +163,13 @@ func arrange(all []splice) ([]splice, bool) {
 	return sorted, true
 }
 
-// collides reports whether s overlaps one of the sorted splices without being it.
 // addsBlocks reports whether a splice inserts lines that a blank one sets off. Several
 // such may go to one place.
 func (s splice) addsBlocks() bool {
 	return s.start == s.end && strings.HasPrefix(strings.TrimPrefix(s.text, "\r"), "\n") && strings.HasSuffix(s.text, "\n")
 }
 
+// collides reports whether s overlaps one of the sorted splices without being it.
 func collides(sorted []splice, s splice) bool {
 	at, found := slices.BinarySearchFunc(sorted, s, compare)
 	if found {

@@ -35,9 +35,9 @@ func (e *env) withDefaults(v *value.Value, ty hclsyntax.Expression) *value.Value
 		if len(inner.Exprs) != v.Len() {
 			return v
 		}
-		filled = rebuild(v, func(i int) *value.Value { return e.withDefaults(v.Elems()[i], inner.Exprs[i]) })
+		filled = v.Rebuild(func(i int, elem *value.Value) *value.Value { return e.withDefaults(elem, inner.Exprs[i]) })
 	case *hclsyntax.FunctionCallExpr:
-		filled = rebuild(v, func(i int) *value.Value { return e.withDefaults(v.Elems()[i], inner) })
+		filled = v.Rebuild(func(_ int, elem *value.Value) *value.Value { return e.withDefaults(elem, inner) })
 	default:
 		return v
 	}
@@ -58,20 +58,4 @@ func (e *env) objectDefaults(v *value.Value, ty *hclsyntax.ObjectConsExpr) *valu
 		entries = append(entries, value.Entry{Key: value.Str(name), Value: e.withDefaults(attr, item.ValueExpr)})
 	}
 	return value.NewObject(entries)
-}
-
-// rebuild returns an object or a tuple with the keys of v and new elements.
-func rebuild(v *value.Value, elem func(i int) *value.Value) *value.Value {
-	if v.IsMapping() {
-		entries := make([]value.Entry, v.Len())
-		for i, key := range v.Keys() {
-			entries[i] = value.Entry{Key: key, Value: elem(i)}
-		}
-		return value.NewObject(entries)
-	}
-	elems := make([]*value.Value, v.Len())
-	for i := range elems {
-		elems[i] = elem(i)
-	}
-	return value.NewTuple(elems)
 }

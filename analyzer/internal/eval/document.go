@@ -137,7 +137,7 @@ func untyped(v *value.Value) *value.Value {
 	case v.Kind() == value.Null:
 		return null()
 	case v.IsCollection():
-		return rebuild(v, func(i int) *value.Value { return untyped(v.Elems()[i]) }).SensitiveIf(v.WhollySensitive())
+		return v.Rebuild(func(_ int, elem *value.Value) *value.Value { return untyped(elem) }).SensitiveIf(v.WhollySensitive())
 	default:
 		return v
 	}

@@ -1,7 +1,7 @@
 // Package eval computes the values of expressions as far as they are known.
 //
 // It has two modes. An [Evaluator] serves the rules: it assumes nothing about
-// inputs or instances. [NewRoot] serves instance-shift and migrate: it evaluates a
+// inputs or instances. [NewRoot] serves plans, rewrites and migrate: it evaluates a
 // root module as a plan would, without state or providers.
 //
 // HCL's own evaluation cannot be interrupted, so this package walks the tree itself

@@ -225,9 +225,6 @@ func (e *env) call(x *hclsyntax.FunctionCallExpr) *value.Value {
 	case "can":
 		return e.catch((*env).can, x.Args)
 	case "yamldecode", "jsondecode", "csvdecode":
-		if e.decoded != nil && !x.ExpandFinal {
-			return e.decoded(funcs.Call(e, x.Name, e.evalAll(x.Args)))
-		}
 		if e.document == nil && len(x.Args) == 1 && !x.ExpandFinal {
 			return e.decode(x.Name, e.eval(x.Args[0]))
 		}

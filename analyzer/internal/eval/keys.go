@@ -9,8 +9,8 @@ import (
 // The operations, other than functions, that unknowns are derived by.
 const (
 	OpConditional = "?"
-	opForList     = "for list"
-	opForObject   = "for object"
+	OpForList     = "for list"
+	OpForObject   = "for object"
 	opDefaults    = "defaults"
 )
 
@@ -32,7 +32,7 @@ func (x *Expansion) MayHavePositionalKeys() bool {
 			return slices.ContainsFunc(v.Keys(), search)
 		case v.IsCollection():
 			return slices.ContainsFunc(v.Elems(), search)
-		case op == opForList || op == opForObject || op == OpInstances || op == "zipmap":
+		case op == OpForList || op == OpForObject || op == OpInstances || op == "zipmap":
 			return search(args[0])
 		default:
 			return !keepsKeys(op) || slices.ContainsFunc(args, search)
@@ -56,5 +56,5 @@ func mayBeList(v *value.Value) bool {
 		return false
 	}
 	return !ty.IsMapType() && !ty.IsObjectType() && !ty.IsSetType() &&
-		!slices.Contains([]string{opForObject, "merge", "merge...", "object", "transpose", "zipmap"}, op)
+		!slices.Contains([]string{OpForObject, "merge", "merge...", "object", "transpose", "zipmap"}, op)
 }

@@ -139,9 +139,9 @@ func unknownResult(x *hclsyntax.ForExpr, turns []turn, more ...*value.Value) *va
 			keys = append(keys, t.elem.Settled())
 		}
 	}
-	op := opForList
+	op := OpForList
 	if x.KeyExpr != nil {
-		op = opForObject
+		op = OpForObject
 	}
 	return value.Derive(op, append([]*value.Value{value.NewTuple(keys)}, more...)...)
 }

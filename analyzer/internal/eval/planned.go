@@ -138,7 +138,7 @@ func (x *Expansion) standIn() *Instance {
 // anyEntry returns the key and the value that stand for each of an unknown map or set.
 func anyEntry(v *value.Value) (key, elem *value.Value) {
 	switch op, args := v.Derivation(); {
-	case op == opForObject && len(args) == 4 && args[0].Len() == 1:
+	case op == OpForObject && len(args) == 4 && args[0].Len() == 1:
 		return args[0].Elems()[0], args[3]
 	case op == OpConditional && len(args) == 3 && isOff(args[2]):
 		return anyEntry(args[1])
@@ -222,7 +222,7 @@ func DecidersOf(v *value.Value) Deciders {
 		return Deciders{Elements: v.Elems()}
 	case op == OpConditional:
 		return Deciders{Conditions: args[:1], Collections: args[1:]}
-	case op == opForObject || op == opForList:
+	case op == OpForObject || op == OpForList:
 		return loopDeciders(op, args)
 	case op == OpInstances:
 		return Deciders{Collections: args[:1]}
@@ -238,7 +238,7 @@ func DecidersOf(v *value.Value) Deciders {
 // loopDeciders reads the operands that [unknownResult] lays out.
 func loopDeciders(op string, args []*value.Value) Deciders {
 	d := Deciders{Elements: args[0].Elems(), Conditions: args[1:]}
-	if op == opForList {
+	if op == OpForList {
 		return d
 	}
 	turns := args[1:]

@@ -35,8 +35,7 @@ type run struct {
 	// supposed, if set, is evaluated as if its elements were instead.
 	supposed *hclsyntax.TupleConsExpr
 	instead  []hclsyntax.Expression
-	// decoded, if set, changes what the decoders return.
-	decoded         func(*value.Value) *value.Value
+
 	total, maxTotal int
 	// named holds the instances that unknowns may come from, by address.
 	named map[string]*Instance

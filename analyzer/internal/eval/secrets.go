@@ -3,6 +3,7 @@ package eval
 import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/tfsteady/tfsteady/analyzer/internal/funcs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/secret"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
@@ -36,7 +37,7 @@ func (e *env) marked(expr hclsyntax.Expression) *value.Value {
 	case *hclsyntax.LiteralValueExpr, *hclsyntax.ObjectConsKeyExpr:
 		private = secrets.Private(expr.Range().Filename)
 	case *hclsyntax.FunctionCallExpr:
-		if x.Name == "yamldecode" || x.Name == "jsondecode" || x.Name == "csvdecode" {
+		if funcs.IsDecoder(x.Name) {
 			v = secret.MarkFields(v)
 		}
 	case *hclsyntax.TemplateExpr:

@@ -51,11 +51,3 @@ func (m *Module) WithoutDefaults() *Module {
 	other.run.noDefaults = true
 	return other
 }
-
-// SupposeDecoded returns a fresh instance of a root module, in which what the YAML,
-// JSON and CSV decoders return goes through change.
-func (m *Module) SupposeDecoded(change func(*value.Value) *value.Value) *Module {
-	other := m.Suppose(nil, nil)
-	other.run.decoded = change
-	return other
-}

@@ -76,3 +76,8 @@ func longestRun(text, chars string) int {
 	}
 	return longest
 }
+
+// IsDecoder reports whether a function turns the text of a data file into a value.
+func IsDecoder(name string) bool {
+	return name == "yamldecode" || name == "jsondecode" || name == "csvdecode"
+}

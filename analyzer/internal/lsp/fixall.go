@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"github.com/aymanbagabas/go-udiff"
-	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/autofix"
+	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
 	"github.com/tfsteady/tfsteady/analyzer/internal/report"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
@@ -57,8 +57,7 @@ func lineEdits(before, after []byte) []analyzer.Edit {
 	skip := len(before) - len(bytes.TrimPrefix(before, bom))
 	var edits []analyzer.Edit
 	for _, e := range udiff.Lines(string(before[skip:]), string(after[skip:])) {
-		at := hcl.Range{Start: hcl.Pos{Byte: skip + e.Start}, End: hcl.Pos{Byte: skip + e.End}}
-		edits = append(edits, analyzer.Edit{Range: at, Text: e.New})
+		edits = append(edits, analyzer.Edit{Range: edit.Span("", skip+e.Start, skip+e.End), Text: e.New})
 	}
 	return edits
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
 )
 
 // hover shows the page of each rule that has a finding under the cursor, or of the
@@ -46,8 +47,5 @@ func page(rule *analyzer.Rule) string {
 // wordAt returns the range of the kebab-case word around an offset.
 func wordAt(src []byte, offset int) hcl.Range {
 	const letters = "abcdefghijklmnopqrstuvwxyz0123456789-_"
-	return hcl.Range{
-		Start: hcl.Pos{Byte: len(bytes.TrimRight(src[:offset], letters))},
-		End:   hcl.Pos{Byte: len(src) - len(bytes.TrimLeft(src[offset:], letters))},
-	}
+	return edit.Span("", len(bytes.TrimRight(src[:offset], letters)), len(src)-len(bytes.TrimLeft(src[offset:], letters)))
 }

@@ -160,13 +160,13 @@ func (c *comparison) planned(old *eval.Instance) addrs.Address {
 	return to
 }
 
-// MaxChain bounds a chain of blocks whose instances refer to one another.
-const MaxChain = 5000
+// maxChain bounds a chain of blocks whose instances refer to one another.
+const maxChain = 5000
 
-// nested does work that may follow references to other instances. Past [MaxChain] it
+// nested does work that may follow references to other instances. Past maxChain it
 // ends the comparison instead.
 func (c *comparison) nested(work func()) {
-	if c.depth == MaxChain {
+	if c.depth == maxChain {
 		c.before.root.Spend(eval.MaxRootSteps)
 	}
 	if !c.spent() {

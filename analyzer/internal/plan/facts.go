@@ -47,11 +47,8 @@ func FactsOf(instance *eval.Instance) Facts {
 // eachInstance visits an instance, and the resources and calls inside it.
 func eachInstance(instance *eval.Instance, visit func(*eval.Instance)) {
 	visit(instance)
-	if instance.Expansion.Block.Type != "module" {
-		return
-	}
-	child, err := instance.Child()
-	if err != nil {
+	child := childOf(instance)
+	if child == nil {
 		return
 	}
 	for _, b := range child.Frame.Module.Blocks {
@@ -88,12 +85,12 @@ type Candidates struct {
 
 // NewCandidates returns the instances of an expansion.
 func NewCandidates(x *eval.Expansion) *Candidates {
-	r := &Candidates{Facts: map[addrs.Key]Facts{}, expansion: x, instances: map[addrs.Key]*eval.Instance{}, index: map[string]map[string][]addrs.Key{}}
+	c := &Candidates{Facts: map[addrs.Key]Facts{}, expansion: x, instances: map[addrs.Key]*eval.Instance{}, index: map[string]map[string][]addrs.Key{}}
 	for _, instance := range x.Instances {
-		r.Facts[instance.Key], r.instances[instance.Key] = FactsOf(instance), instance
+		c.Facts[instance.Key], c.instances[instance.Key] = FactsOf(instance), instance
 	}
-	r.telling = tellingPaths(r.Facts)
-	return r
+	c.telling = tellingPaths(c.Facts)
+	return c
 }
 
 // tellingPaths returns, in order, the paths whose facts differ between instances. With a single
@@ -123,7 +120,7 @@ func tellingPaths(instances map[addrs.Key]Facts) []string {
 
 // like returns the instances that agree with f at those of the paths that f has. It
 // returns none if f has none.
-func (r *Candidates) like(f Facts, paths []string) []addrs.Key {
+func (c *Candidates) like(f Facts, paths []string) []addrs.Key {
 	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
 		_, ok := f[path]
 		return !ok
@@ -132,14 +129,14 @@ func (r *Candidates) like(f Facts, paths []string) []addrs.Key {
 		return nil
 	}
 	name := strings.Join(paths, "\x00")
-	if r.index[name] == nil {
-		r.index[name] = map[string][]addrs.Key{}
-		for _, key := range slices.SortedFunc(maps.Keys(r.Facts), addrs.Key.Compare) {
-			signature := r.Facts[key].signature(paths)
-			r.index[name][signature] = append(r.index[name][signature], key)
+	if c.index[name] == nil {
+		c.index[name] = map[string][]addrs.Key{}
+		for _, key := range slices.SortedFunc(maps.Keys(c.Facts), addrs.Key.Compare) {
+			signature := c.Facts[key].signature(paths)
+			c.index[name][signature] = append(c.index[name][signature], key)
 		}
 	}
-	return r.index[name][f.signature(paths)]
+	return c.index[name][f.signature(paths)]
 }
 
 // BearOut reports whether some stored objects are just the expected instances: they have the

@@ -9,7 +9,6 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
-	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
 // fate returns what the plan does to a deployed object. It goes by addresses alone,
@@ -246,39 +245,3 @@ func (c *comparison) explain(now *eval.Instance) *Change {
 	}
 	return c.bequests[now]
 }
-
-// guardOf returns the unknown that decides whether a block, or a call around it, has
-// instances. One that is not a variable goes first.
-func guardOf(blocks ...*eval.Expansion) (cause value.Cause, found bool) {
-	for _, x := range blocks {
-		for ; x != nil; x = callOf(x.Module) {
-			if x.Known {
-				continue
-			}
-			for _, c := range x.Value.Causes() {
-				outranks := cause.Reason == value.Unset && c.Reason != value.Unset && c.Reason != value.Computed
-				if !found || outranks {
-					cause, found = c, true
-				}
-			}
-		}
-	}
-	return cause, found
-}
-
-// exists reports whether an instance is sure to.
-func exists(i *eval.Instance) bool {
-	_, guarded := guardOf(i.Expansion)
-	return !guarded
-}
-
-func callOf(m *eval.Module) *eval.Expansion {
-	if m.Call == nil {
-		return nil
-	}
-	return m.Call.Expansion
-}
-
-func isCall(i *eval.Instance) bool { return i.Address.Last().Type == addrs.Module }
-
-func isData(i *eval.Instance) bool { return !isCall(i) && i.Expansion.Block.Type != "resource" }

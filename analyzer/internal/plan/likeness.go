@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -147,5 +146,3 @@ func sourceOf(call *eval.Instance) string {
 	version, _ := scope.String(call.Expansion.Block, "version")
 	return source + " " + version
 }
-
-func sortedPaths(args provider.Arguments) []string { return slices.Sorted(maps.Keys(args)) }

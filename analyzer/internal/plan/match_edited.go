@@ -26,15 +26,15 @@ type Audit struct{ Creates, Destroys []addrs.Address }
 // Misplaced finds a deployed object that is exactly what one instance needs, and is given to
 // another or destroyed. It returns its index and that instance's key, and goes by arguments alone.
 // If there is none, it adds to an audit.
-func (r *Candidates) Misplaced(deployed []Keyed, audit *Audit) (index int, key addrs.Key, found bool) {
+func (c *Candidates) Misplaced(deployed []Keyed, audit *Audit) (index int, key addrs.Key, found bool) {
 	satisfied := map[addrs.Key]bool{}
 	for _, o := range deployed {
-		satisfied[o.Key] = slices.Contains(r.like(o.Facts, r.telling), o.Key)
+		satisfied[o.Key] = slices.Contains(c.like(o.Facts, c.telling), o.Key)
 	}
 	for i, o := range deployed {
-		like, kept := r.like(o.Facts, r.telling), r.Facts[o.Key] != nil
+		like, kept := c.like(o.Facts, c.telling), c.Facts[o.Key] != nil
 		if !kept {
-			audit.Destroys = append(audit.Destroys, r.expansion.Module.Address.Child(addrs.StepOf(r.expansion.Block, o.Key)))
+			audit.Destroys = append(audit.Destroys, c.expansion.Module.Address.Child(addrs.StepOf(c.expansion.Block, o.Key)))
 		}
 		// One that stays and only came to resemble another was edited.
 		if satisfied[o.Key] || (kept && len(like) > 1) {
@@ -44,7 +44,7 @@ func (r *Candidates) Misplaced(deployed []Keyed, audit *Audit) (index int, key a
 			return i, like[n], true
 		}
 	}
-	for _, instance := range r.expansion.Instances {
+	for _, instance := range c.expansion.Instances {
 		if _, filled := satisfied[instance.Key]; !filled {
 			audit.Creates = append(audit.Creates, instance.Address)
 		}
@@ -54,12 +54,12 @@ func (r *Candidates) Misplaced(deployed []Keyed, audit *Audit) (index int, key a
 
 // Edited finds a deployed element whose key is gone, and that may be one of today's new ones
 // after an edit which would not have replaced its object. It returns its index and that key.
-func (r *Candidates) Edited(deployed, today []Keyed) (index int, key addrs.Key, found bool) {
+func (c *Candidates) Edited(deployed, today []Keyed) (index int, key addrs.Key, found bool) {
 	var gone []int
 	filled := map[addrs.Key]bool{}
 	for i, old := range deployed {
 		filled[old.Key] = true
-		if r.Facts[old.Key] == nil {
+		if c.Facts[old.Key] == nil {
 			gone = append(gone, i)
 		}
 	}
@@ -67,8 +67,8 @@ func (r *Candidates) Edited(deployed, today []Keyed) (index int, key addrs.Key, 
 	for _, i := range gone {
 		for _, now := range added {
 			old := deployed[i]
-			alike := len(gone)*len(added) > maxRespellings || old.Position == now.Position || respelled(old.Key, now.Key) || r.sharesFact(old.Facts, now.Key)
-			if alike && !r.replaces(old.Facts, now.Key) {
+			alike := len(gone)*len(added) > maxRespellings || old.Position == now.Position || respelled(old.Key, now.Key) || c.sharesFact(old.Facts, now.Key)
+			if alike && !c.replaces(old.Facts, now.Key) {
 				return i, now.Key, true
 			}
 		}
@@ -86,20 +86,20 @@ func respelled(a, b addrs.Key) bool {
 }
 
 // sharesFact reports whether an argument that only the instance at key has is in f too.
-func (r *Candidates) sharesFact(f Facts, key addrs.Key) bool {
-	return len(r.Facts) > 1 && slices.ContainsFunc(r.telling, func(path string) bool { return slices.Equal(r.like(f, []string{path}), []addrs.Key{key}) })
+func (c *Candidates) sharesFact(f Facts, key addrs.Key) bool {
+	return len(c.Facts) > 1 && slices.ContainsFunc(c.telling, func(path string) bool { return slices.Equal(c.like(f, []string{path}), []addrs.Key{key}) })
 }
 
 // replaces reports whether every resource of the candidate at key would be replaced, if it was
 // deployed with some facts.
-func (r *Candidates) replaces(old Facts, key addrs.Key) bool {
-	candidate, resources, replaced := r.instances[key], 0, 0
+func (c *Candidates) replaces(old Facts, key addrs.Key) bool {
+	candidate, resources, replaced := c.instances[key], 0, 0
 	if candidate == nil {
 		return false
 	}
 	eachInstance(candidate, func(instance *eval.Instance) {
-		if instance.Expansion.Block.Type == "module" {
-			if _, err := instance.Child(); err != nil {
+		if isCall(instance) {
+			if childOf(instance) == nil {
 				resources++ // it may hold any
 			}
 			return
@@ -125,16 +125,6 @@ func isForced(instance *eval.Instance, old Facts, prefix string) bool {
 	}
 	same := func(_, _ *value.Value) provider.Relation { return provider.Same }
 	return provider.Gravest(typeOf(instance).Diff(before, after, same)) == provider.Replaces
-}
-
-// typeOf returns the type of a resource's instance, or nil for a call or a type that the table lacks.
-func typeOf(instance *eval.Instance) *provider.Type {
-	x := instance.Expansion
-	if x.Block.Type != "resource" {
-		return nil
-	}
-	name := x.Block.Labels[0]
-	return provider.ResourceType(name, x.Module.Frame.ProviderVersions(provider.Of(name)))
 }
 
 // difference returns a part of a value at a path that is surely not as the facts have it, since

@@ -64,19 +64,19 @@ const (
 
 // Match returns the new key of each object. One whose element is gone gets a key that no
 // candidate has.
-func (r *Matcher) Match(objects []Stored) ([]addrs.Key, *Mismatch) {
-	r.carriers = map[string]pattern{}
-	for path, text := range FactsOf(r.Trial) {
-		if p, ok := newPattern(text); ok && slices.Max(p.holes) < r.Parts {
-			r.carriers[path] = p
+func (m *Matcher) Match(objects []Stored) ([]addrs.Key, *Mismatch) {
+	m.carriers = map[string]pattern{}
+	for path, text := range FactsOf(m.Trial) {
+		if p, ok := newPattern(text); ok && slices.Max(p.holes) < m.Parts {
+			m.carriers[path] = p
 		}
 	}
-	if r.MadeUp {
-		r.dropInexact()
+	if m.MadeUp {
+		m.dropInexact()
 	}
-	keys, unclaimed, stranger := make([]addrs.Key, len(objects)), maps.Clone(r.Facts), -1
+	keys, unclaimed, stranger := make([]addrs.Key, len(objects)), maps.Clone(m.Facts), -1
 	for i, object := range objects {
-		key, ok := r.keyOf(object.Facts)
+		key, ok := m.keyOf(object.Facts)
 		if !ok {
 			key, ok = object.Inherited, !object.Inherited.IsNone()
 		}
@@ -84,7 +84,7 @@ func (r *Matcher) Match(objects []Stored) ([]addrs.Key, *Mismatch) {
 		case ok:
 			keys[i] = key
 			delete(unclaimed, key)
-		case len(r.like(object.Facts, r.telling)) > 0:
+		case len(m.like(object.Facts, m.telling)) > 0:
 			return nil, &Mismatch{Object: i}
 		default:
 			keys[i] = object.Key
@@ -95,22 +95,22 @@ func (r *Matcher) Match(objects []Stored) ([]addrs.Key, *Mismatch) {
 	}
 	// Once every candidate has its object, one that is left over was removed whatever it
 	// stood for, and is destroyed where it is.
-	if stranger >= 0 && (len(unclaimed) > 0 || len(r.Facts) == 0 || r.MadeUp) {
+	if stranger >= 0 && (len(unclaimed) > 0 || len(m.Facts) == 0 || m.MadeUp) {
 		return nil, &Mismatch{Object: stranger}
 	}
-	if r.MadeUp && (!r.Plausible || len(unclaimed) == len(r.Facts)) {
+	if m.MadeUp && (!m.Plausible || len(unclaimed) == len(m.Facts)) {
 		return keys, nil
 	}
-	return keys, r.respelling(objects, keys, unclaimed)
+	return keys, m.respelling(objects, keys, unclaimed)
 }
 
 // dropInexact takes out the carriers that may not hold an element as it is written: those that
 // the provider respells, and those whose changes are ignored, since it may have been edited.
-func (r *Matcher) dropInexact() {
-	eachInstance(r.Trial, func(inner *eval.Instance) {
-		paths, prefix := ignoredIn(inner.Expansion.Block), inner.Address[len(r.Trial.Address):].String()+"."
+func (m *Matcher) dropInexact() {
+	eachInstance(m.Trial, func(inner *eval.Instance) {
+		paths, prefix := ignoredIn(inner.Expansion.Block), inner.Address[len(m.Trial.Address):].String()+"."
 		typ := typeOf(inner)
-		maps.DeleteFunc(r.carriers, func(path string, _ pattern) bool {
+		maps.DeleteFunc(m.carriers, func(path string, _ pattern) bool {
 			rest, own := strings.CutPrefix(path, prefix)
 			argument, _, _ := strings.Cut(rest, ".")
 			return own && (paths.covers(argument) || typ.Respells(rest))
@@ -121,10 +121,10 @@ func (r *Matcher) dropInexact() {
 // maxRespellings bounds the pairs of a removed and an added element that are compared.
 const maxRespellings = 10_000
 
-func (r *Matcher) respelling(objects []Stored, keys []addrs.Key, added map[addrs.Key]Facts) *Mismatch {
+func (m *Matcher) respelling(objects []Stored, keys []addrs.Key, added map[addrs.Key]Facts) *Mismatch {
 	var removed []int
 	for i, key := range keys {
-		if r.Facts[key] == nil {
+		if m.Facts[key] == nil {
 			removed = append(removed, i)
 		}
 	}
@@ -136,7 +136,7 @@ func (r *Matcher) respelling(objects []Stored, keys []addrs.Key, added map[addrs
 	}
 	for _, i := range removed {
 		for _, key := range slices.SortedFunc(maps.Keys(added), addrs.Key.Compare) {
-			if r.resembles(objects[i].Facts, added[key]) {
+			if m.resembles(objects[i].Facts, added[key]) {
 				return &Mismatch{Respelled, i, key}
 			}
 		}
@@ -191,27 +191,27 @@ func Mark(part int, number bool) *value.Value {
 	return value.Str(fmt.Sprintf(textMark, part))
 }
 
-func (r *Matcher) keyOf(f Facts) (addrs.Key, bool) {
+func (m *Matcher) keyOf(f Facts) (addrs.Key, bool) {
 	var paths []string
 	carried := map[int]bool{}
-	for _, path := range slices.Sorted(maps.Keys(r.carriers)) {
+	for _, path := range slices.Sorted(maps.Keys(m.carriers)) {
 		if _, stored := f[path]; stored {
 			paths = append(paths, path)
-			for _, part := range r.carriers[path].holes {
+			for _, part := range m.carriers[path].holes {
 				carried[part] = true
 			}
 		}
 	}
-	if len(carried) < r.Parts {
+	if len(carried) < m.Parts {
 		// Only the whole of what is stored can tell, and not of an element that is gone.
-		key, ok := onlyKey(r.like(f, r.telling))
-		return key, ok && !r.MadeUp
+		key, ok := onlyKey(m.like(f, m.telling))
+		return key, ok && !m.MadeUp
 	}
-	if like := r.like(f, paths); len(like) > 0 {
+	if like := m.like(f, paths); len(like) > 0 {
 		return onlyKey(like)
 	}
-	parts, ok := r.readBack(f, paths)
-	return r.Join(parts), ok && r.Facts[r.Join(parts)] == nil
+	parts, ok := m.readBack(f, paths)
+	return m.Join(parts), ok && m.Facts[m.Join(parts)] == nil
 }
 
 func onlyKey(keys []addrs.Key) (addrs.Key, bool) {
@@ -222,10 +222,10 @@ func onlyKey(keys []addrs.Key) (addrs.Key, bool) {
 }
 
 // readBack returns the parts of the key, if the carriers agree on them.
-func (r *Matcher) readBack(f Facts, paths []string) ([]string, bool) {
-	parts, read := make([]string, r.Parts), map[int]bool{}
+func (m *Matcher) readBack(f Facts, paths []string) ([]string, bool) {
+	parts, read := make([]string, m.Parts), map[int]bool{}
 	for _, path := range paths {
-		p := r.carriers[path]
+		p := m.carriers[path]
 		if len(f[path]) > maxCarrier || !p.shortest.MatchString(f[path]) {
 			return nil, false
 		}
@@ -240,14 +240,14 @@ func (r *Matcher) readBack(f Facts, paths []string) ([]string, bool) {
 			parts[part], read[part] = shortest[i], true
 		}
 	}
-	return parts, len(read) == r.Parts
+	return parts, len(read) == m.Parts
 }
 
 // resembles reports whether each carrier of an instance has a near twin among the
 // facts of a deployed one: at the same path, or elsewhere in the same list.
-func (r *Matcher) resembles(deployed, instance Facts) bool {
+func (m *Matcher) resembles(deployed, instance Facts) bool {
 	compared := false
-	for path := range r.carriers {
+	for path := range m.carriers {
 		text, stored := deployed[path]
 		if compared = compared || stored; !stored || nearly(text, instance[path]) {
 			continue

@@ -149,8 +149,8 @@ type Plan struct {
 	Dormant bool
 }
 
-// ErrSpent is the failure of a comparison that is too much work.
-var ErrSpent = fmt.Errorf("%w of %d evaluation steps, or of %d chained references, for a root module", scope.ErrLimit, eval.MaxRootSteps, MaxChain)
+// errSpent is the failure of a comparison that is too much work.
+var errSpent = fmt.Errorf("%w of %d evaluation steps, or of %d chained references, for a root module", scope.ErrLimit, eval.MaxRootSteps, maxChain)
 
 // Options say what [Diff] cannot read from the two root modules.
 type Options struct {
@@ -190,7 +190,7 @@ func Diff(old, now *eval.Module, opts Options) (*Plan, error) {
 		return m.now.Mode() != m.old.Mode() && (len(members(m.old)) == 0 || len(members(m.now)) == 0)
 	})
 	if c.spent() {
-		return nil, ErrSpent // what was compared after that may have been paired on too little evidence
+		return nil, errSpent // what was compared after that may have been paired on too little evidence
 	}
 	return p, nil
 }

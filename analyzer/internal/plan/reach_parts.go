@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/funcs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
 
@@ -119,7 +120,7 @@ func usesOf(b *analyzer.Block) uses {
 				all.references = append(all.references, useOf(slices.Concat(e.Traversal, after[e])))
 			}
 		case *hclsyntax.FunctionCallExpr:
-			if len(e.Args) == 1 && slices.Contains([]string{"yamldecode", "jsondecode", "csvdecode"}, e.Name) {
+			if len(e.Args) == 1 && funcs.IsDecoder(e.Name) {
 				decoded = e.Args[0]
 			}
 			switch {

@@ -101,7 +101,7 @@ func (d *differ) relateUnequal(was, is *value.Value) provider.Relation {
 			return relation
 		}
 	}
-	a, b := d.before.textOf(was), d.after.textOf(is)
+	a, b := d.before.piecesOf(was), d.after.piecesOf(is)
 	if len(a) != 1 || len(b) != 1 || a[0].hole != was || b[0].hole != is {
 		return d.relateText(a, b)
 	}
@@ -217,8 +217,8 @@ type piece struct {
 // maxPieces bounds the pieces of a string, which doubling makes many of.
 const maxPieces = 1000
 
-// textOf takes a value apart, so that a string is the same however it is put together.
-func (s *side) textOf(v *value.Value) []piece {
+// piecesOf takes a value apart, so that a string is the same however it is put together.
+func (s *side) piecesOf(v *value.Value) []piece {
 	var pieces []piece
 	var add func(v *value.Value)
 	add = func(v *value.Value) {
@@ -274,7 +274,7 @@ func partsOf(v *value.Value) []*value.Value {
 func (d *differ) relateText(a, b []piece) provider.Relation {
 	isNull := func(p []piece) bool { return len(p) == 1 && p[0].hole != nil && p[0].hole.Kind() == value.Null }
 	if isNull(a) || isNull(b) {
-		return d.relateNull(a, b)
+		return relateNull(a, b)
 	}
 	for range 2 {
 		var differ bool
@@ -297,7 +297,7 @@ func (d *differ) relateText(a, b []piece) provider.Relation {
 }
 
 // relateNull compares null with a string that is put together, which never is.
-func (d *differ) relateNull(a, b []piece) provider.Relation {
+func relateNull(a, b []piece) provider.Relation {
 	if len(a) > 1 || len(b) > 1 {
 		return provider.Different
 	}

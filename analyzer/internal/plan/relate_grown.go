@@ -50,7 +50,7 @@ func (d *differ) keeps(was, is *value.Value) bool {
 	}
 	oldOp, before := was.Derivation()
 	op, after := is.Derivation()
-	switch isLoop := op == "for list" || op == "for object"; {
+	switch isLoop := op == eval.OpForList || op == eval.OpForObject; {
 	case op != oldOp:
 		return false
 	case isLoop && was.IfOn() != was && is.IfOn() != is && before[1].Type().Equals(cty.Bool): // one switch for all turns
@@ -72,7 +72,7 @@ func (d *differ) keeps(was, is *value.Value) bool {
 			}
 		}
 		return true
-	case "for list", "for object":
+	case eval.OpForList, eval.OpForObject:
 		// Over an unknown collection, that is the second operand, and the others are the one turn.
 		return len(before) >= 3 && before[0].Len() == 1 && d.keeps(before[1], after[1]) &&
 			d.relate(before[0], after[0]) == provider.Same && d.relateAll(before[2:], after[2:]) == provider.Same

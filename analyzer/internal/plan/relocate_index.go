@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
@@ -79,7 +80,7 @@ func (s *side) traits(ids *value.Identifier, i *eval.Instance) []value.ID {
 func (s *side) signature(ids *value.Identifier, i *eval.Instance, paths []string) value.ID {
 	args := s.argumentMap(i)
 	if len(paths) == 0 {
-		paths = sortedPaths(args)
+		paths = slices.Sorted(maps.Keys(args))
 	}
 	id := value.Join(kindOf(i))
 	for _, path := range paths {

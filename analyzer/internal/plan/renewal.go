@@ -33,8 +33,8 @@ func (r renewal) or(other renewal) renewal {
 // selects reports whether an operation may leave out any operand but its first.
 func selects(op string) bool {
 	return slices.Contains([]string{
-		"?", "&&", "||", "try", "can", "coalesce", "coalescelist", "lookup", "element", "index", "merge", "merge...",
-		"slice", "length", "keys", "for list", "for object", "key",
+		eval.OpConditional, "&&", "||", "try", "can", "coalesce", "coalescelist", "lookup", "element", "index", "merge", "merge...",
+		"slice", "length", "keys", eval.OpForList, eval.OpForObject, "key",
 	}, op)
 }
 

@@ -134,14 +134,6 @@ func (s *side) member(x *eval.Expansion, key addrs.Key) *eval.Instance {
 	return s.instances[x][key]
 }
 
-// members returns the instances of a block. If they are not known, one stands for all.
-func members(x *eval.Expansion) []*eval.Instance {
-	if enumerated(x) {
-		return x.Instances
-	}
-	return []*eval.Instance{x.Any()}
-}
-
 // walk visits each resource instance in and below a module instance, and each call
 // that cannot be looked into.
 func (s *side) walk(m *eval.Module, visit func(*eval.Instance)) {
@@ -227,7 +219,7 @@ func (s *side) selectionsOf(x *eval.Expansion) []eval.Selection {
 	if !ok {
 		seen := map[string]bool{}
 		selections = slices.DeleteFunc(eval.Selections(x.Module.Frame.Module, x.Block), func(one eval.Selection) bool {
-			text := textOf(x, one.Expr)
+			text := codeOf(x, one.Expr)
 			repeated := seen[text]
 			seen[text] = true
 			return repeated
@@ -240,23 +232,11 @@ func (s *side) selectionsOf(x *eval.Expansion) []eval.Selection {
 // maxSpelling is how much of an expression's text tells it from others.
 const maxSpelling = 400
 
-// textOf returns the source of an expression in the block's module, without spaces.
-func textOf(x *eval.Expansion, expr hclsyntax.Expression) string {
+// codeOf returns the source of an expression in the block's module, without spaces.
+func codeOf(x *eval.Expansion, expr hclsyntax.Expression) string {
 	at := expr.Range()
 	at.End.Byte = min(at.End.Byte, at.Start.Byte+maxSpelling)
 	return squeeze(x.Module.Frame.Module.Text(at))
 }
 
 func squeeze(code string) string { return strings.Join(strings.Fields(code), "") }
-
-// childOf returns the module instance of a call, or nil.
-func childOf(i *eval.Instance) *eval.Module {
-	if i == nil || i.Expansion.Block.Type != "module" {
-		return nil
-	}
-	child, _ := i.Child()
-	return child
-}
-
-// enumerated reports whether the instances are known, at least for when they are on.
-func enumerated(x *eval.Expansion) bool { return x.Known || x.Assumed }

@@ -44,7 +44,7 @@ func newTable(s *side, x *eval.Expansion) *table {
 		}
 	}
 	if x.Mode() == "for_each" {
-		source := textOf(x, x.Repeat.Expr)
+		source := codeOf(x, x.Repeat.Expr)
 		if main < 0 {
 			t.fill(column{name: mainElement, source: source}, func(i *eval.Instance) *value.Value { return i.EachValue })
 		}
@@ -71,7 +71,7 @@ func (t *table) pickColumns() []column {
 	}
 	models := make([]column, len(t.picks))
 	for n, pick := range t.picks {
-		model := column{name: "pick " + textOf(t.x, pick.Collection) + "[" + textOf(t.x, pick.Key) + "]", source: textOf(t.x, pick.Expr)}
+		model := column{name: "pick " + codeOf(t.x, pick.Collection) + "[" + codeOf(t.x, pick.Key) + "]", source: codeOf(t.x, pick.Expr)}
 		model.counted = slices.ContainsFunc(pick.From.Sources(), func(s eval.Source) bool { return counted[s] })
 		// The list that is counted may be padded, as in concat(var.x, [""]).
 		extra := pick.From.Value.Len() - len(t.x.Instances)
@@ -84,7 +84,7 @@ func (t *table) pickColumns() []column {
 
 // picksKeys reports whether a pick is from the keys of a map, directly or through a name.
 func picksKeys(x *eval.Expansion, pick eval.Pick) bool {
-	text := textOf(x, pick.Collection)
+	text := codeOf(x, pick.Collection)
 	if _, named := pick.Collection.(*hclsyntax.ScopeTraversalExpr); named {
 		if sources := pick.From.Sources(); len(sources) > 0 && sources[0].Expr != nil {
 			text = sources[0].Text(sources[0].Expr)
@@ -99,13 +99,13 @@ func (t *table) mainPick(models []column) (best int, tied bool) {
 	if i := t.x.Instances[0]; i.EachKey != nil && (!i.EachValue.IsPrimitive() || !i.EachValue.Positional()) {
 		return -1, false
 	}
-	count := textOf(t.x, t.x.Repeat.Expr)
+	count := codeOf(t.x, t.x.Repeat.Expr)
 	best, bestRank := -1, -1
 	for n, pick := range t.picks {
 		rank := 0
 		for _, merit := range []bool{ // the greatest first
 			!models[n].spread,
-			strings.Contains(count, "length("+textOf(t.x, pick.Collection)+")"),
+			strings.Contains(count, "length("+codeOf(t.x, pick.Collection)+")"),
 			models[n].counted,
 			models[n].keys,
 			pick.From.Value.IsSequence() && !eval.PerInstance(t.x.Module.Frame.Module, pick.Collection),

@@ -20,7 +20,7 @@ type part struct {
 	// path holds the steps to the place, each followed by a NUL.
 	path string
 	// named is set where only a name suggests a secret. It spares the fields below
-	// the place that [describes] accepts.
+	// the place that [Describes] accepts.
 	named bool
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/funcs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/plan"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
@@ -21,7 +22,12 @@ func (r *report) appendWorks(s *plan.Shift, edited site) bool {
 	if expr := edited.path[0].Expr; expr != nil {
 		appended = r.appendInSource(s.Edit, edited, expr)
 	} else {
-		appended = r.now.SupposeDecoded(func(v *value.Value) *value.Value { return r.appendInData(s.Edit, v) })
+		appended = r.now.With(func(_ *eval.Module, expr hclsyntax.Expression, evaluate func() *value.Value) *value.Value {
+			if call, ok := expr.(*hclsyntax.FunctionCallExpr); ok && funcs.IsDecoder(call.Name) {
+				return r.appendInData(s.Edit, evaluate())
+			}
+			return evaluate()
+		})
 	}
 	return appended != nil && s.AvoidedBy(appended)
 }
@@ -53,18 +59,10 @@ func (r *report) appendInData(e plan.Edit, v *value.Value) *value.Value {
 	if !v.IsCollection() || !r.holds(v, e.Added) || !r.holds(v, e.Moved) {
 		return v
 	}
-	if v.IsMapping() {
-		var entries []value.Entry
-		for key, elem := range v.All() {
-			entries = append(entries, value.Entry{Key: key, Value: r.appendInData(e, elem)})
-		}
-		return value.NewObject(entries)
+	if !v.IsMapping() {
+		v = value.NewTuple(toEnd(v.Elems(), func(elem *value.Value) bool { return r.holds(elem, e.Added) && !r.holds(elem, e.Moved) }))
 	}
-	elems := toEnd(v.Elems(), func(elem *value.Value) bool { return r.holds(elem, e.Added) && !r.holds(elem, e.Moved) })
-	for i, elem := range elems {
-		elems[i] = r.appendInData(e, elem)
-	}
-	return value.NewTuple(elems)
+	return v.Rebuild(func(_ int, elem *value.Value) *value.Value { return r.appendInData(e, elem) })
 }
 
 func (r *report) holds(v *value.Value, names []*value.Value) bool {

@@ -11,6 +11,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
+	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
@@ -220,7 +221,7 @@ func (h hunk) weigh(src []byte, source eval.Source, c clues) (at hcl.Range, evid
 	text := src[from:to]
 	for _, name := range c.added {
 		if found := find(text, name); found != nil {
-			return span(from+found[0], from+found[1]), holdsAdded
+			return edit.Span("", from+found[0], from+found[1]), holdsAdded
 		}
 	}
 	line := firstLine(src, from)
@@ -264,11 +265,7 @@ func firstLine(src []byte, from int) hcl.Range {
 	}
 	line, _, _ := bytes.Cut(src[from:], []byte("\n"))
 	from += len(line) - len(bytes.TrimLeft(line, " \t"))
-	return span(from, from+len(bytes.TrimSpace(line)))
-}
-
-func span(from, to int) hcl.Range {
-	return hcl.Range{Start: hcl.Pos{Byte: from}, End: hcl.Pos{Byte: to}}
+	return edit.Span("", from, from+len(bytes.TrimSpace(line)))
 }
 
 func isWithin(at, outer hcl.Range) bool {

@@ -290,3 +290,19 @@ func each[T any](values []*Value, f func(*Value) T) []T {
 	}
 	return results
 }
+
+// Rebuild returns an object or a tuple with the keys of a collection and new elements.
+func (v *Value) Rebuild(f func(i int, elem *Value) *Value) *Value {
+	if v.IsMapping() {
+		entries := make([]Entry, len(v.elems))
+		for i, elem := range v.elems {
+			entries[i] = Entry{Key: v.keys[i], Value: f(i, elem)}
+		}
+		return NewObject(entries)
+	}
+	elems := make([]*Value, len(v.elems))
+	for i, elem := range v.elems {
+		elems[i] = f(i, elem)
+	}
+	return NewTuple(elems)
+}
