@@ -99,8 +99,8 @@ func slotHint(pass *analyzer.Pass, b *analyzer.Block, attr *hclsyntax.Attribute)
 	} else if known := knownSlots(pass.Eval(b.Attr("for_each").Expr)); known != "" {
 		entries = known
 	}
-	return "write today's value down for each key, so that an insertion cannot change it" +
-		"\n  locals { " + table + " = { " + entries + " } }" + hint.Assignments(hint.Assignment{Name: attr.Name, Value: value})
+	return hint.Lines("write today's value down for each key, so that an insertion cannot change it",
+		"  locals { "+table+" = { "+entries+" } }", hint.Arguments(pass, attr.Name, value))
 }
 
 // knownSlots spells out a short for_each whose values are the positions.

@@ -3,6 +3,7 @@ package hint
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -89,34 +90,21 @@ func Brief(pass *analyzer.Pass, expr hclsyntax.Expression) string {
 	return string(text[:most-3]) + "..."
 }
 
-// An Assignment is one line of code in a hint.
-type Assignment struct{ Name, Value string }
-
-// Assignments lays assignments out as the code of a hint, with the signs aligned.
-func Assignments(lines ...Assignment) string {
-	width := 0
-	for _, line := range lines {
-		width = max(width, len(line.Name))
-	}
-	var out strings.Builder
-	for _, line := range lines {
-		out.WriteString("\n  " + line.Name + strings.Repeat(" ", width-len(line.Name)) + " = ")
-		out.WriteString(strings.ReplaceAll(line.Value, "\n", "\n  "))
-	}
-	return out.String()
-}
-
 // Arguments writes names and values, given in turn, with aligned equals signs.
 func Arguments(pass *analyzer.Pass, namesAndValues ...string) string {
-	var lines []Assignment
+	width := 0
+	for pair := range slices.Chunk(namesAndValues, 2) {
+		width = max(width, len(pair[0]))
+	}
+	var lines []string
 	for pair := range slices.Chunk(namesAndValues, 2) {
 		value := pair[1]
 		if pass.Module.Legacy && !needsNoInterpolation.MatchString(value) {
 			value = `"${` + value + `}"`
 		}
-		lines = append(lines, Assignment{pair[0], value})
+		lines = append(lines, Indent(fmt.Sprintf("%-*s = %s", width, pair[0], value)))
 	}
-	return strings.TrimPrefix(Assignments(lines...), "\n")
+	return Lines(lines...)
 }
 
 // needsNoInterpolation matches the values that 0.11 takes without "${...}".

@@ -33,20 +33,16 @@ func UsedIn(m *analyzer.Module) bool {
 // IDReadIn reports whether a module may read the id of a plural data source:
 // it does unless every reference goes straight to another attribute.
 func IDReadIn(m *analyzer.Module) bool {
-	if !UsedIn(m) {
+	return UsedIn(m) && slices.ContainsFunc(m.Blocks, func(b *analyzer.Block) bool { return b.Holds(mayReadID) })
+}
+
+func mayReadID(expr hclsyntax.Expression) bool {
+	ref, ok := expr.(*hclsyntax.ScopeTraversalExpr)
+	if !ok || len(ref.Traversal) <= 2 || !query.StartsWith(ref, "data") || !Is(query.AttributeName(ref.Traversal[1])) {
 		return false
 	}
-	found := false
-	for _, b := range m.Blocks {
-		b.Inspect(func(e hclsyntax.Expression) bool {
-			if ref, ok := e.(*hclsyntax.ScopeTraversalExpr); ok && len(ref.Traversal) > 2 && query.StartsWith(ref, "data") && attributesOf[query.AttributeName(ref.Traversal[1])] != nil {
-				attr, named := ref.Traversal[len(ref.Traversal)-1].(hcl.TraverseAttr)
-				found = found || len(ref.Traversal) == 3 || !named || attr.Name == "id"
-			}
-			return !found
-		})
-	}
-	return found
+	attr, named := ref.Traversal[len(ref.Traversal)-1].(hcl.TraverseAttr)
+	return len(ref.Traversal) == 3 || !named || attr.Name == "id"
 }
 
 // Misuse says what the id is, and whether an argument of this name wants a

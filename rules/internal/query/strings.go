@@ -54,9 +54,15 @@ func Strings(v cty.Value) (texts []string, known bool) {
 // module stands, in a constant that it may be, or in the text that is written around what
 // is not known.
 func Spells(pass *analyzer.Pass, expr hclsyntax.Expression, match func(string) bool) bool {
-	if expr == nil {
+	return spells(pass, expr, match, map[hclsyntax.Expression]bool{nil: true})
+}
+
+// spells looks at each expression once, since local values may refer to themselves.
+func spells(pass *analyzer.Pass, expr hclsyntax.Expression, match func(string) bool, seen map[hclsyntax.Expression]bool) bool {
+	if seen[expr] {
 		return false
 	}
+	seen[expr] = true
 	if texts, known := Strings(pass.EvalDefaults(expr)); known {
 		return slices.ContainsFunc(texts, match)
 	}
@@ -65,11 +71,11 @@ func Spells(pass *analyzer.Pass, expr hclsyntax.Expression, match func(string) b
 		return match(text)
 	}
 	if format := CallTo(pass.Definition(expr), "format", "formatlist"); format != nil {
-		return Spells(pass, format.Args[0], match)
+		return spells(pass, format.Args[0], match, seen)
 	}
 	switch e := pass.Definition(expr).(type) {
 	case *hclsyntax.TupleConsExpr:
-		return slices.ContainsFunc(e.Exprs, func(item hclsyntax.Expression) bool { return Spells(pass, item, match) })
+		return slices.ContainsFunc(e.Exprs, func(item hclsyntax.Expression) bool { return spells(pass, item, match, seen) })
 	case *hclsyntax.TemplateExpr:
 		var text strings.Builder
 		for _, part := range e.Parts {
