@@ -33,6 +33,8 @@ type Claim struct {
 	Rekeyed []hcl.Range
 	// Inputs is set if the keys were meant to change in a variable.
 	Inputs bool
+	// Supposed is set if the inputs may be ones that the old code fails on. It says nothing of those.
+	Supposed bool
 }
 
 // Modules compares the instances of a module before and after a rewrite, in pairs. If
@@ -230,6 +232,9 @@ func (p blockPair) values(name string, old, now *value.Value) error {
 				return obstacle.New(obstacle.NotEvaluated, "its "+name, cause)
 			}
 		}
+	}
+	if p.Supposed && slices.ContainsFunc(old.Causes(), func(c value.Cause) bool { return c.Reason == value.Invalid }) {
+		return nil
 	}
 	if p.before.ID(old) != p.after.ID(now) || !sameType(old, now) {
 		return obstacle.New(obstacle.PartDiffers, name)

@@ -31,7 +31,7 @@ func (d *draft) placeSwitchedOff(dep *deployment) error {
 		for _, rep := range d.group {
 			block := m.Address.Child(addrs.StepOf(rep.Block, addrs.Key{})).String()
 			on, known := repeat.Exists(rep.Block, m, actual)
-			if err := d.checkSwitchedOn(rep, m, m.Counterpart(actual), on); err != nil {
+			if err := d.checkSwitchedOn(rep, m, m.Counterpart(actual)); err != nil {
 				return d.group.Blame(rep, err)
 			}
 			off[block] = known && !on
@@ -58,7 +58,7 @@ func (d *draft) placeSwitchedOff(dep *deployment) error {
 		block := o.to.WithKey(addrs.Key{}).String()
 		dep.objects[i].off, dep.objects[i].unsure = off[block], unsure[block]
 	}
-	return nil
+	return d.checkSwitchesOnlySwitch(dep, actual)
 }
 
 // checkHeard declines a block that no state has an instance of, and that may be on elsewhere.
@@ -77,23 +77,50 @@ func (v *view) checkHeard() error {
 	return nil
 }
 
-// checkSwitchedOn declines where turning the switches on leaves a member off, or gives
-// one that is on anyway other elements.
-func (d *draft) checkSwitchedOn(rep *repeat.Repetition, switched, actual *eval.Module, on bool) error {
+// checkSwitchedOn declines where turning the switches on leaves a member off.
+func (d *draft) checkSwitchedOn(rep *repeat.Repetition, switched, actual *eval.Module) error {
 	if actual != nil && actual.Expand(rep.Block).Value.WhollySensitive() {
 		return obstacle.New(obstacle.SensitiveSwitch, rep.Argument.Name)
 	}
 	keys, err := d.keying.KeysIn(rep, switched)
-	if err != nil {
-		return err
-	}
-	if len(keys) > 0 && len(switched.Expand(rep.Block).Instances) == 0 {
+	if err == nil && len(keys) > 0 && len(switched.Expand(rep.Block).Instances) == 0 {
 		return obstacle.New(obstacle.NeverOn)
 	}
-	if on {
-		if own, err := d.keying.KeysIn(rep, actual); err != nil || !maps.Equal(own, keys) {
-			return obstacle.New(obstacle.SwitchSelects, rep.Name())
+	return err
+}
+
+// checkSwitchesOnlySwitch declines where a member that is on anyway has other instances than with
+// all the switches on. One that the deployment leaves open may be off there.
+func (d *draft) checkSwitchesOnlySwitch(dep *deployment, actual *eval.Module) error {
+	on := d.switchedOn(d.before, dep, d.data(d.before, dep))
+	roots := []*eval.Module{actual}
+	if instances, err := d.instancesBelow(actual); err != nil || !d.group.Known(instances) {
+		roots = nil
+		for _, off := range repeat.Off(&d.switches) {
+			roots = append(roots, d.charged(on.With(off)))
+		}
+	}
+	for _, root := range roots {
+		instances, err := d.instancesBelow(root)
+		if err != nil {
+			return err
+		}
+		for _, m := range instances {
+			for _, rep := range d.group {
+				if x := m.Expand(rep.Block); (!x.Known || len(x.Instances) > 0) && !d.sameKeys(rep, m, m.Counterpart(on)) {
+					return d.group.Blame(rep, obstacle.New(obstacle.SwitchSelects, rep.Name()))
+				}
+			}
 		}
 	}
 	return nil
+}
+
+func (d *draft) sameKeys(rep *repeat.Repetition, a, b *eval.Module) bool {
+	if b == nil {
+		return false
+	}
+	inA, errA := d.keying.KeysIn(rep, a)
+	inB, errB := d.keying.KeysIn(rep, b)
+	return errA == nil && errB == nil && maps.Equal(inA, inB)
 }

@@ -98,8 +98,8 @@ func (g *group) sameIn(a, b *eval.Module) bool {
 	})
 }
 
-// verify compares the root before and after with the switches on, and as each deployment has
-// them if that is known.
+// verify compares the root before and after with the switches on, as each deployment has them
+// if that is known, and with each of them off.
 func (j *joint) verify(after *tree) error {
 	if slices.ContainsFunc(j.members, func(b *analyzer.Block) bool { return b.Type == "module" }) {
 		if err := equiv.Acyclic(j.before.frames, after.frames); err != nil {
@@ -107,13 +107,23 @@ func (j *joint) verify(after *tree) error {
 		}
 	}
 	covered := j.views[0].coverage()
+	var sets []*repeat.Switches
+	for _, v := range j.views {
+		sets = append(sets, &v.switches)
+	}
+	offs := repeat.Off(sets...)
 	for n, dep := range slices.Backward(j.deployments) {
 		j.switchedOn(j.before, dep, nil) // which finds the switches
 		old, now := j.actual(j.before, dep), j.actual(after, dep)
 		on := j.switches.On(old)
-		err := cmp.Or(j.checkWork(), j.compare(j.charged(old.With(on)), j.charged(now.With(on))))
+		err := cmp.Or(j.checkWork(), j.compare(j.charged(old.With(on)), j.charged(now.With(on)), false))
 		if err == nil && j.switches.Any() && covered[n].known {
-			err = j.compare(j.charged(old), j.charged(now))
+			err = j.compare(j.charged(old), j.charged(now), false)
+		}
+		for _, off := range offs {
+			if err == nil {
+				err = j.compare(j.charged(old.With(on).With(off)), j.charged(now.With(on).With(off)), true)
+			}
 		}
 		if err != nil {
 			return j.views[0].blame(dep, err)
@@ -122,17 +132,20 @@ func (j *joint) verify(after *tree) error {
 	return nil
 }
 
-func (j *joint) compare(old, now *eval.Module) error {
-	all := make([]rekey.Rewritten, len(j.views))
+func (j *joint) compare(old, now *eval.Module, off bool) error {
+	var all []rekey.Rewritten
 	for i, v := range j.views {
 		before, errBefore := v.instancesBelow(old)
+		if errBefore != nil && off {
+			continue
+		}
 		after, errAfter := v.instancesBelow(now)
 		if err := cmp.Or(errBefore, errAfter); err != nil {
 			return err
 		}
-		all[i] = rekey.Rewritten{Keying: j.groups[i].keying, Before: before, After: after}
+		all = append(all, rekey.Rewritten{Keying: j.groups[i].keying, Before: before, After: after})
 	}
-	return rekey.Verify(all...)
+	return rekey.Verify(off, all...)
 }
 
 // checkChains follows each deployed object through the moved blocks as written.

@@ -99,7 +99,7 @@ const (
 	BeforeMoved     Code = "moved blocks need Terraform 1.1, and required_version is %q"
 	Renamed         Code = "%s is deployed and gone from the code, and %s is new: if it is the same block, add a moved block from the one to the other first; if not, delete it in a change of its own"
 	NeverOn         Code = "its on/off condition cannot be taken to hold, so the moves for a deployment that has it on cannot be checked"
-	SwitchSelects   Code = "%s changes with an on/off condition of the group, so the moves would not serve a deployment that has it on"
+	SwitchSelects   Code = "%s changes with an on/off condition of the group, so the moves would not serve both a deployment that has it on and one that has it off"
 	Ambiguous       Code = "the deployed %s has the arguments of %s and the key %s, so it is not clear which element it is"
 	Twins           Code = "the deployed %s and %s both stand for %s, so one would be destroyed"
 	MoveChains      Code = "its moves would collide: %s would move to %s, and another move leads on from there"

@@ -268,8 +268,14 @@ func (list *namedList) asMap() string {
 	}
 }
 
-// namesText spells out the names as a list.
+// namesText spells out the names as a list, which is empty where this one is.
 func (list *namedList) namesText() string {
+	if e, ok := list.expr.(*hclsyntax.ConditionalExpr); ok {
+		return "(" + list.Text(e.Condition.Range()) + " ? " + list.parts[0].namesText() + " : " + list.parts[1].namesText() + ")"
+	}
+	if list.form == localMap {
+		return list.parts[0].namesText()
+	}
 	quoted := make([]string, len(list.names))
 	for i, name := range list.names {
 		quoted[i] = addrs.Quote(name)

@@ -180,7 +180,7 @@ func (k *Keying) forEach(rep *repeat.Repetition) string {
 
 // RepeatsLeader reports whether a member's each.value is its leader's instance.
 func (k *Keying) RepeatsLeader(rep *repeat.Repetition) bool {
-	return rep.Leader != nil && (!rep.Counted() || !rep.Reads && rep.Inherited == len(rep.Guards))
+	return rep.Leader != nil && (!rep.Counted() || (!rep.Reads && rep.Inherited == len(rep.Guards)))
 }
 
 // objectLoop lays out a for expression that shares its line with other text.

@@ -94,7 +94,7 @@ func (r *rewriter) picked(rep *repeat.Repetition, pick eval.Selection, keyOnly b
 	case other != nil && !r.inStep(rep, other):
 		return "", obstacle.New(obstacle.SecondList, other.Name(), rep.Name())
 	case other != nil:
-		return other.Block.Address() + "[each.key]" + suffix, nil
+		return r.fromMember(rep, other, pick, suffix), nil
 	case r.RepeatsLeader(rep):
 	case rep.Form == repeat.Map:
 		if m, isKeys := r.MapOf(list); m != nil && (r.Same(m, rep.Collection) || r.proves(m, rep.Collection)) {
@@ -109,6 +109,21 @@ func (r *rewriter) picked(rep *repeat.Repetition, pick eval.Selection, keyOnly b
 		return text, nil
 	}
 	return "", r.checkSlot(rep, pick)
+}
+
+// fromMember spells a pick from another member. That may be off, so the pick keeps its fallback.
+func (r *rewriter) fromMember(rep, other *repeat.Repetition, pick eval.Selection, suffix string) string {
+	text := other.Block.Address() + "[each.key]" + suffix
+	ownSwitch := slices.ContainsFunc(other.Guards, func(g repeat.Guard) bool {
+		return !slices.ContainsFunc(rep.Guards, func(own repeat.Guard) bool { return own.Text == g.Text && own.Negated == g.Negated })
+	})
+	if args := repeat.Arguments(pick.Expr, 3, "lookup"); args != nil && suffix == "" {
+		return "lookup(" + other.Block.Address() + ", each.key, " + r.Code(args[2]) + ")"
+	}
+	if args := repeat.Arguments(pick.Expr, 2, "element"); args != nil && args[0] != pick.Collection && ownSwitch {
+		return "(" + choose(other.Guards, text, `""`) + ")"
+	}
+	return text
 }
 
 // fromFactor spells a pick from one factor of a product, or returns "".

@@ -288,12 +288,26 @@ func (sg *Suggester) verify(s *suggestion, at trial, edits []analyzer.Edit) (*re
 		return nil, err
 	}
 	old, now := scope.Replaced(at.frame.Top(), modules), scope.Replaced(at.frame.Top(), r.modules)
-	before, errBefore := at.instancesBelow(eval.NewRoot(old[0]))
-	after, errAfter := at.instancesBelow(eval.NewRoot(now[0]))
-	if err := cmp.Or(errBefore, errAfter); err != nil {
+	compare := func(at trial, off bool) error {
+		before, errBefore := at.instancesBelow(eval.NewRoot(old[0]))
+		if errBefore != nil && off {
+			return nil
+		}
+		after, errAfter := at.instancesBelow(eval.NewRoot(now[0]))
+		defer sg.charge(before)
+		defer sg.charge(after)
+		if err := cmp.Or(errBefore, errAfter); err != nil {
+			return err
+		}
+		return Verify(off, Rewritten{s.Keying, before, after})
+	}
+	if err := cmp.Or(compare(at, false), s.CheckCycles(old, now)); err != nil {
 		return nil, err
 	}
-	defer sg.charge(before)
-	defer sg.charge(after)
-	return r, cmp.Or(Verify(Rewritten{s.Keying, before, after}), s.CheckCycles(old, now))
+	for _, off := range repeat.Off(switchesOf(at.frame, s.Group)) {
+		if err := compare(trial{frame: at.frame, overrides: append(slices.Clip(at.overrides), off)}, true); err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
 }

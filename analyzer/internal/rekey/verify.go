@@ -1,6 +1,7 @@
 package rekey
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -19,12 +20,16 @@ type Rewritten struct {
 	Before, After []*eval.Module
 }
 
-// Verify checks groups that were rewritten together, below one pair of roots.
-func Verify(groups ...Rewritten) error {
-	claim := equiv.Claim{Renamed: map[string]addrs.Address{}}
+// Verify checks groups that were rewritten together, below one pair of roots. With off, those
+// have a switch turned off, which no deployment may be able to do.
+func Verify(off bool, groups ...Rewritten) error {
+	claim := equiv.Claim{Renamed: map[string]addrs.Address{}, Supposed: off}
 	var before, after []*eval.Module
 	seen := map[string]bool{}
 	for _, g := range groups {
+		if off && !g.Known(g.Before) {
+			continue
+		}
 		if err := g.addTo(&claim); err != nil {
 			return err
 		}
@@ -41,7 +46,10 @@ func Verify(groups ...Rewritten) error {
 			}
 		}
 	}
-	if err := equiv.Modules(claim, before, after); err != nil {
+	switch err := equiv.Modules(claim, before, after); {
+	case err != nil && off:
+		return fmt.Errorf("with a switch off, %w", err)
+	case err != nil || off:
 		return err
 	}
 	for _, g := range groups {

@@ -22,7 +22,7 @@ func (all *Reader) readRange(rep *Repetition) bool {
 	for _, b := range rep.Followed() {
 		if lead, err := all.read(b); err == nil && lead.Origin == origin {
 			rep.Series, rep.Leader = lead.Series, b
-			rep.Guards, rep.Inherited = guards, 0
+			rep.Guards, rep.Inherited = guards, -1
 			if Condition(guards) == Condition(lead.Guards) {
 				rep.Inherited = len(guards)
 			}

@@ -59,7 +59,7 @@ type Repetition struct {
 	Argument *hclsyntax.Attribute
 	Guards   []Guard
 	// Leader is the block whose instances this one counts or repeats, or nil. The
-	// series and the first inherited guards are then the leader's.
+	// series and the first inherited guards are then the leader's; -1 says that each has its own.
 	Leader    *analyzer.Block
 	Inherited int
 	// Reads is set if the block selects from the series by its position.

@@ -22,6 +22,8 @@ import (
 // in any version of that module. The zero value has none.
 type Switches struct {
 	on map[condition]*value.Value
+	// free holds those that may be false although the blocks have elements.
+	free []condition
 	// blocks holds the blocks and the calls, by the prefix of their frame.
 	blocks map[string]map[addrs.Step]bool
 	// nodes caches on for each expression that was evaluated.
@@ -44,7 +46,7 @@ func (sw *Switches) Add(frame *scope.Frame, b *analyzer.Block) {
 		s := Source{frame.Module}
 		if count := b.Attr("count"); count != nil {
 			lengths, guards, _ := s.factors(count.Expr, 0)
-			sw.addGuards(s, guards)
+			sw.addGuards(s, guards, lengths...)
 			for _, collection := range lengths {
 				sw.addCollection(frame, collection)
 			}
@@ -83,7 +85,7 @@ func (sw *Switches) addCollection(frame *scope.Frame, expr hclsyntax.Expression)
 	}
 }
 
-func (sw *Switches) addGuards(s Source, guards []Guard) {
+func (sw *Switches) addGuards(s Source, guards []Guard, counted ...hclsyntax.Expression) {
 	for _, g := range guards {
 		expr, on := g.Expr, value.Truth(!g.Negated)
 		if not, ok := expr.(*hclsyntax.UnaryOpExpr); ok && not.Op == hclsyntax.OpLogicalNot {
@@ -95,8 +97,13 @@ func (sw *Switches) addGuards(s Source, guards []Guard) {
 		if _, constant := expr.(*hclsyntax.LiteralValueExpr); expr == nil || constant || !s.Closed(expr) {
 			continue
 		}
-		if c := conditionOf(s.Module, expr); sw.on[c] == nil {
-			sw.on[c] = on
+		c := conditionOf(s.Module, expr)
+		if sw.on[c] != nil {
+			continue
+		}
+		sw.on[c] = on
+		if !slices.ContainsFunc(counted, func(list hclsyntax.Expression) bool { return s.onlyNotEmpty(g, s.OriginOf(list)) }) {
+			sw.free = append(sw.free, c)
 		}
 	}
 }
@@ -139,6 +146,42 @@ func (sw *Switches) Everywhere(m *eval.Module, expr hclsyntax.Expression, evalua
 		return on
 	}
 	return evaluate()
+}
+
+// Off returns overrides that go around [Switches.On]. Each condition is false in one of them, and
+// the others of its set are not. Unrelated sets share an override, so that there are few.
+func Off(sets ...*Switches) []eval.Override {
+	holders := map[condition][]*Switches{}
+	for _, sw := range sets {
+		for _, c := range sw.free {
+			holders[c] = append(holders[c], sw)
+		}
+	}
+	var rounds []*Switches
+	var overrides []eval.Override
+	taken := map[*Switches][]*Switches{}
+	for _, sw := range sets {
+		for _, c := range sw.free {
+			if holders[c][0] != sw {
+				continue
+			}
+			n := slices.IndexFunc(rounds, func(round *Switches) bool {
+				return !slices.ContainsFunc(holders[c], func(holder *Switches) bool { return slices.Contains(taken[holder], round) })
+			})
+			if n < 0 {
+				n, rounds = len(rounds), append(rounds, &Switches{on: map[condition]*value.Value{}, nodes: map[hclsyntax.Expression]*value.Value{}})
+				overrides = append(overrides, rounds[n].Everywhere)
+			}
+			rounds[n].on[c] = value.Int(0)
+			if sw.on[c].Kind() == value.Bool {
+				rounds[n].on[c] = value.Truth(!sw.on[c].True())
+			}
+			for _, holder := range holders[c] {
+				taken[holder] = append(taken[holder], rounds[n])
+			}
+		}
+	}
+	return overrides
 }
 
 func (sw *Switches) valueOf(m *scope.Module, expr hclsyntax.Expression) *value.Value {
