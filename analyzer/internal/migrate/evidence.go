@@ -4,9 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
@@ -174,6 +178,8 @@ func (v *view) checkSources(dep *deployment, sources []eval.Source) error {
 		switch {
 		case isDefault && slices.Contains(v.FromEnvironment, name):
 			return obstacle.New(obstacle.SetInShell, name)
+		case from.Range.Filename == "" && v.picksByFlag(dep, name):
+			return obstacle.New(obstacle.PickedByFlag, from.Name)
 		case dep.hasState():
 		case v.history != nil && v.history.release != "" && dep.Presumed():
 			return obstacle.New(obstacle.Released, v.relDir(dep.Module), v.history.release, from.Name)
@@ -193,6 +199,20 @@ func (v *view) checkSources(dep *deployment, sources []eval.Source) error {
 		}
 	}
 	return v.checkPresent(root.FS(), sources)
+}
+
+// picksByFlag reports whether a word such as a stage, which only --var gives, says which collection
+// there is. The code then has others, for deployments that nothing names.
+func (v *view) picksByFlag(dep *deployment, name string) bool {
+	word := v.input(dep, name)
+	if dep.Source >= deploy.Declared || dep.shared || !word.IsPrimitive() || word.Kind() == value.Number || strings.ContainsAny(word.Text(), ",[") {
+		return false
+	}
+	isOpen := func(all *value.Value) bool { return all.Kind() == value.Unknown }
+	without := *dep
+	without.standIns = standIns{"var." + name: &hclsyntax.LiteralValueExpr{Val: cty.DynamicVal}}
+	maps.Copy(without.standIns, dep.standIns)
+	return v.withoutData(&without, isOpen) && !v.withoutData(dep, isOpen)
 }
 
 // restsOnOne reports whether the elements come from a state or a flag, and not from files that

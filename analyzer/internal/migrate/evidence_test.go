@@ -18,6 +18,10 @@ func overLocal(expr string) string {
 	return "locals {\n  names = " + expr + "\n}\n" + strings.ReplaceAll(counted, "var.", "local.")
 }
 
+func byStage(expr string) files {
+	return files{"main.tf": "variable \"stage\" {}\n" + overLocal(expr)}
+}
+
 // holding returns a state whose instances have names.
 func holding(names ...string) string {
 	for i, name := range names {
@@ -149,6 +153,10 @@ func TestEachDeploymentNeedsItsOwnEvidence(t *testing.T) {
 		{"an unknown name", stages, nil, "", "--state qa=dev.state", 2, "this module has dev.tfvars, prod.tfvars"},
 		{"twice", stages, nil, "", "--state dev=dev.state --state dev=prod.state", 2, "two states"},
 		{"--var is for one", with(stages, files{"prod.tfvars": `names = ["db"]`}), nil, "", `--base HEAD --var-file dev.tfvars --var names=["web"]`, 1, "disagree"},
+		{"a stage by flag", byStage(`{ dev = ["web", "api"], prod = ["api"] }[var.stage]`), nil, "", "--base HEAD --var stage=dev", 1, "var.stage chooses the collection"},
+		{"a test of it", byStage(`var.stage == "dev" ? ["web", "api"] : ["api"]`), nil, "", "--base HEAD --var stage=dev", 1, "var.stage chooses the collection"},
+		{"a switch by flag", byStage(`var.stage == "dev" ? ["web", "api"] : []`), nil, "", "--base HEAD --var stage=dev", 0, moved("1", "api")},
+		{"a list in a word", byStage(`split(",", var.stage)`), nil, "", "--base HEAD --var stage=web,api", 0, moved("1", "api")},
 		{"flags for two workspaces", workspaces, nil, "", `--base HEAD --var names=["web"]`, 1, "one deployment of several"},
 		{
 			"a workspace without a var file", with(workspaces, files{"env/dev.json": `{"names": ["web"]}`}), nil, "", "--base HEAD --var-file env/dev.json",
@@ -313,7 +321,7 @@ func TestStateChosenByInit(t *testing.T) {
 		{
 			"a stage by flag", backend(""),
 			files{"main.tf": "variable \"stage\" {}\nlocals {\n  names = var.stage == \"prod\" ? [\"db\"] : [\"web\"]\n}\n" + strings.ReplaceAll(counted, "var.", "local.")},
-			"--base main --var stage=dev", "-backend-config chooses the state",
+			"--base main --var stage=dev", "declare each",
 		},
 		{"a list that all have", backend(""), names(`["web", "api"]`), "--state -", ""},
 		{"declared", backend(""), files{".tfsteady.hcl": "deployment \"only\" {\n  dir = \".\"\n}\n"}, "--state -", ""},

@@ -96,9 +96,11 @@ func (d *draft) checkSwitchesOnlySwitch(dep *deployment, actual *eval.Module) er
 	roots := []*eval.Module{actual}
 	if instances, err := d.instancesBelow(actual); err != nil || !d.group.Known(instances) {
 		roots = nil
+		allOff := on
 		for _, off := range repeat.Off(&d.switches) {
-			roots = append(roots, d.charged(on.With(off)))
+			roots, allOff = append(roots, d.charged(on.With(off))), allOff.With(off)
 		}
+		roots = append(roots, d.charged(allOff))
 	}
 	for _, root := range roots {
 		instances, err := d.instancesBelow(root)

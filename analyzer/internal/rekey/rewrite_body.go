@@ -37,7 +37,7 @@ func (r *rewriter) body(rep *repeat.Repetition) error {
 			return err
 		}
 		if text != "" {
-			r.replace(pick.Expr.Range(), text)
+			r.replace(withQuotes(rep.Block, pick.Expr), text)
 		}
 	}
 	var err error
@@ -61,9 +61,23 @@ func (r *rewriter) leftover(rep *repeat.Repetition, argument string, expr hclsyn
 	}
 	text, err := r.slot(rep, argument, expr)
 	if err == nil {
-		r.replace(expr.Range(), text)
+		r.replace(withQuotes(rep.Block, expr), text)
 	}
 	return err
+}
+
+// withQuotes returns the range of an expression, with the "${ }" around it if that holds nothing
+// else. An object's key needs them.
+func withQuotes(b *analyzer.Block, expr hclsyntax.Expression) hcl.Range {
+	at := expr.Range()
+	b.Inspect(func(outer hclsyntax.Expression) bool {
+		if wrap, ok := outer.(*hclsyntax.TemplateWrapExpr); ok && wrap.Wrapped == expr {
+			at = wrap.Range()
+		}
+		_, isKey := outer.(*hclsyntax.ObjectConsKeyExpr)
+		return !isKey && syntax.Inside(expr.Range(), outer.Range())
+	})
+	return at
 }
 
 // picked returns what stands for a selection in the new code, or "" if it is not

@@ -53,6 +53,13 @@ func TestFixSuitsDeploymentsThatAreNotCompared(t *testing.T) {
 	const keyed = "resource \"terraform_data\" \"q\" {\n  for_each = var.m\n  triggers_replace = each.value\n}\n"
 	const module, renamed = "variable \"m\" {\n  type = map(string)\n  default = { a = \"z\" }\n}\n" + keyed, `m = { «a¦b» = "x" }`
 	byWorkspace := strings.Replace(keyed, "var.m", `{ prod = { «a¦b» = "x" }, dev = { a = "y" } }[terraform.workspace]`, 1)
+	const byStage = `variable "stage" {}
+locals { l = { prod = ["a", "b"], dev = ["b", "c"] }[var.stage] }
+resource "terraform_data" "q" {
+  «count = length(local.l)¦for_each = toset(local.l)»
+  triggers_replace = «local.l[count.index]¦each.key»
+}
+`
 	for name, c := range map[string]struct {
 		content files
 		args    []string
@@ -64,6 +71,7 @@ func TestFixSuitsDeploymentsThatAreNotCompared(t *testing.T) {
 		"one workspace":     {files{"m/main.tf": byWorkspace}, []string{"--workspace", "prod"}, false},
 		"one var file":      {files{"m/main.tf": module, "m/prod.tfvars": renamed}, []string{"--var-file", "m/prod.tfvars", "m"}, false},
 		"the only var file": {files{"m/main.tf": "variable \"m\" {}\n" + keyed, "m/prod.tfvars": renamed}, []string{"--var-file", "m/prod.tfvars", "m"}, true},
+		"one stage by flag": {files{"m/main.tf": byStage}, []string{"--var", "stage=prod", "m"}, false},
 		"one path":          {files{"m/main.tf": module, "a/terragrunt.hcl": unit("../m", renamed), "b/terragrunt.hcl": unit("../m", "")}, []string{"a"}, false},
 	} {
 		t.Run(name, func(t *testing.T) {

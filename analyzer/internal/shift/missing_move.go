@@ -83,6 +83,11 @@ func (r *report) withheld(move *plan.Move) string {
 		for _, s := range x.Sources() {
 			v := root.Variables[strings.TrimPrefix(s.Name, "var.")]
 			isDefault := v != nil && s.Expr != nil && s.Expr == v.Default
+			// A flag gives the value of one state, and the block would act on all.
+			isFlag := v != nil && s.Range.Filename == "" && strings.HasPrefix(s.Name, "var.")
+			if isFlag {
+				return fmt.Sprintf("--fix leaves this to you: the positions hold only where %s is as --var gives it; declare each deployment in .tfsteady.hcl", s.Name)
+			}
 			if isDefault || (s.Range.Filename != "" && !deploy.IsInstalled(s.Range.Filename) && r.Uncommitted(s.Range.Filename)) {
 				return fmt.Sprintf("--fix leaves this to you: the positions hold only if %s was deployed with the value that it has here", cmp.Or(s.Name, "the file"))
 			}
