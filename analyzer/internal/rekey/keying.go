@@ -171,8 +171,12 @@ func (k *Keying) observe(rep *repeat.Repetition, m *eval.Module) {
 	}
 	k.values[rep] = append(k.values[rep], collection)
 	if collection.IsCollection() {
-		inner := m.Value(rep.Peel(rep.Collection, "tolist", "sort")).Value
-		k.sets[rep] = k.sets[rep] && inner.Kind() == value.Set && ofStrings(inner)
+		set := rep.Peel(rep.Collection, "tolist", "sort")
+		inner := m.Value(set).Value
+		// Made-up strings say nothing of an input that may hold numbers, which for_each refuses.
+		input, isInput := rep.Whole(rep.Definition(rep.Peel(set, "toset")), scope.Var)
+		guessed := k.invented && isInput && rep.Variables[input.Name].Type().HasDynamicTypes()
+		k.sets[rep] = k.sets[rep] && inner.Kind() == value.Set && ofStrings(inner) && !guessed
 		k.converted[rep] = k.converted[rep] && typed(inner)
 	}
 }

@@ -184,6 +184,9 @@ locals { l = ` + list + " }\n" + strings.ReplaceAll(element, "var.a", "local.l")
 		"padding": {
 			files{"main.tf": lists + strings.Replace(block("x", `element(concat(var.a, [""]), count.index)`), "length(var.a)", "max(length(var.a), 1)", 1)}, "is not the length", false,
 		},
+		"set of any type": {
+			files{"main.tf": "variable \"a\" { type = set(any) }\n" + block("x", "tolist(var.a)[count.index]")}, "item => item", true,
+		},
 		"other stage": {files{"main.tf": over(`{ dev = ["u", "v"], prod = ["u", "u"] }[var.stage]`)}, `since for "prod", in local.l, the elements`, false},
 		"fit stages":  {files{"main.tf": over(`{ dev = ["u", "v"], prod = ["u"] }[var.stage]`)}, "item => item", true},
 		"id behind a switch": {
