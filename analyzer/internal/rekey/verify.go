@@ -53,11 +53,18 @@ func Verify(off bool, groups ...Rewritten) error {
 		return err
 	}
 	for _, g := range groups {
-		for i, m := range g.Before {
-			for _, rep := range g.Group {
-				if err := checkUnplaced(rep.Expand(g.After[i]), rep.Value(m).Value); err != nil {
-					return g.Blame(rep, err)
-				}
+		if err := g.checkPositionsGone(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (g Rewritten) checkPositionsGone() error {
+	for i, m := range g.Before {
+		for _, rep := range g.Group {
+			if err := checkUnplaced(rep.Expand(g.After[i]), rep.Value(m).Value); err != nil {
+				return g.Blame(rep, err)
 			}
 		}
 	}
