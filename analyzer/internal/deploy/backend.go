@@ -35,7 +35,7 @@ func (s *Snapshot) localWorkspaces(root *scope.Module) []string {
 // Both are empty if it keeps them elsewhere than on the disk.
 func localBackend(root *scope.Module) (state, workspaces string) {
 	state, workspaces = "terraform.tfstate", "terraform.tfstate.d"
-	if b := backend(root); b != nil {
+	if b := Backend(root); b != nil {
 		if !slices.Equal(b.Labels, []string{"local"}) {
 			return "", ""
 		}
@@ -76,10 +76,10 @@ func (d *Deployment) LocalState() string {
 // to say which state it is, and returns the files for that flag which lie at or near its directory.
 func (d *Deployment) ChosenByInit() (files []string, open bool) {
 	root := d.snapshot.module(d.Module)
-	if root == nil || d.Source >= Declared || backend(root) == nil || backend(root).Type != "backend" {
+	if root == nil || d.Source >= Declared || Backend(root) == nil || Backend(root).Type != "backend" {
 		return nil, false
 	}
-	b := backend(root)
+	b := Backend(root)
 	has := func(names ...string) bool {
 		return slices.ContainsFunc(names, func(name string) bool { return b.Attr(name) != nil })
 	}
@@ -111,7 +111,7 @@ var placesState = []string{
 }
 
 // Backend returns the root module's backend or cloud block, or nil.
-func (t *Tree) Backend() *analyzer.Block { return backend(t.Frames[0].Module) }
+func (t *Tree) Backend() *analyzer.Block { return Backend(t.Frames[0].Module) }
 
 // StateChanges returns, in order, the settings by which two trees have different states. The
 // kind of backend is called "backend".
@@ -153,4 +153,21 @@ func (t *Tree) statePlace() map[string]value.ID {
 		}
 	}
 	return place
+}
+
+type backendKey struct{}
+
+// Backend returns a module's backend or cloud block, or nil.
+func Backend(m *scope.Module) *analyzer.Block {
+	return scope.Cached(m, backendKey{}, func() *analyzer.Block {
+		for _, b := range m.Blocks {
+			if b.Type != "terraform" {
+				continue
+			}
+			if found := slices.Concat(b.Nested("backend"), b.Nested("cloud")); len(found) > 0 {
+				return found[len(found)-1]
+			}
+		}
+		return nil
+	})
 }

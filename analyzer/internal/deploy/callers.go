@@ -27,7 +27,7 @@ func (s *Snapshot) HasUnseenCallers(dir string, users []*Deployment) bool {
 	}
 	backed := slices.ContainsFunc(users, func(d *Deployment) bool {
 		root := s.module(d.Module)
-		return d.Source == Unit || (root != nil && backend(root) != nil)
+		return d.Source == Unit || (root != nil && Backend(root) != nil)
 	})
 	// A root inside the module that it calls shows how to use it, unless it is a stage.
 	shown := !slices.ContainsFunc(users, func(d *Deployment) bool {

@@ -178,7 +178,7 @@ func (s *Snapshot) otherWorkspaces(root *scope.Module, likely []*Deployment) []*
 
 // selectsWorkspaces reports whether a root's backend serves several remote workspaces.
 func selectsWorkspaces(root *scope.Module) bool {
-	b := backend(root)
+	b := Backend(root)
 	if b == nil {
 		return false
 	}

@@ -19,26 +19,13 @@ func (s *Snapshot) isRoot(m *scope.Module) bool {
 		return true
 	case len(s.unitsUsing()[m.Dir]) > 0:
 		return false // its backend block is there for Terragrunt to fill in
-	case backend(m) != nil || len(m.ValueFiles) > 0 || s.hasLocalState(m):
+	case Backend(m) != nil || len(m.ValueFiles) > 0 || s.hasLocalState(m):
 		return true
 	case s.isPublished(m) || slices.ContainsFunc(s.directCallers(m.Dir), func(caller string) bool { return !s.isSample(caller) }):
 		return false
 	default:
 		return s.isSample(m.Dir) || !slices.Contains(strings.Split(vfs.Rel(s.Top, m.Dir), "/"), "modules") || len(s.varFiles().of[m.Dir]) > 0
 	}
-}
-
-// backend returns a module's backend or cloud block, or nil.
-func backend(m *scope.Module) *analyzer.Block {
-	for _, b := range m.Blocks {
-		if b.Type != "terraform" {
-			continue
-		}
-		if found := slices.Concat(b.Nested("backend"), b.Nested("cloud")); len(found) > 0 {
-			return found[len(found)-1]
-		}
-	}
-	return nil
 }
 
 var (
@@ -61,7 +48,7 @@ func (s *Snapshot) isPublished(m *scope.Module) bool {
 }
 
 func setsItselfUp(m *scope.Module) bool {
-	return backend(m) != nil || slices.ContainsFunc(m.Blocks, func(b *analyzer.Block) bool { return b.Type == "provider" })
+	return Backend(m) != nil || slices.ContainsFunc(m.Blocks, func(b *analyzer.Block) bool { return b.Type == "provider" })
 }
 
 // Presumed reports whether the deployment is inferred for a module that has no backend, no
@@ -108,7 +95,7 @@ func (s *Snapshot) isSample(dir string) bool {
 		base := path.Base(at)
 		if sampleName.MatchString(base) || (trialName.MatchString(base) && !s.besideStage(at)) {
 			m := s.module(dir)
-			return m == nil || backend(m) == nil || strings.Contains(strings.ToLower(base), "example")
+			return m == nil || Backend(m) == nil || strings.Contains(strings.ToLower(base), "example")
 		}
 	}
 	return false

@@ -30,7 +30,7 @@ func Indentation(src []byte, start int) string {
 func Below(file *syntax.File, block hcl.Range, text string) analyzer.Edit {
 	end := lineEnd(file.Src, block.End.Byte)
 	for around := file.CommentsIn(end, end); len(around) > 0; around = file.CommentsIn(end, end) {
-		end = lineEnd(file.Src, around[0].Range.End.Byte)
+		end = lineEnd(file.Src, around[0].End.Byte)
 	}
 	text = "\n" + text
 	if file.Src[end-1] != '\n' {

@@ -69,17 +69,17 @@ func (u *use) blame(dep *deployment, err error) error {
 	if u.alone {
 		return err
 	}
-	return &DeploymentError{dep.name(), err}
+	return &deploymentError{dep.name(), err}
 }
 
-// A DeploymentError is a reason for declining that one of several deployments gives.
-type DeploymentError struct {
+// A deploymentError is a reason for declining that one of several deployments gives.
+type deploymentError struct {
 	Name string
 	Err  error
 }
 
-func (e *DeploymentError) Error() string { return fmt.Sprintf("with %s, %v", e.Name, e.Err) }
-func (e *DeploymentError) Unwrap() error { return e.Err }
+func (e *deploymentError) Error() string { return fmt.Sprintf("with %s, %v", e.Name, e.Err) }
+func (e *deploymentError) Unwrap() error { return e.Err }
 
 // candidatesOf returns the deployments of one root module, and one for each other way in
 // which it may be deployed.

@@ -108,18 +108,17 @@ type Outcome struct {
 	rank int
 }
 
-// MaxWork bounds the work of one run, counted in evaluation steps. The groups that are left
+// maxWork bounds the work of one run, counted in evaluation steps. The groups that are left
 // when it is reached are declined.
-const MaxWork = 30_000_000
+const maxWork = 30_000_000
 
 // What the work besides evaluation is worth in steps.
 const (
 	bytesPerStep   = 2
-	stepsPerBlock  = 10
 	stepsPerObject = 20
 )
 
-var errSpent = obstacle.New(obstacle.TooMuchWork, MaxWork)
+var errSpent = obstacle.New(obstacle.TooMuchWork, maxWork)
 
 // A run is the state that the groups share.
 type run struct {
@@ -301,7 +300,7 @@ func (r *run) checkWork() error {
 		r.work += root.Steps()
 	}
 	r.open = nil
-	if r.work > MaxWork {
+	if r.work > maxWork {
 		return errSpent
 	}
 	return nil

@@ -13,7 +13,6 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
-	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
 	"github.com/tfsteady/tfsteady/analyzer/internal/rekey"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 )
@@ -140,7 +139,7 @@ func (d *draft) writeMoves(blocks movedBlocks, outcome *Outcome) error {
 			return obstacle.New(obstacle.MoveTargetTaken, d.rel(other.Block.Range.Filename), o.to)
 		}
 	}
-	if len(written) > 0 && !provider.Overlap(d.before.requiredVersion, ">= 1.1.0") {
+	if len(written) > 0 && !moves.Allowed(d.before.requiredVersion) {
 		return obstacle.New(obstacle.BeforeMoved, d.before.requiredVersion)
 	}
 	outcome.Deployed, outcome.Moves = outcome.Deployed+len(objects), outcome.Moves+len(written)

@@ -17,7 +17,7 @@ import (
 
 // adviseDeclaring tells how to be rid of a deployment that was only inferred, if one may be the reason.
 func (g *group) adviseDeclaring() {
-	_, blamed := errors.AsType[*DeploymentError](g.err)
+	_, blamed := errors.AsType[*deploymentError](g.err)
 	inferred := slices.ContainsFunc(g.own.candidates, func(dep deployment) bool { return dep.Source == deploy.VarFiles })
 	if inferred && (blamed || obstacle.Is(g.err, obstacle.TwoKeys, obstacle.TwoPositions)) {
 		g.note("every tfvars file is taken to be deployed; deployment blocks in .tfsteady.hcl say which are, and with which others")

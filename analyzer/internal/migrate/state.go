@@ -17,8 +17,8 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
-// MaxObjects bounds the objects in a state that one block stands for.
-const MaxObjects = 20_000
+// maxObjects bounds the objects in a state that one block stands for.
+const maxObjects = 20_000
 
 // A stateFile is the evidence of a state.
 type stateFile struct {
@@ -146,8 +146,8 @@ func (all *stateFile) objects(v *view) (map[*repeat.Repetition][]object, error) 
 			}
 		}
 		v.work += stepsPerObject * len(list)
-		if len(list) > MaxObjects {
-			return nil, obstacle.New(obstacle.TooManyObjects, MaxObjects)
+		if len(list) > maxObjects {
+			return nil, obstacle.New(obstacle.TooManyObjects, maxObjects)
 		}
 		if len(list) > 0 {
 			found[rep] = mergeObjects(list)

@@ -175,13 +175,7 @@ func (t *tree) framesOf(dir string) []*scope.Frame { return t.byDir[dir] }
 
 // find returns the block at an address without keys, and the frame that holds it.
 func (t *tree) find(addr addrs.Address) (*scope.Frame, *analyzer.Block) {
-	frame := t.frames[0]
-	for _, step := range addr[:len(addr)-1] {
-		if frame, _ = frame.Child(moves.Block(frame.Module, step)); frame == nil {
-			return nil, nil
-		}
-	}
-	return frame, moves.Block(frame.Module, addr.Last())
+	return moves.Find(t.frames[0], addr)
 }
 
 // ending returns the first address that ends in suffix, or nil. With a directory,

@@ -55,3 +55,14 @@ func Block(m *scope.Module, step addrs.Step) *analyzer.Block {
 	}
 	return m.Resource("resource", step.Type, step.Name)
 }
+
+// Find returns the block that an address names below a frame, whatever its keys, and the
+// frame that holds it. The block is nil if there is none.
+func Find(frame *scope.Frame, addr addrs.Address) (*scope.Frame, *analyzer.Block) {
+	for _, step := range addr[:len(addr)-1] {
+		if frame, _ = frame.Child(Block(frame.Module, step)); frame == nil {
+			return nil, nil
+		}
+	}
+	return frame, Block(frame.Module, addr.Last())
+}

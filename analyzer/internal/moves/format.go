@@ -15,9 +15,12 @@ func Format(from, to addrs.Address) string {
 // moved blocks, which came with Terraform 1.1.
 func Supported(frame *scope.Frame) bool {
 	for ; frame != nil; frame = frame.Parent {
-		if frame.Module.Legacy || !provider.Overlap(frame.Module.RequiredVersion(), ">= 1.1.0") {
+		if frame.Module.Legacy || !Allowed(frame.Module.RequiredVersion()) {
 			return false
 		}
 	}
 	return true
 }
+
+// Allowed reports whether a version constraint allows a Terraform that has moved blocks.
+func Allowed(constraint string) bool { return provider.Overlap(constraint, ">= 1.1.0") }

@@ -68,7 +68,7 @@ func (c *comparison) vacate(change *Change, found place) {
 		return
 	}
 	// The block counts even where the instance of the call around it is gone.
-	if block := namesake(c.after.root.Frame, change.Addr); block != nil && !isCall(change.Old) {
+	if _, block := moves.Find(c.after.root.Frame, change.Addr); block != nil && !isCall(change.Old) {
 		change.Protected = isProtected(&eval.Expansion{Module: c.after.root, Block: block})
 	}
 }

@@ -1,11 +1,8 @@
 package plan
 
 import (
-	"github.com/tfsteady/tfsteady/analyzer"
-	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
-	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
 
 // asPlanned returns fresh instances of two root modules, which read references as a
@@ -13,7 +10,7 @@ import (
 func asPlanned(old, now *eval.Module, library bool) (*eval.Module, *eval.Module) {
 	// The state, not the code, has the value of an argument whose changes are ignored.
 	stored := func(i *eval.Instance, argument string) bool {
-		block := namesake(now.Frame, i.Address)
+		_, block := moves.Find(now.Frame, i.Address)
 		if block == nil {
 			block = i.Expansion.Block
 		}
@@ -40,17 +37,4 @@ func asPlanned(old, now *eval.Module, library bool) (*eval.Module, *eval.Module)
 	}
 	planning := eval.Planning{Stored: stored, Defaulted: defaulted}
 	return old.Planned(planning), now.Planned(planning)
-}
-
-// namesake returns the block that an address names below a frame, or nil.
-func namesake(frame *scope.Frame, addr addrs.Address) *analyzer.Block {
-	block := moves.Block(frame.Module, addr[0])
-	if block == nil || len(addr) == 1 {
-		return block
-	}
-	child, err := frame.Child(block)
-	if err != nil {
-		return nil
-	}
-	return namesake(child, addr[1:])
 }

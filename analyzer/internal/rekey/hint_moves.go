@@ -8,7 +8,7 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
-	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
+	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/shell"
 )
@@ -38,7 +38,7 @@ func (s *suggestion) moves(b *analyzer.Block, branch func() string) string {
 	switch err := CheckVersion(top, s.frame.Module, cmp.Or(required, requiredVersion(s.frame.Module))); {
 	case err != nil:
 		return err.Error()
-	case !provider.Overlap(required, ">= 1.1.0"):
+	case !moves.Allowed(required):
 		return "moved blocks need Terraform 1.1: raise required_version, or use state mv"
 	case published(top):
 		return ""
@@ -83,6 +83,4 @@ func deployable(m *scope.Module) bool {
 	return (isRoot || hasBackend(m)) && !published(m)
 }
 
-func hasBackend(m *scope.Module) bool {
-	return slices.ContainsFunc(blocksOf(m, "terraform"), func(b *analyzer.Block) bool { return len(b.Nested("backend"))+len(b.Nested("cloud")) > 0 })
-}
+func hasBackend(m *scope.Module) bool { return deploy.Backend(m) != nil }

@@ -11,7 +11,7 @@ import (
 )
 
 // samples are the values of one series: a list of elements for each instance of
-// its module in each environment.
+// its module in each deployment.
 type samples [][]*value.Value
 
 func (s samples) first() *value.Value {

@@ -94,7 +94,7 @@ func (r *rewriter) replace(at hcl.Range, text string) {
 	r.edits, r.done = append(r.edits, analyzer.Edit{Range: at, Text: text}), append(r.done, at)
 	file := r.File(at.Filename)
 	for _, comment := range file.CommentsIn(at.Start.Byte, at.End.Byte) {
-		if words := r.Text(comment.Range); analyzer.Inside(comment.Range, at) && !strings.Contains(text, words) {
+		if words := r.Text(comment); analyzer.Inside(comment, at) && !strings.Contains(text, words) {
 			start := edit.LineStart(file.Src, r.argumentAround(at).Start.Byte)
 			r.insert(at.Filename, start, edit.Indentation(file.Src, start)+words+"\n")
 		}

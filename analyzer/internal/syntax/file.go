@@ -148,37 +148,14 @@ func ParseTemplate(name string, src []byte) (hclsyntax.Expression, *Error) {
 	return source{name, src}.template(0)
 }
 
-// A Comment is one comment of a file, or in JSON the value of a "//" property.
-type Comment struct {
-	// Range includes the markers but not the line ending.
-	Range hcl.Range
-	// Text lacks the markers and the space around it.
-	Text string
-}
-
-// Comments returns the file's comments in source order. Of a file with an error
-// it returns those that were met before the fault.
-func (f *File) Comments() []Comment { return f.CommentsIn(0, len(f.Src)) }
-
-// CommentsIn returns those that end after one offset and start before another.
-func (f *File) CommentsIn(start, end int) []Comment {
+// CommentsIn returns the comments that end after one offset and start before another, each
+// with its markers and without its line ending. Of a file with an error it has those that
+// were met before the fault.
+func (f *File) CommentsIn(start, end int) []hcl.Range {
+	var all []hcl.Range
 	first := sort.Search(len(f.comments), func(i int) bool { return f.comments[i].end > start })
-	last := sort.Search(len(f.comments), func(i int) bool { return f.comments[i].start >= end })
-	all := make([]Comment, max(0, last-first))
-	for i := range all {
-		at := f.comments[first+i]
-		text := f.Src[at.start:at.end]
-		switch {
-		case text[0] == '"':
-			text = []byte(unquote(text))
-		case text[0] == '#':
-			text = text[1:]
-		case text[1] == '*':
-			text = bytes.TrimSuffix(text[2:], []byte("*/"))
-		default:
-			text = text[2:]
-		}
-		all[i] = Comment{Range: at.in(f.Name), Text: string(bytes.TrimSpace(text))}
+	for i := first; i < len(f.comments) && f.comments[i].start < end; i++ {
+		all = append(all, f.comments[i].in(f.Name))
 	}
 	return all
 }

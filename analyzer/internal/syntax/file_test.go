@@ -210,20 +210,15 @@ func TestSettleDialect(t *testing.T) {
 
 func TestComments(t *testing.T) {
 	for src, want := range map[string]string{
-		"# a\r\nb { // b\n c = \"# no ${1 /* c */}\"\n d = <<E\n# no\nE\n}": "a b c",
-		"b {\n c = \"${f##*/}\" # a\n}\n":                                   "a",
-		"b { c = 1 d = 2 } # a\r\n/* b\r\n*/":                               "a b",
-		`{"//": "a", "locals": {"x": {"//": "\u0062"}}}`:                    "a b",
+		"# a\r\nb { // b\n c = \"# no ${1 /* c */}\"\n d = <<E\n# no\nE\n}": "# a|// b|/* c */",
+		"b {\n c = \"${f##*/}\" # a\n}\n":                                   "# a",
+		"b { c = 1 d = 2 } # a\r\n/* b\r\n*/":                               "# a|/* b\r\n*/",
 	} {
-		name := "a.tf"
-		if src[0] == '{' {
-			name += ".json"
-		}
 		var got []string
-		for _, c := range parseNamed(name, src).Comments() {
-			got = append(got, c.Text)
+		for _, at := range parseNamed("a.tf", src).CommentsIn(0, len(src)) {
+			got = append(got, src[at.Start.Byte:at.End.Byte])
 		}
-		if strings.Join(got, " ") != want {
+		if strings.Join(got, "|") != want {
 			t.Errorf("%q: got %q, want %q", src, got, want)
 		}
 	}

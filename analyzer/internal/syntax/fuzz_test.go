@@ -123,7 +123,11 @@ func checkScanner(t *testing.T, src []byte) {
 
 func checkFile(t *testing.T, f *File) {
 	t.Helper()
-	f.Comments()
+	for _, at := range f.CommentsIn(0, len(f.Src)) {
+		if !at.CanSliceBytes(f.Src) {
+			t.Fatalf("the comment at %v lies outside the file", at)
+		}
+	}
 	checkRanges(t, &analyzer.Block{Attrs: f.Attrs, Blocks: f.Blocks}, f.Src)
 	if f.Err != nil && (f.Err.Message == "" || f.Err.Hint == "" || !f.Err.Range.CanSliceBytes(f.Src)) {
 		t.Fatalf("incomplete error %+v", f.Err)

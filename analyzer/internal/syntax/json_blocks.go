@@ -99,7 +99,7 @@ func (r *jsonReader) fill(b *analyzer.Block, object jsonValue, p place) {
 		name := r.text(member.key)
 		labels, isBlock := p.blocks[name]
 		switch {
-		case r.comment(member):
+		case r.isComment(member):
 		case p.dynamic && name == "dynamic":
 			r.blocks(b, analyzer.Block{Type: name}, 1, member, p.inside(name))
 		case isBlock || p.dynamic && b.Type != "dynamic" && r.holdsDynamic(member):
@@ -132,7 +132,7 @@ func (r *jsonReader) blocks(parent *analyzer.Block, outline analyzer.Block, labe
 			continue
 		}
 		for _, labelled := range object.items {
-			if !r.comment(labelled) {
+			if !r.isComment(labelled) {
 				inner := outline
 				inner.Labels = append(slices.Clip(outline.Labels), r.text(labelled.key))
 				r.blocks(parent, inner, labels-1, labelled, p)
@@ -157,15 +157,9 @@ func (r *jsonReader) objects(v jsonValue) []jsonValue {
 	return all
 }
 
-// comment records a "//" property and reports whether the member is one.
-func (r *jsonReader) comment(member jsonValue) bool {
-	if string(r.src[member.key.start:member.key.end]) != `"//"` {
-		return false
-	}
-	if member.kind == '"' {
-		r.file.comments = append(r.file.comments, member.span)
-	}
-	return true
+// isComment reports whether a member is a "//" property.
+func (r *jsonReader) isComment(member jsonValue) bool {
+	return string(r.src[member.key.start:member.key.end]) == `"//"`
 }
 
 // holdsDynamic reports whether a value must be a nested block, since a dynamic

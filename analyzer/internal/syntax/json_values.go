@@ -37,7 +37,7 @@ func (r *jsonReader) value(v jsonValue, how reading) hclsyntax.Expression {
 		object := &hclsyntax.ObjectConsExpr{SrcRange: at, OpenRange: open}
 		for _, member := range v.items {
 			inner := how
-			if r.comment(member) { // the object may be a provider's nested block
+			if r.isComment(member) { // the object may be a provider's nested block
 				inner = asLiteral
 			}
 			object.Items = append(object.Items, item(r.stringValue(member.key, inner), r.value(member, inner)))
