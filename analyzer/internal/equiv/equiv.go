@@ -99,7 +99,7 @@ func (c *comparison) modules(old, now *eval.Module) error {
 			continue
 		}
 		var err error
-		if b.Type == "resource" || b.Type == "module" || b.Type == "data" || b.Type == "ephemeral" {
+		if b.HoldsObjects() || b.Type == "data" || b.Type == "ephemeral" {
 			err = pair.expansions(old.Expand(b), now.Expand(nows[i]))
 		} else {
 			err = pair.attributes(b, nows[i], old.Value, now.Value)
@@ -117,23 +117,20 @@ func (c *comparison) affects(m *scope.Module, b *analyzer.Block) bool {
 	if !c.Inputs && len(c.Rekeyed) == 0 && !m.MayName(b, c.Members) {
 		return false
 	}
-	found := false
-	b.Inspect(func(expr hclsyntax.Expression) bool {
+	return slices.Contains(c.Members, b) || b.Holds(func(expr hclsyntax.Expression) bool {
 		switch bound := m.Bind(expr); bound.Target {
 		case scope.Var:
-			found = found || c.Inputs
+			return c.Inputs
 		case scope.Local:
-			found = found || c.rekeys(m.Locals[bound.Name])
+			return c.rekeys(m.Locals[bound.Name])
 		default:
-			found = found || slices.Contains(c.Members, bound.Block)
+			return slices.Contains(c.Members, bound.Block)
 		}
-		return !found
 	})
-	return found || slices.Contains(c.Members, b)
 }
 
 func (c *comparison) rekeys(local *hclsyntax.Attribute) bool {
-	return slices.ContainsFunc(c.Rekeyed, func(part hcl.Range) bool { return syntax.Inside(part, local.SrcRange) })
+	return slices.ContainsFunc(c.Rekeyed, func(part hcl.Range) bool { return analyzer.Inside(part, local.SrcRange) })
 }
 
 // A blockPair is one block before and after.

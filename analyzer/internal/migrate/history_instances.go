@@ -152,7 +152,7 @@ func (h *history) appendInstances(all []revisionInstance, v *view, root *eval.Mo
 		return nil, err
 	}
 	var rep *repeat.Repetition
-	if repeat.Repeated(b) {
+	if repeat.RepeatsObjects(b) {
 		if g, err := repeat.NewReader(frame.Module, instances).GroupOf(b); err == nil {
 			if len(v.Key) > 0 {
 				rekey.ListMapValues(g, instances)

@@ -76,7 +76,7 @@ func (b *batch) noteFollowers() {
 					b.note("%s names %s and was not rewritten", b.rel(name), block.Address())
 				}
 			}
-			if block.Attr("count") == nil || !repeat.Repeated(block) || members[block] {
+			if block.Attr("count") == nil || !repeat.RepeatsObjects(block) || members[block] {
 				continue
 			}
 			followed := (&repeat.Repetition{Source: repeat.Source{Module: m}, Block: block, Argument: block.Attr("count")}).Followed()

@@ -15,7 +15,7 @@ func checkBlock(b *analyzer.Block) error {
 	switch {
 	case b.Type == "data":
 		return obstacle.New(obstacle.IsDataSource)
-	case !repeat.Repeated(b):
+	case !repeat.RepeatsObjects(b):
 		return obstacle.New(obstacle.NotRepeated)
 	default:
 		return rekey.Editable(b.Range.Filename)

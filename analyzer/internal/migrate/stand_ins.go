@@ -2,7 +2,6 @@ package migrate
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -60,7 +59,7 @@ func (v *view) addStandIns(dep *deployment, sources []eval.Source, err error) bo
 			dep.standIns[name] = nil
 		}
 	case obstacle.Unset, obstacle.Default:
-		v.addStandIn(dep, strings.TrimPrefix(fmt.Sprint(lack.Operands[1]), "var."))
+		v.addStandIn(dep, strings.TrimPrefix(lack.Awaited, "var."))
 	case obstacle.NotEvaluated:
 		for _, name := range v.inputsAmong(dep, sources, onlyTerragruntKnows) {
 			v.addStandIn(dep, name)

@@ -71,7 +71,7 @@ func (l *lens) switchedOn(t *tree, dep *deployment, supply eval.Supply) *eval.Mo
 		l.switched = append(l.switched, t)
 		for _, member := range l.members {
 			for _, from := range l.before.originsIn(t).blocks[member] {
-				if repeat.Repeated(from.block) {
+				if repeat.RepeatsObjects(from.block) {
 					l.switches.Add(from.frame, from.block)
 				}
 			}

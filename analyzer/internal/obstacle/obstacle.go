@@ -15,6 +15,8 @@ import (
 type Obstacle struct { //nolint:errname // it is a reason first, and an error only to travel
 	Code     Code
 	Operands []any
+	// Awaited is the unknown that it names, such as var.x.
+	Awaited string
 	// DataSources are the instances that an unknown value depends on.
 	DataSources []string
 }
@@ -47,7 +49,7 @@ func Unknown(what string, v *value.Value) error {
 	if what == named.Name {
 		what = "it"
 	}
-	o.Operands = []any{what, named.Name}
+	o.Operands, o.Awaited = []any{what, named.Name}, named.Name
 	switch {
 	case named.Reason == value.Unset:
 		o.Code = Unset

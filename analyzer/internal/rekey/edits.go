@@ -18,8 +18,8 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 )
 
-// MaxFileSize is the size in bytes of the largest file that is rewritten.
-const MaxFileSize = 1 << 20
+// maxFileSize is the size in bytes of the largest file that is rewritten.
+const maxFileSize = 1 << 20
 
 // Edits returns the edits of some rewrites, and those that drop the local values which
 // they leave unused. One that has a comment stays, and so does one that a test names.
@@ -130,8 +130,8 @@ func Splice(file *syntax.File, edits []analyzer.Edit) (*syntax.File, error) {
 	if err != nil {
 		return nil, obstacle.New(obstacle.EditsOverlap, err)
 	}
-	if len(src) > MaxFileSize {
-		return nil, obstacle.New(obstacle.FileTooLarge, path.Base(file.Name), MaxFileSize>>20)
+	if len(src) > maxFileSize {
+		return nil, obstacle.New(obstacle.FileTooLarge, path.Base(file.Name), maxFileSize>>20)
 	}
 	return parse(file.Name, src)
 }

@@ -38,7 +38,7 @@ func (sg *Suggester) Suggest(frame *scope.Frame, b *analyzer.Block) analyzer.Rew
 	if len(rest) > 0 {
 		lines = append(lines, "change "+some(rest)+" along with it")
 	}
-	if len(s.Slotted) > 0 && s.Slots == ComputedSlots {
+	if len(s.Slotted) > 0 && s.slots == computedSlots {
 		lines = append(lines, "the position also feeds "+some(s.Slotted)+": store that with each element, or it still shifts")
 	}
 	if needs := s.needs(); len(needs) > 0 {

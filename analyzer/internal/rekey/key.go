@@ -136,7 +136,7 @@ func (k Key) Mask(elem *value.Value, parts []*value.Value) *value.Value {
 	case len(k[0]) == 0:
 		return parts[0]
 	}
-	return MapElements(elem, func(step string, inner *value.Value) *value.Value {
+	return mapElements(elem, func(step string, inner *value.Value) *value.Value {
 		var below Key
 		var belowParts []*value.Value
 		for i, f := range k {
@@ -153,16 +153,12 @@ func Anything() *value.Value {
 	return value.NewUnknown(value.Cause{Reason: value.Symbol, Name: "each.value"})
 }
 
-// MapElements returns an object or tuple with the keys of v and new elements.
-func MapElements(v *value.Value, f func(step string, elem *value.Value) *value.Value) *value.Value {
-	var entries []value.Entry
-	var elems []*value.Value
-	for step, elem := range v.All() {
-		mapped := f(step.Text(), elem)
-		entries, elems = append(entries, value.Entry{Key: step, Value: mapped}), append(elems, mapped)
-	}
-	if v.IsMapping() {
-		return value.NewObject(entries)
-	}
-	return value.NewTuple(elems)
+// mapElements is [value.Value.Rebuild] by the steps of a [field].
+func mapElements(v *value.Value, f func(step string, elem *value.Value) *value.Value) *value.Value {
+	return v.Rebuild(func(i int, elem *value.Value) *value.Value {
+		if v.IsMapping() {
+			return f(v.Keys()[i].Text(), elem)
+		}
+		return f(strconv.Itoa(i), elem)
+	})
 }

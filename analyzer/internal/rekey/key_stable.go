@@ -205,7 +205,7 @@ func (t *tracer) withOptionals(v *value.Value, ty cty.Type) *value.Value {
 		return v
 	}
 	if t.optionals[v] == nil {
-		t.optionals[v] = MapElements(v, func(step string, elem *value.Value) *value.Value {
+		t.optionals[v] = mapElements(v, func(step string, elem *value.Value) *value.Value {
 			if elem.IsPrimitive() && ty.IsObjectType() && ty.HasAttribute(step) && ty.AttributeOptional(step) {
 				return marked(elem)
 			}
@@ -288,7 +288,7 @@ func (s samples) without(names []string, ty cty.Type) samples {
 	for i, elems := range s {
 		for _, elem := range elems {
 			if elem.IsMapping() {
-				elem = MapElements(elem, func(name string, v *value.Value) *value.Value {
+				elem = mapElements(elem, func(name string, v *value.Value) *value.Value {
 					if slices.Contains(names, name) {
 						return marked(v)
 					}

@@ -7,46 +7,11 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
-
-// A Keying is a group together with its new key and what its elements are like.
-// It spells out the expressions of the new code.
-type Keying struct {
-	repeat.Group
-	Key Key
-	// Example is one of the elements.
-	Example *value.Value
-	// values holds each member's collection in every instance of the module.
-	values map[*repeat.Repetition][]*value.Value
-	// sets holds the members whose list is a set of strings put in order.
-	sets map[*repeat.Repetition]bool
-	// converted holds those whose tolist changes no element, so a loop can do without it.
-	converted map[*repeat.Repetition]bool
-	// instances are those of the module, in every environment.
-	instances []*eval.Module
-	// frames are all those of the module, if its callers may be changed.
-	frames []*scope.Frame
-	// lists is set if the keys are names, and named then has each element's.
-	lists *namedList
-	named map[value.ID]string
-	// Slots says what becomes of a position that does more than select the element.
-	// Slotted lists the arguments in which Rewrite found one.
-	Slots   SlotMode
-	Slotted []string
-	// declared names the tables of slots that Rewrite added.
-	declared []string
-	// invented is set if the elements were made up, and so prove nothing about lengths.
-	invented bool
-	// sampled is set if the inputs may have other values than those of the instances.
-	sampled bool
-	// inCallers is set if Rewrite changed the keys in the calls that pass the map.
-	inCallers bool
-}
 
 // maxLine is the width past which a new for expression takes several lines, and
 // maxInline the length of a collection that is repeated in each reference.

@@ -72,8 +72,8 @@ func (r *rewriter) referred(expr hclsyntax.Expression) *repeat.Repetition {
 }
 
 func (r *rewriter) reference(rep *repeat.Repetition, at site) error {
-	if len(r.done) > MaxEdits {
-		return obstacle.New(obstacle.TooManyEdits, MaxEdits)
+	if len(r.done) > maxEdits {
+		return obstacle.New(obstacle.TooManyEdits, maxEdits)
 	}
 	rest, name := r.Bind(at.ref).Rest, at.ref.Range()
 	if len(rest) > 0 {
@@ -163,7 +163,7 @@ func (r *rewriter) localFor(rep *repeat.Repetition) string {
 	named := scope.Cached(r.Module, "repeated blocks by name", func() map[string]int {
 		named := map[string]int{}
 		for _, b := range r.Blocks {
-			if repeat.Repeated(b) {
+			if repeat.RepeatsObjects(b) {
 				named[b.Labels[len(b.Labels)-1]]++
 			}
 		}

@@ -17,8 +17,8 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 )
 
-// MaxEdits bounds the expressions that are rewritten for one group.
-const MaxEdits = 1000
+// maxEdits bounds the expressions that are rewritten for one group.
+const maxEdits = 1000
 
 // A rewriter collects the edits that give a group its new keys.
 type rewriter struct {

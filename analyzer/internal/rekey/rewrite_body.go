@@ -19,20 +19,18 @@ import (
 // body replaces each selection by position, and gives any other use of it a slot.
 func (r *rewriter) body(rep *repeat.Repetition) error {
 	var triggers hcl.Range
-	for _, lifecycle := range rep.Block.Nested("lifecycle") {
-		if a := lifecycle.Attr("replace_triggered_by"); a != nil {
-			triggers = a.SrcRange
-		}
+	if a := rep.Block.Lifecycle("replace_triggered_by"); a != nil {
+		triggers = a.SrcRange
 	}
 	picks := rep.Selections()
-	if len(r.done)+len(picks) > MaxEdits {
-		return obstacle.New(obstacle.TooManyEdits, MaxEdits)
+	if len(r.done)+len(picks) > maxEdits {
+		return obstacle.New(obstacle.TooManyEdits, maxEdits)
 	}
 	for _, pick := range picks {
 		if r.isDone(pick.Expr.Range()) {
 			continue
 		}
-		text, err := r.picked(rep, pick, syntax.Inside(pick.Expr.Range(), triggers))
+		text, err := r.picked(rep, pick, analyzer.Inside(pick.Expr.Range(), triggers))
 		if err != nil {
 			return err
 		}
@@ -75,7 +73,7 @@ func withQuotes(b *analyzer.Block, expr hclsyntax.Expression) hcl.Range {
 			at = wrap.Range()
 		}
 		_, isKey := outer.(*hclsyntax.ObjectConsKeyExpr)
-		return !isKey && syntax.Inside(expr.Range(), outer.Range())
+		return !isKey && analyzer.Inside(expr.Range(), outer.Range())
 	})
 	return at
 }
@@ -162,7 +160,7 @@ func (r *rewriter) fromFactor(rep *repeat.Repetition, pick eval.Selection) strin
 
 // checkSlot fails unless a pick from a second list can be made by a slot.
 func (r *rewriter) checkSlot(rep *repeat.Repetition, pick eval.Selection) error {
-	if r.Slots == ComputedSlots || (r.Slots == FrozenSlots && r.freezable(rep, pick)) {
+	if r.slots == computedSlots || (r.slots == frozenSlots && r.freezable(rep, pick)) {
 		return nil
 	}
 	return obstacle.New(obstacle.SecondList, r.Brief(pick.Collection), rep.Name())

@@ -16,25 +16,25 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
 
-// A SlotMode says what becomes of a position that also feeds a number, a name or a
+// A slotMode says what becomes of a position that also feeds a number, a name or a
 // second list. It can go into a table of slots, by key.
-type SlotMode int
+type slotMode int
 
 // The modes.
 const (
-	// NoSlots makes such a position an obstacle.
-	NoSlots SlotMode = iota
-	// FrozenSlots writes today's positions down, so that they no longer shift.
-	FrozenSlots
-	// ComputedSlots works them out from the list. It serves where the elements are not
+	// noSlots makes such a position an obstacle.
+	noSlots slotMode = iota
+	// frozenSlots writes today's positions down, so that they no longer shift.
+	frozenSlots
+	// computedSlots works them out from the list. It serves where the elements are not
 	// known: the keys are then stable, and what the position feeds is not.
-	ComputedSlots
+	computedSlots
 )
 
 // slot returns what stands for a use of the position in an argument of a member.
 func (r *rewriter) slot(rep *repeat.Repetition, argument string, use hclsyntax.Expression) (string, error) {
 	refused := obstacle.New(obstacle.PositionFeeds, r.Brief(use), argument)
-	if r.Slots == NoSlots || r.inCallers || r.Bind(use).Target == scope.Each || argument == "replace_triggered_by" || runsOnDestroy(rep.Block, use) {
+	if r.slots == noSlots || r.inCallers || r.Bind(use).Target == scope.Each || argument == "replace_triggered_by" || runsOnDestroy(rep.Block, use) {
 		return "", refused
 	}
 	if r.tables[rep] == "" {
@@ -98,7 +98,7 @@ func (r *rewriter) isPool(rep *repeat.Repetition, list hclsyntax.Expression) boo
 // table returns the map from each new key to the old one. It reports false if frozen
 // positions cannot serve every instance of the module.
 func (r *rewriter) table(rep *repeat.Repetition) (string, bool) {
-	if r.Slots == ComputedSlots && r.lists == nil {
+	if r.slots == computedSlots && r.lists == nil {
 		return r.computedTable(rep), true
 	}
 	var keys, positions []string
@@ -171,7 +171,7 @@ func (r *rewriter) declareTable(rep *repeat.Repetition, table string) string {
 	}
 	r.added[name], r.declared = table, append(r.declared, name)
 	comment := ""
-	if r.Slots == FrozenSlots {
+	if r.slots == frozenSlots {
 		comment = "  # An element keeps its slot for good. Give a new element one that is free.\n"
 	}
 	// It goes below the list if that is a local value, and else below the block.

@@ -105,8 +105,8 @@ func (sg *Suggester) outcomeOf(frame *scope.Frame, b *analyzer.Block) outcome {
 		o.err = obstacle.New(obstacle.UnreadFile)
 	case err != nil:
 		o.err = err
-	case len(g) > MaxEdits:
-		o.err = obstacle.New(obstacle.TooManyEdits, MaxEdits)
+	case len(g) > maxEdits:
+		o.err = obstacle.New(obstacle.TooManyEdits, maxEdits)
 	case sg.work > maxWork || len(sg.done) >= maxBlocks:
 		o.err = obstacle.New(obstacle.TooManyBlocks)
 	default:
@@ -205,9 +205,9 @@ func (sg *Suggester) suggestIn(trials []trial, frame *scope.Frame, b *analyzer.B
 	}
 
 	// The slots can be frozen if nothing outside the code can change the elements.
-	modes := []SlotMode{ComputedSlots}
+	modes := []slotMode{computedSlots}
 	if s.own {
-		modes = []SlotMode{FrozenSlots, ComputedSlots}
+		modes = []slotMode{frozenSlots, computedSlots}
 	}
 	// Keys are best changed where they are made.
 	ways := [][]CallerLoop{nil}
@@ -215,7 +215,7 @@ func (sg *Suggester) suggestIn(trials []trial, frame *scope.Frame, b *analyzer.B
 		ways = [][]CallerLoop{callers, nil}
 	}
 	for _, callers := range ways {
-		for _, s.Slots = range modes {
+		for _, s.slots = range modes {
 			if err = sg.try(s, callers); err == nil {
 				s.migratable = s.suitsMigrate()
 				return s, nil
@@ -227,11 +227,11 @@ func (sg *Suggester) suggestIn(trials []trial, frame *scope.Frame, b *analyzer.B
 
 // suitsMigrate reports whether migrate, which makes up no count and computes no slots, can follow.
 func (s *suggestion) suitsMigrate() bool {
-	if s.invented || s.Slots == FrozenSlots || len(s.Slotted) == 0 {
+	if s.invented || s.slots == frozenSlots || len(s.Slotted) == 0 {
 		return !s.invented || (len(s.Slotted) == 0 && s.Reader().Form != repeat.Range)
 	}
 	frozen := *s.Keying
-	frozen.Slots, frozen.sampled = FrozenSlots, false
+	frozen.slots, frozen.sampled = frozenSlots, false
 	_, err := frozen.Rewrite(nil)
 	return err == nil
 }
@@ -301,7 +301,7 @@ func (sg *Suggester) verify(s *suggestion, at trial, edits []analyzer.Edit) (*re
 		}
 		return Verify(off, Rewritten{s.Keying, before, after})
 	}
-	if err := cmp.Or(compare(at, false), s.CheckCycles(old, now)); err != nil {
+	if err := cmp.Or(compare(at, false), s.checkCycles(old, now)); err != nil {
 		return nil, err
 	}
 	for _, off := range repeat.Off(switchesOf(at.frame, s.Group)) {

@@ -136,13 +136,13 @@ func withoutPositions(v *value.Value) *value.Value {
 	case !v.IsCollection():
 		return Anything()
 	default:
-		return MapElements(v, func(_ string, elem *value.Value) *value.Value { return withoutPositions(elem) })
+		return mapElements(v, func(_ string, elem *value.Value) *value.Value { return withoutPositions(elem) })
 	}
 }
 
-// CheckCycles fails if the rewrite closes a dependency cycle. Only a call can: Terraform
+// checkCycles fails if the rewrite closes a dependency cycle. Only a call can: Terraform
 // waits for one output where a literal names the instance, and else for the whole module.
-func (k *Keying) CheckCycles(before, after []*scope.Frame) error {
+func (k *Keying) checkCycles(before, after []*scope.Frame) error {
 	if !k.HasCall() {
 		return nil
 	}

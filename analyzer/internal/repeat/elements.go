@@ -108,28 +108,19 @@ func (rep *Repetition) Expand(m *eval.Module) *eval.Expansion {
 	return m.Expand(moves.Block(m.Frame.Module, addrs.StepOf(rep.Block, addrs.Key{})))
 }
 
-// References returns the list, if it is spelled out and made of single values of which
+// listsReferences reports whether the list is spelled out and made of single values of which
 // some come from a block or an input. Those may not do as keys, but their names may.
-func (rep *Repetition) References() *hclsyntax.TupleConsExpr {
+func (rep *Repetition) listsReferences() bool {
 	tuple, ok := rep.Definition(rep.Collection).(*hclsyntax.TupleConsExpr)
-	if !ok || rep.Form != List {
-		return nil
+	isComposite := func(expr hclsyntax.Expression) bool {
+		_, isObject := expr.(*hclsyntax.ObjectConsExpr)
+		_, isTuple := expr.(*hclsyntax.TupleConsExpr)
+		return isObject || (isTuple && expr != tuple)
 	}
-	refers, composite := false, false
-	for _, item := range tuple.Exprs {
-		analyzer.Inspect(item, func(expr hclsyntax.Expression) bool {
-			switch expr.(type) {
-			case *hclsyntax.ObjectConsExpr, *hclsyntax.TupleConsExpr:
-				composite = true
-			}
-			refers = refers || slices.Contains([]scope.Target{scope.Resource, scope.Call, scope.Var, scope.Terraform}, rep.Bind(expr).Target)
-			return true
-		})
+	refers := func(expr hclsyntax.Expression) bool {
+		return slices.Contains([]scope.Target{scope.Resource, scope.Call, scope.Var, scope.Terraform}, rep.Bind(expr).Target)
 	}
-	if !refers || composite {
-		return nil
-	}
-	return tuple
+	return ok && rep.Form == List && analyzer.Holds(tuple, refers) && !analyzer.Holds(tuple, isComposite)
 }
 
 // InstancesAt returns the module instances at the end of a chain of calls.

@@ -104,7 +104,7 @@ func (all *Reader) servesOnlyForEach(rep *Repetition, loop *hclsyntax.ForExpr) b
 		closure := all.Closure(rep.Block)
 		local := closure[slices.IndexFunc(closure, func(b *analyzer.Block) bool { return analyzer.Inside(loop.Range(), b.Range) })]
 		return !slices.ContainsFunc(all.Uses(local), func(use Use) bool {
-			if !Repeated(use.Block) || use.Block.Attr("for_each") == nil {
+			if !RepeatsObjects(use.Block) || use.Block.Attr("for_each") == nil {
 				return true
 			}
 			forEach := use.Block.Attr("for_each").Expr

@@ -67,7 +67,7 @@ func groupsOf(kin []*Repetition) groups {
 		}
 		return b
 	}
-	spelled := slices.ContainsFunc(kin, func(rep *Repetition) bool { return rep.Reads && rep.References() != nil })
+	spelled := slices.ContainsFunc(kin, func(rep *Repetition) bool { return rep.Reads && rep.listsReferences() })
 	first, follows := map[any]*analyzer.Block{}, groups{}
 	for _, rep := range kin {
 		follows[rep.Block] = slices.DeleteFunc(rep.Followed(), func(b *analyzer.Block) bool { return next[b] == nil })

@@ -11,7 +11,7 @@ import (
 
 // A Guard is one condition under which a block has instances at all.
 type Guard struct {
-	// Text is the condition, which must be false if negated is set.
+	// Text is the condition, which must be false if Negated is set.
 	Text    string
 	Negated bool
 	// Expr is the condition as it is written. It is nil for one that we made up.

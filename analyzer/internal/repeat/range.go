@@ -10,7 +10,6 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
-	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 )
 
 // readRange reads a count that is no length of what the block reads. The block follows
@@ -65,10 +64,10 @@ func (rep *Repetition) isOffset(expr hclsyntax.Expression) bool {
 func (rep *Repetition) HeldBack(part hclsyntax.Expression) bool {
 	held := false
 	for _, nested := range rep.Block.Blocks {
-		held = held || (nested.Repeat != nil && syntax.Inside(part.Range(), nested.Range))
+		held = held || (nested.Repeat != nil && analyzer.Inside(part.Range(), nested.Range))
 	}
 	rep.Block.Inspect(func(expr hclsyntax.Expression) bool {
-		if !syntax.Inside(part.Range(), expr.Range()) {
+		if !analyzer.Inside(part.Range(), expr.Range()) {
 			return false
 		}
 		switch e := expr.(type) {

@@ -36,7 +36,7 @@ const (
 // A Series is a collection whose elements become instances.
 type Series struct {
 	Form Form
-	// Collection is the list or the map. In a product it is the slower factor, and fast is
+	// Collection is the list or the map. In a product it is the slower factor, and Fast is
 	// the other.
 	Collection, Fast hclsyntax.Expression
 	// Maps says which of the two factors are maps. Their keys are the elements.
@@ -59,7 +59,7 @@ type Repetition struct {
 	Argument *hclsyntax.Attribute
 	Guards   []Guard
 	// Leader is the block whose instances this one counts or repeats, or nil. The
-	// series and the first inherited guards are then the leader's; -1 says that each has its own.
+	// series and the first Inherited guards are then the leader's; -1 says that each has its own.
 	Leader    *analyzer.Block
 	Inherited int
 	// Reads is set if the block selects from the series by its position.
@@ -94,10 +94,10 @@ func NewReader(m *scope.Module, instances []*eval.Module) *Reader {
 	all := scope.Cached(m, readerKey{}, func() Reader {
 		all := Reader{Source: Source{m}, found: map[*analyzer.Block]reading{}, kin: map[string][]*Repetition{}}
 		for _, b := range m.Blocks {
-			if eval.Repeat(b) == nil || (!Repeated(b) && b.Type != "data") {
+			if !b.Repeated() || (!b.HoldsObjects() && b.Type != "data") {
 				continue
 			}
-			if rep, err := all.read(b); err == nil && Repeated(b) {
+			if rep, err := all.read(b); err == nil && b.HoldsObjects() {
 				all.kin[rep.Origin] = append(all.kin[rep.Origin], rep)
 			}
 		}

@@ -167,14 +167,14 @@ func (s Source) Unsplat(expr hclsyntax.Expression) (list hclsyntax.Expression, s
 // RepeatedBlock returns the block that expr names, if that has count or for_each.
 func (s Source) RepeatedBlock(expr hclsyntax.Expression) *analyzer.Block {
 	bound, ok := s.Whole(s.Definition(expr), scope.Resource, scope.Call)
-	if !ok || !Repeated(bound.Block) {
+	if !ok || !RepeatsObjects(bound.Block) {
 		return nil
 	}
 	return bound.Block
 }
 
-// Repeated reports whether a block is a resource or a call with count or for_each.
-func Repeated(b *analyzer.Block) bool {
+// RepeatsObjects reports whether a block is a resource or a call with count or for_each.
+func RepeatsObjects(b *analyzer.Block) bool {
 	return b.HoldsObjects() && b.Repeated()
 }
 

@@ -53,10 +53,8 @@ func (sw *Switches) Add(frame *scope.Frame, b *analyzer.Block) {
 		} else if forEach := b.Attr("for_each"); forEach != nil {
 			sw.addCollection(frame, forEach.Expr)
 		}
-		for _, lifecycle := range b.Nested("lifecycle") {
-			if enabled := lifecycle.Attr("enabled"); enabled != nil {
-				sw.addGuards(s, s.Conjuncts(enabled.Expr))
-			}
+		if enabled := b.Lifecycle("enabled"); enabled != nil {
+			sw.addGuards(s, s.Conjuncts(enabled.Expr))
 		}
 	}
 }

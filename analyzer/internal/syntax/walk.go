@@ -1,7 +1,6 @@
 package syntax
 
 import (
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
@@ -20,6 +19,3 @@ func EachAttribute(b *analyzer.Block, visit func(name string, expr hclsyntax.Exp
 		EachAttribute(nested, visit)
 	}
 }
-
-// Inside is [analyzer.Inside].
-func Inside(inner, outer hcl.Range) bool { return analyzer.Inside(inner, outer) }
