@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
@@ -28,6 +29,7 @@ type Graph struct {
 	files     []configFile // in the order of Modules
 	callers   map[string][]string
 	declaring func() map[string][]string
+	computing func() []string
 }
 
 type configFile struct {
@@ -96,6 +98,7 @@ func newGraph(fsys vfs.FS, files []configFile, others []string) *Graph {
 		}
 	}
 	g.declaring = sync.OnceValue(g.indexVariables)
+	g.computing = sync.OnceValue(func() []string { return g.modules(computesSource) })
 	return g
 }
 
@@ -127,24 +130,17 @@ func (g *Graph) Callers(dirs ...string) []string {
 	return slices.Sorted(maps.Keys(found))
 }
 
-var computedSource = regexp.MustCompile(`source[ \t]*=[ \t]*([^"\s]|"[^"\n]*\$\{)`)
-
 // ComputedCallers returns the modules with a call whose source is an expression, which
 // only OpenTofu accepts. Where such a call leads, the graph does not know.
-func (g *Graph) ComputedCallers() []string {
-	return g.modules(func(f configFile) bool {
-		inCall, from := false, 0
-		for _, at := range computedSource.FindAllIndex(f.src, -1) {
-			text := f.src[from:at[0]]
-			if start, end := bytes.LastIndex(text, []byte("module \"")), bytes.LastIndex(text, []byte("\n}")); start != end {
-				inCall = start > end
-			}
-			if inCall {
-				return true
-			}
-			from = at[0]
-		}
-		return false
+func (g *Graph) ComputedCallers() []string { return slices.Clip(g.computing()) }
+
+// computedSource spares most files the parse. It matches other arguments too.
+var computedSource = regexp.MustCompile(`source[ \t]*=[ \t]*([^"\s]|"[^"\n]*\$\{)`)
+
+func computesSource(f configFile) bool {
+	return computedSource.Match(f.src) && slices.ContainsFunc(syntax.Parse(f.realName, f.src).Blocks, func(b *analyzer.Block) bool {
+		_, literal := scope.String(b, "source")
+		return b.Type == "module" && b.Attr("source") != nil && !literal
 	})
 }
 
