@@ -55,6 +55,11 @@ func (d *Deployment) Unassuming() (*Deployment, bool) {
 	return &other, other.unit.Digest() != d.unit.Digest()
 }
 
+// Sources returns those of Reads that give the deployment's code or inputs.
+func (d *Deployment) Sources() []string {
+	return slices.DeleteFunc(slices.Clone(d.Reads), func(name string) bool { return d.unit != nil && slices.Contains(d.unit.Copied, name) })
+}
+
 // environment takes a declaration's word for what is not set.
 func (s *Snapshot) environment(dir string, declared map[string]string) terragrunt.Environment {
 	return terragrunt.Environment{Values: declared, Open: s.terragrunt.Wary && len(s.declarations()[dir]) == 0}

@@ -147,8 +147,10 @@ func (h *history) checkRivals(v *view, dep *deployment, deployed []revisionInsta
 // checkCollections declines if git cannot give the deployed inputs of a member.
 func (h *history) checkCollections(v *view, dep *deployment) error {
 	existed := h.hadMember(v)
-	if unheld := slices.IndexFunc(dep.Reads, h.deployed.git.FromDisk); unheld >= 0 {
-		return obstacle.New(obstacle.NotHeld, v.rel(dep.Reads[unheld]), h.ref)
+	for _, name := range dep.Sources() {
+		if h.deployed.git.FromDisk(name) {
+			return obstacle.New(obstacle.NotHeld, v.rel(name), h.ref)
+		}
 	}
 	for _, m := range dep.instances {
 		for _, rep := range v.group {

@@ -27,7 +27,13 @@ func TestTerragruntUnits(t *testing.T) {
 		"inputs":                  {unit: source + inputs, want: `["b"]`},
 		"a tfvars file beside it": {unit: source + inputs, others: files{"live/u/terraform.tfvars": `names = ["x", "y"]`}, want: `["y"]`},
 		"a generated tfvars file": {unit: source + inputs + generate("g.auto.tfvars", `names = ["x", "y"]`), want: "g.auto.tfvars"},
-		"a generated provider":    {unit: source + inputs + generate("p.tf", `provider "aws" { region = "${get_env("R")}" }`), want: `["b"]`},
+		"an ignored plan":         {unit: source + inputs, others: files{".gitignore": "tfplan\n", "live/u/tfplan": "x"}, want: `["b"]`},
+		"ignored values":          {unit: source + inputs, others: files{".gitignore": "*.tfvars\n", "live/u/terraform.tfvars": `names = ["x"]`}, want: "terraform.tfvars"},
+		"ignored data beside it": {unit: source, want: "names.json", others: files{
+			"m/main.tf":  "locals { names = jsondecode(file(\"names.json\")) }\n" + strings.ReplaceAll(counted, "var.", "local."),
+			".gitignore": "names.json\n", "live/u/names.json": `["x", "y"]`,
+		}},
+		"a generated provider": {unit: source + inputs + generate("p.tf", `provider "aws" { region = "${get_env("R")}" }`), want: `["b"]`},
 		"a data file beside it": {unit: source, want: `["y"]`, others: files{
 			"m/main.tf":    "locals { names = jsondecode(file(\"names.json\")) }\n" + strings.ReplaceAll(counted, "var.", "local."),
 			"m/names.json": `["a", "b"]`, "live/u/names.json": `["x", "y"]`,

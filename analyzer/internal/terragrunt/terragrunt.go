@@ -67,6 +67,8 @@ type Unit struct {
 	Reads []string
 	// Configs are those of Reads that count only by what they come to, in order.
 	Configs []string
+	// Copied are those of Reads that count only if the module opens them.
+	Copied []string
 	// State holds the settings of remote_state by name, its backend among them. Under "" is an
 	// unknown that may hold any.
 	State map[string]*value.Value
@@ -221,6 +223,10 @@ func (e *evaluation) readCopied() {
 		name := path.Join(e.home.Dir, entry.Name())
 		unused := strings.HasPrefix(entry.Name(), ".") || path.Ext(name) == ".md" || strings.Contains(entry.Name(), ".tfstate")
 		if !unused && (!entry.IsDir() || !e.holdsUnit(name)) {
+			loaded := scope.IsConfig(entry.Name()) || scope.IsValues(entry.Name())
+			if !loaded && !e.reads[name] && !slices.ContainsFunc(e.session.Read(), func(read string) bool { return vfs.Within(read, name) }) {
+				e.result.Copied = append(e.result.Copied, name)
+			}
 			e.reads[name] = true
 		}
 	}
