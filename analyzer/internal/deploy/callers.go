@@ -74,17 +74,19 @@ func (s *Snapshot) MayCall(dir string) []string {
 var (
 	stackFile   = regexp.MustCompile(`\.(tfcomponent|tfstack|stack|tm)\.hcl$`)
 	stackSource = regexp.MustCompile(`\bsource\s*=\s*("[^\n]*")`)
+	callSource  = regexp.MustCompile(`(?s)\bmodule\s+"[^"]*"\s*\{.*?\bsource\s*=\s*("[^\n]*")`)
 )
 
 // stackFilesNaming returns the files of Terraform Stacks, Terragrunt's stacks and Terramate whose
-// sources may be one of dirs. Their deployments are not read.
+// sources may be one of dirs, and those that generate such a call. Their deployments are not read.
 func (s *Snapshot) stackFilesNaming(dirs []string) []string {
 	return slices.DeleteFunc(slices.Clone(s.Graph().HCLFiles), func(name string) bool {
-		if !stackFile.MatchString(name) {
-			return true
+		source := callSource
+		if stackFile.MatchString(name) {
+			source = stackSource
 		}
 		src, _ := vfs.ReadFile(s.Loader.FS, name) // what cannot be read calls nothing
-		return !slices.ContainsFunc(stackSource.FindAllSubmatch(src, -1), func(match [][]byte) bool {
+		return !slices.ContainsFunc(source.FindAllSubmatch(src, -1), func(match [][]byte) bool {
 			source, _, _ := strings.Cut(strings.Trim(string(match[1]), `"`), "?")
 			last := path.Base(path.Join(path.Dir(name), source))
 			return slices.ContainsFunc(dirs, func(dir string) bool { return path.Base(dir) == last })

@@ -29,8 +29,9 @@ type revisionInstance struct {
 	collection *value.Value
 }
 
-// instances returns the instances that the members had in a revision.
-func (h *history) instances(v *view, rev *revision, dep *deployment) ([]revisionInstance, error) {
+// instances returns the instances that the members had in a revision, with their switches on but
+// for what some overrides say.
+func (h *history) instances(v *view, rev *revision, dep *deployment, overrides ...eval.Override) ([]revisionInstance, error) {
 	t, err := rev.at(dep.Module)
 	if errors.Is(err, fs.ErrNotExist) || (err == nil && len(t.root().Files) == 0) {
 		return nil, obstacle.New(obstacle.NotInRevision, v.relDir(dep.Module), h.ref)
@@ -58,6 +59,9 @@ func (h *history) instances(v *view, rev *revision, dep *deployment) ([]revision
 		}
 	}
 	root := v.switchedOn(t, earlier, nil)
+	for _, override := range overrides {
+		root = v.charged(root.With(override))
+	}
 	var all []revisionInstance
 	for _, from := range origins.of(v.group) {
 		if all, err = h.appendInstances(all, v, root, from.frame, from.block, members); err != nil {

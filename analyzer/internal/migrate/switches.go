@@ -9,6 +9,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
 // placeSwitchedOff marks the objects of the members that are off in a deployment. A state
@@ -98,6 +99,9 @@ func (d *draft) checkSwitchesOnlySwitch(dep *deployment, actual *eval.Module) er
 		roots = nil
 		allOff := on
 		for _, off := range repeat.Off(&d.switches) {
+			if dep.evidence == d.history && !d.history.sameWithSwitchOff(d.view, dep, off) {
+				return obstacle.New(obstacle.SwitchSelects, d.group.Reader().Name())
+			}
 			roots, allOff = append(roots, d.charged(on.With(off))), allOff.With(off)
 		}
 		roots = append(roots, d.charged(allOff))
@@ -125,4 +129,20 @@ func (d *draft) sameKeys(rep *repeat.Repetition, a, b *eval.Module) bool {
 	inA, errA := d.keying.KeysIn(rep, a)
 	inB, errB := d.keying.KeysIn(rep, b)
 	return errA == nil && errB == nil && maps.Equal(inA, inB)
+}
+
+// sameWithSwitchOff reports whether the deployed revision, with a switch off, has only instances
+// that it also has with it on, and for the same elements.
+func (h *history) sameWithSwitchOff(v *view, dep *deployment, off eval.Override) bool {
+	all, _ := h.instances(v, h.deployed, dep) // they have been placed
+	some, err := h.instances(v, h.deployed, dep, off)
+	var ids value.Identifier
+	elements := map[string]*value.Value{}
+	for _, instance := range all {
+		elements[instance.Address.String()] = instance.element
+	}
+	return err == nil && !slices.ContainsFunc(some, func(instance revisionInstance) bool {
+		element, found := elements[instance.Address.String()]
+		return !found || (element != nil && instance.element != nil && ids.ID(element) != ids.ID(instance.element))
+	})
 }
