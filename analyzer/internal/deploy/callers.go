@@ -68,7 +68,7 @@ func (s *Snapshot) MayCall(dir string) []string {
 			}
 		}
 	}
-	return sorted(found, s.stackFilesNaming(dirs), s.superprojectCallers(dirs))
+	return sorted(found, s.stackFilesNaming(dirs), s.unitsGenerating(dirs), s.superprojectCallers(dirs))
 }
 
 var (
@@ -86,11 +86,29 @@ func (s *Snapshot) stackFilesNaming(dirs []string) []string {
 			source = stackSource
 		}
 		src, _ := vfs.ReadFile(s.Loader.FS, name) // what cannot be read calls nothing
-		return !slices.ContainsFunc(source.FindAllSubmatch(src, -1), func(match [][]byte) bool {
-			source, _, _ := strings.Cut(strings.Trim(string(match[1]), `"`), "?")
-			last := path.Base(path.Join(path.Dir(name), source))
-			return slices.ContainsFunc(dirs, func(dir string) bool { return path.Base(dir) == last })
-		})
+		return !endsInOneOf(dirs, source.FindAllSubmatch(src, -1), path.Dir(name))
+	})
+}
+
+// unitsGenerating returns the files of the units whose generated code may call one of dirs,
+// wherever its text comes from.
+func (s *Snapshot) unitsGenerating(dirs []string) []string {
+	var found []string
+	for _, dir := range s.unitDirs() {
+		calls := func(g scope.Generated) bool { return endsInOneOf(dirs, callSource.FindAllSubmatch(g.File.Src, -1), dir) }
+		if slices.ContainsFunc(s.Of(dir), func(d *Deployment) bool { return d.unit != nil && slices.ContainsFunc(d.unit.Generated, calls) }) {
+			found = append(found, path.Join(dir, unitFile))
+		}
+	}
+	return found
+}
+
+// endsInOneOf reports whether a matched source, which starts at from, ends in the name of one of dirs.
+func endsInOneOf(dirs []string, matches [][][]byte, from string) bool {
+	return slices.ContainsFunc(matches, func(match [][]byte) bool {
+		source, _, _ := strings.Cut(strings.Trim(string(match[1]), `"`), "?")
+		last := path.Base(path.Join(from, source))
+		return slices.ContainsFunc(dirs, func(dir string) bool { return path.Base(dir) == last })
 	})
 }
 

@@ -36,6 +36,10 @@ func TestTerragruntUnits(t *testing.T) {
 		"a call that another unit generates": {unit: source + inputs, want: "terragrunt.hcl", others: files{
 			"live/v/terragrunt.hcl": generate("main.tf", "module \"m\" {\n source = \"${get_repo_root()}/m\"\n names = [\"x\"]\n}"),
 		}},
+		"a call that is generated from a file": {unit: source + inputs, want: "terragrunt.hcl", others: files{
+			"live/v/terragrunt.hcl": generate("main.tf", `${file("call.txt")}`),
+			"live/v/call.txt":       "module \"m\" {\n source = \"../../m\"\n names = [\"x\"]\n}",
+		}},
 		"a generated provider": {unit: source + inputs + generate("p.tf", `provider "aws" { region = "${get_env("R")}" }`), want: `["b"]`},
 		"a data file beside it": {unit: source, want: `["y"]`, others: files{
 			"m/main.tf":    "locals { names = jsondecode(file(\"names.json\")) }\n" + strings.ReplaceAll(counted, "var.", "local."),
