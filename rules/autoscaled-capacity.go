@@ -8,6 +8,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/rules/internal/hint"
@@ -122,8 +123,9 @@ func sameBounds(pass *analyzer.Pass, b *analyzer.Block, least, most string) bool
 	if low == nil || high == nil {
 		return false
 	}
-	bound := pass.EvalDefaults(low)
-	return pass.Same(low, high) || (bound.IsKnown() && bound.RawEquals(pass.EvalDefaults(high)))
+	from, errLow := convert.Convert(pass.EvalDefaults(low), cty.Number)
+	to, errHigh := convert.Convert(pass.EvalDefaults(high), cty.Number)
+	return pass.Same(low, high) || (errLow == nil && errHigh == nil && from.IsKnown() && from.RawEquals(to))
 }
 
 func capacityFinding(scaled analyzer.Source, desired *hclsyntax.Attribute, scalerName string, scaler *analyzer.Block) analyzer.Finding {

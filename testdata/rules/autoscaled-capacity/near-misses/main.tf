@@ -44,3 +44,13 @@ module "fixed" {
   source = "./fixed"
   size   = local.generated.size
 }
+
+resource "aws_autoscaling_group" "pinned_as_text" {
+  desired_capacity = 1
+  min_size         = "1"
+  max_size         = 1
+}
+
+resource "aws_autoscaling_policy" "pinned_as_text" {
+  autoscaling_group_name = aws_autoscaling_group.pinned_as_text.name
+}
