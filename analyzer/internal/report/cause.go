@@ -89,7 +89,7 @@ func (r *Report) others(c cause) []string {
 	var lines []string
 	for i, f := range c.others {
 		if len(lines) == maxOthers {
-			return append(slices.Compact(lines), fmt.Sprintf("and %d more; --format compact lists them all", len(c.others)-i))
+			return append(slices.Compact(lines), fmt.Sprintf("%d more places; --format compact lists them all", len(c.others)-i))
 		}
 		what := f.Address
 		if strings.Replace(f.Message, f.Address, c.Address, 1) != c.Message && f.Message != c.Message {

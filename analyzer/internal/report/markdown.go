@@ -180,7 +180,7 @@ func (r *Report) markdownFinding(c cause, inFull bool) string {
 		fmt.Fprintf(&item, "  - %s\n", prose(line))
 	}
 	for _, line := range r.others(c) {
-		fmt.Fprintf(&item, "  - also %s\n", prose(strings.TrimPrefix(line, "and ")))
+		fmt.Fprintf(&item, "  - also %s\n", prose(line))
 	}
 	if !inFull || c.Hint == "" {
 		return item.String()

@@ -35,12 +35,12 @@ func (o Owner) competesThrough(top *analyzer.Pass) *analyzer.Block {
 		})
 	}
 	mayVary := func(expr hclsyntax.Expression) bool {
-		return usesOwn(expr, "resource", "data", "ephemeral") || query.ReachesUpTo(o.In, top, expr, func(in *analyzer.Pass, e hclsyntax.Expression) bool {
+		return usesOwn(expr, "resource", "data", "ephemeral") || o.In.ReachesUpTo(top, expr, func(in *analyzer.Pass, e hclsyntax.Expression) bool {
 			return isInstance(e) || (in != top && query.StartsWith(e, "module"))
 		})
 	}
 	varies := func(expr hclsyntax.Expression) bool {
-		return usesOwn(expr, "resource") || query.ReachesUpTo(o.In, top, expr, func(in *analyzer.Pass, e hclsyntax.Expression) bool {
+		return usesOwn(expr, "resource") || o.In.ReachesUpTo(top, expr, func(in *analyzer.Pass, e hclsyntax.Expression) bool {
 			return in == top && isInstance(e)
 		})
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/rules/internal/hint"
-	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
 // switchedOff reports whether the route may be absent whenever its argument holds
@@ -24,7 +23,7 @@ func (m Mismatch) switchedOff() bool {
 	}
 	deciding := map[string]bool{}
 	for _, s := range switches {
-		query.Reaches(r.pass, s.Expr, func(e hclsyntax.Expression) bool {
+		r.pass.Reaches(s.Expr, func(e hclsyntax.Expression) bool {
 			if ref, ok := e.(*hclsyntax.ScopeTraversalExpr); ok {
 				deciding[hint.Quote(r.pass, ref)] = true
 			}
@@ -36,7 +35,7 @@ func (m Mismatch) switchedOff() bool {
 		return ok && deciding[hint.Quote(r.pass, ref)]
 	}
 	return slices.ContainsFunc(m.choices(), func(c analyzer.Condition) bool {
-		return !exists.Implies(c) && query.Reaches(r.pass, c.Expr, decides)
+		return !exists.Implies(c) && r.pass.Reaches(c.Expr, decides)
 	})
 }
 
@@ -44,10 +43,10 @@ func (m Mismatch) switchedOff() bool {
 func (m Mismatch) choices() []analyzer.Condition {
 	pass := m.Route.pass
 	leadsToID := func(branch hclsyntax.Expression) bool {
-		return query.Reaches(pass, branch, func(e hclsyntax.Expression) bool { return e == m.Source.Expr })
+		return pass.Reaches(branch, func(e hclsyntax.Expression) bool { return e == m.Source.Expr })
 	}
 	var all []analyzer.Condition
-	query.Reaches(pass, m.Arg.attr.Expr, func(e hclsyntax.Expression) bool {
+	pass.Reaches(m.Arg.attr.Expr, func(e hclsyntax.Expression) bool {
 		if choice, ok := e.(*hclsyntax.ConditionalExpr); ok {
 			if want := leadsToID(choice.TrueResult); want || leadsToID(choice.FalseResult) {
 				all = append(all, analyzer.Condition{In: pass, Expr: choice.Condition, Want: want}.Parts()...)

@@ -147,7 +147,7 @@ func (s *Script) HalvedAgain(pass *analyzer.Pass) bool {
 			continue
 		}
 		query.EachArgument(top, func(b *analyzer.Block, a *hclsyntax.Attribute) {
-			found = found || (halves(b, a.Name) && query.Reaches(pass, a.Expr, func(e hclsyntax.Expression) bool { return e == s.Expr }))
+			found = found || (halves(b, a.Name) && pass.Reaches(a.Expr, func(e hclsyntax.Expression) bool { return e == s.Expr }))
 		})
 	}
 	return found
