@@ -53,7 +53,8 @@ func ignoredPath(entry hclsyntax.Expression) (path []string) {
 		steps = ref.Traversal
 	} else if text, quoted := KeyName(entry); quoted {
 		var diags hcl.Diagnostics
-		if steps, diags = hclsyntax.ParseTraversalAbs([]byte(text), "", hcl.InitialPos); diags.HasErrors() {
+		steps, diags = hclsyntax.ParseTraversalAbs([]byte(text), "", hcl.InitialPos)
+		if diags.HasErrors() {
 			// 0.11 takes any text between the dots, as in "tags.%" and "disk.0.size".
 			return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(`.[]"`, r) })
 		}

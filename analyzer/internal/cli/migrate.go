@@ -116,7 +116,8 @@ func (a *app) saveHandover(dir string, h *migrate.Handover) error {
 
 func (f *migrateFlags) setKey(list string) error {
 	const most = 10
-	if f.key = strings.Split(list, ","); slices.Contains(f.key, "") || len(f.key) > most {
+	f.key = strings.Split(list, ",")
+	if slices.Contains(f.key, "") || len(f.key) > most {
 		return fmt.Errorf("it takes 1 to %d fields, such as name or network,rule", most)
 	}
 	return nil
@@ -130,7 +131,8 @@ func (a *app) planMigration(ctx context.Context, f migrateFlags, addresses []str
 		Base:   f.base, Workspace: f.workspace, AssumeDefaults: f.assumeDefaults, Flags: f.evidence(),
 	}
 	var err error
-	if opts.Inputs, err = a.inputs(vfs.Disk{}, fence, f.inputs); err != nil {
+	opts.Inputs, err = a.inputs(vfs.Disk{}, fence, f.inputs)
+	if err != nil {
 		return nil, err
 	}
 	for _, arg := range f.states {

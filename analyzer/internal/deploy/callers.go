@@ -95,7 +95,9 @@ func (s *Snapshot) stackFilesNaming(dirs []string) []string {
 func (s *Snapshot) unitsGenerating(dirs []string) []string {
 	var found []string
 	for _, dir := range s.unitDirs() {
-		calls := func(g scope.Generated) bool { return endsInOneOf(dirs, callSource.FindAllSubmatch(g.File.Src, -1), dir) }
+		calls := func(g scope.Generated) bool {
+			return endsInOneOf(dirs, callSource.FindAllSubmatch(g.File.Src, -1), dir)
+		}
 		if slices.ContainsFunc(s.Of(dir), func(d *Deployment) bool { return d.unit != nil && slices.ContainsFunc(d.unit.Generated, calls) }) {
 			found = append(found, path.Join(dir, unitFile))
 		}

@@ -31,7 +31,8 @@ func (p Pair) Load(ctx context.Context) (old, now *Tree, err error) {
 		return old, nil, err
 	}
 	u := &upgrades{installed: p.New.installed(), asked: map[string]request{}, lost: map[string]bool{}, mounts: map[string]vfs.FS{}}
-	if now, err = p.New.load(p.New.snapshot.Loader, u.today); err != nil {
+	now, err = p.New.load(p.New.snapshot.Loader, u.today)
+	if err != nil {
 		return nil, nil, err
 	}
 	s := p.Old.snapshot

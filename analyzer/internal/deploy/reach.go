@@ -127,7 +127,8 @@ func (s *Snapshot) pairsIn(dir string) []Pair {
 	kept := map[string]bool{}
 	for _, now := range s.later.Of(dir) {
 		old := s.Earlier(now)
-		if pairs = append(pairs, Pair{old, now}); old != nil {
+		pairs = append(pairs, Pair{old, now})
+		if old != nil {
 			kept[old.identity(nil)] = true
 		}
 	}

@@ -206,7 +206,8 @@ func stacksUnder(layer *syntax.File, stacks []stack) []int {
 	var named, below, all []int
 	words := "-" + separators.Replace(stem(layer.Name)) + "-"
 	for i, st := range stacks {
-		if all = append(all, i); strings.Contains(words, "-"+separators.Replace(stem(st.main))+"-") {
+		all = append(all, i)
+		if strings.Contains(words, "-"+separators.Replace(stem(st.main))+"-") {
 			named = append(named, i)
 		}
 		if slices.ContainsFunc(st.files, func(f *syntax.File) bool { return vfs.Within(f.Name, path.Dir(layer.Name)) }) {

@@ -69,7 +69,8 @@ type gate struct {
 func (g gate) in(m *eval.Module) *eval.Module {
 	for _, call := range g.calls {
 		var err error
-		if m, err = m.Expand(call).Trial(nil, nil).Child(); err != nil {
+		m, err = m.Expand(call).Trial(nil, nil).Child()
+		if err != nil {
 			return nil
 		}
 	}
@@ -131,7 +132,8 @@ func (sv *survey) admitsOnlyNames(root *eval.Module) bool {
 func (sv *survey) module(m *eval.Module) {
 	concerned := m.Call == nil || mentionsWorkspace(m.Frame.Module) || handedWorkspace(m)
 	for _, b := range m.Frame.Module.Blocks {
-		if sv.block = b; concerned {
+		sv.block = b
+		if concerned {
 			b.Inspect(func(expr hclsyntax.Expression) bool {
 				sv.expression(m, expr)
 				return true

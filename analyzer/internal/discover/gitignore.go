@@ -36,7 +36,8 @@ var literalBraces = strings.NewReplacer(`\\`, `\\`, `\{`, `\{`, `\}`, `\}`, "{",
 
 func parsePattern(dir, line string) (pattern, bool) {
 	p := pattern{dir: dir}
-	if line = strings.TrimRight(line, " \r\n"); strings.HasSuffix(line, `\`) {
+	line = strings.TrimRight(line, " \r\n")
+	if strings.HasSuffix(line, `\`) {
 		line += " "
 	}
 	if strings.HasPrefix(line, "#") {

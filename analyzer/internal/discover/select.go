@@ -202,7 +202,7 @@ func (s *Selection) Shows(module string, touched []string) bool {
 		return slices.ContainsFunc(s.trees, func(tree string) bool { return vfs.Within(name, tree) })
 	}
 	return inTree(module) || slices.ContainsFunc(touched, func(name string) bool {
-		return inTree(name) || s.files[name] || len(s.files) > 0 && s.files[vfs.Resolve(s.fsys, name)]
+		return inTree(name) || s.files[name] || (len(s.files) > 0 && s.files[vfs.Resolve(s.fsys, name)])
 	})
 }
 

@@ -20,7 +20,8 @@ import (
 func Users(ctx context.Context, fsys vfs.FS, roots, files []string) map[string][]string {
 	wanted, byBase := map[string]bool{}, map[string][]string{}
 	for _, file := range files {
-		if wanted[file] = true; !scope.IsConfig(path.Base(file)) {
+		wanted[file] = true
+		if !scope.IsConfig(path.Base(file)) {
 			byBase[path.Base(file)] = append(byBase[path.Base(file)], file)
 		}
 	}

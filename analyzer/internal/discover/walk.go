@@ -88,7 +88,7 @@ func (w *walker) walk(ctx context.Context, dir string, f filter) {
 		case !entry.IsDir() && isHCL(entry.Name()) && !f.ignores(name, false):
 			add(w, &w.others, name)
 		case !entry.IsDir():
-			isModule = isModule || scope.IsConfig(entry.Name()) && !f.skips(name, false)
+			isModule = isModule || (scope.IsConfig(entry.Name()) && !f.skips(name, false))
 		case !f.skips(name, true) && ctx.Err() == nil:
 			w.descend(ctx, name, f)
 		case w.ignoredValues && !f.hides(name):

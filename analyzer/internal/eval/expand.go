@@ -133,7 +133,7 @@ func (x *Expansion) count(v *value.Value) (fault *value.Value) {
 }
 
 func (x *Expansion) forEach(v *value.Value) (fault *value.Value) {
-	if !v.IsMapping() && v.Kind() != value.Set && (v.Kind() != value.Tuple || v.Len() > 0) || v.WhollySensitive() {
+	if (!v.IsMapping() && v.Kind() != value.Set && (v.Kind() != value.Tuple || v.Len() > 0)) || v.WhollySensitive() {
 		return value.Fail("for_each is sensitive, or is neither a map nor a set")
 	}
 	if fault := x.afford(v.Len()); fault != nil {

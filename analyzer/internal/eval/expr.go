@@ -128,7 +128,8 @@ func (e *env) made(v *value.Value) *value.Value {
 func (e *env) evalAll(exprs []hclsyntax.Expression) []*value.Value {
 	values := make([]*value.Value, len(exprs))
 	for i, expr := range exprs {
-		if values[i] = e.eval(expr); !e.Charge(0) {
+		values[i] = e.eval(expr)
+		if !e.Charge(0) {
 			return []*value.Value{e.stopped()}
 		}
 	}

@@ -179,7 +179,7 @@ func (e *env) appendArguments(args []Argument, prefix string, block *analyzer.Bl
 	}
 	numbers := map[string]int{}
 	for _, nested := range block.Blocks {
-		if isMeta(block, nested.Type) || e.planning != nil && isProcedure(nested) {
+		if isMeta(block, nested.Type) || (e.planning != nil && isProcedure(nested)) {
 			continue
 		}
 		for _, inner := range e.repetitions(nested) {
@@ -204,7 +204,8 @@ func (e *env) repetitions(nested *analyzer.Block) []*env {
 		if e.planning == nil {
 			return []*env{e.with(nested.Iterator, value.Derive("iterator", collection))}
 		}
-		if collection = collection.IfOn(); collection.Kind() == value.Unknown {
+		collection = collection.IfOn()
+		if collection.Kind() == value.Unknown {
 			return []*env{e.with(nested.Iterator, pair(anyEntry(collection)))}
 		}
 	}

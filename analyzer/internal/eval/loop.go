@@ -175,7 +175,8 @@ func build(x *hclsyntax.ForExpr, turns []turn) *value.Value {
 	groups := make(map[string][]*value.Value, len(turns))
 	for _, t := range turns {
 		name := t.key.Text()
-		if groups[name] = append(groups[name], t.elem); len(groups[name]) == 1 {
+		groups[name] = append(groups[name], t.elem)
+		if len(groups[name]) == 1 {
 			entries = append(entries, value.Entry{Key: t.key, Value: t.elem})
 		} else if !x.Group {
 			return value.Fail("a for expression repeats a key")

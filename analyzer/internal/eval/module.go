@@ -139,7 +139,7 @@ func (m *Module) variable(name string) *value.Value {
 	v := m.Frame.Module.Variables[name]
 	return m.use(v, func() *value.Value {
 		result := m.given(v)
-		if v.Default != nil && (result == nil || result.Kind() == value.Null && !v.Flag("nullable", true)) {
+		if v.Default != nil && (result == nil || (result.Kind() == value.Null && !v.Flag("nullable", true))) {
 			result = m.env().define(v.Block.Address(), v.Default)
 		}
 		if result == nil {

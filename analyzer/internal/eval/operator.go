@@ -103,7 +103,7 @@ func (e *env) undecided(x *hclsyntax.ConditionalExpr, cond *value.Value) *value.
 	}
 }
 
-func isOff(v *value.Value) bool { return v.IsCollection() && v.Len() == 0 || v.Text() == "0" }
+func isOff(v *value.Value) bool { return (v.IsCollection() && v.Len() == 0) || v.Text() == "0" }
 
 func (e *env) unary(x *hclsyntax.UnaryOpExpr) *value.Value {
 	if x.Op == hclsyntax.OpNegate {

@@ -171,7 +171,7 @@ func (e *env) index(c, key *value.Value) *value.Value {
 		return value.Index(c, value.Str("")) // it fails whatever the key is
 	case e.planning == nil || op != OpInstances || key.Failed():
 		return value.Index(c, key)
-	case c.IfOn().IsHandle() || c.IfOn().IsCollection() && key.Known():
+	case c.IfOn().IsHandle() || (c.IfOn().IsCollection() && key.Known()):
 		return value.Index(c.IfOn(), key)
 	}
 	one := args[1]

@@ -64,7 +64,7 @@ func (e *env) assume(v *value.Value) *value.Value {
 // repetition resolves count.index and each.
 func (e *env) repetition(root string, rest hcl.Traversal) *value.Value {
 	i := e.instance
-	if i == nil || root == "count" && i.index == nil || root == "each" && i.EachKey == nil {
+	if i == nil || (root == "count" && i.index == nil) || (root == "each" && i.EachKey == nil) {
 		return e.traverse(orUnbound(nil, root), rest)
 	}
 	e.record(&i.Expansion.definition)

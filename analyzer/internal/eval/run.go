@@ -86,7 +86,8 @@ type definition struct {
 
 // spend takes steps from the total budget.
 func (r *run) spend(steps int) bool {
-	if r.total += steps; r.total > r.maxTotal && r.aborted == nil {
+	r.total += steps
+	if r.total > r.maxTotal && r.aborted == nil {
 		r.aborted = value.Exceeded("the limit of %d evaluation steps for a module", r.maxTotal)
 	}
 	return r.total <= r.maxTotal
@@ -94,7 +95,8 @@ func (r *run) spend(steps int) bool {
 
 // Charge takes steps from the current definition, and reports whether to go on.
 func (r *run) Charge(steps int) bool {
-	if r.steps += steps; r.steps > MaxSteps {
+	r.steps += steps
+	if r.steps > MaxSteps {
 		return false // the work is refused, so the total does not pay for it
 	}
 	return r.spend(steps) && r.aborted == nil
@@ -121,7 +123,8 @@ func (r *run) stopped() *value.Value {
 }
 
 func (r *run) reach(depth int) bool {
-	if r.peak = max(r.peak, depth); depth > MaxDepth && r.aborted == nil {
+	r.peak = max(r.peak, depth)
+	if depth > MaxDepth && r.aborted == nil {
 		r.aborted = value.Exceeded("the limit of %d nested expressions and references", MaxDepth)
 	}
 	return r.aborted == nil
@@ -168,7 +171,8 @@ func (r *run) compute(d *definition, compute func() *value.Value) {
 		v = v.Settled()
 	}
 	// After an abort the value is left out: asked for from less deep, it may be known.
-	if d.cyclic = r.cyclic; r.aborted == nil {
+	d.cyclic = r.cyclic
+	if r.aborted == nil {
 		d.value, d.height = v, r.peak-r.depth
 	}
 }
@@ -185,7 +189,8 @@ func (r *run) ask(compute func() *value.Value) (result Result) {
 		}
 	}()
 	r.compute(result.from, compute)
-	if result.Value = result.from.value; r.aborted != nil {
+	result.Value = result.from.value
+	if r.aborted != nil {
 		result.Value = r.aborted
 	}
 	return result

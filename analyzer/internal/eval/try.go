@@ -56,7 +56,8 @@ func (e *env) try(args []hclsyntax.Expression) *value.Value {
 		if sure && len(candidates) == 0 {
 			return v
 		}
-		if candidates = append(candidates, v); sure || e.checking {
+		candidates = append(candidates, v)
+		if sure || e.checking {
 			break
 		}
 	}

@@ -12,7 +12,7 @@ import (
 // filtered marks a symbol of a for whose condition chooses among the elements.
 func filtered(f *scope.Frame, e *hclsyntax.ForExpr, symbol value) value {
 	// The instances of one block are all of a kind, whichever of them are left.
-	if e.CondExpr == nil || len(symbol.is) == 1 && !symbol.partial && symbol.is[0].kind == analyzer.Ref && symbol.is[0].attr == "" {
+	if e.CondExpr == nil || (len(symbol.is) == 1 && !symbol.partial && symbol.is[0].kind == analyzer.Ref && symbol.is[0].attr == "") {
 		return symbol
 	}
 	if ref, ok := presenceTest(e.CondExpr).(*hclsyntax.ScopeTraversalExpr); ok && len(ref.Traversal) == 1 {

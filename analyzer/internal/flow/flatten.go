@@ -71,5 +71,5 @@ func nestedLoop(v value, depth int) bool {
 		return false
 	}
 	run := v.a.leaves(v.elem(), depth)
-	return !run.fixed && (v.editable() || !v.splat && run.editable())
+	return !run.fixed && (v.editable() || (!v.splat && run.editable()))
 }

@@ -138,7 +138,7 @@ func (a *Analysis) classify(pick source, lengths []source) (source, bool) {
 	two := slices.ContainsFunc(factors, func(s source) bool { return s.of.node != factors[0].of.node })
 	counted := slices.ContainsFunc(lengths, func(s source) bool { return s.of.node == pick.of.node })
 	switch {
-	case two && (counted || pick.marks&(divided|wrapped) != 0), len(factors) > 0 && (pick.marks&divided != 0 || pick.marks&wrapped != 0 && counted):
+	case two && (counted || pick.marks&(divided|wrapped) != 0), len(factors) > 0 && (pick.marks&divided != 0 || (pick.marks&wrapped != 0 && counted)):
 		o := *pick.origin
 		o.of = a.reordered(o.frame, o.expr, o.of, analyzer.Product, "a product, taken apart by division and modulo")
 		return source{&o, pick.way}, true

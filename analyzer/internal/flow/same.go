@@ -64,7 +64,8 @@ type speller struct {
 
 // spell writes expr followed by the steps in rest.
 func (s *speller) spell(f *scope.Frame, expr hclsyntax.Expression, rest hcl.Traversal) {
-	if s.nodes++; s.nodes > maxSpelling {
+	s.nodes++
+	if s.nodes > maxSpelling {
 		s.failed = true
 		return
 	}

@@ -108,7 +108,7 @@ func (t *trail) appendTo(steps []analyzer.Step) []analyzer.Step {
 		return steps
 	case t.before != nil:
 		return t.after.appendTo(t.before.appendTo(steps))
-	case t.at.Filename == "" || len(steps) > 0 && steps[len(steps)-1].Range == t.at:
+	case t.at.Filename == "" || (len(steps) > 0 && steps[len(steps)-1].Range == t.at):
 		return steps
 	default:
 		t.note, t.name = t.note+t.name, ""

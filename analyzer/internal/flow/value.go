@@ -93,7 +93,7 @@ func (v value) sequence() bool {
 
 // empty reports whether v is spelled [] or {}.
 func (v value) empty() bool {
-	return v.tuple && len(v.alts) == 0 || v.closed && len(v.names) == 0
+	return (v.tuple && len(v.alts) == 0) || (v.closed && len(v.names) == 0)
 }
 
 func (v value) maybe() []source { return gather(nil, v.is, v.way) }

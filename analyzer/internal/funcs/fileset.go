@@ -125,7 +125,8 @@ func (w *fileWalk) enter(name string, mode fs.FileMode, rest []string) error {
 		if err != nil {
 			return err
 		}
-		if mode = info.Mode(); mode.IsDir() && len(rest) > 0 {
+		mode = info.Mode()
+		if mode.IsDir() && len(rest) > 0 {
 			if strings.Count(name, "/") > maxLinkDepth {
 				return syscall.ELOOP
 			}

@@ -72,7 +72,7 @@ func Call(host Host, name string, args []*value.Value) *value.Value {
 		return value.Derive(name, args...)
 	case !ok:
 		return unavailable(name, args)
-	case len(args) < f.min || f.max >= 0 && len(args) > f.max:
+	case len(args) < f.min || (f.max >= 0 && len(args) > f.max):
 		return value.Fail("wrong number of arguments for " + name)
 	}
 	result := f.apply(host, name, args)
@@ -90,7 +90,7 @@ func Call(host Host, name string, args []*value.Value) *value.Value {
 }
 
 func (f entry) apply(host Host, name string, args values) *value.Value {
-	if f.traits&lazy == 0 && slices.ContainsFunc(args, isUnknown) || f.traits&computed != 0 && !allKnown(args) {
+	if (f.traits&lazy == 0 && slices.ContainsFunc(args, isUnknown)) || (f.traits&computed != 0 && !allKnown(args)) {
 		return nil
 	}
 	if f.traits&quick == 0 && !host.Charge(weight(args)/8) {
@@ -133,11 +133,12 @@ func library(f function.Function, cost func(args values) int) entry {
 			if i < len(params) {
 				param = &params[i]
 			}
-			if converted[i] = value.Convert(arg, param.Type); !converted[i].Known() {
+			converted[i] = value.Convert(arg, param.Type)
+			if !converted[i].Known() {
 				return converted[i]
 			}
 		}
-		if !host.Charge(4+2*weight(converted)) || cost != nil && !host.Charge(cost(converted)) {
+		if !host.Charge(4+2*weight(converted)) || (cost != nil && !host.Charge(cost(converted))) {
 			return nil
 		}
 		return callLibrary(f, converted)

@@ -41,7 +41,8 @@ func formatlist(host Host, args values) *value.Value {
 				operands[i+1] = arg.Elems()[row]
 			}
 		}
-		if results[row] = format.apply(host, "format", operands); results[row] == nil {
+		results[row] = format.apply(host, "format", operands)
+		if results[row] == nil {
 			results[row] = value.Derive("format", operands...).Typed(cty.String)
 		}
 	}

@@ -25,7 +25,8 @@ func (r *Repo) Bases(ctx context.Context, ref string) ([]Commit, error) {
 	}
 	head := named
 	if ref != "HEAD" {
-		if head, err = r.Resolve(ctx, "HEAD"); err != nil {
+		head, err = r.Resolve(ctx, "HEAD")
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -51,7 +51,8 @@ func (r *Repo) objects(ctx context.Context) *objects {
 func (o *objects) start() (err error) {
 	cmd := o.command("cat-file", "--batch", "--filters")
 	cmd.Stderr = &o.stderr
-	if o.in, err = cmd.StdinPipe(); err != nil {
+	o.in, err = cmd.StdinPipe()
+	if err != nil {
 		return err
 	}
 	out, err := cmd.StdoutPipe()
@@ -79,7 +80,8 @@ func (o *objects) read(e *entry) (blob, error) {
 	if err != nil {
 		return blob{}, fmt.Errorf("git cannot supply it: %s%s", cmp.Or(oneLine(o.stop()), err.Error()), o.hint())
 	}
-	if b.content = o.endedAsOnDisk(e, b.content); b.content != nil {
+	b.content = o.endedAsOnDisk(e, b.content)
+	if b.content != nil {
 		b.size = int64(len(b.content))
 	}
 	o.last = b

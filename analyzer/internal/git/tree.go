@@ -250,7 +250,8 @@ func (t *Tree) RealPath(name string) (string, error) {
 			at = next
 			continue
 		}
-		if links++; links > maxLinks {
+		links++
+		if links > maxLinks {
 			return "", &fs.PathError{Op: "open", Path: name, Err: errLinkLoop}
 		}
 		if filepath.IsAbs(target) {

@@ -151,7 +151,8 @@ func (b *batch) attempt() (*tree, error) {
 		if !b.each(func(g *group) error { return g.writeMoves(after, blocks) }) {
 			return nil, nil
 		}
-		if after, err = b.edit(after, blocks.edits()); err != nil {
+		after, err = b.edit(after, blocks.edits())
+		if err != nil {
 			return nil, err
 		}
 		if !b.each(func(g *group) error { return g.eachDraft(after, (*draft).checkChains) }) {
@@ -174,7 +175,8 @@ func (b *batch) attempt() (*tree, error) {
 func (b *batch) each(step func(*group) error) bool {
 	failed := len(b.failed)
 	b.groups = slices.DeleteFunc(b.groups, func(g *group) bool {
-		if g.err = step(g); g.err != nil {
+		g.err = step(g)
+		if g.err != nil {
 			b.failed = append(b.failed, g)
 		}
 		return g.err != nil

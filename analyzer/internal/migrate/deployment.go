@@ -160,7 +160,8 @@ func (v *view) enter(dep *deployment) (bears bool, err error) {
 // readElements fills in a deployment's instances, and returns what their collections come from.
 // That is nil if the instances themselves are not known.
 func (v *view) readElements(dep *deployment) (sources []eval.Source, err error) {
-	if dep.instances, err = v.evaluate(v.before, dep, v.data(v.before, dep)); err != nil {
+	dep.instances, err = v.evaluate(v.before, dep, v.data(v.before, dep))
+	if err != nil {
 		return nil, err
 	}
 	rep, err := repeat.NewReader(v.module, dep.instances).Of(v.block)

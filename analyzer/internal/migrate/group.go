@@ -54,7 +54,8 @@ func (g *group) prepare(at site) error {
 		callers = rekey.CallerLoops(g.keying.Group, frames)
 	}
 	g.inCallers = callers != nil
-	if g.rewrite, err = g.keying.Rewrite(callers); err != nil {
+	g.rewrite, err = g.keying.Rewrite(callers)
+	if err != nil {
 		return g.blameStandIns(err)
 	}
 	return cmp.Or(g.checkSlotsStay(), g.checkShared(g.rewrite.Edits))
@@ -90,7 +91,8 @@ func (g *group) chooseKey(frames []*scope.Frame) error {
 	if err := rekey.CheckPositional(members.Reader(), instances); err != nil {
 		return err
 	}
-	if g.keying, err = rekey.Choose(members, instances, frames, g.Key, invented); err != nil {
+	g.keying, err = rekey.Choose(members, instances, frames, g.Key, invented)
+	if err != nil {
 		return err
 	}
 	g.blocks = g.keying.Members()

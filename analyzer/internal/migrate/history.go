@@ -118,7 +118,8 @@ func (h *history) place(d *draft, dep *deployment) ([]object, error) {
 	}
 	// Where the block or its elements had another shape, its arguments must tell.
 	for _, rep := range d.group {
-		if placed, err = d.matchByArguments(dep, rep, unread[rep], placed, nil); err != nil {
+		placed, err = d.matchByArguments(dep, rep, unread[rep], placed, nil)
+		if err != nil {
 			return nil, fmt.Errorf("at %s, %w", h.ref, err)
 		}
 	}

@@ -64,7 +64,8 @@ func (h *history) instances(v *view, rev *revision, dep *deployment, overrides .
 	}
 	var all []revisionInstance
 	for _, from := range origins.of(v.group) {
-		if all, err = h.appendInstances(all, v, root, from.frame, from.block, members); err != nil {
+		all, err = h.appendInstances(all, v, root, from.frame, from.block, members)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -166,7 +166,8 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 		return nil, err
 	}
 	if opts.Base != "" {
-		if r.history, err = r.openHistory(ctx); err != nil {
+		r.history, err = r.openHistory(ctx)
+		if err != nil {
 			return nil, fmt.Errorf("--base: %w", err)
 		}
 		defer closeAll(r.history.revisions())
@@ -202,10 +203,12 @@ func (r *run) load(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if r.disk, err = newVersion(r.Loader.FS, r.Loader.Fence, r.tool).at(root); err != nil {
+	r.disk, err = newVersion(r.Loader.FS, r.Loader.Fence, r.tool).at(root)
+	if err != nil {
 		return err
 	}
-	if r.current = r.disk; len(r.disk.root().Files) == 0 {
+	r.current = r.disk
+	if len(r.disk.root().Files) == 0 {
 		return obstacle.New(obstacle.NoModule)
 	}
 	return r.allotStates()

@@ -38,7 +38,8 @@ func (d *draft) place() error {
 }
 
 func (d *draft) placeIn(dep *deployment) (err error) {
-	if dep.objects, err = dep.evidence.place(d, dep); err != nil {
+	dep.objects, err = dep.evidence.place(d, dep)
+	if err != nil {
 		return err
 	}
 	if err := cmp.Or(d.checkRenamed(dep), d.placeSwitchedOff(dep)); err != nil {

@@ -25,7 +25,8 @@ import (
 func (r *run) findOwn() (root string, err error) {
 	root = r.Dir
 	if here := r.snapshot.Of(r.Dir); len(here) > 0 {
-		if root = here[0].Module; root == "" {
+		root = here[0].Module
+		if root == "" {
 			return "", obstacle.New(obstacle.UnitElsewhere, here[0].Name)
 		}
 		r.own = here

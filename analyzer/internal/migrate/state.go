@@ -110,7 +110,8 @@ func (d deferral) find(addr addrs.Address) bool {
 	for _, step := range addr {
 		m := d.root
 		if instance != nil {
-			if m, _ = instance.Child(); m == nil {
+			m, _ = instance.Child()
+			if m == nil {
 				return true
 			}
 		}
@@ -127,7 +128,7 @@ func (d deferral) find(addr addrs.Address) bool {
 	for _, arg := range instance.Arguments() {
 		for _, cause := range arg.Value.Causes() {
 			other, _ := addrs.Parse(cause.Name)
-			if cause.Reason == value.Computed || cause.Reason == value.Data && other != nil && d.deferred(other) {
+			if cause.Reason == value.Computed || (cause.Reason == value.Data && other != nil && d.deferred(other)) {
 				return true
 			}
 		}
@@ -196,7 +197,8 @@ func (all *stateFile) matchByArguments(d *draft, dep *deployment, found map[*rep
 	}
 	for _, rep := range d.group {
 		earlier := len(placed)
-		if placed, err = d.matchByArguments(dep, rep, found[rep], placed, supply); err != nil {
+		placed, err = d.matchByArguments(dep, rep, found[rep], placed, supply)
+		if err != nil {
 			return nil, fmt.Errorf("in the state, %w", err)
 		}
 		for _, o := range placed[earlier:] {

@@ -110,7 +110,8 @@ func (t *tree) edited(edits []analyzer.Edit) (next *tree, work int, err error) {
 			return nil, work, err
 		}
 		work += len(parsed[name].Src) / bytesPerStep
-		if parsed[name], err = rekey.Splice(parsed[name], byFile[name]); err != nil {
+		parsed[name], err = rekey.Splice(parsed[name], byFile[name])
+		if err != nil {
 			return nil, work, err
 		}
 		v.files[vfs.Resolve(t.base, name)] = parsed[name].Src

@@ -71,7 +71,8 @@ func (b *batch) joints() (all []*joint, fit bool) {
 		}
 	}
 	first, tried := b.groups[0], len(b.groups)
-	if b.groups = slices.DeleteFunc(b.groups, func(g *group) bool { return unfit[g] }); len(b.groups) == 0 {
+	b.groups = slices.DeleteFunc(b.groups, func(g *group) bool { return unfit[g] })
+	if len(b.groups) == 0 {
 		b.groups = append(b.groups, first)
 	}
 	return all, len(b.groups) == tried

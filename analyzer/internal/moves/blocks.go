@@ -60,7 +60,8 @@ func Block(m *scope.Module, step addrs.Step) *analyzer.Block {
 // frame that holds it. The block is nil if there is none.
 func Find(frame *scope.Frame, addr addrs.Address) (*scope.Frame, *analyzer.Block) {
 	for _, step := range addr[:len(addr)-1] {
-		if frame, _ = frame.Child(Block(frame.Module, step)); frame == nil {
+		frame, _ = frame.Child(Block(frame.Module, step))
+		if frame == nil {
 			return nil, nil
 		}
 	}

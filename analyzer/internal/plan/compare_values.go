@@ -278,7 +278,8 @@ func (d *differ) relateText(a, b []piece) provider.Relation {
 	}
 	for range 2 {
 		var differ bool
-		if a, b, differ = d.trimShared(a, b); differ {
+		a, b, differ = d.trimShared(a, b)
+		if differ {
 			return provider.Different
 		}
 		a, b = reversed(a), reversed(b)

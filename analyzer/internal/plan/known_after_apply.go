@@ -24,7 +24,7 @@ type renewal struct {
 }
 
 func (r renewal) or(other renewal) renewal {
-	if r.source == nil || other.sure && !r.sure {
+	if r.source == nil || (other.sure && !r.sure) {
 		return other
 	}
 	return r
@@ -91,7 +91,7 @@ func (c *comparison) renewsAttribute(now *eval.Instance, attribute string) renew
 	if written := c.after.argumentMap(now)[attribute]; written != nil && written.Kind() != value.Null {
 		return c.releases(change, attribute, written)
 	}
-	computed := attribute == "id" || t != nil && t.Computed(attribute)
+	computed := attribute == "id" || (t != nil && t.Computed(attribute))
 	switch {
 	case change != nil && change.Action == Update && slices.Contains(change.renewed, attribute):
 		return renewal{source: now, sure: slices.ContainsFunc(change.edited, c.isCertain)}

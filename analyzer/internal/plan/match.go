@@ -132,7 +132,7 @@ func (c *comparison) pairByContent(p *pairing, named bool) {
 // not decide how many there are. They stand for no element, so none can move.
 func areReplicas(selected []feature) bool {
 	return len(selected) > 0 && !identifies(selected) && !slices.ContainsFunc(selected, func(f feature) bool {
-		return !f.was.spread && !f.is.spread || f.was.counted || f.is.counted
+		return (!f.was.spread && !f.is.spread) || f.was.counted || f.is.counted
 	})
 }
 
@@ -170,7 +170,7 @@ func (p *pairing) features(arguments bool) []feature {
 	single := len(p.done) == 1 && len(p.taken) == 1
 	for _, name := range slices.Sorted(maps.Keys(p.was.columns)) {
 		f := feature{p.was.columns[name], p.is.columns[name]}
-		if f.is == nil || f.was.isArgument() != arguments || !single && !f.was.varies() && !f.is.varies() {
+		if f.is == nil || f.was.isArgument() != arguments || (!single && !f.was.varies() && !f.is.varies()) {
 			continue
 		}
 		if f.was.source == f.is.source || f.overlaps() { // else it was rewritten to mean something else

@@ -55,7 +55,7 @@ func (c *column) varies() bool {
 // elements apart better than numbers and flags do.
 func (c *column) isText() bool {
 	return !slices.ContainsFunc(c.values, func(v *value.Value) bool {
-		return v == nil || v.Kind() != value.String && v.Kind() != value.Unknown
+		return v == nil || (v.Kind() != value.String && v.Kind() != value.Unknown)
 	})
 }
 

@@ -16,7 +16,7 @@ func (t *table) label(row int) []*value.Value {
 	}
 	main := t.distinguishing(row, (*column).isMain)
 	picks := t.distinguishing(row, func(c *column) bool { return !c.isArgument() && !c.isMain() })
-	if len(main) == 0 || t.main != nil && t.main.spread {
+	if len(main) == 0 || (t.main != nil && t.main.spread) {
 		return picks
 	}
 	return main
@@ -43,10 +43,11 @@ func (t *table) distinguishing(row int, among func(*column) bool) []*value.Value
 	var parts []*value.Value
 	for _, c := range t.ranked {
 		v := c.values[row]
-		if !among(c) || v == nil || c.constant && (len(parts) > 0 || v.Positional()) {
+		if !among(c) || v == nil || (c.constant && (len(parts) > 0 || v.Positional())) {
 			continue
 		}
-		if parts = append(parts, v.SensitiveIf(c.secret)); c.unique || len(parts) == maxLabelParts {
+		parts = append(parts, v.SensitiveIf(c.secret))
+		if c.unique || len(parts) == maxLabelParts {
 			break
 		}
 	}

@@ -35,7 +35,8 @@ func (p *pairing) byMajority(voters, witnesses []feature) {
 	for _, v := range p.votes(voters) {
 		heir := p.heir[v.old]
 		stays := len(witnesses) > 0 && heir >= 0 && heir != v.now && !p.taken[heir] && agreeing(v.old, heir) >= agreeing(v.old, v.now)
-		if tally[v]++; 2*tally[v] > len(voters) && !stays {
+		tally[v]++
+		if 2*tally[v] > len(voters) && !stays {
 			p.link(v.old, v.now)
 		}
 	}

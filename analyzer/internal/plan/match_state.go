@@ -249,12 +249,14 @@ func (m *Matcher) resembles(deployed, instance Facts) bool {
 	compared := false
 	for path := range m.carriers {
 		text, stored := deployed[path]
-		if compared = compared || stored; !stored || nearly(text, instance[path]) {
+		compared = compared || stored
+		if !stored || nearly(text, instance[path]) {
 			continue
 		}
 		list, found := strings.TrimRight(path, "0123456789"), false
 		for i := 0; list != path && !found; i++ {
-			if text, stored = deployed[list+strconv.Itoa(i)]; !stored {
+			text, stored = deployed[list+strconv.Itoa(i)]
+			if !stored {
 				break
 			}
 			found = nearly(text, instance[path])

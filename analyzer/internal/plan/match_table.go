@@ -36,7 +36,8 @@ func newTable(s *side, x *eval.Expansion) *table {
 	for n, model := range models {
 		pick := func(i *eval.Instance) *value.Value { return i.Value(t.picks[n].Expr).Value }
 		t.fill(model, pick)
-		if model.name = mainElement; n == main {
+		model.name = mainElement
+		if n == main {
 			t.main = &model
 		}
 		if n == main && !tied {
@@ -75,7 +76,7 @@ func (t *table) pickColumns() []column {
 		model.counted = slices.ContainsFunc(pick.From.Sources(), func(s eval.Source) bool { return counted[s] })
 		// The list that is counted may be padded, as in concat(var.x, [""]).
 		extra := pick.From.Value.Len() - len(t.x.Instances)
-		model.spread = extra < 0 || extra > 0 && !model.counted
+		model.spread = extra < 0 || (extra > 0 && !model.counted)
 		model.keys = picksKeys(t.x, pick)
 		models[n] = model
 	}
@@ -110,7 +111,8 @@ func (t *table) mainPick(models []column) (best int, tied bool) {
 			models[n].keys,
 			pick.From.Value.IsSequence() && !eval.PerInstance(t.x.Module.Frame.Module, pick.Collection),
 		} {
-			if rank *= 2; merit {
+			rank *= 2
+			if merit {
 				rank++
 			}
 		}
@@ -156,10 +158,11 @@ func (t *table) set(row int, model column, v *value.Value) {
 	if !t.root.Spend(1 + len(model.name)/value.BytesPerWeight) {
 		return
 	}
-	if v.IsMapping() || v.IsSequence() && !strings.Contains(model.name, fieldMark) {
+	if v.IsMapping() || (v.IsSequence() && !strings.Contains(model.name, fieldMark)) {
 		for n, elem := range v.Elems() {
 			inner := model
-			if inner.name += "#" + strconv.Itoa(n); v.IsMapping() {
+			inner.name += "#" + strconv.Itoa(n)
+			if v.IsMapping() {
 				inner.name = model.name + fieldMark + v.Keys()[n].Text()
 			}
 			t.set(row, inner, elem)

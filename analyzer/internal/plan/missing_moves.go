@@ -187,7 +187,7 @@ func (m mover) try(change *Change, from, to addrs.Address, whole bool) *Move {
 			arrival = m.after.instanceAt(m.moves.Apply(end))
 		}
 		switch {
-		case other.Meant || other.Shift != nil || other.Heir != nil && arrival != other.Heir:
+		case other.Meant || other.Shift != nil || (other.Heir != nil && arrival != other.Heir):
 			return nil
 		case other.Heir != nil:
 			saved, evidence = append(saved, other), min(evidence, other.Evidence)

@@ -247,7 +247,7 @@ func (r *relocation) choose(all []*candidate, round int) bool {
 		if best[one.old] != one || best[one.now] != one || tied[one.old] || tied[one.now] {
 			continue
 		}
-		if r.isAnchored(one) || round >= anonymously && r.mayBeAnonymous(one) {
+		if r.isAnchored(one) || (round >= anonymously && r.mayBeAnonymous(one)) {
 			chosen = append(chosen, one)
 		}
 	}

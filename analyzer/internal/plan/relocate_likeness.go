@@ -27,7 +27,7 @@ type likeness struct {
 }
 
 // isTelling reports whether the arguments can tell the object from another at all.
-func (l likeness) isTelling() bool { return l.named || l.linked || l.equal && l.worded }
+func (l likeness) isTelling() bool { return l.named || l.linked || (l.equal && l.worded) }
 
 func (d *differ) liken(old, now *eval.Instance) likeness {
 	was, is := d.before.argumentMap(old), d.after.argumentMap(now)
@@ -65,7 +65,7 @@ func (d *differ) liken(old, now *eval.Instance) likeness {
 		like.worded = like.worded || text
 		if slices.Contains(identity, path) {
 			like.named = like.named || (text && settled) || (isName(path) && (text || was[path].Kind() == value.Number))
-			like.linked = like.linked || settled && !was[path].Known()
+			like.linked = like.linked || (settled && !was[path].Known())
 		}
 	}
 	return like
@@ -103,7 +103,7 @@ func (s *side) identityOf(i *eval.Instance) []string {
 	generated := slices.Contains([]string{"random", "tls", "time"}, provider.Of(i.Address.Last().Type))
 	var paths []string
 	for _, arg := range s.argumentsOf(i) {
-		identifies := isName(arg.Path) || t == nil && isQualifiedName(arg.Path) || !generated && slices.Contains(t.Identity(), arg.Path)
+		identifies := isName(arg.Path) || (t == nil && isQualifiedName(arg.Path)) || (!generated && slices.Contains(t.Identity(), arg.Path))
 		if identifies && arg.Value.Kind() != value.Null {
 			paths = append(paths, arg.Path)
 		}
@@ -125,7 +125,7 @@ func isName(path string) bool {
 
 // isQualifiedName serves the types and modules of which nothing is known.
 func isQualifiedName(path string) bool {
-	return !strings.Contains(path, ".") && strings.HasSuffix(path, "_name") ||
+	return (!strings.Contains(path, ".") && strings.HasSuffix(path, "_name")) ||
 		slices.Contains([]string{"username", "email", "repository", "key", "path", "filename", "metadata.0.namespace"}, path)
 }
 

@@ -100,7 +100,8 @@ func (s *side) lookup(addr addrs.Address) place {
 			found.instance = instance
 			return found
 		}
-		if m, found.err = instance.Child(); found.err != nil {
+		m, found.err = instance.Child()
+		if found.err != nil {
 			return found
 		}
 	}

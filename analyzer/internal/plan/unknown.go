@@ -103,7 +103,8 @@ func (c *comparison) doubtInstances(m *match, changes []*Change) *Doubt {
 	case m.old.Mode() != m.now.Mode() && (m.old.Mode() == "for_each" || m.now.Mode() == "for_each"):
 		return nil // no address stays, so each object has a fate of its own
 	}
-	if doubt.Cause, ok = c.unknownOrder(m); ok {
+	doubt.Cause, ok = c.unknownOrder(m)
+	if ok {
 		doubt.Kind = Order
 		return doubt
 	}
@@ -219,7 +220,8 @@ func (c *comparison) novelCause(was, is *value.Value) value.Cause {
 // doubtCall speaks of a call whose source cannot be read on one side or both.
 func (c *comparison) doubtCall(change *Change) *Doubt {
 	doubt := &Doubt{Kind: Source, New: change.New.Expansion}
-	if _, doubt.Err = change.New.Child(); doubt.Err == nil {
+	_, doubt.Err = change.New.Child()
+	if doubt.Err == nil {
 		_, doubt.Err = change.Old.Child()
 	}
 	if sourceOf(change.Old) != sourceOf(change.New) || childOf(change.New) != nil {

@@ -40,7 +40,7 @@ func (c *comparison) unknownOrder(m *match) (value.Cause, bool) {
 // that is unknown: by their keys, or by a known list that has an element for each.
 func isSettled(m *match) bool {
 	covered := func(t *table) bool { return t.main != nil && !t.main.spread }
-	return m.was == nil || covered(m.was) && covered(m.is)
+	return m.was == nil || (covered(m.was) && covered(m.is))
 }
 
 // byPosition reports whether positions may decide what a block's instances stand for.

@@ -236,7 +236,8 @@ func allKnown(values []*value.Value) bool {
 func closest(others []*value.Value, relate func(*value.Value) Relation) Relation {
 	best := Different
 	for _, other := range others {
-		if best = min(best, relate(other)); best == Same {
+		best = min(best, relate(other))
+		if best == Same {
 			break
 		}
 	}

@@ -97,7 +97,8 @@ func (m *member) isBlock() bool { return m.kind == kindBlockList || m.kind == ki
 
 // findLine returns the table's line for a type, after the type's name.
 func findLine(typ string) (line string, found bool) {
-	if line, found = strings.CutPrefix(builtin, typ+" "); found {
+	line, found = strings.CutPrefix(builtin, typ+" ")
+	if found {
 		return line, true
 	}
 	lineAt := func(offset int) string { return table[strings.LastIndexByte(table[:offset], '\n')+1:] }

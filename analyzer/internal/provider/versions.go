@@ -46,7 +46,7 @@ func Overlap(a, b string) bool {
 		}
 		s := bound.Segments64()
 		next, err := version.NewVersion(fmt.Sprintf("%d.%d.%d", s[0], s[1], s[2]+1))
-		if all.Check(bound) || err == nil && all.Check(next) {
+		if all.Check(bound) || (err == nil && all.Check(next)) {
 			return true
 		}
 	}

@@ -43,7 +43,7 @@ func (s samples) tells(k Key, at field) bool {
 		for _, elem := range elems {
 			parts, err := k.Parts(elem)
 			id := ids.ID(at.Of(elem))
-			if earlier, twice := seen[Join(parts)]; err != nil || twice && earlier != id {
+			if earlier, twice := seen[Join(parts)]; err != nil || (twice && earlier != id) {
 				return false
 			}
 			seen[Join(parts)] = id

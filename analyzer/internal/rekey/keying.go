@@ -88,11 +88,13 @@ func (k *Keying) settle(fields []string) error {
 			k.observe(rep, m)
 		}
 	}
-	if k.Example = seen.first(); k.Example == nil {
+	k.Example = seen.first()
+	if k.Example == nil {
 		return obstacle.New(obstacle.Empty, k.Reader().Name())
 	}
 	var err error
-	if k.Key, err = k.stableKey(seen, fields); err == nil {
+	k.Key, err = k.stableKey(seen, fields)
+	if err == nil {
 		err = k.checkMembers()
 	}
 	unfit := obstacle.Is(err, obstacle.Computed, obstacle.DataSource, obstacle.Unset, obstacle.Default, obstacle.Workspace, obstacle.NotEvaluated, obstacle.KeyVaries)

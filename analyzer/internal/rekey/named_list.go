@@ -80,7 +80,8 @@ func (t *listTracer) trace(s repeat.Source, expr hclsyntax.Expression, whole boo
 	list := &namedList{Source: s, expr: analyzer.Unwrap(expr)}
 	switch e := list.expr.(type) {
 	case *hclsyntax.TupleConsExpr:
-		if list.names = namesOf(s, e); len(list.names) != len(e.Exprs) {
+		list.names = namesOf(s, e)
+		if len(list.names) != len(e.Exprs) {
 			return nil
 		}
 		return list

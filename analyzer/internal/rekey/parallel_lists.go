@@ -19,7 +19,7 @@ func (r *rewriter) beside(rep *repeat.Repetition, pick eval.Selection) string {
 	derived := r.OriginOf(pick.Collection) == rep.Origin || r.readsEach(rep, pick.Collection)
 	together := r.ofOneResult(rep.Collection, pick.Collection)
 	switch {
-	case !r.Reader().Reads || r.RepeatsLeader(rep) || !rep.KeyedByIndex() || rep.Loop != nil && rep.Loop.CondExpr != nil:
+	case !r.Reader().Reads || r.RepeatsLeader(rep) || !rep.KeyedByIndex() || (rep.Loop != nil && rep.Loop.CondExpr != nil):
 		return ""
 	case r.lists != nil:
 		return ""

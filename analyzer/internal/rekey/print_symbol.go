@@ -19,7 +19,7 @@ func (k *Keying) symbol(rep *repeat.Repetition, within ...hclsyntax.Expression) 
 		return rep.Loop.ValVar
 	}
 	taken := func(name string) bool {
-		return slices.Contains(reserved, name) || name == rep.Block.Labels[0] && rep.Block.Type == "resource" ||
+		return slices.Contains(reserved, name) || (name == rep.Block.Labels[0] && rep.Block.Type == "resource") ||
 			slices.ContainsFunc(within, func(expr hclsyntax.Expression) bool { return analyzer.Mentions(expr, name) })
 	}
 	name := elementName(k.list(rep))
@@ -51,7 +51,7 @@ func elementName(collection string) string {
 	switch {
 	case strings.HasPrefix(collection, "setproduct("):
 		return ""
-	case match == nil || len(match[1]) < 2 || match[2] == "s" && strings.ContainsAny(match[1][len(match[1])-1:], "su"):
+	case match == nil || len(match[1]) < 2 || (match[2] == "s" && strings.ContainsAny(match[1][len(match[1])-1:], "su")):
 		return ""
 	case match[2] == "ies":
 		return match[1] + "y"

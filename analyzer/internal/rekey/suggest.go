@@ -184,7 +184,8 @@ func (sg *Suggester) suggestIn(trials []trial, frame *scope.Frame, b *analyzer.B
 			s.frames = append(s.frames, at.frame)
 		}
 	}
-	if s.Group, err = repeat.NewReader(frame.Module, s.instances).GroupOf(b); err != nil {
+	s.Group, err = repeat.NewReader(frame.Module, s.instances).GroupOf(b)
+	if err != nil {
 		return nil, err
 	}
 	if err := cmp.Or(CheckReferrers(s.Group), CheckPositional(s.Reader(), s.instances)); err != nil {

@@ -86,7 +86,8 @@ func revise(frame *scope.Frame, before map[*scope.Frame]*scope.Module, g repeat.
 			}
 		}
 		var err error
-		if r.modules[f], err = r.module(m, g, own); err != nil {
+		r.modules[f], err = r.module(m, g, own)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -105,7 +105,7 @@ func Condition(guards []Guard) string {
 		text := g.Text
 		binary, isBinary := g.Expr.(*hclsyntax.BinaryOpExpr)
 		_, isChoice := g.Expr.(*hclsyntax.ConditionalExpr)
-		if isChoice || isBinary && (g.Negated || binary.Op == hclsyntax.OpLogicalOr && len(guards) > 1 || strings.Contains(text, "\n")) {
+		if isChoice || (isBinary && (g.Negated || (binary.Op == hclsyntax.OpLogicalOr && len(guards) > 1) || strings.Contains(text, "\n"))) {
 			text = "(" + text + ")"
 		}
 		if g.Negated {

@@ -71,7 +71,7 @@ func legacyBlock(b *analyzer.Block) bool {
 	}
 	return slices.ContainsFunc(b.Blocks, func(n *analyzer.Block) bool {
 		// Some providers have a real tags block, made of a key and a value.
-		pair := n.Attr("key") != nil && len(n.Attrs) <= 3 || n.Attr("value") != nil || n.Attr("values") != nil
-		return n.Repeat == nil && (n.Type == "vars" || n.Type == "tags" && !pair && len(n.Blocks) == 0)
+		pair := (n.Attr("key") != nil && len(n.Attrs) <= 3) || n.Attr("value") != nil || n.Attr("values") != nil
+		return n.Repeat == nil && (n.Type == "vars" || (n.Type == "tags" && !pair && len(n.Blocks) == 0))
 	})
 }

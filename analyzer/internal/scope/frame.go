@@ -100,7 +100,8 @@ func (t *frameTree) load(f *Frame, call *analyzer.Block) (*Module, error) {
 			return nil, ErrRemote
 		}
 		var err error
-		if dir, err = t.remote(f, call); err != nil {
+		dir, err = t.remote(f, call)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -110,7 +111,8 @@ func (t *frameTree) load(f *Frame, call *analyzer.Block) (*Module, error) {
 	m := t.modules[dir]
 	if m == nil {
 		var err error
-		if m, err = f.Module.loader.load(dir, f.Module.fence); err != nil {
+		m, err = f.Module.loader.load(dir, f.Module.fence)
+		if err != nil {
 			return nil, fmt.Errorf("its source %q cannot be read: %w", source, vfs.Reason(err))
 		}
 		t.modules[dir] = m
@@ -123,7 +125,8 @@ func (t *frameTree) load(f *Frame, call *analyzer.Block) (*Module, error) {
 		if up.Module.Dir == m.Dir {
 			return nil, errors.New("it calls itself")
 		}
-		if depth++; depth > MaxCallDepth {
+		depth++
+		if depth > MaxCallDepth {
 			return nil, fmt.Errorf("%w of %d nested module calls", ErrLimit, MaxCallDepth)
 		}
 	}

@@ -23,7 +23,7 @@ func IsValues(base string) bool {
 // IsAutoValues reports whether a tfvars file of this base name is loaded unasked.
 func IsAutoValues(base string) bool {
 	base = strings.TrimSuffix(base, ".json")
-	return base == "terraform.tfvars" || strings.HasSuffix(base, ".auto.tfvars") && !strings.HasPrefix(base, ".#") && !strings.HasPrefix(base, "._")
+	return base == "terraform.tfvars" || (strings.HasSuffix(base, ".auto.tfvars") && !strings.HasPrefix(base, ".#") && !strings.HasPrefix(base, "._"))
 }
 
 // IsOverride reports whether a configuration file is merged over the others.

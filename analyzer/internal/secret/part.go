@@ -49,7 +49,7 @@ func (p part) inElement(key string) (part, bool) {
 		return p, !p.named || !Describes(key)
 	}
 	step, rest := p.split()
-	return rest, step == key || step == anyElement || key == anyElement && step != itsKeys
+	return rest, step == key || step == anyElement || (key == anyElement && step != itsKeys)
 }
 
 // anywhere forgets which element of a list is meant, for a function that moves them.
@@ -71,7 +71,8 @@ func (p part) overlaps(other part) bool {
 		if step == itsKeys && p.isWhole() {
 			return false
 		}
-		if p, inside = p.inElement(step); !inside {
+		p, inside = p.inElement(step)
+		if !inside {
 			return false
 		}
 	}

@@ -70,7 +70,7 @@ func modePhrase(was, is string) string {
 func editPhrase(s *plan.Shift) string {
 	some := func(verb string, names []*value.Value) string {
 		text := verb + " " + show(names[0])
-		if !names[0].Printable() || names[0].Kind() == value.Unknown && len(names[0].Causes()) != 1 {
+		if !names[0].Printable() || (names[0].Kind() == value.Unknown && len(names[0].Causes()) != 1) {
 			text = verb + " an element"
 		}
 		if len(names) > 1 {

@@ -127,7 +127,8 @@ func (r *report) reportDormant(ctx context.Context, known *plan.Plan, old, now *
 	if later, assumes := r.pair.New.Unassuming(); assumes {
 		earlier, _ := r.pair.Old.Unassuming()
 		var err error
-		if old, now, err = (deploy.Pair{Old: earlier, New: later}).Load(ctx); err != nil {
+		old, now, err = (deploy.Pair{Old: earlier, New: later}).Load(ctx)
+		if err != nil {
 			return
 		}
 		opts.Moves = moves.Read(now.Frames, now.Tool == deploy.OpenTofu)

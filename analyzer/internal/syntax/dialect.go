@@ -21,7 +21,7 @@ func SettleDialect(configs, values []*File, old, current bool) {
 	seen := StyleOf(configs)
 	for _, files := range [][]*File{configs, values} {
 		for i, f := range files {
-			if f.Legacy && (current || seen.Modern || f.modernErr.slip && !old && !seen.Wrapped) {
+			if f.Legacy && (current || seen.Modern || (f.modernErr.slip && !old && !seen.Wrapped)) {
 				files[i] = &File{Name: f.Name, Src: f.Src, Err: source{f.Name, f.Src}.explain(f.modernErr), comments: f.comments, asLegacy: f}
 			}
 		}

@@ -57,7 +57,7 @@ func loneCR() fault {
 // without one, with two ASCII characters in that encoding.
 func IsUTF16(src []byte) bool {
 	return bytes.HasPrefix(src, []byte{0xFF, 0xFE}) || bytes.HasPrefix(src, []byte{0xFE, 0xFF}) ||
-		len(src) >= 4 && (src[0] == 0) != (src[1] == 0) && (src[0] == 0) == (src[2] == 0) && (src[1] == 0) == (src[3] == 0)
+		(len(src) >= 4 && (src[0] == 0) != (src[1] == 0) && (src[0] == 0) == (src[2] == 0) && (src[1] == 0) == (src[3] == 0))
 }
 
 func (in source) checkEncoding() *Error {
@@ -144,7 +144,7 @@ func (in source) oddCharacter(at, end int) *fault {
 		r, size := utf8.DecodeRune(in.src[at:])
 		var f fault
 		switch {
-		case r == '\r' && at+1 < end || r == '\r' && end == len(in.src):
+		case (r == '\r' && at+1 < end) || (r == '\r' && end == len(in.src)):
 			f = loneCR()
 		case strings.ContainsRune("“”„‘’", r):
 			f = fault{message: "curly quotes stand where straight ones are needed", hint: `replace them with "`}

@@ -81,7 +81,8 @@ func ParseValues(name string, src []byte) *File { return parse(source{name, src}
 
 func parse(in source, values bool) *File {
 	f := &File{Name: in.name, Src: in.src}
-	if f.Err = in.checkEncoding(); f.Err != nil {
+	f.Err = in.checkEncoding()
+	if f.Err != nil {
 		return f
 	}
 	var top *analyzer.Block
@@ -123,7 +124,8 @@ func (f *File) parseHCL(values bool) (*analyzer.Block, *Error) {
 			err = &Error{Range: foreign[0], Message: "a value holds a " + string(text[:2]) + " that is no HCL", Hint: "escape it: " + string(text[:1]) + string(text[:2]), slip: true}
 		}
 	default:
-		if top, err = f.parseNative(masked); err == nil {
+		top, err = f.parseNative(masked)
+		if err == nil {
 			f.Foreign = foreign
 			top.Inspect(unmask)
 			return top, nil

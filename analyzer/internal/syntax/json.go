@@ -21,7 +21,8 @@ func measureJSON(in source) (values int, err *Error) {
 			s.i = stringEnd(s.src, start)
 		case c == '[' || c == '{':
 			values++
-			if s.weight++; s.weight > MaxNesting {
+			s.weight++
+			if s.weight > MaxNesting {
 				s.stop(start, tooDeep())
 			}
 		case c == ']' || c == '}':
@@ -114,7 +115,8 @@ func readValue(src []byte, i int) jsonValue {
 	case '{', '[':
 		for {
 			next := readValue(src, v.end)
-			if v.end = next.end; next.kind == '}' || next.kind == ']' {
+			v.end = next.end
+			if next.kind == '}' || next.kind == ']' {
 				return v
 			}
 			if v.kind == '{' {

@@ -86,7 +86,7 @@ type place struct {
 }
 
 func (p place) inside(name string) place {
-	inner := place{literal: p.literal || name == "terraform" && !p.dynamic}
+	inner := place{literal: p.literal || (name == "terraform" && !p.dynamic)}
 	if _, builtIn := p.blocks[name]; builtIn || name == "dynamic" {
 		inner.blocks, inner.readings = jsonBlocks[name], jsonReadings[name]
 	}
@@ -102,7 +102,7 @@ func (r *jsonReader) fill(b *analyzer.Block, object jsonValue, p place) {
 		case r.isComment(member):
 		case p.dynamic && name == "dynamic":
 			r.blocks(b, analyzer.Block{Type: name}, 1, member, p.inside(name))
-		case isBlock || p.dynamic && b.Type != "dynamic" && r.holdsDynamic(member):
+		case isBlock || (p.dynamic && b.Type != "dynamic" && r.holdsDynamic(member)):
 			r.blocks(b, analyzer.Block{Type: name}, labels, member, p.inside(name))
 		default:
 			how := p.readings[name]

@@ -54,7 +54,7 @@ func (r *jsonReader) value(v jsonValue, how reading) hclsyntax.Expression {
 
 func (r *jsonReader) stringValue(at span, how reading) hclsyntax.Expression {
 	text, whole := r.text(at), at.in(r.name)
-	if r.err != nil || how == asLiteral || how == asTemplate && !strings.Contains(text, "${") && !strings.Contains(text, "%{") {
+	if r.err != nil || how == asLiteral || (how == asTemplate && !strings.Contains(text, "${") && !strings.Contains(text, "%{")) {
 		return stringLiteral(text, whole)
 	}
 	in, scan, parse := source{r.name, []byte(text)}, (*scanner).template, source.template

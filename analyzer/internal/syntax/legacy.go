@@ -54,7 +54,7 @@ func (f *File) parseLegacy(values bool) (top *analyzer.Block, ok bool) {
 	r := legacyReader{source: source{f.Name, f.Src}, values: values}
 	top = &analyzer.Block{}
 	r.fill(top, items)
-	if r.failed || !values && len(top.Attrs) > 0 {
+	if r.failed || (!values && len(top.Attrs) > 0) {
 		return nil, false
 	}
 	f.Foreign, f.comments = r.foreign, comments
@@ -121,7 +121,7 @@ func checkLegacyTokens(src []byte) (comments []span, ok bool) {
 		default:
 		}
 		ends := tok.Type == token.RBRACE || tok.Type == token.EOF
-		if s.ErrorCount > 0 || depth < 0 || depth > MaxNesting || ends && (last == token.ASSIGN || last == token.IDENT) {
+		if s.ErrorCount > 0 || depth < 0 || depth > MaxNesting || (ends && (last == token.ASSIGN || last == token.IDENT)) {
 			return nil, false
 		}
 		if tok.Type == token.EOF {
@@ -172,7 +172,7 @@ func (r *legacyReader) fill(b *analyzer.Block, list *ast.ObjectList) {
 		whole := hcl.RangeBetween(first, r.rangeOf(it.Val))
 		left[name]++
 		object, isObject := it.Val.(*ast.ObjectType)
-		if isObject && (!it.Assign.IsValid() || !r.values && (b.Type == "" || count[name] > 1 || slices.Contains(legacyBlocks, name))) {
+		if isObject && (!it.Assign.IsValid() || (!r.values && (b.Type == "" || count[name] > 1 || slices.Contains(legacyBlocks, name)))) {
 			n := &analyzer.Block{Type: name, Parent: b, Range: whole, Header: hcl.RangeBetween(first, r.rangeOf(it.Keys[len(it.Keys)-1]))}
 			for _, key := range it.Keys[1:] {
 				n.Labels = append(n.Labels, keyName(key))

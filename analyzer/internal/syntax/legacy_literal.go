@@ -43,7 +43,8 @@ func (r *legacyReader) literal(tok token.Token, at hcl.Range) hclsyntax.Expressi
 // template parses a string or heredoc as today's parser would. One that only 0.11
 // can read is unknown, and one that neither can read fails the file.
 func (r *legacyReader) template(text []byte, at hcl.Range) hclsyntax.Expression {
-	if r.failed = r.failed || r.budget.spend(text, (*scanner).expression) != nil; r.failed {
+	r.failed = r.failed || r.budget.spend(text, (*scanner).expression) != nil
+	if r.failed {
 		return unknown(at)
 	}
 	in := source{r.name, text}

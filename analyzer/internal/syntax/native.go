@@ -30,7 +30,8 @@ func (f *File) parseNative(in source) (*analyzer.Block, *Error) {
 	f.comments = s.comments
 	end := len(in.src)
 	if s.fault != nil {
-		if end = s.fault.end; s.fault.message != "" {
+		end = s.fault.end
+		if s.fault.message != "" {
 			return nil, s.fault.in(in.name, 0)
 		}
 	}
@@ -139,7 +140,8 @@ func (in source) guarded(base int, scan func(*scanner) bool, read func(*quickRea
 	s := scanner{src: in.src}
 	src := in.src
 	if !scan(&s) {
-		if src = src[:s.fault.end]; s.fault.message != "" {
+		src = src[:s.fault.end]
+		if s.fault.message != "" {
 			return nil, s.fault.in(in.name, base)
 		}
 	}

@@ -52,14 +52,15 @@ func (r *quickReader) at(text string) bool { return strings.HasPrefix(r.src[r.i:
 func (r *quickReader) next() byte {
 	for r.i < len(r.src) {
 		switch c := r.src[r.i]; {
-		case c == ' ' || c == '\t' || c == '\n' && r.joined || c == '\r' && r.at("\r\n"):
+		case c == ' ' || c == '\t' || (c == '\n' && r.joined) || (c == '\r' && r.at("\r\n")):
 			r.i++
-		case c == '#' || c == '/' && r.at("//"):
+		case c == '#' || (c == '/' && r.at("//")):
 			text, _, _ := strings.Cut(r.src[r.i:], "\n")
 			r.i += len(text)
 		case c == '/' && r.at("/*"):
 			text, _, closed := strings.Cut(r.src[r.i+len("/*"):], "*/")
-			if r.i += len("/*") + len(text) + len("*/"); !closed {
+			r.i += len("/*") + len(text) + len("*/")
+			if !closed {
 				r.giveUp()
 			}
 		default:
@@ -108,7 +109,8 @@ func (r *quickReader) peekName() string {
 
 func (r *quickReader) identifier() (string, hcl.Range) {
 	name := r.peekName()
-	if r.i += len(name); name == "" {
+	r.i += len(name)
+	if name == "" {
 		r.giveUp()
 	}
 	return name, r.since(r.i - len(name))

@@ -26,7 +26,8 @@ func (r *quickReader) object(open hcl.Range) hclsyntax.Expression {
 	e := &hclsyntax.ObjectConsExpr{OpenRange: open}
 	for r.nextLine() != '}' {
 		key := &hclsyntax.ObjectConsKeyExpr{ForceNonLiteral: r.at("(")}
-		if key.Wrapped = r.expression(); !r.accept("=") {
+		key.Wrapped = r.expression()
+		if !r.accept("=") {
 			r.expect(":")
 		}
 		e.Items = append(e.Items, hclsyntax.ObjectConsItem{KeyExpr: key, ValueExpr: r.expression()})
@@ -44,7 +45,8 @@ func (r *quickReader) loop(open hcl.Range, keyed bool) hclsyntax.Expression {
 	e := r.loopHead(open)
 	r.expect(":")
 	closer := "]"
-	if e.ValExpr = r.expression(); keyed {
+	e.ValExpr = r.expression()
+	if keyed {
 		r.expect("=>")
 		e.KeyExpr, e.ValExpr = e.ValExpr, r.expression()
 		e.Group, closer = r.accept("..."), "}"

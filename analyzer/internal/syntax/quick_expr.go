@@ -186,7 +186,8 @@ func (r *quickReader) call(e *hclsyntax.FunctionCallExpr) hclsyntax.Expression {
 // list reads expressions between commas, up to a closer.
 func (r *quickReader) list(closer byte) (all []hclsyntax.Expression) {
 	for r.next() != closer {
-		if all = append(all, r.expression()); !r.accept(",") {
+		all = append(all, r.expression())
+		if !r.accept(",") {
 			break
 		}
 	}
@@ -215,7 +216,8 @@ func (r *quickReader) steps(e hclsyntax.Expression) hclsyntax.Expression {
 // dotted reads a dot and the name or the whole number after it.
 func (r *quickReader) dotted() hcl.Traverser {
 	start := r.i
-	if r.i++; !isDigit(r.next()) {
+	r.i++
+	if !isDigit(r.next()) {
 		name, _ := r.identifier()
 		return hcl.TraverseAttr{Name: name, SrcRange: r.since(start)}
 	}

@@ -176,7 +176,8 @@ func (r *quickReader) sequence(first int) (strip bool) {
 	} else {
 		p.keyword, p.expr = r.directive()
 	}
-	if strip = r.accept("~}"); !strip {
+	strip = r.accept("~}")
+	if !strip {
 		r.expect("}")
 	}
 	p.at = span{start, r.i}

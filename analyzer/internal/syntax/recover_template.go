@@ -57,7 +57,8 @@ func (in source) mask(base int, scan func(*scanner) bool) (source, []hcl.Range) 
 			continue
 		}
 		foreign = append(foreign, seq.shift(base).in(in.name))
-		if src[seq.start] = maskedDollar[0]; in.src[seq.start] == '%' {
+		src[seq.start] = maskedDollar[0]
+		if in.src[seq.start] == '%' {
 			src[seq.start] = maskedPercent[0]
 		}
 	}
@@ -93,7 +94,8 @@ func (s *scanner) mend(at int) (keyword string, ok bool) {
 	// What a shell's ${f##*/} or ${f//a/b} starts is a comment in HCL, so it may
 	// parse by swallowing text up to some later brace.
 	if !closed || !startsComment.Match(text) {
-		if keyword, ok = s.sequence(at); ok {
+		keyword, ok = s.sequence(at)
+		if ok {
 			inner := m.found[index+1:]
 			if expr := parseSequence(without(s.src[:s.i], at, inner), keyword); expr != nil {
 				m.found[index] = sequence{span{at, s.i}, keyword, expr, len(inner)}
@@ -121,7 +123,8 @@ func without(src []byte, from int, inner []sequence) []byte {
 	var out []byte
 	for i := 0; i < len(inner); i += 1 + inner[i].inner {
 		out = append(append(out, src[from:inner[i].start]...), '_')
-		if from = inner[i].end; inner[i].expr == nil {
+		from = inner[i].end
+		if inner[i].expr == nil {
 			from = inner[i].start + 1
 		}
 	}
@@ -168,7 +171,8 @@ func Extent(text []byte) (sequence []byte, closed bool) {
 		case '{':
 			depth++
 		case '}':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return text[:i+1], true
 			}
 		case '\n':

@@ -106,7 +106,7 @@ func (s *scanner) code(f *frame) bool {
 		if !s.withinLimits(start) {
 			return false
 		}
-		if f.closer != 0 && (c == f.closer || c == '~' && f.closer == '}' && s.accept('}')) {
+		if f.closer != 0 && (c == f.closer || (c == '~' && f.closer == '}' && s.accept('}'))) {
 			s.weight = outer
 			return true
 		}
@@ -176,7 +176,8 @@ func (s *scanner) brace(start int) bool {
 	// A block's brace follows a name, a label or a comment.
 	before := bytes.TrimRight(s.src[:start], " \t")
 	if last := len(before) - 1; last >= 0 && (wordBytes[before[last]] || before[last] == '"' || before[last] == '/') {
-		if s.itemBlocks++; s.itemBlocks > maxItemBlocks {
+		s.itemBlocks++
+		if s.itemBlocks > maxItemBlocks {
 			return s.stop(start, tooManyBlocks())
 		}
 	}
@@ -187,7 +188,8 @@ func (s *scanner) endLine(f *frame) {
 	if !f.lines {
 		return
 	}
-	if s.weight = f.weight; f.closer != 0 {
+	s.weight = f.weight
+	if f.closer != 0 {
 		return
 	}
 	s.itemStart, s.itemBlocks = s.tokens, 0

@@ -108,7 +108,7 @@ func (s *scanner) special(mode textMode, marker []byte, runs *literalRuns, outer
 	case c >= utf8.RuneSelf:
 		_, size := utf8.DecodeRune(s.src[at:])
 		s.i = at + size
-		return size > 1 || mode == bare && s.mender != nil || s.stop(at, fault{})
+		return size > 1 || (mode == bare && s.mender != nil) || s.stop(at, fault{})
 	case c == '$' || c == '%':
 		return s.sigil(at, runs, outer)
 	case mode == quoted:

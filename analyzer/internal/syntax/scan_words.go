@@ -11,7 +11,7 @@ import (
 // wordBytes marks the bytes that may continue an identifier.
 var wordBytes = func() (table [256]bool) {
 	for c := range table {
-		table[c] = 'a' <= c|0x20 && c|0x20 <= 'z' || isDigit(byte(c)) || c == '_' || c == '-' || c >= utf8.RuneSelf
+		table[c] = ('a' <= c|0x20 && c|0x20 <= 'z') || isDigit(byte(c)) || c == '_' || c == '-' || c >= utf8.RuneSelf
 	}
 	return table
 }()
@@ -43,7 +43,8 @@ func numberEnd[Text string | []byte](src Text, start int) int {
 	end := start + 1
 	for i := end; i < len(src); i++ {
 		if c := src[i]; c|0x20 == 'e' {
-			if i++; i < len(src) && (src[i] == '+' || src[i] == '-') {
+			i++
+			if i < len(src) && (src[i] == '+' || src[i] == '-') {
 				i++
 			}
 		} else if c == '.' {

@@ -72,7 +72,7 @@ func (x *index) scanString(file *syntax.File, expr hclsyntax.Expression) (scanne
 	how := unescaping{signs: true, legacy: x.legacy}
 	scanner, body := syntax.ScanString, interval{1, len(t.bytes) - 1}
 	switch {
-	case len(t.bytes) < len(`""`) || t.bytes[0] != '"' && t.bytes[0] != '<':
+	case len(t.bytes) < len(`""`) || (t.bytes[0] != '"' && t.bytes[0] != '<'):
 		return scannedString{}, false // a bare key of 0.11
 	case strings.HasSuffix(file.Name, ".json"):
 		t, _ = t.unescape(body, unescaping{backslashes: true})
@@ -125,7 +125,8 @@ func (f *finder) addArgument(odd *oddArgument, given map[hclsyntax.Expression]*g
 			f.rendered(g.site, g.leaf, g.vars, inner, 1)
 		}
 	}
-	if plain.Text = joined.String(); len(plain.Sequences) > 0 {
+	plain.Text = joined.String()
+	if len(plain.Sequences) > 0 {
 		f.Templates = append(f.Templates, plain)
 	}
 }
@@ -134,7 +135,7 @@ func (f *finder) addArgument(odd *oddArgument, given map[hclsyntax.Expression]*g
 // written like them.
 func (x *index) literal(arg *argument) bool {
 	top := arg.block.Top()
-	constant := top.Type == "terraform" || top.Type == "variable" && arg.block == top || top.Type == "output" && arg.name == "description"
+	constant := top.Type == "terraform" || (top.Type == "variable" && arg.block == top) || (top.Type == "output" && arg.name == "description")
 	return constant && strings.HasSuffix(arg.expr.Range().Filename, ".json")
 }
 
@@ -146,7 +147,7 @@ var digitName = regexp.MustCompile(`(^|[^\w.])((var|local|module)\.\d|(data\.\w+
 // string starts at the offset base of its template's text.
 func (f *finder) appendSequences(all []analyzer.Sequence, arg *argument, scanned *scannedArgument, s scannedString, g *givenString, base int) []analyzer.Sequence {
 	for _, m := range f.afford(s.value.file, s.marks) {
-		if g != nil && (m.kind == analyzer.Doubled || m.kind == analyzer.Escaped && m.signs > 2) {
+		if g != nil && (m.kind == analyzer.Doubled || (m.kind == analyzer.Escaped && m.signs > 2)) {
 			continue // the renderer's template has it
 		}
 		if f.module.Legacy && digitName.MatchString(m.text) {
@@ -161,11 +162,12 @@ func (f *finder) appendSequences(all []analyzer.Sequence, arg *argument, scanned
 		for _, ref := range m.Refs {
 			_, isSymbol := slices.BinarySearch(scanned.symbols, ref.RootName())
 			switch {
-			case g != nil && g.vars.has(ref) && (!m.live() || !f.inScope(arg.block, ref) && !isSymbol):
-				if given++; m.live() {
+			case g != nil && g.vars.has(ref) && (!m.live() || (!f.inScope(arg.block, ref) && !isSymbol)):
+				given++
+				if m.live() {
 					seq.Unbound = append(seq.Unbound, ref.RootName())
 				}
-			case m.live() && isSymbol || f.inScope(arg.block, ref):
+			case (m.live() && isSymbol) || f.inScope(arg.block, ref):
 				seq.Bound = append(seq.Bound, ref.RootName())
 			case namesNothing(f.module, ref) && takesExpressions(arg):
 				seq.Unbound = append(seq.Unbound, ref.RootName())
@@ -186,7 +188,7 @@ func (f *finder) toggle(seq *analyzer.Sequence, m mark, g *givenString, given in
 	case m.kind == analyzer.Escaped && m.signs == 3 && !f.legacy:
 		seq.Toggle.Text = `${"$"}$` // a dollar and then the value
 	case !m.live():
-	case g == nil || given > 0 && !m.Invalid:
+	case g == nil || (given > 0 && !m.Invalid):
 		seq.Toggle.Text = f.signs(m, 1)
 		if g == nil && f.legacy && m.signs > 1 {
 			seq.Toggle.Text = strings.Repeat("$", m.signs+1)

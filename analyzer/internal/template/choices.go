@@ -32,7 +32,8 @@ type search struct {
 // choices returns values that expr takes. It reports false if the module itself
 // chooses others too. What only a caller can choose is looked at in its frame.
 func (c chooser) choices(expr hclsyntax.Expression) ([]cty.Value, bool) {
-	if c.steps++; c.steps > maxSteps {
+	c.steps++
+	if c.steps > maxSteps {
 		return nil, false
 	}
 	if v := c.eval(expr); v.IsKnown() {
@@ -68,7 +69,8 @@ func (c chooser) referenced(ref *hclsyntax.ScopeTraversalExpr) (values []cty.Val
 	case scope.Local:
 		values, ok = c.choices(c.module.Locals[bound.Name].Expr)
 	case scope.Var:
-		if ok, c.open = true, true; c.Frame.Parent == nil && ownValue(c.module, bound.Name) != nil {
+		ok, c.open = true, true
+		if c.Frame.Parent == nil && ownValue(c.module, bound.Name) != nil {
 			values, ok = c.choices(ownValue(c.module, bound.Name))
 		}
 	case scope.EachKey, scope.EachValue:
@@ -146,7 +148,8 @@ func (c chooser) members(collection hclsyntax.Expression, keys bool) (values []c
 func (c chooser) combined(operands []hclsyntax.Expression, build func([]hclsyntax.Expression) hclsyntax.Expression) (values []cty.Value, ok bool) {
 	lists, most := make([][]cty.Value, len(operands)), 1
 	for i, operand := range operands {
-		if lists[i], ok = c.choices(operand); !ok || len(lists[i]) == 0 {
+		lists[i], ok = c.choices(operand)
+		if !ok || len(lists[i]) == 0 {
 			return nil, ok
 		}
 		if len(lists[i]) > 1 && most > 1 {

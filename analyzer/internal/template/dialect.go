@@ -20,7 +20,7 @@ func countsAsLegacy(m *scope.Module) bool {
 	hasVarsBlock := func(b *analyzer.Block) bool {
 		return slices.ContainsFunc(b.Blocks, func(n *analyzer.Block) bool { return n.Type == "vars" }) && len(b.Labels) > 0 && textArguments[b.Labels[0]] != ""
 	}
-	return m.Legacy && (mayRunOnLegacy(m) || !m.UsesFunction("templatefile") && slices.ContainsFunc(m.Blocks, hasVarsBlock))
+	return m.Legacy && (mayRunOnLegacy(m) || (!m.UsesFunction("templatefile") && slices.ContainsFunc(m.Blocks, hasVarsBlock)))
 }
 
 // pairsSigns reports whether a site's renderer evaluates a sequence after any odd

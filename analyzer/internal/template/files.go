@@ -172,7 +172,8 @@ func sequenceAfterLoneCR(src []byte) bool {
 		if next < 0 {
 			return false
 		}
-		if i += next; i+1 == len(src) || src[i+1] != '\n' {
+		i += next
+		if i+1 == len(src) || src[i+1] != '\n' {
 			return bytes.Contains(src[i:], []byte("${")) || bytes.Contains(src[i:], []byte("%{"))
 		}
 	}

@@ -24,7 +24,7 @@ type pathPattern struct {
 func (p pathPattern) matches(realName string) bool {
 	first, last := strings.IndexByte(p.name, holeByte), strings.LastIndexByte(p.name, holeByte)
 	if first < 0 {
-		return p.name == realName || p.dir && vfs.Within(realName, p.name)
+		return p.name == realName || (p.dir && vfs.Within(realName, p.name))
 	}
 	return strings.HasPrefix(realName, p.name[:first]) && strings.HasSuffix(realName, p.name[last+1:])
 }

@@ -104,7 +104,8 @@ func (x *index) marks(t text, scanner func(string, []byte) syntax.Scan, braceles
 	cut := false
 	for i, count := 0, 0; found.Err == nil; count++ {
 		first := bytes.IndexByte(t.bytes[i:], '$')
-		if cut = first >= 0 && count == maxMarks; cut || first < 0 {
+		cut = first >= 0 && count == maxMarks
+		if cut || first < 0 {
 			break
 		}
 		first += i

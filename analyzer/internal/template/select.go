@@ -26,7 +26,7 @@ func (x *index) findArguments() {
 	visit := func(e hclsyntax.Expression) bool {
 		switch e := e.(type) {
 		case *hclsyntax.ScopeTraversalExpr:
-			odd = odd || namesNothing(x.module, e.Traversal) && x.module.Bind(e).Target == scope.Unbound
+			odd = odd || (namesNothing(x.module, e.Traversal) && x.module.Bind(e).Target == scope.Unbound)
 		case *hclsyntax.ObjectConsKeyExpr: // Inspect does not enter one that is all text
 			name, _ := analyzer.KeyName(e)
 			odd = odd || oddText(name)

@@ -34,7 +34,7 @@ func (m mark) sequence() analyzer.Sequence {
 // finish withdraws a toggle that cannot work, and adds the risks that any may have.
 func (x *index) finish(m mark, seq analyzer.Sequence) analyzer.Sequence {
 	directive := m.kind == analyzer.Evaluated && m.text[0] == '%' // it has a partner
-	if directive || m.signs == 0 || m.live() && (len(seq.Toggle.Text) == m.signs || x.legacy && len(seq.Toggle.Text) < m.signs) {
+	if directive || m.signs == 0 || (m.live() && (len(seq.Toggle.Text) == m.signs || (x.legacy && len(seq.Toggle.Text) < m.signs))) {
 		seq.Toggle.Text = ""
 	}
 	if m.Invalid && m.text[0] == '%' && writtenLikeLegacy(x.module) {
@@ -62,5 +62,5 @@ func (m mark) inRenderer(vars variables, module *scope.Module) (analyzer.Sequenc
 		}
 	}
 	// A map that serves several templates holds names that this one has no use for.
-	return seq, m.kind != analyzer.Braceless || len(seq.Bound) > 0 && !vars.shared[seq.Bound[0]]
+	return seq, m.kind != analyzer.Braceless || (len(seq.Bound) > 0 && !vars.shared[seq.Bound[0]])
 }

@@ -40,7 +40,7 @@ func (x *index) references(target scope.Target, name string) []hclsyntax.Express
 // use. A string that is given to several renderers has.
 func (x *index) readElsewhere(l leaf) bool {
 	return slices.ContainsFunc(l.locals, func(name string) bool {
-		return !l.isPath && len(x.references(scope.Local, name)) > 1 ||
+		return (!l.isPath && len(x.references(scope.Local, name)) > 1) ||
 			slices.ContainsFunc(x.references(scope.Local, name), func(e hclsyntax.Expression) bool { return !x.followed[e] })
 	})
 }
@@ -82,7 +82,7 @@ func (f *finder) markShared(realName string) {
 func mayBeFaulty(seq analyzer.Sequence) bool {
 	switch seq.Kind {
 	case analyzer.Evaluated:
-		return len(seq.Unbound) > 0 || len(seq.Bound) == 0 && seq.Text[0] == '$'
+		return len(seq.Unbound) > 0 || (len(seq.Bound) == 0 && seq.Text[0] == '$')
 	case analyzer.Escaped:
 		return len(seq.Bound) > 0
 	default:

@@ -72,7 +72,8 @@ func (f *finder) vars(s *site) variables {
 // addKeys reads the keys from the syntax where it can: the values do not matter,
 // and one that is unknown or costly could hide them.
 func (f *finder) addKeys(v *variables, expr hclsyntax.Expression, steps *int) {
-	if *steps++; *steps > maxSteps {
+	*steps++
+	if *steps > maxSteps {
 		v.complete = false
 		return
 	}
@@ -96,7 +97,8 @@ func (f *finder) addKeys(v *variables, expr hclsyntax.Expression, steps *int) {
 			if key, wrapped := item.KeyExpr.(*hclsyntax.ObjectConsKeyExpr); !ok && wrapped {
 				name, ok = asString(f.eval(key.Wrapped))
 			}
-			if v.complete = v.complete && ok; ok {
+			v.complete = v.complete && ok
+			if ok {
 				v.names, v.exprs[name] = append(v.names, name), item.ValueExpr
 			}
 		}

@@ -140,12 +140,16 @@ func toSet(list *Value) *Value {
 		return Derive("toset", list).Typed(cty.Set(elem))
 	}
 	elems := Distinct(list.elems)
-	if !slices.ContainsFunc(elems, (*Value).IsCollection) {
+	switch {
+	case !slices.ContainsFunc(elems, (*Value).IsCollection):
 		slices.SortFunc(elems, comparePrimitives)
-	} else if list.Weight() > MaxSetWeight {
+	case list.Weight() > MaxSetWeight:
 		return Exceeded("the size limit of %d elements for a set of collections", MaxSetWeight)
-	} else if elems = orderCollections(elems); elems == nil {
-		return Derive("toset", list)
+	default:
+		elems = orderCollections(elems)
+		if elems == nil {
+			return Derive("toset", list)
+		}
 	}
 	return collection(Set, cty.Set(elem), nil, elems).SensitiveIf(list.Sensitive())
 }

@@ -127,7 +127,7 @@ func Index(c, key *Value) *Value {
 		return Derive("index", c, key)
 	case c.IsHandle() && key.kind == String:
 		return c.term.attr(key.Text()).SensitiveIf(c.Sensitive() || key.Sensitive())
-	case c.kind == Unknown || key.kind == Unknown && c.IsCollection():
+	case c.kind == Unknown || (key.kind == Unknown && c.IsCollection()):
 		return Derive("index", c, key.Plain()).Typed(elementType(c.scalar.Type(), key))
 	case c.IsMapping() && key.IsPrimitive():
 		if elem := c.Get(key.Text()); elem != nil {

@@ -130,7 +130,8 @@ func (v *Value) Plain() *Value {
 		return v
 	}
 	plain := *v
-	if plain.flags &^= holdsPosition; v.kind != Unknown {
+	plain.flags &^= holdsPosition
+	if v.kind != Unknown {
 		plain.term = nil
 	}
 	return &plain

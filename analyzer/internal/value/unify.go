@@ -84,7 +84,8 @@ func unifyObjects(types []cty.Type) (cty.Type, bool) {
 	attrs := map[string]cty.Type{}
 	for name := range types[0].AttributeTypes() {
 		var ok bool
-		if attrs[name], ok = unifyParts(types, func(ty cty.Type) cty.Type { return ty.AttributeType(name) }); !ok {
+		attrs[name], ok = unifyParts(types, func(ty cty.Type) cty.Type { return ty.AttributeType(name) })
+		if !ok {
 			return cty.DynamicPseudoType, false
 		}
 	}
@@ -95,7 +96,8 @@ func unifyTuples(types []cty.Type) (cty.Type, bool) {
 	elems := make([]cty.Type, types[0].Length())
 	for i := range elems {
 		var ok bool
-		if elems[i], ok = unifyParts(types, func(ty cty.Type) cty.Type { return ty.TupleElementType(i) }); !ok {
+		elems[i], ok = unifyParts(types, func(ty cty.Type) cty.Type { return ty.TupleElementType(i) })
+		if !ok {
 			return cty.DynamicPseudoType, false
 		}
 	}

@@ -143,7 +143,7 @@ func (o *Overlay) RealPath(name string) (string, error) {
 func (o *Overlay) ReadDir(name string) ([]fs.DirEntry, error) {
 	entries, err := o.base.ReadDir(name)
 	added := o.entries[Resolve(o.base, name)]
-	if len(added) == 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if len(added) == 0 || (err != nil && !errors.Is(err, fs.ErrNotExist)) {
 		return entries, err
 	}
 	entries = slices.DeleteFunc(slices.Clone(entries), func(e fs.DirEntry) bool {

@@ -76,7 +76,7 @@ func OSPath(name string) string {
 
 // Within reports whether name is dir or lies below it.
 func Within(name, dir string) bool {
-	return dir == "." || strings.HasPrefix(name, dir) && (len(name) == len(dir) || name[len(dir)] == '/')
+	return dir == "." || (strings.HasPrefix(name, dir) && (len(name) == len(dir) || name[len(dir)] == '/'))
 }
 
 // ReadFile reads a regular file of at most MaxFileSize bytes. It looks before it

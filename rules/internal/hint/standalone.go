@@ -66,7 +66,7 @@ func (s *Standalone) RepeatLike(dynamic *analyzer.Block, key hclsyntax.Expressio
 		return true
 	})
 	flow := s.Pass.Flow(dynamic.Repeat)
-	keyed := flow.Shape() == analyzer.ShapeMap || flow.Shape() == analyzer.ShapeSet && flow.Elem().Shape() == analyzer.ShapeScalar
+	keyed := flow.Shape() == analyzer.ShapeMap || (flow.Shape() == analyzer.ShapeSet && flow.Elem().Shape() == analyzer.ShapeScalar)
 	switch {
 	case s.Meta == nil && !usesKey && !usesValue: // a switch
 		s.Meta = []string{"count", "length(" + Quote(s.Pass, dynamic.Repeat) + ")"}

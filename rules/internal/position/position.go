@@ -89,7 +89,7 @@ func identities(pass *analyzer.Pass, b *analyzer.Block) []Identity {
 		}
 		for _, order := range cause.Of.Order() {
 			how := classify(cause, order)
-			if order.Block != nil || len(ids) > 0 && how < ids[0].how {
+			if order.Block != nil || (len(ids) > 0 && how < ids[0].how) {
 				continue // likewise the order
 			}
 			if len(ids) > 0 && how > ids[0].how {
