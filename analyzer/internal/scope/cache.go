@@ -7,7 +7,7 @@ import (
 
 // keptBytes bounds the source text of what one cache keeps for reuse. A tree or a
 // decoded value takes about twelve times as much as its text.
-const keptBytes = 3 << 19
+const keptBytes = 1 << 20
 
 // A cache shares results between workers, and forgets the least recently used.
 type cache struct {

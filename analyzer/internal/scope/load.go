@@ -7,7 +7,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -29,21 +28,21 @@ type Loader struct {
 	KeepAll bool
 
 	modules, shared cache
-	// realNames holds the real name of each file and directory that was resolved.
-	realNames sync.Map
+	// realNames holds the real names of the files and directories that were resolved lately.
+	realNames cache
 }
 
 // realPath spares the system calls for each part of a path that is asked for again.
 func (l *Loader) realPath(name string) (string, error) {
-	known, _ := l.realNames.Load(name)
-	if resolved, ok := known.(string); ok {
-		return resolved, nil
+	type outcome struct {
+		name string
+		err  error
 	}
-	resolved, err := l.resolve(name)
-	if err == nil {
-		l.realNames.Store(name, resolved)
-	}
-	return resolved, err
+	found := fetch(&l.realNames, name, func() (outcome, int) {
+		resolved, err := l.resolve(name)
+		return outcome{resolved, err}, 4 * len(name)
+	})
+	return found.name, found.err
 }
 
 func (l *Loader) resolve(name string) (string, error) {
