@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
@@ -30,6 +31,8 @@ type causeKey struct {
 	at       hcl.Range
 	// text tells apart the faults of one place.
 	text string
+	// varies is set where each finding has something of its own to say.
+	varies bool
 }
 
 func causeOf(f *engine.Finding) causeKey {
@@ -40,11 +43,11 @@ func causeOf(f *engine.Finding) causeKey {
 	case f.InCaller(): // a fault in a module, through any of its callers
 		key.at = f.Below[0]
 	case !scope.IsConfig(base) && !scope.IsValues(base): // a template, whoever renders it
-		key.at.Filename = f.Range.Filename
+		key.at.Filename, key.varies = f.Range.Filename, true
 	case len(f.Trail) > 0: // a value, wherever it goes
 		key.at = f.Trail[0].Range
 	default:
-		key.at, key.text = f.Header, f.Hint
+		key.at, key.text, key.varies = f.Header, f.Hint, true
 	}
 	return key
 }
@@ -84,18 +87,27 @@ func (r *Report) hint(c cause) []string {
 }
 
 // others returns a line for each of the first other places of a cause. It has the
-// message only where that differs from the first in more than the address.
+// message only where that may say more than the address.
 func (r *Report) others(c cause) []string {
+	varies := causeOf(c.Finding).varies
 	var lines []string
 	for i, f := range c.others {
 		if len(lines) == maxOthers {
 			return append(slices.Compact(lines), fmt.Sprintf("%d more places; --format compact lists them all", len(c.others)-i))
 		}
 		what := f.Address
-		if strings.Replace(f.Message, f.Address, c.Address, 1) != c.Message && f.Message != c.Message {
+		if (varies || f.Label != c.Label || blockType(f) != blockType(c.Finding)) && f.Message != c.Message {
 			what = f.Message
 		}
 		lines = append(lines, strings.TrimSpace(r.place(f.Range)+"  "+what))
 	}
 	return slices.Compact(lines)
+}
+
+// blockType returns the type of a finding's resource. One cause may do other things to another type.
+func blockType(f *engine.Finding) string {
+	if addr, ok := addrs.Parse(f.Address); ok {
+		return addr.Last().Type
+	}
+	return ""
 }
