@@ -58,6 +58,7 @@ func (h *history) instances(v *view, rev *revision, dep *deployment, overrides .
 			return nil, call.err
 		}
 	}
+	v.addSwitches(t)
 	root := v.switchedOn(t, earlier, nil)
 	for _, override := range overrides {
 		root = v.charged(root.With(override))

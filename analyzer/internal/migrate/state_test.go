@@ -176,3 +176,13 @@ func TestKeysThatAProviderRespellsAreNotReadFromTheState(t *testing.T) {
 		})
 	}
 }
+
+func TestStateWithAConditionThatTheRewriteWrites(t *testing.T) {
+	p := &project{t: t, dir: t.TempDir()}
+	p.write(files{
+		"main.tf":          "variable \"in\" {\n  type = list(string)\n}\nresource \"aws_x\" \"y\" {\ncount = length(coalesce(var.in, []))\nname = var.in[count.index]\n}\n",
+		"terraform.tfvars": `in = ["web", "api"]`,
+	})
+	t.Chdir(p.dir)
+	p.run(holding("web", "api"), "migrate", "--state", "-", "--diff").want(0, moved("0", "web"))
+}

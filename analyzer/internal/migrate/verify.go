@@ -114,7 +114,7 @@ func (j *joint) verify(after *tree) error {
 	}
 	offs := repeat.Off(sets...)
 	for n, dep := range slices.Backward(j.deployments) {
-		j.switchedOn(j.before, dep, nil) // which finds the switches
+		j.addSwitches(j.before)
 		old, now := j.actual(j.before, dep), j.actual(after, dep)
 		on := j.switches.On(old)
 		err := cmp.Or(j.checkWork(), j.compare(j.charged(old.With(on)), j.charged(now.With(on)), false))

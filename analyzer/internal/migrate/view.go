@@ -67,21 +67,28 @@ func (v *view) evaluate(t *tree, dep *deployment, supply eval.Supply) ([]*eval.M
 // switchedOn evaluates a tree with the members' switches on. Another deployment may have one on
 // that these have off, so the moves are written for that.
 func (l *lens) switchedOn(t *tree, dep *deployment, supply eval.Supply) *eval.Module {
-	if !slices.Contains(l.switched, t) {
-		l.switched = append(l.switched, t)
-		for _, member := range l.members {
-			for _, from := range l.before.originsIn(t).blocks[member] {
-				if repeat.RepeatsObjects(from.block) {
-					l.switches.Add(from.frame, from.block)
-				}
-			}
-		}
-	}
+	l.addSwitches(l.before)
 	root := t.evaluate(dep, supply)
 	if l.switches.Any() {
 		root = root.With(l.switches.On(root))
 	}
 	return l.charged(root)
+}
+
+// addSwitches takes in those that the members have in a tree. The conditions that a rewrite writes
+// follow from these, and are not to be turned off apart from them.
+func (l *lens) addSwitches(t *tree) {
+	if slices.Contains(l.switched, t) {
+		return
+	}
+	l.switched = append(l.switched, t)
+	for _, member := range l.members {
+		for _, from := range l.before.originsIn(t).blocks[member] {
+			if repeat.RepeatsObjects(from.block) {
+				l.switches.Add(from.frame, from.block)
+			}
+		}
+	}
 }
 
 // actual evaluates a tree with the switches as a deployment has them.
