@@ -95,6 +95,7 @@ func (c *comparison) isTakenApart(change *Change) bool {
 func (c *comparison) update(change *Change) {
 	t := c.after.typeOf(change.New)
 	was, is := c.before.argumentMap(change.Old), c.after.argumentMap(change.New)
+	c.inherit(change.Old, change.New, was, is)
 	ignoredIn(change.New.Expansion.Block).restore(was, is)
 	c.blur(change, was, is)
 	differences := t.Diff(was, is, c.relatePlanned)

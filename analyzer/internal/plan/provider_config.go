@@ -1,8 +1,10 @@
 package plan
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer"
@@ -21,7 +23,26 @@ type setting struct {
 }
 
 // locations are the arguments by which a provider block says where its objects are.
-var locations = []string{"region", "project", "subscription_id"}
+var locations = []string{"region", "project", "zone", "subscription_id", "owner", "organization"}
+
+// logins are those by which it says who asks, which may or may not lead elsewhere.
+var logins = []string{"profile", "config_context"}
+
+// inherit adds to a deployed object's arguments what it took from its provider block, where the
+// new instance writes that out.
+func (c *comparison) inherit(old, now *eval.Instance, was, is provider.Arguments) {
+	for _, name := range provider.Inherited {
+		usually, surely := c.after.typeOf(now).Inherits(name)
+		if !usually || isWritten(was[name]) || !isWritten(is[name]) {
+			continue
+		}
+		if given := providerOf(old).argument(name).Value; isWritten(given) && (surely || c.byAddress.relate(given, is[name]) == provider.Same) {
+			was[name] = given
+		}
+	}
+}
+
+func isWritten(v *value.Value) bool { return v != nil && v.Kind() != value.Null }
 
 func (d *differ) relateProviders(old, now *eval.Instance) setting {
 	was, is := providerOf(old), providerOf(now)
@@ -33,20 +54,50 @@ func (d *differ) relateProviders(old, now *eval.Instance) setting {
 	for _, name := range locations {
 		a, b := was.argument(name), is.argument(name)
 		switch {
-		case now.Expansion.Block.Attr(name) != nil:
 		case a.Value != nil && b.Value != nil:
-			if relation := d.relate(a.Value, b.Value); relation != provider.Same {
+			if relation := d.relate(a.Value, b.Value); relation != provider.Same && d.takes(now, name) {
 				return setting{relation, name, []eval.Result{b}}
 			}
-		case a.Value != b.Value && was.alias != is.alias:
+		case a.Value != b.Value && was.alias != is.alias && d.takes(now, name):
 			unwritten = setting{relation: provider.Unsure, name: name}
 		}
 	}
+	if s := relateAccounts(was, is); s.relation != provider.Same {
+		return s
+	}
+	for _, name := range logins {
+		if a, b := was.argument(name), is.argument(name); isWritten(a.Value) && isWritten(b.Value) && d.relate(a.Value, b.Value) == provider.Different {
+			return setting{provider.Unsure, name, []eval.Result{b}}
+		}
+	}
+	return unwritten
+}
+
+// takes reports whether one of the [locations] of its provider block may place a new instance.
+func (d *differ) takes(now *eval.Instance, name string) bool {
+	return !isWritten(d.after.argumentMap(now)[name]) && !d.after.typeOf(now).Lacks(name)
+}
+
+// relateAccounts goes by the role that each block assumes, and the accounts that it allows.
+func relateAccounts(was, is providerConfig) setting {
 	a, b := was.argument("assume_role", "role_arn"), is.argument("assume_role", "role_arn")
 	if from, to := accountOf(a.Value), accountOf(b.Value); from != to && from != "" && to != "" {
 		return setting{provider.Different, "account", []eval.Result{b}}
 	}
-	return unwritten
+	// The name of a role says nothing, but what the rest of its ARN is made from may.
+	if isWritten(a.Value) && isWritten(b.Value) && !slices.Equal(a.Value.Causes(), b.Value.Causes()) {
+		return setting{provider.Unsure, "account", []eval.Result{b}}
+	}
+	a, b = was.argument("allowed_account_ids"), is.argument("allowed_account_ids")
+	if !isWritten(a.Value) || !isWritten(b.Value) || !a.Value.Known() || !b.Value.Known() || a.Value.Len() == 0 || b.Value.Len() == 0 {
+		return setting{relation: provider.Same}
+	}
+	for _, account := range a.Value.Elems() {
+		if slices.ContainsFunc(b.Value.Elems(), func(other *value.Value) bool { return other.Text() == account.Text() }) {
+			return setting{relation: provider.Same}
+		}
+	}
+	return setting{provider.Different, "account", []eval.Result{b}}
 }
 
 // accountOf returns the account in an ARN, or "" if that is not known.
@@ -65,20 +116,22 @@ type providerConfig struct {
 	in    *eval.Module
 	block *analyzer.Block
 	alias string
+	// key selects among the instances of a block that has for_each.
+	key *value.Value
 }
 
 func providerOf(i *eval.Instance) providerConfig {
-	name := provider.Of(i.Address.Last().Type)
+	name, key := provider.Of(i.Address.Last().Type), (*value.Value)(nil)
 	if a := i.Expansion.Block.Attr("provider"); a != nil {
-		name = providerName(a.Expr)
+		name, key = providerRef(i, a.Expr)
 	}
 	for m := i.Expansion.Module; ; m = m.Call.Expansion.Module {
 		if block := providerBlocks(m.Frame.Module)[name]; block != nil || m.Call == nil {
 			_, alias, _ := strings.Cut(name, ".")
-			return providerConfig{m, block, alias}
+			return providerConfig{m, block, alias, key}
 		}
-		if a := m.Call.Expansion.Block.Attr("providers"); a != nil {
-			name = passedAs(a.Expr, name)
+		if passed := passedAs(m.Call.Expansion.Block, name); passed != nil {
+			name, key = providerRef(m.Call, passed)
 		}
 	}
 }
@@ -97,7 +150,15 @@ func (p providerConfig) argument(path ...string) eval.Result {
 	if block == nil || block.Attr(path[0]) == nil {
 		return eval.Result{}
 	}
-	return p.in.Define("provider."+p.block.Labels[0], block.Attr(path[0]).Expr)
+	expr := block.Attr(path[0]).Expr
+	if p.key == nil || !eval.PerInstance(p.in.Frame.Module, expr) {
+		return p.in.Define("provider."+p.block.Labels[0], expr)
+	}
+	x := p.in.Expand(p.block)
+	if n := slices.IndexFunc(x.Instances, func(i *eval.Instance) bool { return areEqual(i.EachKey, p.key) }); n >= 0 {
+		return x.Instances[n].Value(expr)
+	}
+	return x.Any().Value(expr)
 }
 
 type providerBlocksKey struct{}
@@ -120,32 +181,42 @@ func providerBlocks(m *scope.Module) map[string]*analyzer.Block {
 	})
 }
 
-// passedAs returns the caller's name for a provider of the module that it calls.
-func passedAs(providers hclsyntax.Expression, name string) string {
-	if passed, ok := providers.(*hclsyntax.ObjectConsExpr); ok {
+// passedAs returns what a call gives its module for a provider, or nil if it does not say.
+func passedAs(call *analyzer.Block, name string) hclsyntax.Expression {
+	a := call.Attr("providers")
+	if a == nil {
+		return nil
+	}
+	if passed, ok := a.Expr.(*hclsyntax.ObjectConsExpr); ok {
 		for _, item := range passed.Items {
-			if providerName(item.KeyExpr) == name {
-				return providerName(item.ValueExpr)
+			if inner, _ := providerRef(nil, item.KeyExpr); inner == name {
+				return item.ValueExpr
 			}
 		}
 	}
-	return name
+	return nil
 }
 
-func providerName(expr hclsyntax.Expression) string {
-	if key, ok := expr.(*hclsyntax.ObjectConsKeyExpr); ok {
-		expr = key.Wrapped
+// providerRef returns the name of a provider block, and the key that an instance selects it by.
+func providerRef(i *eval.Instance, expr hclsyntax.Expression) (name string, key *value.Value) {
+	if wrapper, ok := expr.(*hclsyntax.ObjectConsKeyExpr); ok {
+		expr = wrapper.Wrapped
 	}
-	if name, quoted := analyzer.KeyName(expr); quoted {
-		return name
+	if index, ok := expr.(*hclsyntax.IndexExpr); ok && i != nil {
+		expr, key = index.Collection, i.Value(index.Key).Value
 	}
 	ref, ok := expr.(*hclsyntax.ScopeTraversalExpr)
 	if !ok {
-		return ""
+		name, _ = analyzer.KeyName(expr)
+		return name, nil
 	}
-	names := []string{ref.Traversal.RootName()}
+	name = ref.Traversal.RootName()
 	for _, step := range ref.Traversal[1:] {
-		names = append(names, scope.StepName(step))
+		if index, ok := step.(hcl.TraverseIndex); ok {
+			key = value.FromCty(index.Key)
+		} else {
+			name += "." + scope.StepName(step)
+		}
 	}
-	return strings.Join(names, ".")
+	return name, key
 }

@@ -56,7 +56,7 @@ func partsIn(m *scope.Module) map[string]*part {
 			case "moved":
 				settings.Blocks = append(settings.Blocks, b)
 			case "provider":
-				settings.Blocks = append(settings.Blocks, only(b, append([]string{"alias", "assume_role"}, locations...)...))
+				settings.Blocks = append(settings.Blocks, only(b, slices.Concat([]string{"alias", "for_each", "assume_role", "allowed_account_ids"}, locations, logins)...))
 			}
 		}
 		return parts

@@ -33,6 +33,7 @@ func (d *differ) liken(old, now *eval.Instance) likeness {
 	was, is := d.before.argumentMap(old), d.after.argumentMap(now)
 	identity := slices.Concat(d.before.identityOf(old), d.after.identityOf(now))
 	paths := writtenPaths(was, is)
+	d.inherit(old, now, was, is)
 	ignored := ignoredIn(now.Expansion.Block)
 
 	var like likeness

@@ -305,6 +305,12 @@ func TestReplaced(t *testing.T) {
 	library := func(variables, value string) files {
 		return files{"modules/m/main.tf": variables + object("a", "triggers_replace = "+value)}
 	}
+	queue := func(more string) string { return resource("aws_sqs_queue", "q", `name = "q"; `+more) }
+	allowing := func(version string) string {
+		return block("terraform", `required_providers { aws = { version = "`+version+`" } }`)
+	}
+	ireland, movedRegion := block(`provider "aws"`, `region = "eu-west-1"`), block(`provider "aws"`, `region = "«eu¦us»-west-1"`)
+	project := block(`provider "google"`, `project = "p"`)
 	assuming := func(role string) string {
 		return block(`provider "aws"`, `assume_role { role_arn = "arn:aws:iam::`+role+`" }`)
 	}
@@ -364,7 +370,38 @@ func TestReplaced(t *testing.T) {
 		},
 		{"a type that is not known", code(resource("acme_thing", "a", "size = «1¦2»")), "note unchecked-change"},
 		{"its tags", code(resource("acme_thing", "a", "tags = { a = «1¦2» }")), ""},
-		{"another region", code(block(`provider "aws"`, `region = "«eu¦us»-west-1"`), resource("aws_sqs_queue", "q", `name = "q"`)), "note unchecked-change"},
+		{"another region", code(movedRegion, queue("")), "note unchecked-change"},
+		{"another region for what has none", code(allowing("~> 5.0"), movedRegion, resource("aws_iam_user", "u", `name = "u"`)), ""},
+		{"another region, and a null of its own", code(movedRegion, queue("region = null")), "note unchecked-change"},
+		{"another region, and one of its own", code(movedRegion, queue(`region = "eu-north-1"`)), ""},
+		{"the provider's region written out", code(ireland, queue(`«¦region = "eu-west-1"»`)), ""},
+		{"a region of its own", code(ireland, queue(`«¦region = "us-east-1"»`)), "±aws_sqs_queue.q\nwarning forced-replacement"},
+		{"its own region dropped", code(ireland, queue(`«region = "us-east-1"¦»`)), ""},
+		{"the environment's region written out", code(queue(`«¦region = "us-east-1"»`)), "note unchecked-change"},
+		{
+			"a region in place of an alias",
+			code(allowing("~> «5¦6».0"), ireland, block(`provider "aws"`, `alias = "us"; region = "us-east-1"`), queue(`«provider = aws.us¦region = "us-east-1"»`)),
+			"",
+		},
+		{
+			"one instance of a provider",
+			code(block(`provider "aws"`, `alias = "in"; for_each = { a = "eu-west-«1¦2»", b = "us-east-1" }; region = each.value`),
+				queue(`for_each = toset(["a", "b"]); provider = aws.in[each.key]`)),
+			"note unchecked-change",
+		},
+		{
+			"an instance of a provider that nothing uses",
+			code(block(`provider "aws"`, `alias = "in"; for_each = { a = "eu-west-«1¦2»", b = "us-east-1" }; region = each.value`), queue(`provider = aws.in["b"]`)),
+			"",
+		},
+		{"the provider's project written out", code(project, resource("google_storage_bucket", "b", `name = "b"«¦; project = "p"»`)), ""},
+		{"a project that a link may have given", code(project, resource("google_storage_bucket", "b", `name = "b"«¦; project = "q"»`)), "note unchecked-change"},
+		{"a project of its own", code(project, resource("google_pubsub_topic", "b", `name = "b"«¦; project = "q"»`)), "±google_pubsub_topic.b\nwarning forced-replacement"},
+		{"another profile", code(block(`provider "aws"`, `profile = "«a¦b»"`), queue("")), "note unchecked-change"},
+		{"other accounts allowed", code(block(`provider "aws"`, `allowed_account_ids = ["«1¦2»"]`), queue("")), "note unchecked-change"},
+		{"one more account allowed", code(block(`provider "aws"`, `allowed_account_ids = ["1"«¦, "2"»]`), queue("")), ""},
+		{"an account from another variable", code(open, "variable \"w\" {}\n", assuming("${var.«v¦w»}:role/a"), queue("")), "note unchecked-change"},
+		{"another role in an unknown account", code(open, assuming("${var.v}:role/«a¦b»"), queue("")), ""},
 		{"another account", code(assuming("«1¦2»:role/a"), resource("aws_sqs_queue", "q", `name = "q"`)), "note unchecked-change"},
 		{"another role in the account", code(assuming("1:role/«a¦b»"), resource("aws_sqs_queue", "q", `name = "q"`)), ""},
 		{

@@ -82,3 +82,11 @@ resource "aws_launch_template" "x" {
 resource "terraform_data" "follows_template" {
   triggers_replace = aws_launch_template.x.latest_version
 }
+resource "aws_vpc" "here" {
+  cidr_block = "10.4.0.0/16"
+  #=> region = "us-east-1" #=> region = "us-west-2"
+}
+resource "aws_vpc" "there" {
+  cidr_block = "10.5.0.0/16"
+  region     = "eu-west-1" #=>
+}
