@@ -56,8 +56,6 @@ func (s *Script) WrapsNumber(seq analyzer.Sequence) bool {
 var (
 	shebang   = regexp.MustCompile(`^\s*#!.*\b(ba|da|a|k|z)?sh\b`)
 	shellName = regexp.MustCompile(`\.(ba)?sh(\.|$)`)
-	// An escaped character, a comment, a string in either kind of quotes, or a heredoc's start.
-	shellQuoting = regexp.MustCompile(`\\.|(?:^|\s)#.*|'[^']*'|"(?:[^"\\]|\\[\s\S])*"|<<<|<<-? *(['"\\]?)([A-Za-z_]\w*)`)
 )
 
 // isShell reports whether the text is certainly run by a shell.
@@ -85,34 +83,9 @@ func (s *Script) runsInShell() bool {
 // and quoted heredocs of a shell script, which often hold text for yet another reader.
 func (s *Script) shellExpands(offset int) bool {
 	if s.foreign == nil {
-		s.foreign = []int{}
-		for at := 0; ; {
-			match := shellQuoting.FindStringSubmatchIndex(s.Text[at:])
-			if match == nil {
-				break
-			}
-			start, end := at+match[0], at+match[1]
-			expands := s.Text[start] == '"'
-			if match[4] >= 0 {
-				end, expands = heredocEnd(s.Text, end, s.Text[at+match[4]:at+match[5]]), match[2] == match[3]
-			}
-			at = end
-			if !expands {
-				s.foreign = append(s.foreign, start, end)
-			}
-		}
+		s.foreign = unexpanded(s.Text)
 	}
 	return sort.SearchInts(s.foreign, offset+1)%2 == 0
-}
-
-func heredocEnd(text string, at int, marker string) int {
-	for line := range strings.Lines(text[at:]) {
-		at += len(line)
-		if strings.TrimSpace(line) == marker {
-			break
-		}
-	}
-	return at
 }
 
 // DoubledInShell reports whether $$ stands where a shell script means one dollar.

@@ -10,3 +10,6 @@ END
 cat <<'END'
 name=$$USER
 END
+first="$(awk '{ print $$1 }' "$(dirname "$0")/it's")"
+name="$(jq -r '.a + "$$NAME"' f) isn't $$USER's" # want `USER keeps both`
+case "$1" in a) echo "$$HOME" '$$PATH' ;; esac # want `HOME keeps both`
