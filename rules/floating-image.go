@@ -88,15 +88,8 @@ func floats(src analyzer.Source) bool {
 	if newest, _ := query.ScalarText(pass.EvalDefaults(lookup.Argument("most_recent"))); newest != "true" {
 		return false
 	}
-	filters := map[string]hclsyntax.Expression{}
-	for _, filter := range lookup.Nested("filter") {
-		name, known := query.KnownString(pass, filter.Argument("name"))
-		if !known {
-			return false // it may be the one that pins the image
-		}
-		filters[name] = filter.Argument("values")
-	}
-	if filters["image-id"] != nil || !byVendor(pass, cmp.Or(lookup.Argument("owners"), filters["owner-id"], filters["owner-alias"])) {
+	filters, known := query.Filters(pass, lookup) // one that is not known may pin the image
+	if !known || filters["image-id"] != nil || !byVendor(pass, cmp.Or(lookup.Argument("owners"), filters["owner-id"], filters["owner-alias"])) {
 		return false
 	}
 	if pattern := lookup.Argument("name_regex"); pattern != nil && !query.Spells(pass, pattern, openRegex) {

@@ -44,3 +44,24 @@ resource "aws_instance" "guarded" {
     ignore_changes  = [tags]
   }
 }
+
+variable "image_filters" {
+  default = { name = ["debian-12-amd64-*"] }
+}
+
+data "aws_ami" "by_table" {
+  most_recent = true
+  owners      = ["136693071363"]
+
+  dynamic "filter" {
+    for_each = var.image_filters
+    content {
+      name   = filter.key
+      values = filter.value
+    }
+  }
+}
+
+resource "aws_instance" "by_table" {
+  ami = data.aws_ami.by_table.id # want `takes its ami from data.aws_ami.by_table`
+}

@@ -81,3 +81,24 @@ resource "aws_instance" "ignored" {
     ignore_changes = all
   }
 }
+
+variable "exact_filters" {
+  default = [{ name = "name", values = ["debian-12-amd64-20240102-1614"] }]
+}
+
+data "aws_ami" "exact_by_table" {
+  most_recent = true
+  owners      = ["136693071363"]
+
+  dynamic "filter" {
+    for_each = var.exact_filters
+    content {
+      name   = filter.value.name
+      values = filter.value.values
+    }
+  }
+}
+
+resource "aws_instance" "exact_by_table" {
+  ami = data.aws_ami.exact_by_table.id
+}
