@@ -167,9 +167,13 @@ func resolve(f *scope.Frame, expr hclsyntax.Expression, rest hcl.Traversal) (*sc
 	case *hclsyntax.ScopeTraversalExpr:
 		bound := f.Module.Bind(e)
 		return resolveName(f, bound, slices.Concat(bound.Rest, rest))
+	case *hclsyntax.IndexExpr:
+		if key, ok := constantKey(f, e.Key); ok {
+			return f, e.Collection, slices.Concat(hcl.Traversal{hcl.TraverseIndex{Key: key}}, rest)
+		}
 	case *hclsyntax.FunctionCallExpr:
 		if (e.Name == "element" || e.Name == "lookup") && len(e.Args) == 2 {
-			if key, ok := constantKey(e.Args[1]); ok {
+			if key, ok := constantKey(f, e.Args[1]); ok {
 				return f, e.Args[0], slices.Concat(hcl.Traversal{hcl.TraverseIndex{Key: key}}, rest)
 			}
 		}
@@ -200,12 +204,28 @@ func resolveName(f *scope.Frame, bound scope.Binding, rest hcl.Traversal) (*scop
 	return f, nil, nil
 }
 
-func constantKey(expr hclsyntax.Expression) (cty.Value, bool) {
-	if lit, ok := expr.(*hclsyntax.LiteralValueExpr); ok {
-		return lit.Val, true
+// constantKey returns a literal, or the 0 that count.index is under a switch.
+func constantKey(f *scope.Frame, expr hclsyntax.Expression) (cty.Value, bool) {
+	switch e := expr.(type) {
+	case *hclsyntax.LiteralValueExpr:
+		return e.Val, true
+	case *hclsyntax.ScopeTraversalExpr:
+		bound := f.Module.Bind(e)
+		return cty.Zero, bound.Target == scope.CountIndex && isZeroOrOne(bound.Block.Argument("count"))
 	}
 	name, ok := analyzer.KeyName(expr)
 	return cty.StringVal(name), ok
+}
+
+func isZeroOrOne(count hclsyntax.Expression) bool {
+	switch e := analyzer.Unwrap(count).(type) {
+	case *hclsyntax.ConditionalExpr:
+		return isZeroOrOne(e.TrueResult) && isZeroOrOne(e.FalseResult)
+	case *hclsyntax.LiteralValueExpr:
+		return e.Val.RawEquals(cty.Zero) || e.Val.RawEquals(cty.NumberIntVal(1))
+	default:
+		return false
+	}
 }
 
 // member returns the item or field of a collection that is spelled out, or nil.

@@ -2,7 +2,7 @@ package owner
 
 import (
 	"encoding/json"
-	"reflect"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -14,8 +14,9 @@ import (
 	"github.com/tfsteady/tfsteady/rules/internal/query"
 )
 
-// maxDocuments bounds the policy documents that one comparison goes through.
-const maxDocuments = 16
+// maxDocuments bounds the policy documents that one comparison goes through, and maxOutline the
+// parts of an expression.
+const maxDocuments, maxOutline = 16, 2000
 
 // A comparison looks for a difference in content. What it cannot resolve is none.
 type comparison struct{ documents int }
@@ -34,7 +35,9 @@ func (c *comparison) blocks(p *analyzer.Pass, a *analyzer.Block, q *analyzer.Pas
 		}
 	}
 	nested := func(of *analyzer.Block) []*analyzer.Block {
-		return slices.DeleteFunc(slices.Clone(of.Blocks), func(n *analyzer.Block) bool { return !compared(n.Type) })
+		blocks := slices.DeleteFunc(slices.Clone(of.Blocks), func(n *analyzer.Block) bool { return !compared(n.Type) })
+		slices.SortStableFunc(blocks, func(x, y *analyzer.Block) int { return strings.Compare(x.Type, y.Type) })
+		return blocks
 	}
 	return !slices.EqualFunc(nested(a), nested(b), func(x, y *analyzer.Block) bool {
 		return x.Type == y.Type && !c.blocks(p, x, q, y, compared)
@@ -46,7 +49,7 @@ func (c *comparison) terms(a, b term) bool {
 		return false // the other may be the default
 	}
 	if x, y := a.in.Eval(a.expr), b.in.Eval(b.expr); x.IsWhollyKnown() && y.IsWhollyKnown() {
-		return !reflect.DeepEqual(meaning(x), meaning(y))
+		return meaning(x) != meaning(y)
 	}
 	if a.same(b) {
 		return false
@@ -60,22 +63,74 @@ func (c *comparison) terms(a, b term) bool {
 	if a.unresolved() || b.unresolved() {
 		return false
 	}
-	return a.code() != b.code() || !slices.Equal(a.resources(), b.resources())
+	return a.outline(maxOutline) != b.outline(maxOutline) || !slices.Equal(a.resources(), b.resources())
 }
 
-// meaning returns a known value without what does not matter: the order of a list of
-// strings, and the layout of JSON.
-func meaning(v cty.Value) any {
+// meaning writes a known value without what does not matter: the layout of JSON, the order
+// of a list, and the brackets around a single element.
+func meaning(v cty.Value) string {
 	texts, ok := query.Strings(v)
 	if !ok {
 		return v.GoString()
 	}
 	var document any
 	if len(texts) == 1 && json.Unmarshal([]byte(texts[0]), &document) == nil {
-		return document
+		return documentMeaning(document)
 	}
-	slices.Sort(texts)
-	return texts
+	return unordered(texts)
+}
+
+func documentMeaning(document any) string {
+	var parts []string
+	switch d := document.(type) {
+	case []any:
+		for _, elem := range d {
+			parts = append(parts, documentMeaning(elem))
+		}
+	case map[string]any:
+		for key, elem := range d {
+			parts = append(parts, key+"="+documentMeaning(elem))
+		}
+	default:
+		return fmt.Sprint(d)
+	}
+	return unordered(parts)
+}
+
+// outline is like meaning for code whose value is not known. It takes at most so many parts apart.
+func (t term) outline(most int) string {
+	if most <= 0 {
+		return t.code()
+	}
+	if call := query.CallTo(t.in.Definition(t.expr), "jsonencode", "toset", "tolist"); call != nil {
+		return term{t.in, call.Args[0]}.outline(most - 1)
+	}
+	var parts []string
+	switch e := t.in.Definition(t.expr).(type) {
+	case *hclsyntax.TupleConsExpr:
+		for _, elem := range e.Exprs {
+			parts = append(parts, term{t.in, elem}.outline(most/len(e.Exprs)-1))
+		}
+	case *hclsyntax.ObjectConsExpr:
+		for _, item := range e.Items {
+			key, literal := analyzer.KeyName(item.KeyExpr)
+			if !literal {
+				key = t.in.Text(item.KeyExpr.Range())
+			}
+			parts = append(parts, key+"="+term{t.in, item.ValueExpr}.outline(most/len(e.Items)-1))
+		}
+	default:
+		return t.code()
+	}
+	return unordered(parts)
+}
+
+func unordered(parts []string) string {
+	slices.Sort(parts)
+	if parts = slices.Compact(parts); len(parts) == 1 {
+		return parts[0]
+	}
+	return "(" + strings.Join(parts, "\x00") + ")"
 }
 
 func isDocument(b *analyzer.Block) bool {

@@ -46,8 +46,16 @@ func (o Owner) named(argument string) term {
 		}
 		t = term{src.In, src.Expr}
 	}
-	if ref, ok := t.in.Definition(t.expr).(*hclsyntax.ScopeTraversalExpr); ok && ref == src.Expr && query.AttributeName(ref.Traversal[len(ref.Traversal)-1]) == src.Attr {
-		t.expr = &hclsyntax.ScopeTraversalExpr{Traversal: ref.Traversal[:len(ref.Traversal)-1], SrcRange: ref.SrcRange}
+	switch ref := t.in.Definition(t.expr).(type) {
+	case *hclsyntax.ScopeTraversalExpr:
+		if ref == src.Expr && query.AttributeName(ref.Traversal[len(ref.Traversal)-1]) == src.Attr {
+			t.expr = &hclsyntax.ScopeTraversalExpr{Traversal: ref.Traversal[:len(ref.Traversal)-1], SrcRange: ref.SrcRange}
+		}
+	case *hclsyntax.RelativeTraversalExpr:
+		index, isInstance := ref.Source.(*hclsyntax.IndexExpr)
+		if isInstance && query.StartsWith(index.Collection, src.Block.Labels[0]) && len(ref.Traversal) == 1 {
+			t.expr = index
+		}
 	}
 	return t
 }

@@ -213,3 +213,39 @@ resource "aws_ecr_lifecycle_policy" "again" {
   repository = each.key
   policy     = each.value
 }
+
+resource "aws_s3_bucket_policy" "reordered_1" {
+  bucket = "reordered"
+  policy = jsonencode({ Version = "2012-10-17", Statement = [{ Action = "sqs:*", Resource = [aws_sqs_queue.a.arn, "b"] }] })
+}
+
+resource "aws_s3_bucket_policy" "reordered_2" {
+  bucket = "reordered"
+  policy = jsonencode({
+    # The same, written by someone else.
+    Statement = [{ "Resource" = ["b", "${aws_sqs_queue.a.arn}"], Action = ["sqs:*"] }]
+    Version   = "2012-10-17"
+  })
+}
+
+resource "aws_s3_bucket_policy" "bracketed_1" {
+  bucket = "bracketed"
+  policy = jsonencode({ Statement = [{ Action = "s3:*", Resource = ["a", "b"] }] })
+}
+
+resource "aws_s3_bucket_policy" "bracketed_2" {
+  bucket = "bracketed"
+  policy = jsonencode({ Statement = [{ Action = ["s3:*"], Resource = ["b", "a"] }] })
+}
+
+resource "aws_s3_bucket_notification" "shuffled_1" {
+  bucket = "shuffled"
+  queue { queue_arn = "q" }
+  topic { topic_arn = "t" }
+}
+
+resource "aws_s3_bucket_notification" "shuffled_2" {
+  bucket = "shuffled"
+  topic { topic_arn = "t" }
+  queue { queue_arn = "q" }
+}

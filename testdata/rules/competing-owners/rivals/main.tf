@@ -134,3 +134,18 @@ resource "aws_s3_bucket_logging" "there" {
   bucket        = aws_s3_bucket.many[each.key].id # want `there and aws_s3_bucket_logging.here`
   target_prefix = "there"
 }
+
+variable "logged" { type = bool }
+resource "aws_s3_bucket" "switched" { count = var.logged ? 1 : 0 }
+
+resource "aws_s3_bucket_logging" "by_zero" {
+  count         = var.logged ? 1 : 0
+  bucket        = aws_s3_bucket.switched[0].id
+  target_prefix = "zero"
+}
+
+resource "aws_s3_bucket_logging" "by_index" {
+  count         = var.logged ? 1 : 0
+  bucket        = aws_s3_bucket.switched[count.index].id # want `by_index and aws_s3_bucket_logging.by_zero`
+  target_prefix = "index"
+}
