@@ -16,8 +16,8 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/cli"
 )
 
-// Main runs the command line in os.Args and exits. The rules invalid-file,
-// unused-ignore and instance-shift are always added to those given.
+// Main runs the command line in os.Args and exits. The rules of a change, invalid-file
+// and unused-ignore are always added to those given.
 func Main(rules ...*analyzer.Rule) {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		setCollector()
