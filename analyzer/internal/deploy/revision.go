@@ -143,9 +143,15 @@ func (d *Deployment) mains() []string {
 	return append([]string{d.main}, d.crossed...)
 }
 
-// carried returns what becomes of a deployment whose workspace the later code no longer shows but
-// still works in, or nil.
+// carried returns what becomes of a deployment that the later code no longer shows but still works
+// in, or nil. It has lost its workspace, or all the variables of its var file.
 func (s *Snapshot) carried(old *Deployment) *Deployment {
+	if old.Source == VarFiles && s.later.exists(old.main) && len(s.later.varFiles().owners[old.main]) == 0 && len(s.later.Of(old.Dir)) > 0 {
+		now := *old
+		now.snapshot = s.later
+		now.Inputs, _ = s.later.reread(old.Inputs)
+		return &now
+	}
 	if old.declaration != nil || old.unit != nil || (old.Workspace == "" && !old.untold) {
 		return nil
 	}
