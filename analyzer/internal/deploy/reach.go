@@ -39,6 +39,7 @@ func (s *Snapshot) Reached() (pairs []Pair, notices []scope.Notice) {
 			if s.reaches(p, code, namesData) {
 				pairs, notices = append(pairs, p), append(notices, s.borrowed(p)...)
 			}
+			pairs = append(pairs, s.unnamedEdits(p)...)
 		}
 		if p := s.libraryIn(dir); has(code, dir) && p != (Pair{}) {
 			libraries = append(libraries, p)
@@ -46,7 +47,8 @@ func (s *Snapshot) Reached() (pairs []Pair, notices []scope.Notice) {
 	}
 	if slices.ContainsFunc(s.changed, isValues) {
 		for _, name := range s.later.Strays() {
-			if s.Changed(name) && s.exists(name) {
+			isTold := func(p Pair) bool { return p.Old == p.New && slices.Contains(p.New.Reads, name) }
+			if s.Changed(name) && s.exists(name) && !slices.ContainsFunc(pairs, isTold) {
 				notices = append(notices, StrayNotice(name))
 			}
 		}

@@ -1,6 +1,7 @@
 package deploy
 
 import (
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -121,6 +122,27 @@ func (s *Snapshot) ownedByUnits(changed []string) (dirs []string, ok bool) {
 func (p Pair) handsOverTheSame() bool {
 	isRemote := func(d *Deployment) bool { return d != nil && d.unit != nil && d.Module == "" && d.unit.Err == nil }
 	return isRemote(p.Old) && isRemote(p.New) && p.Old.unit.Digest() == p.New.unit.Digest()
+}
+
+// ErrMayRead is why a pair of [Snapshot.Reached] that stands for an edited file cannot be loaded.
+var ErrMayRead = errors.New("a unit may read this file")
+
+// unnamedEdits returns a pair that cannot be loaded for each edited or deleted file that a unit
+// may read under a name which is not wholly known.
+func (s *Snapshot) unnamedEdits(p Pair) []Pair {
+	if p.Old == nil || p.New == nil || p.New.unit == nil {
+		return nil
+	}
+	var pairs []Pair
+	for _, name := range s.changed {
+		if cause, may := p.New.unit.MayRead(name); may && s.exists(name) && !has(p.New.Reads, name) {
+			d := *p.New
+			d.Reads = []string{name}
+			d.err = fmt.Errorf("%w, under a name that depends on %s", ErrMayRead, cause)
+			pairs = append(pairs, Pair{&d, &d})
+		}
+	}
+	return pairs
 }
 
 // unreadUnits returns a pair that cannot be loaded for each edited or deleted file of Terragrunt's

@@ -101,9 +101,9 @@ func readsDocuments(f configFile) bool {
 	}
 }
 
-// readsFiles reports whether the text may call a function that reads files.
+// readsFiles reports whether the text may have a function or a data source that reads files.
 func readsFiles(src []byte) bool {
-	return slices.ContainsFunc([]string{"file(", "fileset(", "fileexists("}, func(call string) bool {
+	return slices.ContainsFunc([]string{"file(", "fileset(", "fileexists(", "filemd5(", "filesha", "filebase64", `_file"`, `"external"`}, func(call string) bool {
 		return bytes.Contains(src, []byte(call))
 	})
 }

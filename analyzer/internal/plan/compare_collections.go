@@ -23,6 +23,35 @@ func (d *differ) picksTheSame(op string, was, is []*value.Value) bool {
 	}
 }
 
+// narrowed turns table[unknown].field into a pick from the table of just those fields, so that an
+// edit of another field does not show. It returns any other value as it is.
+func (s *side) narrowed(v *value.Value) *value.Value {
+	op, step := v.Derivation()
+	if (op != "index" && op != "lookup") || !step[1].IsPrimitive() {
+		return v
+	}
+	pick, from := s.narrowed(step[0]).Derivation()
+	if (pick != "index" && pick != "lookup") || !from[0].IsMapping() || !s.root.Spend(from[0].Len()) {
+		return v
+	}
+	fieldOf := func(row *value.Value) *value.Value {
+		if field := value.Index(row, step[1]); !field.Failed() || len(step) < 3 {
+			return field
+		}
+		return step[2]
+	}
+	var fields []value.Entry
+	for key, row := range from[0].All() {
+		if field := fieldOf(row); !field.Failed() {
+			fields = append(fields, value.Entry{Key: key, Value: field})
+		}
+	}
+	if len(from) < 3 {
+		return value.Derive("index", value.NewObject(fields), from[1])
+	}
+	return value.Derive("lookup", value.NewObject(fields), from[1], fieldOf(from[2]))
+}
+
 // looksUp reports whether a value takes an unknown key from a known map, which may fail.
 func looksUp(v *value.Value, seen map[*value.Value]bool) bool {
 	op, parts := v.Derivation()
@@ -48,8 +77,8 @@ func (d *differ) keeps(was, is *value.Value) bool {
 	case was.IsCollection() && is.IsCollection():
 		return !was.IsMapping() && !is.IsMapping() && d.keepsElements(was.Elems(), is.Elems(), false)
 	}
-	oldOp, before := was.Derivation()
-	op, after := is.Derivation()
+	oldOp, before := d.before.narrowed(was).Derivation()
+	op, after := d.after.narrowed(is).Derivation()
 	switch isLoop := op == eval.OpForList || op == eval.OpForObject; {
 	case op != oldOp:
 		return false
@@ -61,6 +90,11 @@ func (d *differ) keeps(was, is *value.Value) bool {
 	switch op {
 	case eval.OpConditional:
 		return len(before) == 3 && d.relate(before[0], after[0]) == provider.Same && d.keeps(before[1], after[1]) && d.keeps(before[2], after[2])
+	case "index":
+		return before[0].IsMapping() && after[0].IsMapping() && d.relate(before[1], after[1]) == provider.Same &&
+			!slices.ContainsFunc(before[0].Keys(), func(key *value.Value) bool {
+				return after[0].Get(key.Text()) == nil || !d.keeps(before[0].Get(key.Text()), after[0].Get(key.Text()))
+			})
 	case "flatten":
 		return d.keepsElements(flattened(before[0]), flattened(after[0]), true)
 	case "merge", "concat", "toset", "tolist", "tomap", "distinct", "compact":

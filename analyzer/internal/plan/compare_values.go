@@ -25,7 +25,13 @@ type differ struct {
 func (c *comparison) newDiffer(was, is func(*eval.Instance) string) *differ {
 	d := &differ{comparison: c, related: map[[2]*value.Value]provider.Relation{}}
 	d.was.Rename = c.before.namer(&d.was, was)
-	d.is.Rename = c.after.namer(&d.is, is)
+	renamed := c.after.namer(&d.is, is)
+	d.is.Rename = func(name string) string {
+		if i := c.after.root.Instance(name); i != nil && isData(i) && c.readsEdit(i) {
+			return "edited " + renamed(name)
+		}
+		return renamed(name)
+	}
 	return d
 }
 
@@ -138,6 +144,9 @@ func (s *side) spelledOut(v *value.Value) *value.Value {
 	case op == eval.OpConditional && len(args) == 3:
 		return cmp.Or(s.unlessNull(args[0], args[1], args[2]), v)
 	}
+	if picked := s.narrowed(v); picked != v {
+		return picked
+	}
 	i, attribute := s.attributeOf(v)
 	if i == nil || attribute != "id" || isCall(i) {
 		return v
@@ -222,7 +231,7 @@ func (s *side) piecesOf(v *value.Value) []piece {
 	var pieces []piece
 	var add func(v *value.Value)
 	add = func(v *value.Value) {
-		parts := partsOf(v)
+		parts := v.Parts()
 		last := len(pieces) - 1
 		switch {
 		case parts != nil && last < maxPieces && s.root.Spend(len(parts)):
@@ -239,35 +248,6 @@ func (s *side) piecesOf(v *value.Value) []piece {
 	}
 	add(v)
 	return pieces
-}
-
-// partsOf returns what an unknown string is joined from, or nil.
-func partsOf(v *value.Value) []*value.Value {
-	op, args := v.Derivation()
-	var parts []*value.Value
-	switch {
-	case op == "template" || op == "tostring":
-		return args
-	case op == "join" && len(args) == 2 && args[1].IsSequence():
-		for n, elem := range args[1].Elems() {
-			if n > 0 {
-				parts = append(parts, args[0])
-			}
-			parts = append(parts, elem)
-		}
-	case op == "format" && args[0].Kind() == value.String:
-		texts := strings.Split(strings.ReplaceAll(args[0].Text(), "%v", "%s"), "%s")
-		if len(texts) != len(args) || strings.Contains(strings.Join(texts, ""), "%") {
-			return nil
-		}
-		for n, text := range texts {
-			if n > 0 {
-				parts = append(parts, args[n])
-			}
-			parts = append(parts, value.Str(text))
-		}
-	}
-	return parts
 }
 
 // relateText takes off what two strings share at either end, and judges what is left.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/funcs"
+	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 )
 
@@ -107,6 +108,9 @@ type use struct {
 // usesOf goes by names alone, so that it finds a reference to what only the other side declares.
 func usesOf(b *analyzer.Block) uses {
 	var all uses
+	if b.Type == "data" && provider.PathArguments(b.Labels[0]) != nil {
+		all.endings = []string{"/"} // no file of code
+	}
 	var decoded hclsyntax.Expression
 	after := map[hclsyntax.Expression]hcl.Traversal{} // what follows a reference and a computed key
 	b.Inspect(func(expr hclsyntax.Expression) bool {

@@ -91,7 +91,7 @@ func (s *side) holdsText(v *value.Value) bool {
 	case value.String:
 		return v.Text() != ""
 	case value.Unknown:
-		return len(partsOf(v)) > 1 || !slices.ContainsFunc(s.sourcesOf(v), func(i *eval.Instance) bool { return !isData(i) })
+		return len(v.Parts()) > 1 || !slices.ContainsFunc(s.sourcesOf(v), func(i *eval.Instance) bool { return !isData(i) })
 	default:
 		return slices.ContainsFunc(v.Elems(), s.holdsText)
 	}

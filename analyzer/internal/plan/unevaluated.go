@@ -7,6 +7,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
+	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
 // opEdited marks a value that cannot be evaluated, and whose sources have changed.
@@ -73,4 +74,19 @@ func (c *comparison) sameSource(was, is eval.Source) bool {
 		return was == is && !c.Edited(is.Range.Filename)
 	}
 	return squeeze(was.Text(was.Expr)) == squeeze(is.Text(is.Expr))
+}
+
+// readsEdit reports whether a data source of the new side reads a local file that differs.
+func (c *comparison) readsEdit(data *eval.Instance) bool {
+	names := provider.PathArguments(data.Expansion.Block.Labels[0])
+	if c.Edited == nil || len(names) == 0 {
+		return false
+	}
+	root := c.after.root.Frame.Module.Dir
+	return slices.ContainsFunc(c.after.argumentsOf(data), func(arg eval.Argument) bool {
+		return slices.Contains(names, arg.Path) && slices.ContainsFunc(append([]*value.Value{arg.Value}, arg.Value.Elems()...), func(v *value.Value) bool {
+			name := vfs.Locate(root, v.Text())
+			return v.Kind() == value.String && name != root && c.Edited(name)
+		})
+	})
 }

@@ -12,3 +12,18 @@ func Renders(typ, attr string) bool {
 		return false
 	}
 }
+
+// PathArguments returns the arguments of a data source that name local files or directories, on
+// whose content its result depends.
+func PathArguments(typ string) []string {
+	switch typ {
+	case "local_file", "local_sensitive_file":
+		return []string{"filename"}
+	case "archive_file":
+		return []string{"source_dir", "source_file"}
+	case "external":
+		return []string{"program"}
+	default:
+		return nil
+	}
+}

@@ -310,6 +310,10 @@ func TestReplaced(t *testing.T) {
 		return block("terraform", `required_providers { aws = { version = "`+version+`" } }`)
 	}
 	ireland, movedRegion := block(`provider "aws"`, `region = "eu-west-1"`), block(`provider "aws"`, `region = "«eu¦us»-west-1"`)
+	packed := block(`data "archive_file" "z"`, `source_dir = "${path.module}/src"`) + object("a", "triggers_replace = data.archive_file.z.output_md5")
+	table := func(more string) string {
+		return "locals {\n  t = {\n    dev = { name = \"d\", size = 1, keys = [] }\n    prod = { name = \"p\", " + more + " }\n  }\n}\n"
+	}
 	project := block(`provider "google"`, `project = "p"`)
 	assuming := func(role string) string {
 		return block(`provider "aws"`, `assume_role { role_arn = "arn:aws:iam::`+role+`" }`)
@@ -367,6 +371,24 @@ func TestReplaced(t *testing.T) {
 			code(open, block(`data "acme_text" "t"`, "count = length(var.v); a = «var.v¦sort(var.v)»[count.index]"),
 				object("a", "count = length(var.v); input = data.acme_text.t[count.index].text")),
 			"note unchecked-change",
+		},
+		{"a packed directory", files{"main.tf": packed, "src/app.py": "«1¦2»"}, "note unchecked-change"},
+		{"a file beside a packed directory", files{"main.tf": packed, "test/app.py": "«1¦2»"}, ""},
+		{
+			"a file that a data source reads",
+			files{"main.tf": block(`data "local_file" "f"`, `filename = "name.txt"`) + object("a", "triggers_replace = data.local_file.f.content"), "name.txt": "«a¦b»"},
+			"note unchecked-change",
+		},
+		{"another field of an unknown row", code(open, table("size = «1¦2»"), object("a", "triggers_replace = local.t[var.v].name")), ""},
+		{"that field of an unknown row", code(open, table("size = «1¦2»"), object("a", "triggers_replace = local.t[var.v].size")), "note unchecked-change"},
+		{"a field that a row gains", code(open, table("«¦size = 2»"), object("a", `triggers_replace = lookup(local.t[var.v], "size", 1)`)), "note unchecked-change"},
+		{"a row with a fallback", code(open, table("size = «1¦2»"), object("a", `triggers_replace = lookup(local.t, var.v, local.t.dev).name`)), ""},
+		{"a set in a row grows", code(open, table(`keys = ["a"«¦, "b"»]`), object("a", "for_each = toset(local.t[var.v].keys)")), ""},
+		{"a set in a row shrinks", code(open, table(`keys = ["a"«, "b"¦»]`), object("a", "for_each = toset(local.t[var.v].keys)")), "note unchecked-change"},
+		{
+			"a variable is renamed, but not in its var file",
+			files{"main.tf": block(`variable "«l¦m»"`, "default = []") + object("a", "for_each = toset(var.«l¦m»)"), "prod.tfvars": `l = ["x"]`},
+			"-t.a['x']\nnote resource-destroyed",
 		},
 		{"a type that is not known", code(resource("acme_thing", "a", "size = «1¦2»")), "note unchecked-change"},
 		{"its tags", code(resource("acme_thing", "a", "tags = { a = «1¦2» }")), ""},

@@ -24,7 +24,23 @@ func TestWhatCannotBeComputed(t *testing.T) {
 			"a/terragrunt.hcl": unit("../m", "l = dependency.v.inputs.l") + block(`dependency "v"`, `config_path = "../v"`),
 		}
 	}
+	const unnamed = "notice: ...may read this file, under a name that depends on the environment variable ENV..."
+	reading := func(code, name, content string) files {
+		return files{"m/main.tf": overVariable, "live/a/terragrunt.hcl": code, name: content}
+	}
+	from := func(call string) string { return unit("../../m", "l = "+call+".l") }
+	withFlags := func(arguments string) string {
+		return block("terraform", `source = "../../m"; `+block(`extra_arguments "v"`, `commands = ["plan", "apply"]; `+arguments))
+	}
 	check(t, []scenario{
+		{"a file named by the environment", reading(from(`yamldecode(file("../${get_env("ENV")}.yaml"))`), "live/prod.yaml", "l: [«a¦b»]"), unnamed},
+		{"a file of another kind", reading(from(`yamldecode(file("../${get_env("ENV")}.yaml"))`), "live/prod.txt", "«a¦b»"), ""},
+		{"a file elsewhere", reading(from(`yamldecode(file("../${get_env("ENV")}.yaml"))`), "ci/prod.yaml", "«a¦b»"), ""},
+		{"such a file in a parent", reading(from(`jsondecode(read_tfvars_file(find_in_parent_folders("${get_env("ENV")}.tfvars")))`), "prod.tfvars", inserted), unnamed},
+		{"such a folder", reading(from(`read_terragrunt_config("${get_env("ENV")}/env.hcl").locals`), "x/y/env.hcl", block("locals", inserted)), unnamed},
+		{"such an include", reading(block("include", `path = "../${get_env("ENV")}.hcl"`)+unit("../../m", ""), "live/prod.hcl", "inputs = { "+inserted+" }"), unnamed},
+		{"such a var file", reading(withFlags(`optional_var_files = ["../${get_env("ENV")}.tfvars"]`), "live/prod.tfvars", inserted), unnamed},
+		{"such a flag", reading(withFlags(`arguments = ["-var-file=../${get_env("ENV")}.tfvars"]`), "live/prod.tfvars", inserted), unnamed},
 		{"backend key", backend(`key = "«a¦b»"`), otherState + "key,..."},
 		{"backend locking", backend(`key = "a"; use_lockfile = «false¦true»`), ""},
 		{"remote_state key", remoteState(`key = "«a¦b»"`), otherState + "key,..."},

@@ -197,6 +197,9 @@ func (r *report) reportUnloaded(err error) {
 	}
 	f := r.finding(uncheckedChange, at, nil)
 	f.Message, f.Hint = "cannot tell what this change destroys or replaces: "+why, readThePlan
+	if errors.Is(err, deploy.ErrMayRead) {
+		f.Hint = "give the unit's environment as env in a deployment block; or " + readThePlan
+	}
 	r.add(f)
 }
 

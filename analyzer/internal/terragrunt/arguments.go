@@ -94,6 +94,9 @@ func (x extra) addFlags(flags *eval.Computed) {
 			x.addVarFile(flags, operand, true)
 		case !args[0].Known():
 			x.addUnread(x.part(), x.file.Name, flags.With(args[0]))
+			if flag == "-var-file" {
+				x.addUnnamed(x.home.Dir, args[0])
+			}
 		}
 	}
 }
@@ -127,6 +130,7 @@ func (x extra) addVarFiles(names *eval.Computed, required bool) {
 			x.addVarFile(names, name.Text(), required)
 		} else {
 			x.addUnread(x.part(), x.file.Name, names.With(name))
+			x.addUnnamed(x.home.Dir, name)
 		}
 	}
 }

@@ -81,9 +81,12 @@ func (c *config) includes() []*include {
 		inc := &include{label: label(b), path: c.document.Define("include.path", b.Attr("path").Expr)}
 		inc.strategy = c.text("merge_strategy", c.argument(b, "merge_strategy"))
 		inc.missing = inc.path.Result
-		if inc.missing.Kind() == value.String {
+		switch inc.missing.Kind() {
+		case value.String:
 			c.load(inc, vfs.Locate(c.dir, inc.missing.Text()))
-		} else if inc.missing.Kind() != value.Unknown {
+		case value.Unknown:
+			c.addUnnamed(c.dir, inc.missing)
+		default:
 			inc.missing = invalid("the path of an include is no string")
 		}
 		c.included = append(c.included, inc)

@@ -27,6 +27,9 @@ type call struct {
 // cloud lookups, unknown.
 func (c *config) Call(host funcs.Host, name string, args []*value.Value) *value.Value {
 	k := call{c, host, name, args}
+	if len(args) > 0 && args[0].Kind() == value.Unknown {
+		k.addUnnamedArgument()
+	}
 	switch dir := c.owner().dir; name {
 	case "get_terragrunt_dir":
 		return absolute(dir)
@@ -70,6 +73,18 @@ func (c *config) Call(host funcs.Host, name string, args []*value.Value) *value.
 		return k.external().SensitiveIf(true)
 	default:
 		return nil
+	}
+}
+
+// addUnnamedArgument notes the files that the unknown first argument may name.
+func (k call) addUnnamedArgument() {
+	dir := k.owner().dir
+	if readsFile(k.name) {
+		k.addUnnamed(dir, k.args[0])
+	}
+	for k.name == "find_in_parent_folders" && dir != k.Top && dir != "." {
+		dir = path.Dir(dir)
+		k.addUnnamed(dir, k.args[0])
 	}
 }
 

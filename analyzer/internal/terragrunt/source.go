@@ -63,11 +63,11 @@ const hole = "*"
 
 // outline returns a string, with a hole for each part that is unknown or not to be printed.
 func outline(v *value.Value, depth int) string {
-	op, parts := v.Derivation()
+	parts := v.Parts()
 	switch {
 	case v.Known() && v.Printable():
 		return v.Text()
-	case op != "template" || depth == 0:
+	case parts == nil || depth == 0:
 		return hole
 	}
 	var text strings.Builder

@@ -76,6 +76,7 @@ type Unit struct {
 	Err error
 
 	source, generates *value.Value
+	unnamed           []unnamed
 }
 
 // Digest is the same for two units whose Configs give Terraform the same to work with.

@@ -3,6 +3,7 @@ package value
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 )
@@ -140,6 +141,35 @@ func (v *Value) Derivation() (op string, args []*Value) {
 		return "", nil
 	}
 	return v.term.op, v.term.args
+}
+
+// Parts returns what an unknown string is joined from, or nil.
+func (v *Value) Parts() []*Value {
+	op, args := v.Derivation()
+	var parts []*Value
+	switch {
+	case op == "template" || op == "tostring":
+		return args
+	case op == "join" && len(args) == 2 && args[1].IsSequence():
+		for n, elem := range args[1].Elems() {
+			if n > 0 {
+				parts = append(parts, args[0])
+			}
+			parts = append(parts, elem)
+		}
+	case op == "format" && args[0].Kind() == String:
+		texts := strings.Split(strings.ReplaceAll(args[0].Text(), "%v", "%s"), "%s")
+		if len(texts) != len(args) || strings.Contains(strings.Join(texts, ""), "%") {
+			return nil
+		}
+		for n, text := range texts {
+			if n > 0 {
+				parts = append(parts, args[n])
+			}
+			parts = append(parts, Str(text))
+		}
+	}
+	return parts
 }
 
 // Typed gives an unknown a type. Any other value is returned as it is.
