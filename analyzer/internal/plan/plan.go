@@ -45,9 +45,13 @@ type Evidence int
 
 // The kinds of evidence, weakest first.
 const (
-	// Similar may propose a move, but never writes one.
+	// Similar says that most of the arguments agree.
 	Similar Evidence = iota + 1
-	// Equal says that the arguments are the same, and that no other pairing fits.
+	// Unidentified says that they are the same, but would fit another object as well.
+	Unidentified
+	// Renumbered says that they are the same, and that the new address may be meant to rotate a secret.
+	Renumbered
+	// Equal says that they are the same, and that no other pairing fits. It alone lets a move be written.
 	Equal
 )
 

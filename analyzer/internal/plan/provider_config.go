@@ -125,7 +125,34 @@ func providerOf(i *eval.Instance) providerConfig {
 	if a := i.Expansion.Block.Attr("provider"); a != nil {
 		name, key = providerRef(i, a.Expr)
 	}
-	for m := i.Expansion.Module; ; m = m.Call.Expansion.Module {
+	return providerIn(i.Expansion.Module, name, key)
+}
+
+// providerFor returns the provider block that the module of a call knows by a name.
+func providerFor(call *eval.Instance, name string) providerConfig {
+	var key *value.Value
+	if passed := passedAs(call.Expansion.Block, name); passed != nil {
+		name, key = providerRef(call, passed)
+	}
+	return providerIn(call.Expansion.Module, name, key)
+}
+
+// passedProviders returns the names under which a call, or one around it, passes providers.
+func passedProviders(call *eval.Instance) []string {
+	var names []string
+	for ; call != nil; call = call.Expansion.Module.Call {
+		if passed, ok := call.Expansion.Block.Argument("providers").(*hclsyntax.ObjectConsExpr); ok {
+			for _, item := range passed.Items {
+				name, _ := providerRef(nil, item.KeyExpr)
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+func providerIn(m *eval.Module, name string, key *value.Value) providerConfig {
+	for ; ; m = m.Call.Expansion.Module {
 		if block := providerBlocks(m.Frame.Module)[name]; block != nil || m.Call == nil {
 			_, alias, _ := strings.Cut(name, ".")
 			return providerConfig{m, block, alias, key}

@@ -20,12 +20,15 @@ type relocation struct {
 	free  map[*eval.Instance]bool
 	index *candidateIndex
 	// heirs are the pairs so far, by the old instance. guessed marks those that only
-	// names tell from their rivals.
-	heirs   map[*eval.Instance]*eval.Instance
-	guessed map[*eval.Instance]bool
+	// names tell from their rivals, and anonymous those that neither an argument nor
+	// their place identifies.
+	heirs              map[*eval.Instance]*eval.Instance
+	guessed, anonymous map[*eval.Instance]bool
 	// kin holds the pairs of module instances that have an object in common.
 	kin       map[[2]*eval.Module]bool
 	referrers map[*eval.Instance][]reference
+	// oldUsers and newUsers are filled in when they are first needed.
+	oldUsers, newUsers map[*eval.Instance][]user
 }
 
 // The rounds. Each is tried only when those before it find nothing.
@@ -44,7 +47,7 @@ const (
 func (c *comparison) relocate(changes []*Change) {
 	r := &relocation{
 		comparison: c, free: map[*eval.Instance]bool{}, kin: map[[2]*eval.Module]bool{},
-		heirs: map[*eval.Instance]*eval.Instance{}, guessed: map[*eval.Instance]bool{},
+		heirs: map[*eval.Instance]*eval.Instance{}, guessed: map[*eval.Instance]bool{}, anonymous: map[*eval.Instance]bool{},
 	}
 	var vacated []*Change
 	for _, change := range changes {
@@ -215,7 +218,7 @@ func (r *relocation) isAnchored(one *candidate) bool {
 // looking alike. It may not if what uses it, or what stands beside it, is destroyed.
 func (r *relocation) mayBeAnonymous(one *candidate) bool {
 	was := one.old.Expansion.Module
-	if one.isNested() || (one.related && was.Call != nil && one.keepsName()) {
+	if one.keepsPlace() {
 		return true
 	}
 	isLeft := func(ref reference) bool { return r.heirOf(ref.from) == nil }
@@ -254,6 +257,7 @@ func (r *relocation) choose(all []*candidate, round int) bool {
 	for _, one := range chosen {
 		r.pair(one.old, one.now)
 		r.guessed[one.old] = round == byName
+		r.anonymous[one.old] = !one.named && !one.linked && !one.keepsPlace() && (!isCall(one.old) || !one.worded)
 	}
 	return len(chosen) > 0
 }
@@ -276,10 +280,7 @@ func (r *relocation) settle(vacated []*Change) {
 				dropped = true
 				continue
 			}
-			change.Heir, change.Evidence = now, Similar
-			if like.equal && !r.guessed[old] {
-				change.Evidence = Equal
-			}
+			change.Heir, change.Evidence = now, r.evidence(d, old, now, like)
 		}
 	}
 	for _, change := range vacated {
@@ -290,11 +291,16 @@ func (r *relocation) settle(vacated []*Change) {
 }
 
 // joinsNewcomer reports whether an argument that identifies an instance is the id of an
-// object that is only now created. What was deployed cannot have had that.
+// object that is only now created, or comes from one that takes the place of a destroyed
+// one. What was deployed cannot have had that.
 func (r *relocation) joinsNewcomer(old, now *eval.Instance) bool {
 	was, is := r.before.argumentMap(old), r.after.argumentMap(now)
 	return slices.ContainsFunc(r.after.identityOf(now), func(path string) bool {
 		source, attribute := r.after.attributeOf(is[path])
-		return was[path] != nil && r.free[source] && isID(attribute) && !isCall(source) && !r.moves.Imports(source.Address)
+		if was[path] == nil || !r.free[source] || isCall(source) || r.moves.Imports(source.Address) {
+			return false
+		}
+		earlier, _ := r.before.attributeOf(was[path])
+		return isID(attribute) || (earlier != nil && kindOf(earlier) == kindOf(source) && r.heirOf(earlier) == nil)
 	})
 }

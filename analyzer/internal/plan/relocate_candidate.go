@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 )
 
@@ -40,10 +41,21 @@ func (one *candidate) keepsName() bool {
 	return one.old.Address.Last().Name == one.now.Address.Last().Name
 }
 
+// keepsPlace reports whether the two have one name in modules that stand for each other.
+func (one *candidate) keepsPlace() bool {
+	return one.isNested() || (one.related && one.old.Expansion.Module.Call != nil && one.keepsName())
+}
+
 // isNested reports whether the two addresses differ only by calls that one of them adds,
-// as when code is moved into a module as it is.
+// as when code is moved into a module as it is. Its count or for_each may pass to the call.
 func (one *candidate) isNested() bool {
-	short, long := one.old.Address, one.now.Address
+	if !one.keepsKeys() {
+		return isNestedIn(one.old.Address, one.now.Address)
+	}
+	return isNestedIn(one.old.Address.Block(), one.now.Address.Block())
+}
+
+func isNestedIn(short, long addrs.Address) bool {
 	if len(short) > len(long) {
 		short, long = long, short
 	}

@@ -52,11 +52,16 @@ func (d *differ) liken(old, now *eval.Instance) likeness {
 			unlike += 0.5
 		}
 	}
+	// What a provisioner does is no argument, but a moved object would never run the new one.
+	if a, b := old.Argument("provisioner").Value, now.Argument("provisioner").Value; !isCall(old) && d.relate(a, b) != provider.Same {
+		paths["provisioner"], differing["provisioner"] = true, true
+		unlike += 0.5
+	}
 	setting := d.relateProviders(old, now).relation
-	like.conflict = like.conflict || setting == provider.Different
-	like.equal = len(differing) == 0 && setting == provider.Same && (!isCall(old) || sourceOf(old) == sourceOf(now))
+	like.equal = len(differing) == 0 && setting == provider.Same && d.keepsProviders(old, now) && (!isCall(old) || sourceOf(old) == sourceOf(now))
 	like.score = 1 - unlike/float64(max(len(paths), 1))
 
+	owned := false // it is part of another object, whichever provider block reaches that
 	settled := !slices.ContainsFunc(identity, func(path string) bool { return differing[path] })
 	for path := range paths {
 		if differing[path] || was[path] == nil || is[path] == nil {
@@ -67,9 +72,45 @@ func (d *differ) liken(old, now *eval.Instance) likeness {
 		if slices.Contains(identity, path) {
 			like.named = like.named || (text && settled) || (isName(path) && (text || was[path].Kind() == value.Number))
 			like.linked = like.linked || (settled && !was[path].Known())
+			owner, _ := d.before.attributeOf(was[path])
+			owned = owned || (owner != nil && !isData(owner))
 		}
 	}
+	like.conflict = like.conflict || (setting == provider.Different && !owned)
 	return like
+}
+
+// keepsProviders reports whether two instances have like provider blocks, where it is not known
+// which arguments of those say where an object is. A call has each that it is passed.
+func (d *differ) keepsProviders(old, now *eval.Instance) bool {
+	if !isCall(old) {
+		return d.after.typeOf(now) != nil || d.areAlike(providerOf(old), providerOf(now))
+	}
+	return !slices.ContainsFunc(slices.Concat(passedProviders(old), passedProviders(now)), func(name string) bool {
+		return !d.areAlike(providerFor(old, name), providerFor(now, name))
+	})
+}
+
+// areAlike reports whether two provider blocks have one alias, or differ in nothing else.
+func (d *differ) areAlike(was, is providerConfig) bool {
+	switch {
+	case was.key != nil || is.key != nil:
+		return was.alias == is.alias && d.relate(orNull(was.key), orNull(is.key)) == provider.Same
+	case was.block == nil || is.block == nil:
+		return was.alias == is.alias
+	case was.alias == is.alias && was.in.Call == nil && is.in.Call == nil:
+		return true
+	}
+	settings := func(p providerConfig) provider.Arguments {
+		args := provider.Arguments{}
+		for _, arg := range p.in.Expand(p.block).Any().Arguments() {
+			args[arg.Path] = arg.Value
+		}
+		delete(args, "alias")
+		return args
+	}
+	var untabled *provider.Type
+	return len(untabled.Diff(settings(was), settings(is), d.relate)) == 0
 }
 
 // writtenPaths returns the arguments that either side sets.
@@ -100,8 +141,7 @@ func (s *side) holdsText(v *value.Value) bool {
 // identityOf returns the paths of the written arguments that say which object it is.
 func (s *side) identityOf(i *eval.Instance) []string {
 	t := s.typeOf(i)
-	// These make an object from nothing, so equal arguments are no sign of one object.
-	generated := slices.Contains([]string{"random", "tls", "time"}, provider.Of(i.Address.Last().Type))
+	generated := provider.Generated(i.Address.Last().Type)
 	var paths []string
 	for _, arg := range s.argumentsOf(i) {
 		identifies := isName(arg.Path) || (t == nil && isQualifiedName(arg.Path)) || (!generated && slices.Contains(t.Identity(), arg.Path))

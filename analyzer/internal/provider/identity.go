@@ -1,6 +1,9 @@
 package provider
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // identities holds the types whose objects are told apart by other arguments than
 // [Type.Identity] would pick.
@@ -40,6 +43,16 @@ const securityGroupRule = "security_group_id ip_protocol from_port to_port cidr_
 // naming lists the arguments that name an object even where they are optional.
 var naming = strings.Fields(`name name_prefix bucket bucket_prefix identifier identifier_prefix cluster_identifier
 	cluster_identifier_prefix project`)
+
+// issued lists the credentials of which a cloud makes any number for one owner.
+var issued = strings.Fields(`aws_iam_access_key aws_iam_service_specific_credential google_service_account_key
+	google_storage_hmac_key azuread_application_password azuread_service_principal_password`)
+
+// Generated reports whether each object of a type is made from nothing, as a password or an
+// access key is. Equal arguments are then no sign of one object.
+func Generated(typ string) bool {
+	return slices.Contains([]string{"random", "tls", "time"}, Of(typ)) || slices.Contains(issued, typ)
+}
 
 // Identity returns, sorted, the top-level arguments that say which object of the type
 // is meant: its name and what it belongs to, or the things that it joins. Some may be

@@ -220,6 +220,27 @@ func TestMissingMoves(t *testing.T) {
 			"error missing-move .:module.a>module.b safe",
 		},
 		{
+			"a switch passes to the call",
+			files{"main.tf": kept + removed(resource("nomad_job", "a", `count = 1; jobspec = "x"`)) + added(block(`module "m"`, `source = "./m"; count = 1`)), "m/main.tf": added(resource("nomad_job", "a", `jobspec = "y"`))},
+			"-nomad_job.a[0]\nwarning missing-move .:nomad_job.a[0]>module.m[0].nomad_job.a",
+		},
+		{
+			"a part of an object that is destroyed",
+			code(resource("google_artifact_registry_repository", "«a¦b»", `repository_id = "«a¦b»"`),
+				resource("google_artifact_registry_repository_iam_member", "«a¦b»", `repository = google_artifact_registry_repository.«a¦b».name; role = "r"; member = "m"`)),
+			"-google_artifact_registry_repository.a -google_artifact_registry_repository_iam_member.a\nwarning resource-destroyed",
+		},
+		{
+			"a part of an object that stays, through another provider",
+			code(block(`provider "aws"`, `allowed_account_ids = ["1"]`), block(`provider "aws"`, `alias = "b"; allowed_account_ids = ["2"]`),
+				resource("aws_s3_bucket", "x", `provider = aws.b; bucket = "x"`), resource("aws_s3_bucket_policy", "«a¦b»", `bucket = aws_s3_bucket.x.id; policy = "{}"«¦; provider = aws.b»`)),
+			"-aws_s3_bucket_policy.a\nwarning missing-move .:aws_s3_bucket_policy.a>aws_s3_bucket_policy.b",
+		},
+		{
+			"a move that the base had left over too",
+			code("variable \"on\" {}\n", object("a", "count = var.on ? 1 : 0; "+db+"; input = «1¦2»"), block("moved", "from = terraform_data.a[0]; to = terraform_data.a")), "",
+		},
+		{
 			"a data source moves along",
 			files{
 				"main.tf":   kept + removed(`data "aws_region" "here" {}`+"\n"+object("a", "triggers_replace = data.aws_region.here.name")) + added(block(`module "m"`, `source = "./m"`)),
@@ -227,6 +248,52 @@ func TestMissingMoves(t *testing.T) {
 			},
 			"-t.a\nerror missing-move .:t.a>module.m.t.a safe",
 		},
+	})
+}
+
+func TestEqualArgumentsThatProveNothing(t *testing.T) {
+	password := resource("random_password", "«a¦b»", "length = 16")
+	const unsafe, safe = "-random_password.a\nwarning missing-move .:random_password.a>random_password.b", "-random_password.a\nerror missing-move .:random_password.a>random_password.b safe"
+	provisioner := func(command string) string { return block(`provisioner "local-exec"`, "command = "+command) }
+	providers := func(name, body string) string {
+		return block("provider "+name, `alias = "a"; `+fmt.Sprintf(body, "a")) + block("provider "+name, `alias = "b"; `+fmt.Sprintf(body, "b")) +
+			block("provider "+name, `alias = "c"; `+fmt.Sprintf(body, "a"))
+	}
+	namespace := func(alias string) files {
+		return code(providers(`"kubernetes"`, "host = %q"), resource("kubernetes_secret", "«a¦b»", "provider = kubernetes."+alias+`; metadata { name = "x" }`))
+	}
+	call := func(alias string) files {
+		return code(providers(`"aws"`, "region = %q"), block(`module "«a¦b»"`, `source = "acme/vpc/aws"; name = "main"; providers = { aws = aws.`+alias+" }"))
+	}
+	judge(t, []scenario{
+		{"nothing uses either", code(password), safe},
+		{"its user follows", code(password, object("db", "input = random_password.«a¦b».result")), safe},
+		{"its output follows", code(password, block(`output "o"`, "value = random_password.«a¦b».result")), safe},
+		{"another user", code(password, object("db", "input = «random_password.a.result¦1»"), object("web", "input = «1¦random_password.b.result»")), unsafe},
+		{"another output", code(password, block(`output "«alice¦bob»"`, "value = random_password.«a¦b».result")), unsafe},
+		{"only the new one is used", code(password, added(object("web", "input = random_password.b.result"))), unsafe},
+		{"the new one is imported", code(password, added(block("import", `to = random_password.b; id = "x"`))), unsafe},
+		{
+			"other instances",
+			files{"modules/m/main.tf": "variable \"admins\" {}\nvariable \"guests\" {}\n" + resource("random_password", "«a¦b»", "for_each = var.«admins¦guests»; length = 16")},
+			"warning missing-move modules/m:random_password.a>random_password.b",
+		},
+		{
+			"a key is rotated", code(resource("aws_iam_access_key", "«v3¦v4»", `user = "ci"`), block(`output "o"`, "value = aws_iam_access_key.«v3¦v4».id")),
+			"-aws_iam_access_key.v3\nwarning missing-move .:aws_iam_access_key.v3>aws_iam_access_key.v4",
+		},
+		{
+			"by its key", code(resource("aws_iam_access_key", "x", `for_each = toset(["«v3¦v4»"]); user = "ci"`)),
+			"-aws_iam_access_key.x['v3']\nwarning missing-move .:aws_iam_access_key.x['v3']>aws_iam_access_key.x['v4']",
+		},
+		{"a number is no rotation of an address", code(resource("aws_eip", "«nat¦nat1»", `domain = "vpc"`)), "-aws_eip.nat\nerror missing-move .:aws_eip.nat>aws_eip.nat1 safe"},
+		{"the same provisioner", code(object("«a¦b»", provisioner(`"seed"`))), "-t.a\nerror missing-move .:t.a>t.b safe"},
+		{"another provisioner", code(object("«a¦b»", provisioner(`"«migrate¦seed»"`))), "-t.a\nnote resource-destroyed"},
+		{"and the same trigger", code(object("«a¦b»", `triggers_replace = "v1"; `+provisioner(`"«migrate¦seed»"`))), "-t.a\nwarning missing-move .:t.a>t.b"},
+		{"another cluster", namespace("«a¦b»"), "-kubernetes_secret.a\nwarning missing-move .:kubernetes_secret.a>kubernetes_secret.b"},
+		{"another alias of one cluster", namespace("«a¦c»"), "-kubernetes_secret.a\nerror missing-move .:kubernetes_secret.a>kubernetes_secret.b safe"},
+		{"a call with another provider", call("«a¦b»"), "warning missing-move .:module.a>module.b"},
+		{"a call with a like provider", call("«a¦c»"), "error missing-move .:module.a>module.b safe"},
 	})
 }
 

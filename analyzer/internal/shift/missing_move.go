@@ -32,10 +32,19 @@ type statement struct {
 	safe, fromInputs bool
 }
 
+// reservations say why a pairing may be wrong.
+var reservations = map[plan.Evidence]string{
+	plan.Similar:      "the arguments are alike, not equal, so check that it is the same object",
+	plan.Unidentified: "the arguments are equal, but would fit another object too, so check that it is the same one",
+	plan.Renumbered:   "a moved block keeps the generated value, so leave it out if the new number is meant to rotate that",
+}
+
 func (r *report) reportMoves(missing []*plan.Move) {
-	if d := r.deployment(); d.Sample {
-		missing = slices.DeleteFunc(slices.Clone(missing), func(move *plan.Move) bool { return move.In.Call == nil })
-	}
+	missing = slices.DeleteFunc(slices.Clone(missing), func(move *plan.Move) bool {
+		// The base had that same block against it, so either its plan failed too or the object does not exist.
+		isOld := move.IsUndoing() && isEditable(move.Stale.Block.Range) && !r.isWritten(move.Stale.Block.Range)
+		return isOld || (r.deployment().Sample && move.In.Call == nil)
+	})
 	places, groups := byPlace(missing, r.locateMove)
 	for n, group := range groups {
 		var changes []*plan.Change
@@ -49,9 +58,8 @@ func (r *report) reportMoves(missing []*plan.Move) {
 		}
 		p.Finding = r.finding(missingMove, places[n], arrival(group[0]).Expansion)
 		p.Message, p.Hint, p.Subject = movesMessage(group, changes), r.movesHint(group), subjectOf(changes)
-		if slices.ContainsFunc(group, func(move *plan.Move) bool { return move.Evidence != plan.Equal }) {
-			p.Severity = analyzer.Warning
-			p.Details = []string{"the arguments are alike, not equal, so check that it is the same object"}
+		if weakest := slices.MinFunc(group, func(a, b *plan.Move) int { return cmp.Compare(a.Evidence, b.Evidence) }); weakest.Evidence != plan.Equal {
+			p.Severity, p.Details = analyzer.Warning, []string{reservations[weakest.Evidence]}
 		}
 		for _, move := range group {
 			if why := r.withheld(move); why != "" && !slices.Contains(p.Details, why) {
