@@ -30,6 +30,8 @@ type evidence interface {
 	place(d *draft, dep *deployment) ([]object, error)
 	// blocks returns the addresses, without keys, of the resources and calls that are deployed.
 	blocks(v *view) []addrs.Address
+	// readers yields all that is deployed, to tell what refers to the members.
+	readers(v *view, dep *deployment) readers
 	// explain rewords an error whose advice does not fit this kind of evidence.
 	explain(err error) error
 }

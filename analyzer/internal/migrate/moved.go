@@ -42,7 +42,7 @@ func (d *draft) placeIn(dep *deployment) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(d.checkRenamed(dep), d.placeSwitchedOff(dep)); err != nil {
+	if err := cmp.Or(d.checkRenamed(dep), d.checkMovedInside(dep), d.placeSwitchedOff(dep)); err != nil {
 		return err
 	}
 	taken := map[string]addrs.Address{}

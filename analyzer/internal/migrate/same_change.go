@@ -106,19 +106,27 @@ func (state *stateFile) blocks(*view) []addrs.Address {
 	return slices.CompactFunc(blocks, addrs.Address.Equal)
 }
 
-// checkSlots declines where the position that would be frozen with an element is not the
-// one that it was deployed at.
-func (d *draft) checkSlots(deployed, written []object) error {
-	if len(d.keying.Slotted) == 0 {
-		return nil
+// checkMovedInside declines where a written move takes a deployed object into an instance of a
+// member that is not deployed itself. That instance would get no move, and lose the object.
+func (v *view) checkMovedInside(dep *deployment) error {
+	if dep.hasState() {
+		return nil // it shows the object in that instance
 	}
-	positions := map[addrs.Key]addrs.Key{}
-	for _, o := range written {
-		positions[o.to.Last().Key] = o.from.Last().Key
+	isDeployed := func(block addrs.Address) bool {
+		return slices.ContainsFunc(dep.evidence.blocks(v), func(addr addrs.Address) bool {
+			return slices.ContainsFunc(v.before.moves.Destinations(addr), block.Equal)
+		})
 	}
-	for _, o := range deployed {
-		if now, kept := positions[o.to.Last().Key]; kept && now != o.from.Last().Key && !o.from.Equal(o.to) {
-			return obstacle.New(obstacle.SlotMoved, o.deployed, now)
+	for _, call := range v.memberCalls {
+		for _, m := range v.before.moves.Moves {
+			from, to := slices.Concat(m.In, m.From), slices.Concat(m.In, m.To)
+			if len(to) <= len(call) || len(m.In) >= len(call) || !to.Block().HasPrefix(call) || from.HasPrefix(to[:len(call)]) {
+				continue
+			}
+			isPlaced := func(o object) bool { return o.from.Block().Equal(call) && o.from.Last().Key == to[len(call)-1].Key }
+			if !slices.ContainsFunc(dep.objects, isPlaced) && isDeployed(from.Block()) {
+				return obstacle.New(obstacle.MovedInside, from, to[:len(call)])
+			}
 		}
 	}
 	return nil

@@ -182,16 +182,19 @@ func (d *draft) verifyObjects(outcome *Outcome, byHand bool) error {
 
 func (d *draft) verifyObjectsIn(dep *deployment, rest *plan.Audit, byHand bool) error {
 	actual := d.actual(d.after, dep)
-	after, errAfter := d.instancesBelow(d.charged(actual.With(d.switches.On(d.actual(d.before, dep)))))
+	root := d.charged(actual.With(d.switches.On(d.actual(d.before, dep))))
+	after, errAfter := d.instancesBelow(root)
 	written, errWritten := d.asWritten(dep)
 	if err := cmp.Or(errAfter, errWritten); err != nil {
 		return err
 	}
 	objects, stated := byBlock(dep.objects), byBlock(written)
+	var shifted []shift
 	for _, m := range after {
 		for _, rep := range d.group {
 			x, block := rep.Expand(m), m.Address.Child(addrs.StepOf(rep.Block, addrs.Key{})).String()
-			if err := cmp.Or(d.checkSlots(objects[block], stated[block]), d.checkVacated(x, objects[block], byHand)); err != nil {
+			shifts := shiftsOf(objects[block], stated[block])
+			if err := cmp.Or(d.checkArgumentsStay(x, shifts), d.checkVacated(x, objects[block], byHand)); err != nil {
 				return err
 			}
 			if on, known := repeat.Exists(x.Block, m, actual); known && !on {
@@ -200,9 +203,10 @@ func (d *draft) verifyObjectsIn(dep *deployment, rest *plan.Audit, byHand bool) 
 			if err := verifyElements(rest, dep, rep, x, objects[block], stated[block]); err != nil {
 				return err
 			}
+			shifted = append(shifted, shifts...)
 		}
 	}
-	return nil
+	return d.checkReadersStay(dep, root, shifted)
 }
 
 // verifyElements compares the deployed objects of one expansion with its instances. Elements that

@@ -25,6 +25,7 @@ const (
 	OverrideFile     Code = "%s is an override file: merge it into the blocks that it overrides first"
 	Overridden       Code = "%s in %s names %s and is overridden: merge the override file first"
 	TofuTwin         Code = "Terraform reads %s in place of %s, and only one of them can be checked"
+	MoveFromKey      Code = "a moved block starts at a key of %s, which may be one of the new ones: delete it once it has been applied"
 	Imported         Code = "an import block in %s names an instance of %s by position: apply it, then delete it"
 )
 
@@ -72,6 +73,7 @@ const (
 	EachHidden            Code = "a loop in %s names its symbol each, which would hide each.value: rename it"
 	OldKeysNeeded         Code = "a reference needs the old keys"
 	TriggerByPosition     Code = "replace_triggered_by in %s names an instance of %s by position, and allows no expression there"
+	OwnInstances          Code = "%s in %s reads its own block's instances, which is a cycle unless a literal names the one instance: move that provisioner to a terraform_data resource"
 	Cycle                 Code = "%s and %s feed each other, which works only while the instance is named by a literal: break that loop first"
 	ModuleInstancesDiffer Code = "the rewrite would change the instances of its module"
 	BlocksDiffer          Code = "the rewrite would add or remove a block"
@@ -94,6 +96,8 @@ const (
 const (
 	KeyEdited       Code = "%s was %s and is now %s, and a new key would destroy it: apply that edit first, or undo it until you have migrated"
 	SlotMoved       Code = "the element of %s now stands at %s, and its position feeds an argument: undo that edit until you have migrated"
+	ReaderShifts    Code = "%s picks %s by position, and that element now stands at %s, so it would get another: correct that reference, or undo the edit until you have migrated"
+	MovedInside     Code = "a moved block takes %s into %s, which git does not show as deployed: apply that move first, or use --state"
 	TwoKeys         Code = "deployments that disagree cannot share moved blocks: %s is %s with %s and %s with %s"
 	TwoPositions    Code = "deployments that disagree cannot share moved blocks: %s is at %s with %s and at %s with %s"
 	BeforeMoved     Code = "moved blocks need Terraform 1.1, and required_version is %q"

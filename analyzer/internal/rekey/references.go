@@ -85,10 +85,12 @@ func (r *rewriter) reference(rep *repeat.Repetition, at site) error {
 		len(rest) == 0 && repeat.Arguments(at.user, 1, "length") != nil:
 	case at.argument == "depends_on":
 		r.replace(at.ref.Range(), rep.Block.Address()) // Terraform waits for all instances anyway
-	case at.argument == "replace_triggered_by" && len(rest) > 0 && !r.soleKey(rep, rest[0]).IsNone():
+	case (at.argument == "replace_triggered_by" || at.block == rep.Block) && len(rest) > 0 && !r.soleKey(rep, rest[0]).IsNone():
 		r.replace(rest[0].SourceRange(), r.soleKey(rep, rest[0]).String())
 	case at.argument == "replace_triggered_by":
 		return obstacle.New(obstacle.TriggerByPosition, at.block.Address(), rep.Block.Address())
+	case at.block == rep.Block: // in a provisioner or a connection
+		return obstacle.New(obstacle.OwnInstances, at.argument, rep.Block.Address())
 	case len(rest) > 0 && r.lists != nil && !r.lists.varies():
 		step := rest[0].SourceRange()
 		i, err := strconv.Atoi(strings.Trim(r.Text(step), `.[]"`))
@@ -113,7 +115,7 @@ func (r *rewriter) reference(rep *repeat.Repetition, at site) error {
 // soleKey returns the new key of the instance that a literal index names, if that is the same
 // wherever the module is used.
 func (r *rewriter) soleKey(rep *repeat.Repetition, step hcl.Traverser) (sole addrs.Key) {
-	if r.invented || r.sampled {
+	if r.invented || (r.sampled && r.readsInput(rep.Value)) {
 		return addrs.Key{}
 	}
 	for _, m := range r.instances {
