@@ -96,6 +96,20 @@ func checkOverridden(g repeat.Group) (err error) {
 	return err
 }
 
+// checkMovesBack fails on a move that once took a counted member from keys to positions. It may
+// start at one of the new keys, which fails every plan.
+func checkMovesBack(g repeat.Group) error {
+	m := g.Reader().Module
+	for _, b := range blocksOf(m, "moved") {
+		for _, rep := range g {
+			if from := b.Argument("from"); from != nil && rep.Counted() && strings.HasPrefix(m.Text(from.Range()), rep.Block.Address()+`["`) {
+				return obstacle.New(obstacle.MoveFromKey, rep.Block.Address())
+			}
+		}
+	}
+	return nil
+}
+
 var subscript = regexp.MustCompile(`\[[^\[\]]*\]|["\s]`)
 
 // CheckImports fails if an import block of a module names an instance of a member,

@@ -114,7 +114,10 @@ func (sg *Suggester) outcomeOf(frame *scope.Frame, b *analyzer.Block) outcome {
 		if o.err == nil && !o.own {
 			o.err = cmp.Or(o.checkVarFiles(), o.checkStages(), o.checkBranches(), o.checkCallersIDs())
 		}
-		if frame.Parent == nil && (o.err != nil || !o.own) {
+		if o.err == nil {
+			o.err = checkSensitive(trial{frame: frame, root: sg.root}, g)
+		}
+		if frame.Parent == nil && (o.err != nil || !o.own || switchesOf(frame, g).Any()) {
 			o = sg.withCallers(frame, g, o)
 		}
 	}
@@ -188,7 +191,7 @@ func (sg *Suggester) suggestIn(trials []trial, frame *scope.Frame, b *analyzer.B
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(CheckReferrers(s.Group), CheckPositional(s.Reader(), s.instances)); err != nil {
+	if err := cmp.Or(CheckReferrers(s.Group), checkMovesBack(s.Group), CheckPositional(s.Reader(), s.instances)); err != nil {
 		return nil, err
 	}
 	if err := s.settle(nil); err != nil {

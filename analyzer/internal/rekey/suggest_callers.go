@@ -1,6 +1,7 @@
 package rekey
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -36,11 +37,11 @@ func (sg *Suggester) withCallers(frame *scope.Frame, g repeat.Group, alone outco
 			break
 		}
 		instances, _ := at.instancesBelow(at.root) // what is not known shows no fault
-		if err := o.checkKeys(instances); err != nil {
+		if err := cmp.Or(o.checkKeys(instances), checkSensitive(at, g)); err != nil {
 			o = outcome{err: fmt.Errorf("with the arguments of %s, %w", at.frame.Call.Address(), err)}
 		}
 	}
-	if o.err != nil && mayChoose && len(sg.calls) <= maxCalls {
+	if o.err != nil && mayChoose && !obstacle.Is(o.err, obstacle.SensitiveSwitch) && len(sg.calls) <= maxCalls {
 		if s, err := sg.suggestIn(trials, frame, reader.Block, nil); err == nil {
 			o = outcome{suggestion: s}
 		}

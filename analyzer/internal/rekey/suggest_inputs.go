@@ -40,6 +40,20 @@ func (s *suggestion) checkKeys(instances []*eval.Module) error {
 	return nil
 }
 
+// checkSensitive fails if a count is sensitive, as for_each may not be. It leaves out the
+// overrides, since a switch that is taken to be on has lost its mark.
+func checkSensitive(at trial, g repeat.Group) error {
+	instances, _ := trial{frame: at.frame}.instancesBelow(at.root) // what is not known shows no fault
+	for _, m := range instances {
+		for _, rep := range g {
+			if rep.Expand(m).Value.WhollySensitive() {
+				return obstacle.New(obstacle.SensitiveSwitch, rep.Argument.Name)
+			}
+		}
+	}
+	return nil
+}
+
 func (s *suggestion) checkElements(rep *repeat.Repetition, all *value.Value) error {
 	if rep.Counted() && len(rep.Guards) > 0 && !s.filters(rep) && !uniform(all) {
 		return obstacle.New(obstacle.MixedTypes, rep.Name())

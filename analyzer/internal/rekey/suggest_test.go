@@ -49,6 +49,11 @@ func TestHints(t *testing.T) {
 		"references": {
 			code: over("l", "name") + "output \"ids\" { value = t.x[*].id }\n", hint: []string{"change output.ids along with it"}, suggested: true,
 		},
+		"sensitive switch": {
+			code: "variable \"token\" { sensitive = true }\nlocals { l = [\"a\", \"b\"] }\n" + block(`var.token != "" ? length(local.l) : 0`, "name = local.l[count.index]"),
+			hint: []string{"depends on a sensitive value"},
+		},
+		"once keyed":            {code: over("l", "name") + "moved {\n  from = t.x[\"a\"]\n  to = t.x[0]\n}\n", hint: []string{"starts at a key of t.x"}},
 		"count apart":           {code: apart + block("var.n", "name = sort(var.l)[count.index]"), hint: []string{"given apart"}},
 		"count apart in a root": {code: apart + provider + block("var.n", "name = sort(var.l)[count.index]"), hint: []string{"slice(sort(var.l), 0, var.n)", "!migrate"}, suggested: true},
 		"untyped objects":       {code: "variable \"l\" {}\n" + block("length(var.l)", "settings = var.l[count.index]"), hint: []string{"nothing here shows"}},
@@ -234,6 +239,7 @@ func TestSuggestionSuitsTheCallers(t *testing.T) {
 		"untyped objects":   {"any", []string{`[{ name = "p" }, { name = "q" }]`}, "item.name => item", `name = "q"`},
 		"ids":               {"list(string)", []string{"[t.web.id]", "[t.web.id, t.db.id]", "[t.db.id]"}, "make var.l a map", "db  = t.db.id"},
 		"ids when it is on": {"list(string)", []string{"[for x in [t.db] : x.id]\n  count = 0 == 1 ? 1 : 0"}, "unknown until apply", ""},
+		"sensitive":         {"list(string)", []string{`["p"]`, `sensitive([])`}, "depends on a sensitive value", ""},
 		"ids in no list":    {"list(string)", []string{"[t.web.id]", "[for x in [t.db] : x.id]"}, "unknown until apply", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
