@@ -164,3 +164,48 @@ func TestReplacementTable(t *testing.T) {
 		t.Error("too few edits were decided")
 	}
 }
+
+// An update in place replaces what is made from a data source that waits for it, or triggered by it.
+func TestUpdatesThatReplace(t *testing.T) {
+	t.Parallel()
+	const module = `resource "aws_vpc" "edited" {
+  cidr_block = "10.1.0.0/16"
+  tags       = { Name = "a" } #=> tags = { Name = "b" }
+}
+resource "aws_vpc" "overriding" {
+  cidr_block = "10.2.0.0/16"
+  tags       = { Team = "own" }
+}
+data "aws_vpc" "referring" {
+  id = aws_vpc.edited.id
+}
+data "aws_partition" "depending" {
+  depends_on = [aws_vpc.edited]
+}
+resource "terraform_data" "referring" {
+  triggers_replace = data.aws_vpc.referring.cidr_block
+}
+resource "terraform_data" "depending" {
+  triggers_replace = data.aws_partition.depending.partition
+}
+resource "terraform_data" "triggered" {
+  lifecycle { replace_triggered_by = [aws_vpc.edited] }
+}
+resource "terraform_data" "spared" {
+  lifecycle { replace_triggered_by = [aws_vpc.overriding] }
+}
+`
+	w := newAWSWorkspace(t, newAWS, files{"main.tf": module, ".gitignore": "*.tfstate*\n"})
+	w.git("init", "--quiet")
+	w.commit("deploy")
+	w.apply()
+	retagged, _ := nthEdits(module, 0)
+	withDefaults := strings.Replace(w.read("provider.tf"), "  endpoints {", "  default_tags { tags = { Team = \"a\" } }\n  endpoints {", 1)
+	want := []string{"replace terraform_data.depending", "replace terraform_data.referring", "replace terraform_data.triggered"}
+	for _, edit := range []files{{"main.tf": retagged}, {"main.tf": module, "provider.tf": withDefaults}} {
+		w.write(edit)
+		if planned, said := slices.Sorted(slices.Values(w.replacements())), w.verdict().destroyed(); !slices.Equal(planned, want) || !slices.Equal(said, want) {
+			t.Errorf("the plan has %q and tfsteady %q, want %q", planned, said, want)
+		}
+	}
+}

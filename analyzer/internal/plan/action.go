@@ -110,6 +110,9 @@ func (c *comparison) update(change *Change) {
 			unsure = append(unsure, force)
 		}
 	}
+	if force, retagged := c.retag(change, is["tags"]); retagged {
+		change.edited = append(change.edited, force)
+	}
 	for _, trigger := range c.after.triggersOf(change.New) {
 		switch force, relation := c.pull(trigger); relation {
 		case provider.Same:
@@ -124,7 +127,7 @@ func (c *comparison) update(change *Change) {
 		change.Action, change.Forces = Replace, sure
 	case len(unsure) > 0:
 		change.Action, change.Forces = Unknown, unsure
-	case len(differences) > 0:
+	case len(change.edited) > 0:
 		change.Action, change.renewed = Update, t.Renewed(differences, is)
 	}
 }
@@ -135,12 +138,12 @@ func (c *comparison) forceAt(in *eval.Instance, d provider.Difference, was, is p
 	argument, _, _ := strings.Cut(path, ".")
 	force := Force{Argument: argument, Path: path, Was: was[path], Is: is[path], In: in, Doubt: d.Doubt}
 	if force.Is != nil {
-		force.From = c.renewal(force.Is).source
+		force.From, force.Read = c.renewal(force.Is).source, c.renewal(force.Is).read
 		return force
 	}
 	for _, arg := range c.after.argumentsOf(in) {
 		if force.From == nil && strings.HasPrefix(arg.Path, path+".") {
-			force.From = c.renewal(arg.Value).source
+			force.From, force.Read = c.renewal(arg.Value).source, c.renewal(arg.Value).read
 		}
 	}
 	return force

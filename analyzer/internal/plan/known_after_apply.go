@@ -16,6 +16,8 @@ import (
 // changes the instance that it comes from. The zero renewal says that it is.
 type renewal struct {
 	source *eval.Instance
+	// read is the data source, if there is one, whose reading waits for source.
+	read *eval.Instance
 	// sure is not set where the value only may be unknown.
 	sure bool
 	// differs is set where the plan knows the value, which is just another one. A part of it
@@ -143,6 +145,9 @@ func (c *comparison) deferral(data *eval.Instance) renewal {
 			}
 		}
 	}
+	if r.source != nil {
+		r.read = data
+	}
 	c.deferrals[data] = r
 	return r
 }
@@ -159,8 +164,16 @@ func (c *comparison) pending(m *eval.Module, block *analyzer.Block) renewal {
 		case change == nil:
 			r = r.or(renewal{source: now, sure: exists(now) && !c.moves.Imports(now.Address)})
 		case change.Action != Keep:
-			r = r.or(renewal{source: now, sure: change.Action == Replace})
+			r = r.or(renewal{source: now, sure: change.Action == Replace || slices.ContainsFunc(change.edited, c.isPlanned)})
 		}
 	})
 	return r
+}
+
+// isPlanned reports whether an edit is sure to show in the plan. Providers take many other texts
+// for the same, and the table lists that only where it would replace.
+func (c *comparison) isPlanned(edit Force) bool {
+	isScalar := func(v *value.Value) bool { return v != nil && (v.Kind() == value.Number || v.Kind() == value.Bool) }
+	asWritten := provider.NeverForces("", edit.Argument) || edit.Argument == allTags || edit.In.Address.Last().Type == "terraform_data"
+	return edit.Argument != "timeouts" && (asWritten || (isScalar(edit.Was) && isScalar(edit.Is))) && c.isCertain(edit)
 }

@@ -105,6 +105,8 @@ type Force struct {
 	Doubt provider.Doubt
 	// From is the instance whose attribute, not known until apply, is the difference.
 	From *eval.Instance
+	// Read is the data source that waits for From, if the value comes through one.
+	Read *eval.Instance
 }
 
 // A Vacancy is the first step of an address that the new code does not declare.

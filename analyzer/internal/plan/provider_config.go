@@ -42,6 +42,31 @@ func (c *comparison) inherit(old, now *eval.Instance, was, is provider.Arguments
 	}
 }
 
+// allTags is the attribute that holds an AWS object's own tags and its provider's default ones.
+const allTags = "tags_all"
+
+// retag returns the edit that other default tags make of an object with some tags of its own.
+func (c *comparison) retag(change *Change, own *value.Value) (Force, bool) {
+	if !c.after.typeOf(change.New).TakesDefaultTags() || ignoredIn(change.New.Expansion.Block).covers(allTags) {
+		return Force{}, false
+	}
+	all := func(i *eval.Instance) *value.Value {
+		tags := providerOf(i).argument("default_tags", "tags").Value
+		if !isWritten(tags) {
+			return value.NewObject(nil)
+		}
+		for _, key := range orNull(own).Keys() {
+			tags = without(tags, []string{key.Text()})
+		}
+		return tags
+	}
+	force := Force{Argument: allTags, Path: allTags, Was: all(change.Old), Is: all(change.New), In: change.New}
+	if isWritten(own) && !own.IsMapping() {
+		force.Doubt = provider.UnknownValue // it may override them
+	}
+	return force, c.byAddress.relate(force.Was, force.Is) != provider.Same
+}
+
 func isWritten(v *value.Value) bool { return v != nil && v.Kind() != value.Null }
 
 func (d *differ) relateProviders(old, now *eval.Instance) setting {

@@ -57,7 +57,7 @@ func partsIn(m *scope.Module) map[string]*part {
 			case "moved":
 				settings.Blocks = append(settings.Blocks, b)
 			case "provider":
-				settings.Blocks = append(settings.Blocks, only(b, slices.Concat([]string{"alias", "for_each", "assume_role", "allowed_account_ids"}, locations, logins)...))
+				settings.Blocks = append(settings.Blocks, only(b, slices.Concat([]string{"alias", "for_each", "assume_role", "allowed_account_ids", "default_tags"}, locations, logins)...))
 			}
 		}
 		return parts

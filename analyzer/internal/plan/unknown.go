@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -162,6 +163,9 @@ func (c *comparison) doubtArguments(change *Change) *Doubt {
 	}
 	if force.From != nil {
 		doubt.Cause = value.Cause{Reason: value.Computed, Name: force.From.Address.String()}
+	}
+	if force.Read != nil {
+		doubt.Cause = value.Cause{Reason: value.Opaque, Name: fmt.Sprintf("%s, which may have to wait for %s", force.Read.Address, force.From.Address)}
 	}
 	if force.Doubt != provider.UnknownType {
 		doubt.Kind = Value

@@ -26,3 +26,8 @@ func (t *Type) Lacks(argument string) bool {
 	// From version 6 on, each regional type of AWS has the argument.
 	return newest.root.members[argument] == nil && (argument == "zone" || (Of(t.name) == "aws" && newest.majors >= "6"))
 }
+
+// TakesDefaultTags reports whether the provider block's default_tags reach the type's objects.
+func (t *Type) TakesDefaultTags() bool {
+	return t != nil && Of(t.name) == "aws" && t.root.members["tags"] != nil && t.root.members["tags"].kind == kindMap
+}

@@ -381,6 +381,8 @@ func TestReplaced(t *testing.T) {
 	table := func(more string) string {
 		return "locals {\n  t = {\n    dev = { name = \"d\", size = 1, keys = [] }\n    prod = { name = \"p\", " + more + " }\n  }\n}\n"
 	}
+	waiting := block(`data "aws_partition" "p"`, "depends_on = [aws_sqs_queue.q]") + object("a", "triggers_replace = data.aws_partition.p.partition")
+	defaultTags := block(`provider "aws"`, "default_tags { tags = { a = «1¦2» } }")
 	project := block(`provider "google"`, `project = "p"`)
 	assuming := func(role string) string {
 		return block(`provider "aws"`, `assume_role { role_arn = "arn:aws:iam::`+role+`" }`)
@@ -439,6 +441,11 @@ func TestReplaced(t *testing.T) {
 				object("a", "count = length(var.v); input = data.acme_text.t[count.index].text")),
 			"note unchecked-change",
 		},
+		{"a lookup waits for a tag", code(queue("tags = { a = «1¦2» }"), waiting), "±t.a\nnote forced-replacement"},
+		{"a lookup waits for a text that may mean the same", code(queue(`policy = "«a¦b»"`), waiting), "note unchecked-change"},
+		{"a lookup waits for a default tag", code(defaultTags, queue(""), waiting), "±t.a\nnote forced-replacement"},
+		{"a default tag that is overridden", code(defaultTags, queue("tags = { a = 3 }"), waiting), ""},
+		{"a default tag that may be overridden", code(open, defaultTags, queue("tags = var.v"), waiting), "note unchecked-change"},
 		{"a packed directory", files{"main.tf": packed, "src/app.py": "«1¦2»"}, "note unchecked-change"},
 		{"a file beside a packed directory", files{"main.tf": packed, "test/app.py": "«1¦2»"}, ""},
 		{

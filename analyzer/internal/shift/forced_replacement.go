@@ -31,7 +31,7 @@ func (r *report) reportReplaced(changes []*plan.Change) {
 		}
 		f.Details = slices.Concat(f.Details, r.cascade(group), caveats(all))
 		f.Trail = append(f.Trail, declaredAt(places[n], first.New.Expansion)...)
-		f.Hint, f.Subject = "keep the deployed value; or, if the replacement is meant, "+accept(forcedReplacement.Name), subjectOf(group)
+		f.Hint, f.Subject = remedyFor(ownForce(first.Forces))+"; or, if the replacement is meant, "+accept(forcedReplacement.Name), subjectOf(group)
 		r.add(f)
 	}
 }
@@ -94,10 +94,21 @@ func leavesOf(v *value.Value) []*value.Value {
 }
 
 func forcePhrase(forces []plan.Force) string {
-	if force := ownForce(forces); force.Trigger {
+	switch force := ownForce(forces); {
+	case force.Trigger:
 		return fmt.Sprintf("changing %s, through replace_triggered_by,", force.In.Address)
+	case force.Read != nil:
+		return fmt.Sprintf("deferring %s until apply", force.Read.Address)
+	default:
+		return "changing " + list(argumentsOf(forces))
 	}
-	return "changing " + list(argumentsOf(forces))
+}
+
+func remedyFor(force plan.Force) string {
+	if force.Read != nil && !force.Trigger {
+		return "take the value from where it does not wait for " + force.From.Address.String()
+	}
+	return "keep the deployed value"
 }
 
 // plainText matches what is short, and neither a document nor a URL with a password.
@@ -114,6 +125,8 @@ func difference(force plan.Force, inCode bool) string {
 	switch was, is := force.Was, force.Is; {
 	case force.Path == "":
 		return fmt.Sprintf("%s is replaced", force.In.Address)
+	case force.Read != nil && !force.Trigger:
+		return fmt.Sprintf("%s comes from %s, which waits for the change to %s and is read only during apply", force.Path, force.Read.Address, force.From.Address)
 	case force.From != nil && !force.Trigger:
 		return fmt.Sprintf("%s comes from %s, and is not known until apply", force.Path, force.From.Address)
 	case isUnset(was) && !isUnset(is) && isShort(is):

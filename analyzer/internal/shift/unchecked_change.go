@@ -91,6 +91,8 @@ func remedyOf(doubt *plan.Doubt) string {
 		return "setting " + doubt.Argument
 	case doubt.Kind == plan.Effect && doubt.Forces[0].Doubt == provider.UnknownType:
 		return "provider " + provider.Of(doubt.New.Block.Labels[0])
+	case doubt.Kind == plan.Value && doubt.Forces[0].From != nil:
+		return doubt.Forces[0].From.Address.String()
 	default:
 		return doubt.Cause.Name
 	}
