@@ -81,33 +81,6 @@ func readmeHas(m *scope.Module, pattern *regexp.Regexp) bool {
 	})
 }
 
-var (
-	// sampleName leaves out a domain such as example.com.
-	sampleName = regexp.MustCompile(`(?i)(^|[._-])(examples?|samples?|templates?|fixtures?|testdata|tests|wrappers)($|[_-]|\.auto$)`)
-	// trialName may also be that of a stage.
-	trialName = regexp.MustCompile(`(?i)^[._]?(test|testing|demos?|e2e|integration|docs?|usage|quickstart|playground)$`)
-	stageName = regexp.MustCompile(`(?i)(^|[._-])(prod|production|prd|live|stage|staging|stg|dev|development|test|qa|uat|sandbox|preprod)($|[._-])`)
-)
-
-// isSample reports whether the module in dir is an example or a test.
-func (s *Snapshot) isSample(dir string) bool {
-	for at := dir; at != s.Top && vfs.Within(at, s.Top); at = path.Dir(at) {
-		base := path.Base(at)
-		if sampleName.MatchString(base) || (trialName.MatchString(base) && !s.besideStage(at)) {
-			m := s.module(dir)
-			return m == nil || Backend(m) == nil || strings.Contains(strings.ToLower(base), "example")
-		}
-	}
-	return false
-}
-
-func (s *Snapshot) besideStage(dir string) bool {
-	entries, _ := s.Loader.FS.ReadDir(path.Dir(dir)) // dir was found in it
-	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
-		return entry.IsDir() && stageName.MatchString(entry.Name()) && !trialName.MatchString(entry.Name())
-	})
-}
-
 // directCallers returns the other modules that call the one in dir. The graph goes by text,
 // so the first few are parsed, to drop those whose call is in a comment.
 func (s *Snapshot) directCallers(dir string) []string {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/config"
@@ -145,13 +146,15 @@ func (s *Snapshot) unnamedEdits(p Pair) []Pair {
 	return pairs
 }
 
-// unreadUnits returns a pair that cannot be loaded for each edited or deleted file of Terragrunt's
-// that makes units and is not read.
+// unreadFile matches the files that make Terragrunt's units or the deployments of a Terraform stack.
+var unreadFile = regexp.MustCompile(`^terragrunt\.(hcl\.json|stack\.hcl)$|\.tf(component|deploy|stack)\.hcl$`)
+
+// unreadUnits returns a pair that cannot be loaded for each such file that is edited or deleted.
 func (s *Snapshot) unreadUnits() []Pair {
 	var pairs []Pair
 	for _, name := range s.changed {
 		base, dir := path.Base(name), path.Dir(name)
-		if (base == unitFile+".json" || base == "terragrunt.stack.hcl") && s.exists(name) && !s.later.excludes(dir, name) {
+		if unreadFile.MatchString(base) && s.exists(name) && !s.later.excludes(dir, name) {
 			d := &Deployment{
 				Name: s.name(dir, "", ""), Dir: dir, Source: Unit, Sample: s.isSample(dir), Reads: []string{name}, snapshot: s.later,
 				err: fmt.Errorf("tfsteady does not read %s", base),

@@ -58,19 +58,6 @@ func (s *Snapshot) loadedUnasked(name string) bool {
 	return s.Graph().Mentions(dir, "variable")
 }
 
-func (s *Snapshot) isSampleFile(name string) bool {
-	if sampleName.MatchString(stem(name)) {
-		return true
-	}
-	home := s.Graph().ModuleAbove(name)
-	for dir := path.Dir(name); dir != home && dir != s.Top && dir != "."; dir = path.Dir(dir) {
-		if sampleName.MatchString(path.Base(dir)) {
-			return true
-		}
-	}
-	return false
-}
-
 var backendSetting = regexp.MustCompile(`^(bucket|key|region|prefix|profile|encrypt|role_arn|kms_key_id|dynamodb_table|use_\w+|workspace_key_prefix|` +
 	`(storage_account|container|resource_group)_name|(subscription|tenant)_id|access_key|secret_key|address|path|organization|hostname)$`)
 
@@ -190,7 +177,7 @@ func (s *Snapshot) Strays() []string {
 	index := s.varFiles()
 	for _, file := range index.all {
 		used := len(index.owners[file.Name]) > 0 || has(named, s.realName(file.Name))
-		sample := slices.ContainsFunc(strings.Split(vfs.Rel(s.Top, path.Dir(file.Name)), "/"), sampleName.MatchString)
+		sample := slices.ContainsFunc(strings.Split(vfs.Rel(s.Top, path.Dir(file.Name)), "/"), sampleDir.MatchString)
 		if !used && !sample && len(file.Attrs) > 0 && !s.excludes(path.Dir(file.Name), file.Name) {
 			strays = append(strays, file.Name)
 		}

@@ -280,7 +280,7 @@ func (sv *survey) files(m *eval.Module, arg hclsyntax.Expression) (found bool) {
 	entries, _ := module.FS().ReadDir(dir) // what cannot be listed shows nothing
 	for _, entry := range entries {
 		workspace := fill(pattern, entry.Name())
-		if workspace == "" || namedAsLayer(workspace) || sampleName.MatchString(workspace) {
+		if workspace == "" || namedAsLayer(workspace) || sampleFile.MatchString(workspace) {
 			continue
 		}
 		if _, err := module.RealPath(strings.ReplaceAll(name, marker, workspace)); err == nil {

@@ -103,7 +103,7 @@ func readsDocuments(f configFile) bool {
 
 // readsFiles reports whether the text may have a function or a data source that reads files.
 func readsFiles(src []byte) bool {
-	return slices.ContainsFunc([]string{"file(", "fileset(", "fileexists(", "filemd5(", "filesha", "filebase64", `_file"`, `"external"`}, func(call string) bool {
+	return slices.ContainsFunc([]string{"file(", "fileset(", "fileexists(", "filemd5(", "filesha", "filebase64", `_file"`, `"external"`, `data "kubectl_`}, func(call string) bool {
 		return bytes.Contains(src, []byte(call))
 	})
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
@@ -86,6 +88,9 @@ func (c *comparison) readsEdit(data *eval.Instance) bool {
 	return slices.ContainsFunc(c.after.argumentsOf(data), func(arg eval.Argument) bool {
 		return slices.Contains(names, arg.Path) && slices.ContainsFunc(append([]*value.Value{arg.Value}, arg.Value.Elems()...), func(v *value.Value) bool {
 			name := vfs.Locate(root, v.Text())
+			if strings.Contains(name, "*") {
+				return slices.ContainsFunc(c.Files, func(file string) bool { return doublestar.MatchUnvalidated(name, file) })
+			}
 			return v.Kind() == value.String && name != root && c.Edited(name)
 		})
 	})

@@ -14,15 +14,17 @@ func Renders(typ, attr string) bool {
 }
 
 // PathArguments returns the arguments of a data source that name local files or directories, on
-// whose content its result depends.
+// whose content its result depends. One may be a pattern.
 func PathArguments(typ string) []string {
 	switch typ {
 	case "local_file", "local_sensitive_file":
 		return []string{"filename"}
-	case "archive_file":
+	case "archive_file", "sops_file":
 		return []string{"source_dir", "source_file"}
 	case "external":
 		return []string{"program"}
+	case "kubectl_path_documents", "kubectl_filename_list":
+		return []string{"pattern"}
 	default:
 		return nil
 	}

@@ -447,6 +447,11 @@ func TestReplaced(t *testing.T) {
 		{"a default tag that is overridden", code(defaultTags, queue("tags = { a = 3 }"), waiting), ""},
 		{"a default tag that may be overridden", code(open, defaultTags, queue("tags = var.v"), waiting), "note unchecked-change"},
 		{"a packed directory", files{"main.tf": packed, "src/app.py": "«1¦2»"}, "note unchecked-change"},
+		{
+			"a file that fits a data source's pattern",
+			files{"main.tf": block(`data "kubectl_path_documents" "d"`, `pattern = "k/*.yaml"`) + object("a", "triggers_replace = data.kubectl_path_documents.d.id"), "k/a.yaml": "«1¦2»"},
+			"note unchecked-change",
+		},
 		{"a file beside a packed directory", files{"main.tf": packed, "test/app.py": "«1¦2»"}, ""},
 		{
 			"a file that a data source reads",

@@ -47,6 +47,7 @@ func TestWhatCannotBeComputed(t *testing.T) {
 		{"remote_state locking", remoteState(`key = "a", encrypt = «false¦true»`), ""},
 		{"a dependency's input", dependent(inserted), "notice: cannot tell ... the inputs of ../v..."},
 		{"a dependency's other input", dependent(`l = ["a"], k = «1¦2»`), ""},
+		{"a Terraform stack", files{"m/main.tf": overVariable, "all.tfdeploy.hcl": block(`deployment "d"`, `inputs = { l = [«1¦2»] }`)}, "notice: ...does not read all.tfdeploy.hcl..."},
 		{"a unit in JSON", files{"m/main.tf": overVariable, "a/terragrunt.hcl.json": `{"inputs": {"a": «1¦2»}}`}, "notice: ...does not read terragrunt.hcl.json..."},
 		{"a stack", files{"m/main.tf": overVariable, "a/terragrunt.stack.hcl": block(`unit "u"`, `path = "«a¦b»"`)}, "notice: ...does not read terragrunt.stack.hcl..."},
 	})
@@ -99,4 +100,29 @@ resource "terraform_data" "q" {
 			}
 		})
 	}
+}
+
+func TestNamesThatOnlyResembleASample(t *testing.T) {
+	const replaced = "±t.a\nnote forced-replacement"
+	module := "variable \"v\" {}\n" + object("a", "triggers_replace = var.v")
+	root := func(dir string) files {
+		return files{dir + "/main.tf": module, dir + "/terraform.tfvars": `v = "«a¦b»"`}
+	}
+	unitIn := func(dir string) files {
+		return files{"m/main.tf": module, dir + "/terragrunt.hcl": unit("${get_repo_root()}/m", `v = "«a¦b»"`)}
+	}
+	judge(t, []scenario{
+		{"a template that is deployed", root("launch-template"), replaced},
+		{"a published one", files{"modules/instance_template/main.tf": object("a", "triggers_replace = «1¦2»")}, replaced},
+		{"a service in a stage", root("live/eu/docs"), replaced},
+		{"a stage of a service", root("load-tests/staging"), replaced},
+		{"a unit", unitIn("units/integration"), replaced},
+		{"a template to copy", root("templates/service"), ""},
+		{"a test", root("integration-tests/basic"), ""},
+		{"a test of a stage", root("tests/prod"), ""},
+		{"a stage's own tests", root("envs/prod/tests/basic"), ""},
+		{"a root's own test", root("envs/network/test/basic"), ""},
+		{"the only stage", root("envs/test/network"), replaced},
+		{"a unit among examples", unitIn("examples/live/docs"), ""},
+	})
 }
