@@ -94,16 +94,17 @@ func (e *env) undecided(x *hclsyntax.ConditionalExpr, cond *value.Value) *value.
 	yes, no := e.eval(x.TrueResult).Settled(), e.eval(x.FalseResult).Settled()
 	unknown := value.Derive(OpConditional, cond.Plain(), yes, no)
 	switch {
-	case isOff(no):
+	case IsOff(no):
 		return unknown.Guarded(e.unify(yes.IfOn(), x.FalseResult))
-	case isOff(yes):
+	case IsOff(yes):
 		return unknown.Guarded(e.unify(no.IfOn(), x.TrueResult))
 	default:
 		return unknown
 	}
 }
 
-func isOff(v *value.Value) bool { return (v.IsCollection() && v.Len() == 0) || v.Text() == "0" }
+// IsOff reports whether a count or for_each gives no instances.
+func IsOff(v *value.Value) bool { return (v.IsCollection() && v.Len() == 0) || v.Text() == "0" }
 
 func (e *env) unary(x *hclsyntax.UnaryOpExpr) *value.Value {
 	if x.Op == hclsyntax.OpNegate {

@@ -135,14 +135,25 @@ func (x *Expansion) standIn() *Instance {
 	return instance
 }
 
+// Supposing returns the instance that a block would have if its unknown for_each held a key.
+func (x *Expansion) Supposing(key string) *Instance {
+	standIn, instance := x.Any(), x.newInstance(addrs.StringKey(key))
+	instance.EachKey = value.Str(key)
+	instance.EachValue = value.Derive("index", x.Value, instance.EachKey)
+	if ids := new(value.Identifier); ids.ID(standIn.EachKey) == ids.ID(standIn.EachValue) {
+		instance.EachValue = instance.EachKey
+	}
+	return instance
+}
+
 // anyEntry returns the key and the value that stand for each of an unknown map or set.
 func anyEntry(v *value.Value) (key, elem *value.Value) {
 	switch op, args := v.Derivation(); {
 	case op == OpForObject && len(args) == 4 && args[0].Len() == 1:
 		return args[0].Elems()[0], args[3]
-	case op == OpConditional && len(args) == 3 && isOff(args[2]):
+	case op == OpConditional && len(args) == 3 && IsOff(args[2]):
 		return anyEntry(args[1])
-	case op == OpConditional && len(args) == 3 && isOff(args[1]):
+	case op == OpConditional && len(args) == 3 && IsOff(args[1]):
 		return anyEntry(args[2])
 	case op == OpInstances:
 		key, _ = anyEntry(args[0])

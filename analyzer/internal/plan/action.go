@@ -38,7 +38,7 @@ func (c *comparison) decide(change *Change) {
 		if c.isTakenApart(change) {
 			change.Action = Unknown
 		}
-	case !isCall(old):
+	case !isCall(old) && !c.OnlyMoves:
 		c.update(change)
 		change.Protected = change.Action == Replace && isProtected(change.New.Expansion)
 	}

@@ -89,7 +89,10 @@ func (d *differ) keeps(was, is *value.Value) bool {
 	}
 	switch op {
 	case eval.OpConditional:
-		return len(before) == 3 && d.relate(before[0], after[0]) == provider.Same && d.keeps(before[1], after[1]) && d.keeps(before[2], after[2])
+		return len(before) == 3 && d.keeps(before[1], after[1]) && d.keeps(before[2], after[2]) &&
+			(eval.IsOff(before[1]) || d.implies(before[0], after[0], true)) && (eval.IsOff(before[2]) || d.implies(before[0], after[0], false))
+	case "setsubtract":
+		return len(before) == 2 && d.keeps(before[0], after[0]) && d.relate(before[1], after[1]) == provider.Same
 	case "index":
 		return before[0].IsMapping() && after[0].IsMapping() && d.relate(before[1], after[1]) == provider.Same &&
 			!slices.ContainsFunc(before[0].Keys(), func(key *value.Value) bool {
@@ -97,7 +100,7 @@ func (d *differ) keeps(was, is *value.Value) bool {
 			})
 	case "flatten":
 		return d.keepsElements(flattened(before[0]), flattened(after[0]), true)
-	case "merge", "concat", "toset", "tolist", "tomap", "distinct", "compact":
+	case "merge", "concat", "toset", "tolist", "tomap", "distinct", "compact", "sort", "setunion":
 		for n := range before {
 			// A new key overrides what the operands before it give.
 			mayOverride := op == "merge" && slices.ContainsFunc(after[:n], func(v *value.Value) bool { return mayShareKeys(v, after[n]) })
@@ -113,6 +116,33 @@ func (d *differ) keeps(was, is *value.Value) bool {
 	default:
 		return false
 	}
+}
+
+// implies reports whether a new condition has an outcome wherever the old one had it.
+func (d *differ) implies(was, is *value.Value, outcome bool) bool {
+	if !d.before.root.Spend(4) {
+		return false
+	}
+	if d.relate(was, is) == provider.Same {
+		return true
+	}
+	// One operand settles the outcome under the first, and it takes all under the second.
+	either, both := "||", "&&"
+	if !outcome {
+		either, both = both, either
+	}
+	oldOp, before := was.Derivation()
+	op, after := is.Derivation()
+	switch {
+	case oldOp == either:
+		return d.implies(before[0], is, outcome) && d.implies(before[1], is, outcome)
+	case op == both:
+		return d.implies(was, after[0], outcome) && d.implies(was, after[1], outcome)
+	case op == "!" && oldOp == "!":
+		return d.implies(before[0], after[0], !outcome)
+	}
+	return (op == either && slices.ContainsFunc(after, func(one *value.Value) bool { return d.implies(was, one, outcome) })) ||
+		(oldOp == both && slices.ContainsFunc(before, func(one *value.Value) bool { return d.implies(one, is, outcome) }))
 }
 
 // keepsElements reports whether each of some elements is among others. If they are to be

@@ -21,11 +21,11 @@ type differ struct {
 }
 
 // newDiffer takes the name that each resource or call of a side is compared under. A
-// data source is named by what it asks for, wherever it stands.
+// data source is named by what it asks for and where, wherever it stands.
 func (c *comparison) newDiffer(was, is func(*eval.Instance) string) *differ {
 	d := &differ{comparison: c, related: map[[2]*value.Value]provider.Relation{}}
-	d.was.Rename = c.before.namer(&d.was, was)
-	renamed := c.after.namer(&d.is, is)
+	d.was.Rename = c.namer(c.before, &d.was, was)
+	renamed := c.namer(c.after, &d.is, is)
 	d.is.Rename = func(name string) string {
 		if i := c.after.root.Instance(name); i != nil && isData(i) && c.readsEdit(i) {
 			return "edited " + renamed(name)
@@ -35,7 +35,7 @@ func (c *comparison) newDiffer(was, is func(*eval.Instance) string) *differ {
 	return d
 }
 
-func (s *side) namer(ids *value.Identifier, nameOf func(*eval.Instance) string) func(string) string {
+func (c *comparison) namer(s *side, ids *value.Identifier, nameOf func(*eval.Instance) string) func(string) string {
 	queries := map[*eval.Instance]string{}
 	return func(name string) string {
 		i := s.root.Instance(name)
@@ -47,10 +47,12 @@ func (s *side) namer(ids *value.Identifier, nameOf func(*eval.Instance) string) 
 		}
 		if _, ok := queries[i]; !ok {
 			queries[i] = name // ends a cycle of references
+			args := s.argumentMap(i)
+			c.addPlace(args, i)
 			var parts []string
-			for _, arg := range s.argumentsOf(i) {
-				if arg.Value.Kind() != value.Null {
-					parts = append(parts, fmt.Sprint(arg.Path, ids.ID(arg.Value)))
+			for path, v := range args {
+				if v.Kind() != value.Null {
+					parts = append(parts, fmt.Sprint(path, ids.ID(v)))
 				}
 			}
 			slices.Sort(parts)
@@ -58,6 +60,38 @@ func (s *side) namer(ids *value.Identifier, nameOf func(*eval.Instance) string) 
 		}
 		return queries[i]
 	}
+}
+
+// addPlace adds to the arguments of a data source where its provider block has it look. It goes by
+// the base's block of that name, since an edit of the block has a doubt of its own.
+func (c *comparison) addPlace(args provider.Arguments, data *eval.Instance) {
+	p := providerOf(data)
+	if p.block != nil && p.in.Call == nil {
+		if was := providerIn(c.before.root, strings.TrimSuffix(p.block.Labels[0]+"."+p.alias, "."), p.key); was.block != nil {
+			p = was
+		}
+	}
+	regional, private := provider.Looks(strings.TrimPrefix(data.Address.Last().Type, "data."))
+	for _, name := range locations {
+		isPlace := name == "region" || name == "zone"
+		if v := p.argument(name).Value; isWritten(v) && !isWritten(args[name]) && ((isPlace && regional) || (!isPlace && private)) {
+			args[name] = sideless(v)
+		}
+	}
+	if role := p.argument("assume_role", "role_arn").Value; isWritten(role) && private {
+		args["provider account"] = sideless(role)
+		if account := accountOf(role); account != "" {
+			args["provider account"] = value.Str(account)
+		}
+	}
+}
+
+// sideless returns a stand-in for a value that comes from other blocks, which either side reads alike.
+func sideless(v *value.Value) *value.Value {
+	if slices.ContainsFunc(v.Causes(), func(cause value.Cause) bool { return cause.Reason != value.Unset }) {
+		return value.Str(fmt.Sprint(new(value.Identifier).ID(v)))
+	}
+	return v
 }
 
 // relatePlanned compares what a state holds with what a plan sees.

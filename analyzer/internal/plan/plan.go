@@ -45,8 +45,10 @@ type Evidence int
 
 // The kinds of evidence, weakest first.
 const (
+	// Supposed says that the arguments agree if an unknown for_each has a certain key.
+	Supposed Evidence = iota + 1
 	// Similar says that most of the arguments agree.
-	Similar Evidence = iota + 1
+	Similar
 	// Unidentified says that they are the same, but would fit another object as well.
 	Unidentified
 	// Renumbered says that they are the same, and that the new address may be meant to rotate a secret.
@@ -131,6 +133,11 @@ func (c *Change) Certain() bool {
 	return !guarded && c.Action != Unknown && !isCall(c.Old) && (c.New == nil || exists(c.New))
 }
 
+// IsUnclaimed reports whether the object is deleted, unasked, and no instance stands for it.
+func (c *Change) IsUnclaimed() bool {
+	return c.Action == Delete && !c.Meant && c.Heir == nil && c.Shift == nil
+}
+
 // Root returns the change at the start of the cascade that c is in.
 func (c *Change) Root() *Change {
 	for c.Origin != nil {
@@ -151,7 +158,7 @@ type Plan struct {
 	Moves  []*Move
 	Doubts []*Doubt
 	// Dormant is set if a block that has no instances with these inputs would need a move
-	// with others: it is gone, or repeats in another way.
+	// with others: it is gone, repeats in another way, or is new and of a type that is deleted.
 	Dormant bool
 }
 
@@ -164,6 +171,8 @@ type Options struct {
 	Moves *moves.Set
 	// Library is set if the root module stands for callers that are not seen.
 	Library bool
+	// OnlyMoves is set if nothing but [Plan.Moves] is wanted. What keeps its address then counts as kept.
+	OnlyMoves bool
 	// Files, if given, are all that differ between the sides. What they cannot reach is then
 	// kept without being evaluated.
 	Files []string
@@ -188,13 +197,15 @@ func Diff(old, now *eval.Module, opts Options) (*Plan, error) {
 		c.trace(change)
 	}
 	p.Moves = c.missingMoves(p.Changes)
-	p.Doubts = c.doubts(p.Changes)
+	if !opts.OnlyMoves {
+		p.Doubts = c.doubts(p.Changes)
+	}
 	p.Dormant = slices.ContainsFunc(c.visited, func(m *match) bool {
 		if m.now == nil {
 			return len(members(m.old)) == 0
 		}
 		return m.now.Mode() != m.old.Mode() && (len(members(m.old)) == 0 || len(members(m.now)) == 0)
-	})
+	}) || c.hasDormantHeirs(p.Changes)
 	if c.spent() {
 		return nil, errSpent // what was compared after that may have been paired on too little evidence
 	}

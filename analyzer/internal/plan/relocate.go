@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tfsteady/tfsteady/analyzer"
+	"github.com/tfsteady/tfsteady/analyzer/internal/addrs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 )
 
@@ -51,7 +53,7 @@ func (c *comparison) relocate(changes []*Change) {
 	}
 	var vacated []*Change
 	for _, change := range changes {
-		if change.Action == Delete && !change.Meant && change.Shift == nil {
+		if change.IsUnclaimed() {
 			vacated = append(vacated, change)
 		}
 	}
@@ -65,6 +67,27 @@ func (c *comparison) relocate(changes []*Change) {
 	r.settle(vacated)
 }
 
+// hasDormantHeirs reports whether a block is gone without an heir, and its module has a new one
+// of its type without instances.
+func (c *comparison) hasDormantHeirs(changes []*Change) bool {
+	seen := map[*eval.Expansion]bool{}
+	return slices.ContainsFunc(changes, func(change *Change) bool {
+		x := change.Old.Expansion
+		if !change.IsUnclaimed() || change.Vacancy.Block != nil || seen[x] {
+			return false
+		}
+		seen[x] = true
+		home := x.Module.Counterpart(c.after.root)
+		return home != nil && c.before.root.Spend(len(home.Frame.Module.Blocks)/8) && slices.ContainsFunc(home.Frame.Module.Blocks, func(b *analyzer.Block) bool {
+			if !b.HoldsObjects() {
+				return false
+			}
+			step := addrs.StepOf(b, addrs.Key{})
+			return step.Type == change.Old.Address.Last().Type && c.before.named(x.Module, step) == nil && len(members(c.after.expand(home, b))) == 0
+		})
+	})
+}
+
 // begin takes over the pairs that were made within blocks, and finds what is left.
 func (r *relocation) begin(vacated []*Change) {
 	var newcomers []*eval.Instance
@@ -74,11 +97,17 @@ func (r *relocation) begin(vacated []*Change) {
 			newcomers = append(newcomers, now)
 		}
 	})
+	supposed := r.supposeKeys(vacated, newcomers)
 	lenient := r.newDiffer(r.nameOfOld(true), r.nameOfNew(true))
 	var partnered []*Change
 	for _, change := range vacated {
+		for _, now := range supposed[change.Old] {
+			if !r.free[now] {
+				r.free[now], newcomers = true, append(newcomers, now)
+			}
+		}
 		now := r.partner(change.Old)
-		if now != nil && (r.followsElement(change.Old) || !lenient.liken(change.Old, now).conflict) {
+		if now != nil && supposed[change.Old] == nil && (r.followsElement(change.Old) || !lenient.liken(change.Old, now).conflict) {
 			partnered = append(partnered, change)
 		} else {
 			r.orphans = append(r.orphans, change)

@@ -12,6 +12,8 @@ import (
 // fit any object of the type, and something else speaks for a new one.
 func (r *relocation) evidence(d *differ, old, now *eval.Instance, like likeness) Evidence {
 	switch {
+	case !enumerated(now.Expansion) && !now.Key.IsAny():
+		return Supposed
 	case !like.equal:
 		return Similar
 	case isRotation(old, now):
@@ -39,7 +41,11 @@ func isRotation(old, now *eval.Instance) bool {
 // either, it is enough that they exist under the same conditions.
 func (r *relocation) keepsPurpose(d *differ, old, now *eval.Instance) bool {
 	if r.oldUsers == nil {
-		r.oldUsers, r.newUsers = r.before.users(), r.after.users()
+		wanted := map[*eval.Instance]bool{}
+		for one, isAnonymous := range r.anonymous {
+			wanted[one], wanted[r.heirs[one]] = isAnonymous, isAnonymous
+		}
+		r.oldUsers, r.newUsers = r.before.usersOf(wanted), r.after.usersOf(wanted)
 	}
 	was, is := r.oldUsers[old], r.newUsers[now]
 	switch {
@@ -63,18 +69,18 @@ type user struct {
 	output   string
 }
 
-func (s *side) users() map[*eval.Instance][]user {
-	users := map[*eval.Instance][]user{}
+func (s *side) usersOf(wanted map[*eval.Instance]bool) map[*eval.Instance][]user {
+	users, sourcesOf := map[*eval.Instance][]user{}, s.sourcesAmong(func(i *eval.Instance) bool { return wanted[i] })
 	s.walk(s.root, func(i *eval.Instance) {
 		for _, arg := range s.argumentsOf(i) {
-			for _, source := range s.sourcesOf(arg.Value) {
+			for _, source := range sourcesOf(arg.Value) {
 				users[source] = append(users[source], user{instance: i})
 			}
 		}
 	})
 	for _, b := range s.root.Frame.Module.Blocks {
 		if a := b.Attr("value"); a != nil && b.Type == "output" {
-			for _, source := range s.sourcesOf(s.root.Value(a.Expr).Value) {
+			for _, source := range sourcesOf(s.root.Value(a.Expr).Value) {
 				users[source] = append(users[source], user{output: b.Labels[0]})
 			}
 		}

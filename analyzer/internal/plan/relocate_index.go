@@ -125,12 +125,14 @@ func (r *relocation) findReferrers() map[*eval.Instance][]reference {
 	if len(found) == 0 {
 		return nil
 	}
+	sourcesOf := r.before.sourcesAmong(func(i *eval.Instance) bool {
+		_, wanted := found[i]
+		return wanted
+	})
 	for _, old := range r.objects {
 		for _, arg := range r.before.argumentsOf(old) {
-			for _, source := range r.before.sourcesOf(arg.Value) {
-				if refs, wanted := found[source]; wanted {
-					found[source] = append(refs, reference{old, arg.Path})
-				}
+			for _, source := range sourcesOf(arg.Value) {
+				found[source] = append(found[source], reference{old, arg.Path})
 			}
 		}
 	}

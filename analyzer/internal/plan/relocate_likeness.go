@@ -18,6 +18,8 @@ type likeness struct {
 	// named is set if the arguments that identify it agree and hold text of its own,
 	// and linked if they agree and only refer to other objects.
 	named, linked bool
+	// owned is set if it is part of the same other object, whichever provider block reaches that.
+	owned bool
 	// unsure is set if an argument that identifies it only may agree.
 	unsure bool
 	// worded is set if any argument that agrees holds text.
@@ -46,6 +48,9 @@ func (d *differ) liken(old, now *eval.Instance) likeness {
 		argument, _, _ := strings.Cut(path, ".")
 		replaces := difference.Effect == provider.Replaces && !ignored.covers(argument)
 		like.conflict = like.conflict || renamed || replaces
+		if !sure && isRepeatedCode(old, now, argument) {
+			continue
+		}
 		like.unsure = like.unsure || (!sure && slices.Contains(identity, path))
 		unlike += 0.5
 		if sure {
@@ -61,9 +66,15 @@ func (d *differ) liken(old, now *eval.Instance) likeness {
 	like.equal = len(differing) == 0 && setting == provider.Same && d.keepsProviders(old, now) && (!isCall(old) || sourceOf(old) == sourceOf(now))
 	like.score = 1 - unlike/float64(max(len(paths), 1))
 
-	owned := false // it is part of another object, whichever provider block reaches that
+	d.weighAgreement(&like, was, is, identity, differing)
+	like.conflict = like.conflict || (setting == provider.Different && !like.owned)
+	return like
+}
+
+// weighAgreement notes what the arguments that both sides set, and that agree, say of the object.
+func (d *differ) weighAgreement(like *likeness, was, is provider.Arguments, identity []string, differing map[string]bool) {
 	settled := !slices.ContainsFunc(identity, func(path string) bool { return differing[path] })
-	for path := range paths {
+	for path := range writtenPaths(was, is) {
 		if differing[path] || was[path] == nil || is[path] == nil {
 			continue
 		}
@@ -73,11 +84,17 @@ func (d *differ) liken(old, now *eval.Instance) likeness {
 			like.named = like.named || (text && settled) || (isName(path) && (text || was[path].Kind() == value.Number))
 			like.linked = like.linked || (settled && !was[path].Known())
 			owner, _ := d.before.attributeOf(was[path])
-			owned = owned || (owner != nil && !isData(owner))
+			like.owned = like.owned || (owner != nil && !isData(owner))
 		}
 	}
-	like.conflict = like.conflict || (setting == provider.Different && !owned)
-	return like
+}
+
+// isRepeatedCode reports whether two blocks whose instances are not known spell an argument alike,
+// and compute it for each. Its values then differ only in what the blocks repeat over.
+func isRepeatedCode(old, now *eval.Instance, argument string) bool {
+	a, b := old.Expansion.Block.Attr(argument), now.Expansion.Block.Attr(argument)
+	return old.Key.IsAny() && now.Key.IsAny() && a != nil && b != nil &&
+		codeOf(old.Expansion, a.Expr) == codeOf(now.Expansion, b.Expr) && eval.PerInstance(now.Expansion.Module.Frame.Module, b.Expr)
 }
 
 // keepsProviders reports whether two instances have like provider blocks, where it is not known

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -124,13 +125,25 @@ func (s *side) member(x *eval.Expansion, key addrs.Key) *eval.Instance {
 		return nil
 	}
 	if first := members(x)[0]; first.Key.Fits(key) {
-		return first
+		return cmp.Or(s.instances[x][key], first)
 	}
 	if s.instances[x] == nil {
 		s.instances[x] = make(map[addrs.Key]*eval.Instance, len(x.Instances))
 		for _, i := range x.Instances {
 			s.instances[x][i.Key] = i
 		}
+	}
+	return s.instances[x][key]
+}
+
+// suppose gives a block whose keys are not known an instance of its own under one.
+func (s *side) suppose(x *eval.Expansion, name string) *eval.Instance {
+	if s.instances[x] == nil {
+		s.instances[x] = map[addrs.Key]*eval.Instance{}
+	}
+	key := addrs.StringKey(name)
+	if s.instances[x][key] == nil {
+		s.instances[x][key] = x.Supposing(name)
 	}
 	return s.instances[x][key]
 }
@@ -194,6 +207,40 @@ func (s *side) sourcesOf(v *value.Value) []*eval.Instance {
 		}
 	}
 	return sources
+}
+
+// sourcesAmong returns [side.sourcesOf] for some instances only. It looks once at what values share,
+// so it suits a search of all arguments.
+func (s *side) sourcesAmong(wanted func(*eval.Instance) bool) func(*value.Value) []*eval.Instance {
+	known := map[*value.Value][]*eval.Instance{}
+	var find func(*value.Value) []*eval.Instance
+	find = func(v *value.Value) []*eval.Instance {
+		found, ok := known[v]
+		if ok || v.Known() {
+			return found
+		}
+		op, parts := v.Derivation()
+		if v.IsCollection() {
+			parts = v.Elems()
+		} else if op == "" {
+			found = slices.DeleteFunc(s.sourcesOf(v), func(i *eval.Instance) bool { return !wanted(i) })
+		}
+		listed := map[*eval.Instance]bool{}
+		for _, part := range parts {
+			sources := find(part)
+			if !s.root.Spend(len(sources) / 16) {
+				break
+			}
+			for _, source := range sources {
+				if !listed[source] {
+					listed[source], found = true, append(found, source)
+				}
+			}
+		}
+		known[v] = found
+		return found
+	}
+	return find
 }
 
 // argumentMap returns the arguments by their paths, in a map that is the caller's own.

@@ -259,7 +259,7 @@ func (c *comparison) mayLoseInstances(old, now *eval.Expansion) bool {
 	if c.byElement.relate(old.Value, now.Value) == provider.Same {
 		return c.isBlind(now.Value) && c.mayDiffer(old.Result, now.Result)
 	}
-	if old.Mode() == "for_each" && c.byElement.keeps(old.Value, now.Value) {
+	if c.byElement.keeps(old.Value, now.Value) {
 		return false
 	}
 	var was, is deciders

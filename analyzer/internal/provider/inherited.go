@@ -16,6 +16,21 @@ func (t *Type) Inherits(argument string) (usually, surely bool) {
 	return m.has(fromProvider) || (m.has(computed) && Of(t.name) == "google"), m.has(fromProvider)
 }
 
+// Looks reports whether the answer of a data source may depend on the region of its provider
+// block, and whether on its account.
+func Looks(data string) (regional, private bool) {
+	switch data {
+	case "aws_iam_policy_document", "aws_partition", "aws_default_tags":
+		return false, false
+	case "aws_region", "aws_availability_zones":
+		return true, false
+	case "aws_caller_identity":
+		return false, true
+	default:
+		return !ResourceType(data, "").Lacks("region"), true
+	}
+}
+
 // Lacks reports whether the type's objects lie in no such place as an argument of the provider
 // block names, as an IAM role lies in no region.
 func (t *Type) Lacks(argument string) bool {

@@ -297,6 +297,77 @@ func TestEqualArgumentsThatProveNothing(t *testing.T) {
 	})
 }
 
+func TestMovesIntoInstancesThatAreNotKnown(t *testing.T) {
+	const names = "variable \"names\" {}\n"
+	user := func(name string) string { return resource("aws_iam_user", name, `name = "ci-`+name+`"`) }
+	users := func(body string) string {
+		return added(resource("aws_iam_user", "all", "for_each = toset(var.names); "+body))
+	}
+	judge(t, []scenario{
+		{
+			"the names give the keys", code(names, removed(user("a")+user("b")), users(`name = "ci-${each.value}"`)),
+			"-aws_iam_user.a -aws_iam_user.b\nwarning missing-move .:aws_iam_user.a>aws_iam_user.all['a'] .:aws_iam_user.b>aws_iam_user.all['b']",
+		},
+		{"no key gives the name", code(names, removed(user("a")), users(`name = "bot-${each.key}"`)), "-aws_iam_user.a\nwarning resource-destroyed"},
+		{
+			"within a block", code(names, resource("aws_iam_user", "x", `«name = "ci"¦for_each = toset(var.names); name = each.key»`)),
+			"-aws_iam_user.x\nwarning missing-move .:aws_iam_user.x>aws_iam_user.x['ci']",
+		},
+		{
+			"the same code over another collection",
+			files{"modules/m/main.tf": block(`variable "«names¦users»"`, "") + resource("aws_iam_user", "«a¦b»", "for_each = var.«names¦users»; name = each.value.name")},
+			"warning missing-move modules/m:aws_iam_user.a>aws_iam_user.b",
+		},
+		{
+			"a new switch that callers may turn on",
+			files{"modules/m/main.tf": names + added(block(`variable "on"`, "default = false")) + object("«a¦b»", `«¦count = var.on ? 1 : 0; »triggers_replace = "db"`)},
+			"-t.a\nnote resource-destroyed\nerror missing-move modules/m:t.a>t.b[0] safe",
+		},
+	})
+}
+
+func TestWhereADataSourceLooks(t *testing.T) {
+	bucket := func(data, alias string) files {
+		return code(block(`provider "aws"`, `region = "a"`), block(`provider "aws"`, `alias = "b"; region = "b"`), block(`provider "aws"`, `alias = "c"; region = "a"`),
+			block(`data "`+data+`" "x"`, "«provider = aws¦"+alias+"»"), resource("aws_s3_bucket", "x", "bucket = data."+data+".x.id"))
+	}
+	judge(t, []scenario{
+		{"another region", bucket("aws_region", "provider = aws.b"), "note unchecked-change"},
+		{"the same region", bucket("aws_region", "provider = aws.c"), ""},
+		{"written out", bucket("aws_region", `provider = aws.b; region = "a"`), ""},
+		{"an answer that has no region", bucket("aws_caller_identity", "provider = aws.b"), ""},
+	})
+}
+
+func TestOneEditBehindSeveralDataSources(t *testing.T) {
+	lookup := func(name string) string {
+		return block(`data "aws_vpc" "`+name+`"`, block("filter", `name = "`+name+`"; values = [local.account]`)) + object(name, "triggers_replace = data.aws_vpc."+name+".id")
+	}
+	enter(t, files{"main.tf": lookup("a") + lookup("b"), "locals.tf": block("locals", `account = "«dev¦prod»"`)})
+	if findings := readReport(t).Findings; len(findings) != 1 || findings[0].File != "locals.tf" {
+		t.Errorf("got %v", findings)
+	}
+}
+
+func TestConditionsThatOnlyWiden(t *testing.T) {
+	repeated := func(repeat string) files {
+		return files{"modules/m/main.tf": "variable \"a\" {}\nvariable \"b\" {}\n" + object("x", repeat)}
+	}
+	const doubt = "note unchecked-change"
+	judge(t, []scenario{
+		{"another way on", repeated("count = var.a «¦|| var.b» ? 1 : 0"), ""},
+		{"one way less", repeated("count = var.a «|| var.b¦» ? 1 : 0"), doubt},
+		{"one demand less", repeated("count = var.a «&& var.b¦» ? 1 : 0"), ""},
+		{"another demand", repeated("count = var.a «¦&& var.b» ? 1 : 0"), doubt},
+		{"off in fewer cases", repeated("count = var.a «¦&& var.b» ? 0 : 1"), ""},
+		{"off in more", repeated("count = var.a «¦|| var.b» ? 0 : 1"), doubt},
+		{"negated", repeated("count = !(var.a «¦|| var.b») ? 1 : 0"), doubt},
+		{"between two numbers", repeated("count = var.a «¦|| var.b» ? 1 : 2"), doubt},
+		{"more to subtract from", repeated(`for_each = setsubtract(concat(["x"«¦, "y"»], var.a), var.b)`), ""},
+		{"more to subtract", repeated(`for_each = setsubtract(var.b, concat(["x"«¦, "y"»], var.a))`), doubt},
+	})
+}
+
 func TestNewSwitchThatUnseenInputsMayTurnOn(t *testing.T) {
 	call := block(`module "app"`, `source = "./app"; name = "shop"«¦; count = var.on ? 1 : 0»`)
 	enter(t, with(code("variable \"stage\" {}\n", added(block(`variable "on"`, "default = false")), call), app))

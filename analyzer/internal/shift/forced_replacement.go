@@ -5,6 +5,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
@@ -56,6 +57,9 @@ func (r *report) locateForce(force plan.Force, block *eval.Expansion) site {
 	}
 	was, is := leavesOf(force.Was), leavesOf(force.Is)
 	at := r.locate([]eval.Result{force.In.Argument(force.Argument)}, clues{added: beyond(is, was), removed: beyond(was, is)})
+	if at.evidence == 0 && force.Is != nil {
+		at = r.locate(r.queriesOf(force.Is), clues{})
+	}
 	x := force.In.Expansion
 	if a := x.Block.Attr(force.Argument); a != nil && isEditable(a.SrcRange) {
 		// With nothing else to go by, an edit of the argument beats one of what it reads.
@@ -66,6 +70,31 @@ func (r *report) locateForce(force plan.Force, block *eval.Expansion) site {
 		return at.or(own)
 	}
 	return at.or(headerInRepo(x))
+}
+
+// queriesOf returns the arguments of the first few data sources that a value comes from, directly or not.
+func (r *report) queriesOf(v *value.Value) []eval.Result {
+	const enough = 100
+	var queries []eval.Result
+	seen := map[*eval.Instance]bool{}
+	for n := range enough {
+		for _, cause := range v.Causes() {
+			i := r.now.Instance(cause.Name)
+			if i == nil || seen[i] || i.Expansion.Block.Type != "data" {
+				continue
+			}
+			seen[i] = true
+			for _, arg := range i.Arguments() {
+				name, _, _ := strings.Cut(arg.Path, ".")
+				queries = append(queries, i.Argument(name))
+			}
+		}
+		if n == len(queries) {
+			break
+		}
+		v = queries[n].Value
+	}
+	return queries
 }
 
 // beyond returns the leaves that are left when each of some others takes its like away.

@@ -34,6 +34,7 @@ type statement struct {
 
 // reservations say why a pairing may be wrong.
 var reservations = map[plan.Evidence]string{
+	plan.Supposed:     "the keys are not known, and are read from the arguments, so check that for_each has them",
 	plan.Similar:      "the arguments are alike, not equal, so check that it is the same object",
 	plan.Unidentified: "the arguments are equal, but would fit another object too, so check that it is the same one",
 	plan.Renumbered:   "a moved block keeps the generated value, so leave it out if the new number is meant to rotate that",
@@ -291,7 +292,7 @@ func dormantMoves(known, open *plan.Plan) []*plan.Move {
 	deployed := map[string]bool{}
 	for _, change := range known.Changes {
 		name := change.Old.Expansion.Name()
-		deployed[name] = deployed[name] || !change.Vacancy.IsSwitchedOff()
+		deployed[name] = deployed[name] || (!change.Vacancy.IsSwitchedOff() && (!change.IsUnclaimed() || change.Vacancy.Block != nil))
 	}
 	return slices.DeleteFunc(slices.Clone(open.Moves), func(move *plan.Move) bool {
 		return slices.ContainsFunc(move.Changes, func(change *plan.Change) bool { return deployed[change.Old.Expansion.Name()] })

@@ -115,7 +115,7 @@ func (r *report) compare(ctx context.Context) {
 	r.old, r.now = p.Old, p.New
 	r.report(p)
 	r.reportOtherState(old, now)
-	if p.Dormant && !opts.Library {
+	if p.Dormant {
 		r.reportDormant(ctx, p, old, now, opts)
 	}
 }
@@ -124,7 +124,9 @@ func (r *report) compare(ctx context.Context) {
 // may well switch them on.
 func (r *report) reportDormant(ctx context.Context, known *plan.Plan, old, now *deploy.Tree, opts plan.Options) {
 	lacksInputs := now.LacksInputs()
-	if later, assumes := r.pair.New.Unassuming(); assumes {
+	if opts.Library {
+		opts.Library = false // callers may come to set a new variable
+	} else if later, assumes := r.pair.New.Unassuming(); assumes {
 		earlier, _ := r.pair.Old.Unassuming()
 		var err error
 		old, now, err = (deploy.Pair{Old: earlier, New: later}).Load(ctx)
@@ -139,6 +141,7 @@ func (r *report) reportDormant(ctx context.Context, known *plan.Plan, old, now *
 	if lacksInputs {
 		before, after = before.WithoutDefaults(), after.WithoutDefaults()
 	}
+	opts.OnlyMoves = true
 	if open, err := plan.Diff(before, after, opts); err == nil {
 		r.old, r.now, r.sets = open.Old, open.New, nil
 		r.reportMoves(dormantMoves(known, open))
