@@ -1,6 +1,9 @@
 package provider
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // idArguments holds the types whose id is just one of their arguments.
 var idArguments = map[string]string{
@@ -20,6 +23,22 @@ var idArguments = map[string]string{
 	"google_storage_bucket":    "name",
 }
 
+// idAttributes holds those whose id is a copy of another attribute that the cloud chooses.
+var idAttributes = map[string]string{
+	"aws_acm_certificate":       "arn",
+	"aws_ecs_cluster":           "arn",
+	"aws_eip":                   "allocation_id",
+	"aws_iam_policy":            "arn",
+	"aws_kms_key":               "key_id",
+	"aws_lb":                    "arn",
+	"aws_lb_listener":           "arn",
+	"aws_lb_target_group":       "arn",
+	"aws_route53_zone":          "zone_id",
+	"aws_secretsmanager_secret": "arn",
+	"aws_sns_topic":             "arn",
+	"aws_sqs_queue":             "url",
+}
+
 // IDArgument returns the argument that is also the id of a type's objects, or "".
 func IDArgument(typ string) string { return idArguments[typ] }
 
@@ -29,7 +48,7 @@ func AreAliases(typ, a, b string) bool {
 	if names := []string{"id", "name", "region"}; typ == "data.aws_region" {
 		return slices.Contains(names, a) && slices.Contains(names, b)
 	}
-	other := IDArgument(typ)
+	other := cmp.Or(IDArgument(typ), idAttributes[typ])
 	if other == "" && Of(typ) == "google" {
 		other = "self_link"
 	}

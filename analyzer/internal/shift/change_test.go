@@ -517,6 +517,8 @@ func TestReplaced(t *testing.T) {
 		{"a lookup waits for a default tag", code(defaultTags, queue(""), waiting), "±t.a\nnote forced-replacement"},
 		{"a default tag that is overridden", code(defaultTags, queue("tags = { a = 3 }"), waiting), ""},
 		{"a default tag that may be overridden", code(open, defaultTags, queue("tags = var.v"), waiting), "note unchecked-change"},
+		{"an id under its other name", code(queue(""), resource("aws_sqs_queue_policy", "p", "queue_url = aws_sqs_queue.q.«id¦url»")), ""},
+		{"an id and what is not one", code(queue(""), resource("aws_sqs_queue_policy", "p", "queue_url = aws_sqs_queue.q.«id¦arn»")), "note unchecked-change"},
 		{"a packed directory", files{"main.tf": packed, "src/app.py": "«1¦2»"}, "note unchecked-change"},
 		{
 			"a file that fits a data source's pattern",
