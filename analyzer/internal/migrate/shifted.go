@@ -47,7 +47,7 @@ func shiftsOf(deployed, written []object) []shift {
 }
 
 // checkArgumentsStay declines where an argument goes with the position and not with the element:
-// through a slot, or as the values of every shifted object show.
+// as the rewrite says, or as the values of every shifted object show.
 func (d *draft) checkArgumentsStay(x *eval.Expansion, shifts []shift) error {
 	if len(shifts) == 0 {
 		return nil
@@ -61,7 +61,7 @@ func (d *draft) checkArgumentsStay(x *eval.Expansion, shifts []shift) error {
 			return !had || !has || was == is || (!leftBehind && s.predecessor[path] != is)
 		})
 	}
-	if len(d.keying.Slotted) > 0 || slices.ContainsFunc(slices.Collect(maps.Keys(first.facts)), passesOn) {
+	if len(d.keying.Slotted) > 0 || d.keying.Placed || slices.ContainsFunc(slices.Collect(maps.Keys(first.facts)), passesOn) {
 		return obstacle.New(obstacle.SlotMoved, first.deployed, first.now)
 	}
 	return nil

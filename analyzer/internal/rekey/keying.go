@@ -42,6 +42,8 @@ type Keying struct {
 	// Slotted lists the arguments in which Rewrite found one.
 	slots   slotMode
 	Slotted []string
+	// Placed is set if Rewrite left an argument that still goes by the order of the list.
+	Placed bool
 	// declared names the tables of slots that Rewrite added.
 	declared []string
 	// invented is set if the elements were made up, and so prove nothing about lengths.

@@ -9,6 +9,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
 // beside spells a pick from a list that runs beside the member's own, element for
@@ -17,9 +18,9 @@ import (
 func (r *rewriter) beside(rep *repeat.Repetition, pick eval.Selection) string {
 	_, indexed := pick.Expr.(*hclsyntax.IndexExpr)
 	derived := r.OriginOf(pick.Collection) == rep.Origin || r.readsEach(rep, pick.Collection)
-	together := r.ofOneResult(rep.Collection, pick.Collection)
+	together, numbering := r.ofOneResult(rep.Collection, pick.Collection), r.numbering(rep, pick.Collection)
 	switch {
-	case !r.Reader().Reads || r.RepeatsLeader(rep) || !rep.KeyedByIndex() || (rep.Loop != nil && rep.Loop.CondExpr != nil):
+	case !r.Reader().Reads || !rep.KeyedByIndex() || (rep.Loop != nil && rep.Loop.CondExpr != nil):
 		return ""
 	case r.lists != nil:
 		return ""
@@ -35,17 +36,53 @@ func (r *rewriter) beside(rep *repeat.Repetition, pick eval.Selection) string {
 	}
 	for _, m := range r.instances {
 		own, other := m.Value(rep.Collection).Value, m.Value(pick.Collection).Value
-		if len(m.Expand(rep.Block).Instances) > 0 && (!own.IsSequence() || !other.IsSequence() || own.Len() != other.Len() || other.Positional()) {
+		if len(m.Expand(rep.Block).Instances) > 0 && (!own.IsSequence() || !other.IsSequence() || own.Len() != other.Len() || (other.Positional() && numbering == nil)) {
 			return ""
 		}
 	}
+	if numbering != nil && !r.freeze(rep, numbering, r.Brief(pick.Collection)) {
+		return ""
+	}
+	// Values would show an edit that put the two out of step, but not those that are unknown.
+	unknown := slices.ContainsFunc(r.instances, func(m *eval.Module) bool { return !m.Value(pick.Collection).Value.Known() })
+	r.Placed = r.Placed || (unknown && !derived && !together && !r.ListsInstances(pick.Collection))
+	return "zipmap(" + r.keysInOrder(rep) + ", " + r.Code(pick.Collection) + ")[each.key]"
+}
+
+// keysInOrder spells the list of a member's new keys, each at its old position.
+func (r *rewriter) keysInOrder(rep *repeat.Repetition) string {
 	keys := r.list(rep)
 	if symbol := r.symbol(rep); len(r.Key) > 1 {
 		keys = "[for " + symbol + " in " + keys + " : " + r.Key.text(symbol) + "]"
 	} else if !r.Key.isElement() {
 		keys += "[*]" + r.Key[0].text()
 	}
-	return "zipmap(" + keys + ", " + r.Code(pick.Collection) + ")[each.key]"
+	return keys
+}
+
+// countsAlong reports whether a list is the instances of a block outside the group that has one for
+// each of the member's elements on some condition, as with single ? 1 : length(zones). That block
+// keeps its positions, so a pick from it must go on following the list.
+func (r *rewriter) countsAlong(rep *repeat.Repetition, expr hclsyntax.Expression) bool {
+	list, _ := r.Unsplat(expr)
+	b := r.RepeatedBlock(list)
+	if b == nil || b.Attr("count") == nil || r.Member(b) != nil || !rep.Counted() || rep.Form != repeat.List || r.lists != nil {
+		return false
+	}
+	// each.key is a string, and index converts nothing.
+	findable := len(r.Key) > 1 || r.Key[0].Of(r.Example).Kind() == value.String
+	if r.slots == noSlots || !r.Reader().Reads || !findable {
+		return false
+	}
+	counts := []hclsyntax.Expression{b.Argument("count")}
+	for i := 0; i < min(len(counts), repeat.MaxHops); i++ {
+		if choice, ok := r.Definition(counts[i]).(*hclsyntax.ConditionalExpr); ok {
+			counts = append(counts, choice.TrueResult, choice.FalseResult)
+		} else if length := repeat.Arguments(r.Definition(counts[i]), 1, "length"); length != nil && r.OriginOf(length[0]) == rep.Origin {
+			return true
+		}
+	}
+	return false
 }
 
 // ofOneResult reports whether two lists are parts of what one data source returns, as the ids and
@@ -61,8 +98,11 @@ func (r *rewriter) ofOneResult(a, b hclsyntax.Expression) bool {
 // dataSourceOf returns the single data source of whose result an expression is a part, and the
 // frame that has it. The part may have been passed down.
 func dataSourceOf(frame *scope.Frame, expr hclsyntax.Expression) (*scope.Frame, *analyzer.Block) {
-	bound := frame.Module.Bind(frame.Module.Definition(expr))
+	expr = frame.Module.Definition(expr)
+	bound, first := frame.Module.Bind(expr), repeat.Arguments(expr, 3, "slice")
 	switch {
+	case first != nil && frame.Module.Text(first[1].Range()) == "0" && frame.Module.Bind(first[0]).Target == scope.Resource:
+		return dataSourceOf(frame, first[0])
 	case bound.Target == scope.Var && len(bound.Rest) == 0 && frame.Argument(bound.Name) != nil:
 		return dataSourceOf(frame.Parent, frame.Argument(bound.Name))
 	case bound.Target == scope.Resource && bound.Block.Type == "data" && !bound.Block.Repeated():
@@ -101,6 +141,10 @@ func (r *rewriter) writtenIn(frame *scope.Frame, expr hclsyntax.Expression) bool
 			}
 			expr = e.CollExpr
 		default:
+			if b := s.RepeatedBlock(e); b != nil && r.Member(b) == nil {
+				other, err := repeat.NewReader(frame.Module, nil).Of(b)
+				return err == nil && other.Counted() && other.Form == repeat.List && r.writtenIn(frame, other.Collection)
+			}
 			bound := s.Bind(e)
 			if bound.Target != scope.Var || frame.Argument(bound.Name) == nil {
 				return bound.Target == scope.Var || r.Member(s.RepeatedBlock(e)) != nil

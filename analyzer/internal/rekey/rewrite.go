@@ -52,7 +52,7 @@ type Rewrite struct {
 func (k *Keying) Rewrite(callers []CallerLoop) (*Rewrite, error) {
 	r := &rewriter{Keying: k, Source: k.Reader().Source, locals: map[*repeat.Repetition]string{}}
 	r.tables, r.added, r.declares = map[*repeat.Repetition]string{}, map[string]string{}, map[analyzer.Edit]string{}
-	k.Slotted, k.declared, k.inCallers = nil, nil, callers != nil
+	k.Slotted, k.Placed, k.declared, k.inCallers = nil, false, nil, callers != nil
 	r.nameLists()
 	for _, rep := range k.Group {
 		r.repetition(rep)
@@ -146,11 +146,15 @@ func (r *rewriter) repetition(rep *repeat.Repetition) {
 func (r *rewriter) rekey(loop *hclsyntax.ForExpr) {
 	r.replace(loop.KeyExpr.Range(), r.Key.text(loop.ValVar))
 	if loop.KeyVar != "" && !analyzer.Mentions(loop.ValExpr, loop.KeyVar) && !analyzer.Mentions(loop.CondExpr, loop.KeyVar) {
-		head := between(loop.OpenRange, loop.OpenRange.End, loop.CollExpr.Range().Start)
-		symbol := regexp.MustCompile(`\bfor\s+(` + regexp.QuoteMeta(loop.KeyVar) + `\s*,\s*)`)
-		if at := symbol.FindStringSubmatchIndex(r.Text(head)); at != nil {
-			r.replace(edit.Span(head.Filename, head.Start.Byte+at[2], head.Start.Byte+at[3]), "")
-		}
+		r.dropIndex(loop)
+	}
+}
+
+func (r *rewriter) dropIndex(loop *hclsyntax.ForExpr) {
+	head := between(loop.OpenRange, loop.OpenRange.End, loop.CollExpr.Range().Start)
+	symbol := regexp.MustCompile(`\bfor\s+(` + regexp.QuoteMeta(loop.KeyVar) + `\s*,\s*)`)
+	if at := symbol.FindStringSubmatchIndex(r.Text(head)); at != nil {
+		r.replace(edit.Span(head.Filename, head.Start.Byte+at[2], head.Start.Byte+at[3]), "")
 	}
 }
 

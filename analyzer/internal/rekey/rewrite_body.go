@@ -12,6 +12,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
+	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/syntax"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
@@ -93,6 +94,10 @@ func (r *rewriter) picked(rep *repeat.Repetition, pick eval.Selection, keyOnly b
 	if rep.IsPick(pick) && !r.RepeatsLeader(rep) {
 		return "each.value", nil
 	}
+	if !keyOnly && r.countsAlong(rep, pick.Collection) {
+		r.placeIn(rep, pick.Key)
+		return "", nil
+	}
 	if !rep.IsPosition(pick.Key) {
 		if r.computesPosition(rep, pick.Key) {
 			return "", r.checkSlot(rep, pick)
@@ -117,10 +122,28 @@ func (r *rewriter) picked(rep *repeat.Repetition, pick eval.Selection, keyOnly b
 	case r.holdsElement(rep) && r.Same(list, rep.Collection):
 		return "each.value" + suffix, nil
 	}
-	if text := r.beside(rep, pick); text != "" && !keyOnly {
-		return text, nil
+	if !keyOnly {
+		if text := r.beside(rep, pick); text != "" {
+			return text, nil
+		}
 	}
 	return "", r.checkSlot(rep, pick)
+}
+
+// placeIn has an expression work the position out from the list, and not from a slot.
+func (r *rewriter) placeIn(rep *repeat.Repetition, expr hclsyntax.Expression) {
+	keys := r.keysInOrder(rep)
+	if r.Key.isElement() {
+		keys = r.Code(rep.Collection) // with its tolist, since index takes no set
+	}
+	analyzer.Inspect(expr, func(inner hclsyntax.Expression) bool {
+		if r.Bind(inner).Target == scope.CountIndex {
+			r.replace(inner.Range(), "index("+keys+", each.key)")
+			r.Placed = true
+		}
+		_, isChoice := inner.(*hclsyntax.ConditionalExpr)
+		return isChoice || selector(inner) == nil // a pick inside it is rewritten by itself
+	})
 }
 
 // fromMember spells a pick from another member. That may be off, so the pick keeps its fallback.

@@ -37,17 +37,63 @@ func (r *rewriter) slot(rep *repeat.Repetition, argument string, use hclsyntax.E
 	if r.slots == noSlots || r.inCallers || r.Bind(use).Target == scope.Each || argument == "replace_triggered_by" || runsOnDestroy(rep.Block, use) {
 		return "", refused
 	}
+	if !r.addTable(rep, argument) {
+		return "", refused
+	}
+	return "local." + r.tables[rep] + "[each.key]", nil
+}
+
+// addTable gives a member its table of slots, for something that the position feeds. It reports
+// false if it can have none.
+func (r *rewriter) addTable(rep *repeat.Repetition, fed string) bool {
 	if r.tables[rep] == "" {
 		table, ok := r.table(rep)
 		if !ok {
-			return "", refused
+			return false
 		}
 		r.tables[rep] = r.declareTable(rep, table)
 	}
-	if !slices.Contains(r.Slotted, argument) {
-		r.Slotted = append(r.Slotted, argument)
+	r.noteSlotted(fed)
+	return true
+}
+
+func (r *rewriter) noteSlotted(fed string) {
+	if !slices.Contains(r.Slotted, fed) {
+		r.Slotted = append(r.Slotted, fed)
 	}
-	return "local." + r.tables[rep] + "[each.key]", nil
+}
+
+// numbering returns the loop of a local value that computes something from the position of each
+// of the member's elements, as in [for i, zone in l : cidrsubnet(range, 8, i)], or nil.
+func (r *rewriter) numbering(rep *repeat.Repetition, expr hclsyntax.Expression) *hclsyntax.ForExpr {
+	loop, ok := r.Definition(expr).(*hclsyntax.ForExpr)
+	if !ok || loop == analyzer.Unwrap(expr) || loop.KeyExpr != nil || loop.CondExpr != nil || !rep.Counted() || !r.Same(loop.CollExpr, rep.Collection) {
+		return nil
+	}
+	picksByIt := func(inner hclsyntax.Expression) bool { return analyzer.Mentions(selector(inner), loop.KeyVar) }
+	if loop.KeyVar == "" || !analyzer.Mentions(loop.ValExpr, loop.KeyVar) || analyzer.Holds(loop.ValExpr, picksByIt) {
+		return nil
+	}
+	return loop
+}
+
+// freeze puts slots in the place of the positions in such a loop, and reports whether it could.
+func (r *rewriter) freeze(rep *repeat.Repetition, loop *hclsyntax.ForExpr, name string) bool {
+	if r.slots == computedSlots {
+		r.noteSlotted(name) // the loop computes them as it is
+		return true
+	}
+	if r.slots == noSlots || !r.addTable(rep, name) {
+		return false
+	}
+	analyzer.Inspect(loop.ValExpr, func(inner hclsyntax.Expression) bool {
+		if bound := r.Bind(inner); bound.Target == scope.ForKey && bound.For == loop {
+			r.replace(inner.Range(), "local."+r.tables[rep]+"["+r.Key.text(loop.ValVar)+"]")
+		}
+		return true
+	})
+	r.dropIndex(loop)
+	return true
 }
 
 // runsOnDestroy reports whether an expression serves a provisioner that can name no local value.
@@ -66,7 +112,7 @@ func (r *rewriter) freezable(rep *repeat.Repetition, pick eval.Selection) bool {
 	if r.isPool(rep, list) {
 		return true
 	}
-	if !repeat.Wraps(pick) || r.OriginOf(list) == r.OriginOf(rep.Collection) || r.Member(r.RepeatedBlock(list)) != nil {
+	if dealt := repeat.Wraps(pick) || zoneNames.MatchString(r.Code(list)); !dealt || r.OriginOf(list) == r.OriginOf(rep.Collection) || r.Member(r.RepeatedBlock(list)) != nil {
 		return false
 	}
 	if bound := r.Bind(r.Definition(list)); bound.Target == scope.Resource {
@@ -74,6 +120,9 @@ func (r *rewriter) freezable(rep *repeat.Repetition, pick eval.Selection) bool {
 	}
 	return r.inWrittenOrder(list) && !slices.ContainsFunc(r.instances, func(m *eval.Module) bool { return m.Value(list).Value.Positional() })
 }
+
+// zoneNames matches a list of zones. It is not edited along with the lists that are spread over it.
+var zoneNames = regexp.MustCompile(`^(var|local)\.(.*[._])?(azs|zones|availability_zone|(az|zone)_names)$`)
 
 // isPool reports whether a list is what a data source returns, such as the zones of a region,
 // while the member's is written by hand. No edit removes an element from both.

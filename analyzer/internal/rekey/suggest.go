@@ -114,9 +114,6 @@ func (sg *Suggester) outcomeOf(frame *scope.Frame, b *analyzer.Block) outcome {
 		if o.err == nil && !o.own {
 			o.err = cmp.Or(o.checkVarFiles(), o.checkStages(), o.checkBranches(), o.checkCallersIDs())
 		}
-		if o.err == nil {
-			o.err = checkSensitive(trial{frame: frame, root: sg.root}, g)
-		}
 		if frame.Parent == nil && (o.err != nil || !o.own || switchesOf(frame, g).Any()) {
 			o = sg.withCallers(frame, g, o)
 		}
@@ -197,6 +194,11 @@ func (sg *Suggester) suggestIn(trials []trial, frame *scope.Frame, b *analyzer.B
 	if err := s.settle(nil); err != nil {
 		return nil, err
 	}
+	for _, at := range trials {
+		if err := checkSensitive(at, s.Group); err != nil {
+			return nil, err
+		}
+	}
 	if made != nil {
 		if err := made.check(s.Keying, frame, sg.root.Secrets()); err != nil {
 			return nil, err
@@ -232,7 +234,7 @@ func (sg *Suggester) suggestIn(trials []trial, frame *scope.Frame, b *analyzer.B
 // suitsMigrate reports whether migrate, which makes up no count and computes no slots, can follow.
 func (s *suggestion) suitsMigrate() bool {
 	if s.invented || s.slots == frozenSlots || len(s.Slotted) == 0 {
-		return !s.invented || (len(s.Slotted) == 0 && s.Reader().Form != repeat.Range)
+		return !s.invented || (len(s.Slotted) == 0 && !s.Placed && s.Reader().Form != repeat.Range)
 	}
 	frozen := *s.Keying
 	frozen.slots, frozen.sampled = frozenSlots, false

@@ -41,7 +41,7 @@ func (sg *Suggester) withCallers(frame *scope.Frame, g repeat.Group, alone outco
 			o = outcome{err: fmt.Errorf("with the arguments of %s, %w", at.frame.Call.Address(), err)}
 		}
 	}
-	if o.err != nil && mayChoose && !obstacle.Is(o.err, obstacle.SensitiveSwitch) && len(sg.calls) <= maxCalls {
+	if o.err != nil && mayChoose && len(sg.calls) <= maxCalls {
 		if s, err := sg.suggestIn(trials, frame, reader.Block, nil); err == nil {
 			o = outcome{suggestion: s}
 		}

@@ -35,7 +35,7 @@ func (all *Reader) readRange(rep *Repetition) bool {
 		}
 		list, _ := all.Unsplat(pick.Collection)
 		_, ofInstances := all.Whole(all.Definition(list), scope.Resource, scope.Call)
-		return ofInstances || !all.Closed(pick.Collection) || !rep.isOffset(pick.Key) || rep.HeldBack(pick.Expr)
+		return ofInstances || all.ListsInstances(pick.Collection) || !all.Closed(pick.Collection) || !rep.isOffset(pick.Key) || rep.HeldBack(pick.Expr)
 	})
 	if len(picks) == 0 {
 		return false
@@ -48,6 +48,21 @@ func (all *Reader) readRange(rep *Repetition) bool {
 		rep.Form = List
 	}
 	return true
+}
+
+// ListsInstances reports whether a list puts a keyed block in order, as in [for v in l : x[v]].
+func (s Source) ListsInstances(expr hclsyntax.Expression) bool {
+	list, _ := s.Unsplat(expr)
+	loop, ok := s.Definition(list).(*hclsyntax.ForExpr)
+	if !ok {
+		return false
+	}
+	value := loop.ValExpr
+	if attribute, ok := value.(*hclsyntax.RelativeTraversalExpr); ok {
+		value = attribute.Source
+	}
+	instance, ok := value.(*hclsyntax.IndexExpr)
+	return ok && s.RepeatedBlock(instance.Collection) != nil
 }
 
 // isOffset reports whether expr is the position, or that plus or minus a constant.

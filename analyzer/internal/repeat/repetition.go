@@ -186,7 +186,8 @@ func (all *Reader) readCount(rep *Repetition) error {
 		rep.Form, rep.Collection = Map, m
 	}
 	rep.onlyCounted = !rep.Reads
-	if !rep.Reads && len(rep.Followed()) == 0 && !slices.ContainsFunc(rep.Selections(), Wraps) {
+	readsNoList := func(pick eval.Selection) bool { return Wraps(pick) || all.ListsInstances(pick.Collection) }
+	if !rep.Reads && len(rep.Followed()) == 0 && !slices.ContainsFunc(rep.Selections(), readsNoList) {
 		all.readRange(rep) // it may count one list and read another
 	}
 	return nil
@@ -254,6 +255,10 @@ func (rep *Repetition) findSelections() []eval.Selection {
 
 // commonList returns the list that the picks have their elements from.
 func (s Source) commonList(picks []hclsyntax.Expression) hclsyntax.Expression {
+	// The others may be computed from the list itself, whose elements make the better keys.
+	if i := slices.IndexFunc(picks, func(list hclsyntax.Expression) bool { return s.canonical(list) == s.OriginOf(list) }); i >= 0 {
+		return picks[i]
+	}
 	_, isSplat := picks[0].(*hclsyntax.SplatExpr)
 	if isSplat || slices.ContainsFunc(picks, func(other hclsyntax.Expression) bool { return !s.Same(picks[0], other) }) {
 		list, _ := s.Unsplat(picks[0])
