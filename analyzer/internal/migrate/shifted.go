@@ -13,6 +13,7 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/plan"
 	"github.com/tfsteady/tfsteady/analyzer/internal/repeat"
+	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 )
 
 // An edit in the same change may give an element another position. The moves keep its object,
@@ -74,7 +75,14 @@ func (d *draft) checkReadersStay(dep *deployment, root *eval.Module, shifts []sh
 		return nil
 	}
 	today := map[string]*eval.Instance{}
-	eachObject(root, func(instance *eval.Instance) { today[instance.Address.String()] = instance })
+	var err error
+	eachObject(root, func(instance *eval.Instance) {
+		today[instance.Address.String()] = instance
+		err = cmp.Or(err, checkOpenPicks(instance, shifts))
+	})
+	if err != nil {
+		return err
+	}
 	for reader, refersTo := range dep.evidence.readers(d.view, dep) {
 		var instance *eval.Instance
 		for addr := d.after.moves.Apply(reader); len(addr) > 0 && instance == nil; addr = addr[:len(addr)-1] {
@@ -84,7 +92,7 @@ func (d *draft) checkReadersStay(dep *deployment, root *eval.Module, shifts []sh
 			continue
 		}
 		for _, arg := range instance.Arguments() {
-			reads := referred(arg)
+			reads := referred(arg.Value)
 			i := slices.IndexFunc(shifts, func(s shift) bool {
 				swapped := len(reads) > 0 && s.successor != nil && reads[s.successor.String()] && !reads[s.to.String()]
 				return swapped && !d.followsLater(instance, s) && refersTo(arg.Path, s.object)
@@ -92,6 +100,31 @@ func (d *draft) checkReadersStay(dep *deployment, root *eval.Module, shifts []sh
 			if i >= 0 {
 				return obstacle.New(obstacle.ReaderShifts, reader, shifts[i].deployed, shifts[i].now)
 			}
+		}
+	}
+	return nil
+}
+
+// checkOpenPicks declines where an instance picks from a list that holds a shifted object, by a
+// position that is not known: as replicas do whose count rests on a default.
+func checkOpenPicks(reader *eval.Instance, shifts []shift) error {
+	var queue []*value.Value
+	for _, arg := range reader.Arguments() {
+		queue = append(queue, arg.Value)
+	}
+	for seen := map[*value.Value]bool{}; len(queue) > 0; queue = queue[1:] {
+		v := queue[0]
+		if v.Known() || seen[v] {
+			continue
+		}
+		op, args := v.Derivation()
+		seen[v], queue = true, append(append(queue, args...), v.Elems()...)
+		if (op != "index" && op != "element") || len(args) != 2 || args[0].IsMapping() || args[1].Known() {
+			continue
+		}
+		list := referred(args[0])
+		if i := slices.IndexFunc(shifts, func(s shift) bool { return list[s.to.String()] }); i >= 0 {
+			return obstacle.New(obstacle.ReaderShifts, reader.Address, shifts[i].deployed, shifts[i].now)
 		}
 	}
 	return nil
@@ -112,7 +145,12 @@ func eachObject(m *eval.Module, visit func(*eval.Instance)) {
 		if !b.HoldsObjects() {
 			continue
 		}
-		for _, instance := range m.Expand(b).Instances {
+		x := m.Expand(b)
+		instances := x.Instances
+		if !x.Known && len(instances) == 0 {
+			instances = []*eval.Instance{x.Any()}
+		}
+		for _, instance := range instances {
 			if child, err := instance.Child(); b.Type == "module" && err == nil {
 				eachObject(child, visit)
 			} else {
@@ -122,10 +160,10 @@ func eachObject(m *eval.Module, visit func(*eval.Instance)) {
 	}
 }
 
-// referred returns the instances whose attributes an argument waits for, and the calls around those.
-func referred(arg eval.Argument) map[string]bool {
+// referred returns the instances whose attributes a value waits for, and the calls around those.
+func referred(v *value.Value) map[string]bool {
 	all := map[string]bool{}
-	for _, cause := range arg.Value.Causes() {
+	for _, cause := range v.Causes() {
 		addr, _ := addrs.Parse(cause.Name) // other causes have no address
 		for n := range addr {
 			all[addr[:n+1].String()] = true
@@ -143,7 +181,7 @@ func (h *history) readers(v *view, dep *deployment) readers {
 		more := true
 		eachObject(v.switchedOn(t, h.deployed.earlier(dep), nil), func(instance *eval.Instance) {
 			more = more && yield(instance.Address, func(path string, o object) bool {
-				return slices.ContainsFunc(instance.Arguments(), func(arg eval.Argument) bool { return arg.Path == path && referred(arg)[o.deployed.String()] })
+				return slices.ContainsFunc(instance.Arguments(), func(arg eval.Argument) bool { return arg.Path == path && referred(arg.Value)[o.deployed.String()] })
 			})
 		})
 	}

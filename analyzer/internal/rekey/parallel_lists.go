@@ -75,7 +75,7 @@ func (r *rewriter) countsAlong(rep *repeat.Repetition, expr hclsyntax.Expression
 		return false
 	}
 	counts := []hclsyntax.Expression{b.Argument("count")}
-	for i := 0; i < min(len(counts), repeat.MaxHops); i++ {
+	for i := 0; i < len(counts) && i < repeat.MaxHops; i++ {
 		if choice, ok := r.Definition(counts[i]).(*hclsyntax.ConditionalExpr); ok {
 			counts = append(counts, choice.TrueResult, choice.FalseResult)
 		} else if length := repeat.Arguments(r.Definition(counts[i]), 1, "length"); length != nil && r.OriginOf(length[0]) == rep.Origin {
