@@ -118,7 +118,9 @@ func TestEverySuggestionParsesAndLosesItsFinding(t *testing.T) {
 			suggestions++
 			for _, g := range check(t, suggested(t, content, f), "") {
 				same := func(f engine.Finding) bool { return f.Module == g.Module && f.Address == g.Address }
-				if same(f) || !slices.ContainsFunc(before, same) {
+				// A follower with a count of its own still shifts, and now has the finding that its leader had.
+				follows := strings.Contains(g.Message, "_in_order by position")
+				if same(f) || (!slices.ContainsFunc(before, same) && !follows) {
 					t.Errorf("%s: the suggestion for %s leaves: %s", name, f.Address, g.Message)
 				}
 			}
