@@ -66,18 +66,19 @@ var (
 )
 
 // Redact returns text with [value.Hidden] in place of each secret that is written in
-// the configuration or was given to [Set.Add], and of the credentials in a URL.
+// the configuration or was given to [Set.Add], of the credentials in a URL, and of each
+// string that is [Assigned].
 func (s *Set) Redact(text string) string {
 	if strings.Contains(text, "@") {
 		text = inURL.ReplaceAllString(text, "${1}${2}"+value.Hidden+"@")
 	}
-	if s.origins(); len(s.texts) == 0 {
+	if s.origins(); len(s.texts) == 0 && !quotesAssigned(text) {
 		return text
 	}
 	text = quoted.ReplaceAllStringFunc(text, func(literal string) string {
 		inner := literal[1 : len(literal)-1]
 		meant, _ := strconv.Unquote(unescape.Replace(literal))
-		if s.texts[inner] || s.texts[meant] {
+		if s.texts[inner] || s.texts[meant] || Assigned(inner, false) {
 			return value.Hidden
 		}
 		return literal
@@ -128,34 +129,11 @@ func (s *Set) InLines(at hcl.Range, src []byte) bool {
 	if s.Private(at.Filename) || s.Covers(at) {
 		return true
 	}
-	if len(s.texts) == 0 && !mayBeSecret(at.SliceBytes(src)) {
-		return false
-	}
 	lines := string(at.SliceBytes(src))
-	return s.Redact(lines) != lines || Assigned(lines, scope.IsConfig(path.Base(at.Filename)))
-}
-
-// assignment matches a name, and the start of the text that is given to it.
-var assignment = regexp.MustCompile(`([\w.-]+)\\?["']?[ \t]*(=|:[ \t]|:=|:)[ \t]*(\\?["'])?([^\s"',;]+)`)
-
-// Assigned reports whether text gives a fixed value to a password-like name, as a
-// script, a data file or a file that does not parse may. In configuration, a value
-// without quotes is a reference unless the sign follows the name at once, as in a heredoc.
-func Assigned(text string, isConfig bool) bool {
-	if !mayBeSecret(text) {
-		return false
+	if s.Redact(lines) != lines || Assigned(lines, scope.IsConfig(path.Base(at.Filename))) {
+		return true
 	}
-	for rest := text; ; {
-		at := assignment.FindStringSubmatchIndex(rest)
-		if at == nil {
-			return false
-		}
-		name, given, isQuoted := rest[at[2]:at[3]], rest[at[8]:at[9]], at[6] >= 0
-		sign, isSpaced := rest[at[4]:at[5]], rest[at[4]-1] == ' '
-		isReference := strings.IndexAny(given, "$%[{(`<=") == 0 || (!isQuoted && (sign == ":" || (isConfig && isSpaced)))
-		if Name(name) && !isListOfNames(name) && !isReference {
-			return true
-		}
-		rest = rest[at[5]:]
-	}
+	above := src[max(0, at.Start.Byte-maxLine):max(0, at.Start.Byte-1)]
+	above = above[bytes.LastIndexByte(above, '\n')+1:]
+	return mayBeSecret(above) && !besideName(string(above)) && besideName(string(above)+"\n"+lines)
 }

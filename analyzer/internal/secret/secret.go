@@ -114,7 +114,7 @@ func (s *Set) Mark(origin any, v *value.Value) *value.Value {
 	for _, p := range s.origins()[origin] {
 		v = mark(v, p)
 	}
-	return v
+	return markAssigned(v)
 }
 
 func mark(v *value.Value, p part) *value.Value {
@@ -142,7 +142,7 @@ func MarkFields(v *value.Value) *value.Value {
 	isSetting := slices.ContainsFunc([]string{"name", "key"}, func(field string) bool {
 		return v.Get(field) != nil && Name(v.Get(field).Text())
 	})
-	return v.Map(func(key, elem *value.Value) (*value.Value, *value.Value) {
+	return markAssigned(v).Map(func(key, elem *value.Value) (*value.Value, *value.Value) {
 		name := ""
 		if v.IsMapping() {
 			name = key.Text()

@@ -69,6 +69,7 @@ func TestText(t *testing.T) {
 			[]string{`adding "n"`},
 			[]string{"hunter"},
 		},
+		"a string that sets a password": {root(`l = [«¦"A=b", »"DB_PASSWORD=hunter1"]`, counted), []string{"was (sensitive)"}, []string{"hunter"}},
 		"a list in a data file": {
 			with(root(`l = yamldecode(file("l.yaml")).teams`, counted), files{"l.yaml": "teams:\n«¦- name: new\n»- name: old"}),
 			[]string{"l.yaml:2:9", "end of the list"},
@@ -109,5 +110,20 @@ func TestAReplacementStandsAtItsOwnEdit(t *testing.T) {
 	})
 	if out := runAll(t, "--format", "compact"); !strings.HasPrefix(out, "main.tf:") || !strings.Contains(out, "changing name replaces") {
 		t.Errorf("want the finding at the argument, and not at the list:\n%s", out)
+	}
+}
+
+func TestAReplacementShowsNoPasswordInText(t *testing.T) {
+	for name, content := range map[string]files{
+		"a command":     code(resource("aws_s3_bucket", "b", `bucket = "«a¦b» --token=hunter1"`)),
+		"a document":    code(resource("aws_s3_bucket", "b", `bucket = jsonencode({ a = "«a¦b» --token=hunter1" })`)),
+		"a named value": {"main.tf": resource("aws_s3_bucket", "b", `bucket = file("env.yaml")`), "env.yaml": "- name: API_TOKEN\n  value: hunter«1¦2»\n"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			enter(t, content)
+			if out := runAll(t); !strings.Contains(out, "changing bucket replaces") || strings.Contains(out+runAll(t, "--format", "json"), "hunter") {
+				t.Errorf("want a finding without the secret:\n%s", out)
+			}
+		})
 	}
 }
