@@ -66,7 +66,7 @@ func unescaped(t *script.Script, seq analyzer.Sequence, declared func() names) (
 		return fault, true
 	case seq.Kind != analyzer.Evaluated:
 		return script.Fault{}, false
-	case positionalParameter.MatchString(seq.Text) && !t.WrapsNumber(seq):
+	case positionalParameter.MatchString(seq.Text) && !t.WrapsNumber(seq) && !t.InComment(seq):
 		return script.Fault{
 			Message: fmt.Sprintf("%s is read as a number, so it is rendered as %s and no later reader sees it", text, text[2:3]),
 			Hint:    escape, Fixable: true,

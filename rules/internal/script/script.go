@@ -53,9 +53,16 @@ func (s *Script) WrapsNumber(seq analyzer.Sequence) bool {
 	return s.Argument != "" && s.wrapped[seq.Range.Start.Byte]
 }
 
+// InComment reports whether a sequence stands in a line that a script or YAML takes for a comment.
+func (s *Script) InComment(seq analyzer.Sequence) bool {
+	const longest = 400
+	return startsComment.MatchString(s.Text[max(0, seq.Offset-longest):seq.Offset])
+}
+
 var (
-	shebang   = regexp.MustCompile(`^\s*#!.*\b(ba|da|a|k|z)?sh\b`)
-	shellName = regexp.MustCompile(`\.(ba)?sh(\.|$)`)
+	startsComment = regexp.MustCompile(`\n[ \t]*#[ \t].*$`)
+	shebang       = regexp.MustCompile(`^\s*#!.*\b(ba|da|a|k|z)?sh\b`)
+	shellName     = regexp.MustCompile(`\.(ba)?sh(\.|$)`)
 )
 
 // isShell reports whether the text is certainly run by a shell.

@@ -1,0 +1,3 @@
+output "values" {
+  value = templatefile("${path.module}/values.yaml", {})
+}

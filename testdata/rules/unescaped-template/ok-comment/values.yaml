@@ -1,0 +1,3 @@
+relabelings:
+#  - regex: (.*)
+#    replacement: ${1}
