@@ -26,12 +26,16 @@ func (c *comparison) fate(old *eval.Instance) *Change {
 func (c *comparison) decide(change *Change) {
 	old := change.Old
 	found := c.after.lookup(change.Addr)
+	rekeyed := found.instance != nil && c.isRekeyed(old.Expansion, found.block)
+	if rekeyed {
+		found.instance = nil
+	}
 	change.New = found.instance
 	switch {
 	case c.isSpared(change):
 	case found.err != nil, change.New == nil && c.moves.MaySelect(change.Addr) != nil:
 		change.Action = Unknown
-	case change.New == nil && found.isEmptied(change.Addr):
+	case change.New == nil && !rekeyed && found.isEmptied(change.Addr):
 		change.Action = Unknown // it may have had no instance either
 	case change.New == nil:
 		c.vacate(change, found)
@@ -43,6 +47,15 @@ func (c *comparison) decide(change *Change) {
 		change.Protected = change.Action == Replace && isProtected(change.New.Expansion)
 	}
 	change.Stateful = change.Action != Keep && (isCall(old) || provider.Stateful(old.Address.Last().Type))
+}
+
+// isRekeyed reports whether an unknown for_each is sure to give each element another key.
+func (c *comparison) isRekeyed(old, now *eval.Expansion) bool {
+	if enumerated(old) || enumerated(now) || c.reach.spares(old.Module, old.Block) {
+		return false
+	}
+	was, is := old.Any().EachKey, now.Any().EachKey
+	return was != nil && is != nil && !was.Known() && c.byElement.relate(was, is) == provider.Different
 }
 
 // isSpared reports whether an object stays at its address, where the change does not reach it.

@@ -101,7 +101,7 @@ func (c *comparison) doubtInstances(m *match, changes []*Change) *Doubt {
 	case m.tied && !told:
 		doubt.Kind = Tied
 		return doubt
-	case m.old.Mode() != m.now.Mode() && (m.old.Mode() == "for_each" || m.now.Mode() == "for_each"):
+	case m.old.Mode() != m.now.Mode() && (m.old.Mode() == "for_each" || m.now.Mode() == "for_each"), len(changes) > 0 && c.isRekeyed(m.old, m.now):
 		return nil // no address stays, so each object has a fate of its own
 	}
 	doubt.Cause, ok = c.unknownOrder(m)

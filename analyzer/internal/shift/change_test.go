@@ -303,6 +303,9 @@ func TestMovesIntoInstancesThatAreNotKnown(t *testing.T) {
 	users := func(body string) string {
 		return added(resource("aws_iam_user", "all", "for_each = toset(var.names); "+body))
 	}
+	rekeyed := func(key, more string) files {
+		return code(names, resource("aws_iam_user", "x", "for_each = { for u in var.names : "+key+" => u }; name = each.value.name"), more)
+	}
 	judge(t, []scenario{
 		{
 			"the names give the keys", code(names, removed(user("a")+user("b")), users(`name = "ci-${each.value}"`)),
@@ -317,6 +320,21 @@ func TestMovesIntoInstancesThatAreNotKnown(t *testing.T) {
 			"the same code over another collection",
 			files{"modules/m/main.tf": block(`variable "«names¦users»"`, "") + resource("aws_iam_user", "«a¦b»", "for_each = var.«names¦users»; name = each.value.name")},
 			"warning missing-move modules/m:aws_iam_user.a>aws_iam_user.b",
+		},
+		{"longer keys", rekeyed(`"${u.name}«¦/${u.path}»"`, ""), "warning missing-move"},
+		{
+			"longer keys, and names with them", code(names, resource("aws_iam_user", "x", `for_each = { for n in var.names : "«¦ci-»${n}" => n }; name = each.key`)),
+			"warning resource-destroyed",
+		},
+		{"keys that may be the same", rekeyed("u.«name¦id»", ""), "note unchecked-change"},
+		{
+			"longer keys, and moves for some", rekeyed(`"«¦ci/»${u.name}"`, added(block("moved", `from = aws_iam_user.x["a"]; to = aws_iam_user.x["ci/a"]`))),
+			"note unchecked-change",
+		},
+		{
+			"longer keys of a call",
+			with(code(names, block(`module "app"`, `source = "./app"; for_each = { for n in var.names : "«¦ci/»${n}" => n }; name = each.value`)), app),
+			"note unchecked-change",
 		},
 		{
 			"a new switch that callers may turn on",

@@ -76,6 +76,8 @@ func lossPhrase(group []*plan.Change) string {
 		return modePhrase(v.Lost.Expansion.Mode(), v.Block.Mode())
 	case v.Block.Mode() == "count":
 		return "lowering the count"
+	case v.Lost.Key.IsAny():
+		return "changing the keys"
 	default:
 		return "removing the key " + v.Lost.Key.String()
 	}
