@@ -115,6 +115,10 @@ func TestList(t *testing.T) {
 			"a layer that all need", files{"main.tf": required, "account.tfvars": "a = 1", "dev.tfvars": "b = 1", "prod.tfvars": "b = 2"},
 			"", "dev.tfvars(account+dev) prod.tfvars(account+prod)",
 		},
+		{
+			"a stage that has only its layer", files{"main.tf": optional, "dev/common.tfvars": "a = 1", "dev/x.tfvars": "b = 1", "prod/common.tfvars": "a = 2"},
+			"", ". dev/x.tfvars(common+x) prod/common.tfvars",
+		},
 		{"only named like a layer", files{"main.tf": required, "shared.tfvars": "a = 1", "prod.tfvars": "a = 2"}, "", "prod.tfvars shared.tfvars"},
 		{
 			"a folder for each stage", files{"main.tf": required, "dev/x.tfvars": "a = 1", "dev/y.tfvars": "b = 1", "prod/x.tfvars": "a = 1", "prod/y.tfvars": "b = 1"},

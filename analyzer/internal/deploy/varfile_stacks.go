@@ -54,6 +54,13 @@ func stacksOf(root *scope.Module, files []*syntax.File) []stack {
 		layers, mains = nil, layers
 	}
 	stacks := crossDimensions(root, groupByDirectory(root, mains))
+	layers = slices.DeleteFunc(layers, func(layer *syntax.File) bool {
+		alone := isStageAlone(layer, stacks)
+		if alone {
+			stacks = append(stacks, stack{files: []*syntax.File{layer}, main: layer.Name})
+		}
+		return alone
+	})
 	own := make([][]*syntax.File, len(stacks))
 	for _, layer := range layers {
 		for _, i := range stacksUnder(layer, stacks) {
@@ -112,6 +119,20 @@ func isStageLayer(root *scope.Module, file *syntax.File, files []*syntax.File) b
 	}
 	others := slices.DeleteFunc(slices.Clone(files), func(f *syntax.File) bool { return f == file })
 	return stem(file.Name) == path.Base(dir) || (stageName.MatchString(path.Base(dir)) && !disjoint(others))
+}
+
+// isStageAlone reports whether a layer is all that a stage's folder has, beside the folders of
+// stages that have stacks. It is then no layer of theirs.
+func isStageAlone(layer *syntax.File, stacks []stack) bool {
+	dir, beside := path.Dir(layer.Name), false
+	for _, st := range stacks {
+		if vfs.Within(st.main, dir) {
+			return false
+		}
+		other := path.Dir(st.main)
+		beside = beside || (path.Dir(other) == path.Dir(dir) && stageName.MatchString(path.Base(other)))
+	}
+	return beside && stageName.MatchString(path.Base(dir))
 }
 
 // A dimension is stacks that set the same variables, so that one of them is chosen.
@@ -207,7 +228,7 @@ func stacksUnder(layer *syntax.File, stacks []stack) []int {
 	words := "-" + separators.Replace(stem(layer.Name)) + "-"
 	for i, st := range stacks {
 		all = append(all, i)
-		if strings.Contains(words, "-"+separators.Replace(stem(st.main))+"-") {
+		if stem(layer.Name) != stem(st.main) && strings.Contains(words, "-"+separators.Replace(stem(st.main))+"-") {
 			named = append(named, i)
 		}
 		if slices.ContainsFunc(st.files, func(f *syntax.File) bool { return vfs.Within(f.Name, path.Dir(layer.Name)) }) {
