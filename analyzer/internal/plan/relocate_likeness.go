@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -40,7 +41,7 @@ func (d *differ) liken(old, now *eval.Instance) likeness {
 
 	var like likeness
 	unlike, differing := 0.0, map[string]bool{}
-	for _, difference := range d.after.typeOf(now).Diff(was, is, d.relate) {
+	for _, difference := range d.differences(d.after.typeOf(now), was, is) {
 		path := difference.Path
 		differing[path] = true
 		sure := d.relate(orNull(was[path]), orNull(is[path])) != provider.Unsure
@@ -69,6 +70,29 @@ func (d *differ) liken(old, now *eval.Instance) likeness {
 	d.weighAgreement(&like, was, is, identity, differing)
 	like.conflict = like.conflict || (setting == provider.Different && !like.owned)
 	return like
+}
+
+// differences is [provider.Type.Diff], but looks into the nested blocks of a type that is not known,
+// since one may hold the object's name.
+func (d *differ) differences(t *provider.Type, was, is provider.Arguments) []provider.Difference {
+	all := t.Diff(was, is, d.relate)
+	if t != nil {
+		return all
+	}
+	var detailed []provider.Difference
+	paths := slices.Sorted(maps.Keys(writtenPaths(was, is)))
+	for _, whole := range all {
+		before := len(detailed)
+		for _, path := range paths {
+			if strings.HasPrefix(path, whole.Path+".") && d.relate(orNull(was[path]), orNull(is[path])) != provider.Same {
+				detailed = append(detailed, provider.Difference{Path: path, Effect: whole.Effect})
+			}
+		}
+		if len(detailed) == before {
+			detailed = append(detailed, whole)
+		}
+	}
+	return detailed
 }
 
 // weighAgreement notes what the arguments that both sides set, and that agree, say of the object.

@@ -220,6 +220,14 @@ func TestMissingMoves(t *testing.T) {
 			"error missing-move .:module.a>module.b safe",
 		},
 		{
+			"another name in a nested block", code(resource("kubernetes_secret", "«a¦b»", `metadata { name = "«a¦b»" }`)),
+			"-kubernetes_secret.a\nnote resource-destroyed",
+		},
+		{
+			"the same name in a nested block", code(resource("kubernetes_secret", "«a¦b»", block("metadata", `name = "a"; labels = { v = «1¦2» }`))),
+			"-kubernetes_secret.a\nwarning missing-move .:kubernetes_secret.a>kubernetes_secret.b",
+		},
+		{
 			"a switch passes to the call",
 			files{"main.tf": kept + removed(resource("nomad_job", "a", `count = 1; jobspec = "x"`)) + added(block(`module "m"`, `source = "./m"; count = 1`)), "m/main.tf": added(resource("nomad_job", "a", `jobspec = "y"`))},
 			"-nomad_job.a[0]\nwarning missing-move .:nomad_job.a[0]>module.m[0].nomad_job.a",
