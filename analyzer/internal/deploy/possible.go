@@ -70,7 +70,7 @@ func (s *Snapshot) Affected(dir string) (ids []string, complete bool) {
 		opts.Workspace, opts.Inputs = "", nil
 		all = append(all, newSnapshot(opts, s.Graph).Using(dir)...)
 	}
-	complete = len(s.MayCall(dir)) == 0
+	complete = len(s.MayCall(dir)) == 0 && len(s.UnseenStages(dir)) == 0
 	for _, d := range all {
 		if !d.Sample {
 			ids = append(ids, d.ID())

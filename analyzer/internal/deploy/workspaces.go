@@ -2,6 +2,7 @@ package deploy
 
 import (
 	"bytes"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -45,7 +46,11 @@ const marker = "tfsteady0marker"
 
 // A survey collects the workspaces that a root's code shows.
 type survey struct {
-	names, compared []string
+	compared []string
+	// places are where each name is shown, as a key of a map or in the name of a file.
+	places map[string][]hcl.Range
+	// everywhere is set if the marker is not the workspace, so that any module may get it.
+	everywhere bool
 	// closed is set if the code fails in other workspaces.
 	closed bool
 	// untold is set if the code tells workspaces apart by something other than their whole names.
@@ -95,7 +100,7 @@ func shownWorkspaces(root *scope.Module, inputs []scope.Input) workspaces {
 	}
 	var sv survey
 	sv.module(in(marker))
-	names := sorted(sv.names)
+	names := slices.Sorted(maps.Keys(sv.places))
 	compared := slices.DeleteFunc(sorted(sv.compared), func(name string) bool { return has(names, name) || sv.refuses(in(name)) })
 	shown := workspaces{names: sorted(names, compared), open: !sv.closed, untold: sv.untold && !sv.admitsOnlyNames(in(""))}
 	switch {
@@ -130,7 +135,7 @@ func (sv *survey) admitsOnlyNames(root *eval.Module) bool {
 }
 
 func (sv *survey) module(m *eval.Module) {
-	concerned := m.Call == nil || mentionsWorkspace(m.Frame.Module) || handedWorkspace(m)
+	concerned := sv.everywhere || m.Call == nil || mentionsWorkspace(m.Frame.Module) || handedWorkspace(m)
 	for _, b := range m.Frame.Module.Blocks {
 		sv.block = b
 		if concerned {
@@ -218,6 +223,13 @@ func (sv *survey) found(shows bool, expr, key hclsyntax.Expression, lenient bool
 	}
 }
 
+func (sv *survey) show(name string, at hclsyntax.Expression) {
+	if sv.places == nil {
+		sv.places = map[string][]hcl.Range{}
+	}
+	sv.places[name] = append(sv.places[name], at.Range())
+}
+
 // holdsMarker reports whether a value is a string with the marker, in any case.
 func holdsMarker(v *value.Value) bool {
 	return v.Kind() == value.String && strings.Contains(strings.ToLower(v.Text()), marker)
@@ -241,9 +253,10 @@ func (sv *survey) table(m *eval.Module, collection, key hclsyntax.Expression) (f
 		return false
 	}
 	if table := m.Value(collection).Value; table.IsMapping() && !table.WhollySensitive() {
-		for _, key := range table.Keys() {
-			if name := fill(pattern, key.Text()); name != "" {
-				sv.names, found = append(sv.names, name), true
+		for _, row := range table.Keys() {
+			if name := fill(pattern, row.Text()); name != "" {
+				sv.show(name, key)
+				found = true
 			}
 		}
 	} else if table.Kind() == value.Unknown || table.WhollySensitive() {
@@ -284,7 +297,8 @@ func (sv *survey) files(m *eval.Module, arg hclsyntax.Expression) (found bool) {
 			continue
 		}
 		if _, err := module.RealPath(strings.ReplaceAll(name, marker, workspace)); err == nil {
-			sv.names, found = append(sv.names, workspace), true
+			sv.show(workspace, arg)
+			found = true
 		}
 	}
 	return found

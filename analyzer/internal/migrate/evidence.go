@@ -200,7 +200,25 @@ func (v *view) checkSources(dep *deployment, sources []eval.Source) error {
 			return err
 		}
 	}
+	if err := v.checkStages(dep, sources); err != nil {
+		return err
+	}
 	return v.checkPresent(root.FS(), sources)
+}
+
+// checkStages declines a collection that is another in a stage which only a pipeline can select.
+func (r *run) checkStages(dep *deployment, sources []eval.Source) error {
+	if r.AssumeDefaults || dep.Source >= deploy.Declared {
+		return nil
+	}
+	for _, stage := range r.stages.Get(dep.Module, func() []deploy.Stage { return r.snapshot.UnseenStages(dep.Module) }) {
+		for _, at := range stage.Places {
+			if slices.ContainsFunc(sources, func(from eval.Source) bool { return from.Expr != nil && analyzer.Inside(at, from.Range) }) {
+				return obstacle.New(obstacle.UnseenStage, stage.Variable, stage.Name)
+			}
+		}
+	}
+	return nil
 }
 
 // picksByFlag reports whether a word such as a stage, which only --var gives, says which collection

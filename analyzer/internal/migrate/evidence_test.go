@@ -338,3 +338,33 @@ func TestStateChosenByInit(t *testing.T) {
 		})
 	}
 }
+
+func TestAStageThatNoVarFileSelects(t *testing.T) {
+	const base, unseen = "--base HEAD", `var.stage chooses the collection, and the code has another for "prod"`
+	dev := files{"terraform.tfvars": `stage = "dev"`}
+	table := with(byStage(`{ dev = ["web"], prod = ["api", "web"] }[var.stage]`), dev)
+	const calling = "variable \"stage\" {}\nmodule \"m\" {\n  source = \"../m\"\n  stage  = var.stage\n}\n"
+	inFiles := files{"dev.yaml": "[web]", "prod.yaml": "[api, web]"}
+	try(t, []trial{
+		{"a row", table, nil, "", base, 1, unseen},
+		{"a row, with a state", with(table, files{"s.state": holding("web")}), nil, "", "--state s.state", 1, unseen},
+		{"a file", with(with(byStage(`yamldecode(file("${var.stage}.yaml"))`), dev), inFiles), nil, "", base, 1, unseen},
+		{"vouched for", table, nil, "", base + " --assume-defaults", 0, moved("0", "web")},
+		{"declared", with(table, files{".tfsteady.hcl": `deployment "dev" { dir = "." }`}), nil, "", base, 0, moved("0", "web")},
+		{
+			"each has a var file", with(with(byStage(`{ dev = ["web"], prod = ["web", "api"] }[var.stage]`), dev), files{"prod.tfvars": `stage = "prod"`}),
+			nil, "", base, 0, moved("1", "api"),
+		},
+		{"a root of its own", files{"dev/main.tf": table["main.tf"], "dev/terraform.tfvars": dev["terraform.tfvars"]}, nil, "dev", base, 0, moved("0", "web")},
+		{
+			"a root for each", files{
+				"m/main.tf": table["main.tf"], "a/main.tf": calling, "a/terraform.tfvars": `stage = "dev"`, "b/main.tf": calling, "b/terraform.tfvars": `stage = "prod"`,
+			}, nil, "a", base, 0, "+moved {",
+		},
+		{"a row that is no stage", with(byStage(`{ dev = ["web"], other = ["api"] }[var.stage]`), dev), nil, "", base, 0, moved("0", "web")},
+		{
+			"a table for something else", with(with(byStage(`["web"]`), dev), files{"size.tf": `output "size" { value = { dev = 1, prod = 2 }[var.stage] }`}),
+			nil, "", base, 0, moved("0", "web"),
+		},
+	})
+}

@@ -123,6 +123,7 @@ const (
 	NoState           Code = "nothing says what is deployed there: add --state %s=FILE, or --base for the deployments without a state"
 	UnnamedWorkspaces Code = "the module may have more workspaces than the states that were given: add --base for the others, or declare them all in .tfsteady.hcl"
 	PickedByFlag      Code = "%s chooses the collection, and --var gives it for one deployment of what may be several: declare each with its inputs in .tfsteady.hcl, even if there is one"
+	UnseenStage       Code = "var.%s chooses the collection, and the code has another for %q, which no var file selects: declare each deployment in .tfsteady.hcl, even if there is one"
 	OtherStates       Code = "-backend-config chooses the state, so there may be more deployments than the evidence is for%s: declare each in .tfsteady.hcl, even if there is one"
 	WhoseState        Code = "%s may be the state of any of %s: name its deployment, as --state NAME=FILE"
 	NoObjects         Code = "the state holds no instance of %s, so it cannot say where those of other deployments are: add --base, or give a state that has them"

@@ -126,3 +126,24 @@ func TestNamesThatOnlyResembleASample(t *testing.T) {
 		{"a unit among examples", unitIn("examples/live/docs"), ""},
 	})
 }
+
+func TestAStageThatNoVarFileSelects(t *testing.T) {
+	staged := func(backend, table, body string) files {
+		return files{
+			"main.tf":          backend + "variable \"stage\" {}\nlocals { l = " + table + "[var.stage] }\n" + object("a", body),
+			"terraform.tfvars": `stage = "dev"`,
+		}
+	}
+	partial, keyed := block("terraform", `backend "s3" {}`), "for_each = toset(local.l)"
+	judge(t, []scenario{
+		{"it loses an object", staged(partial, `{ dev = ["a"], prod = ["a"«, "b"¦»] }`, keyed), "note unchecked-change"},
+		{"it gains one", staged(partial, `{ dev = ["a"], prod = ["a"«¦, "b"»] }`, keyed), ""},
+		{"every stage loses one", staged(partial, `{ dev = ["a"«, "b"¦»], prod = ["a"«, "b"¦»] }`, keyed), "-t.a['b']\nnote resource-destroyed"},
+		{"the root has one state", staged("", `{ dev = ["a"], prod = ["a"«, "b"¦»] }`, keyed), ""},
+		{
+			"a move would not suit it",
+			staged("", `{ dev = ["a"], prod = ["b", "a"] }`, "«count = length(local.l)¦"+keyed+"»; triggers_replace = «local.l[count.index]¦each.key»"),
+			"-t.a[0]\nerror missing-move .:t.a[0]>t.a['a']",
+		},
+	})
+}

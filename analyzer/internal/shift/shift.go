@@ -115,6 +115,7 @@ func (r *report) compare(ctx context.Context) {
 	r.old, r.now = p.Old, p.New
 	r.report(p)
 	r.reportOtherState(old, now)
+	r.reportUnseenStages(ctx, p, opts)
 	if p.Dormant {
 		r.reportDormant(ctx, p, old, now, opts)
 	}

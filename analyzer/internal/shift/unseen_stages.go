@@ -1,0 +1,48 @@
+package shift
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
+	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
+	"github.com/tfsteady/tfsteady/analyzer/internal/plan"
+)
+
+// reportUnseenStages speaks of what only a stage would lose that the code shows and no var file
+// selects. It takes a backend that init completes for the sign that such a stage is deployed.
+func (r *report) reportUnseenStages(ctx context.Context, known *plan.Plan, opts plan.Options) {
+	d := r.deployment()
+	if all := r.Now.Of(d.Dir); len(all) == 0 || all[0] != d || r.isWitness() {
+		return
+	}
+	if _, open := d.ChosenByInit(); !open {
+		return
+	}
+	isLost := func(change *plan.Change) bool { return ruleOf(change) != nil && change.Origin == nil }
+	lost := map[string]bool{}
+	for _, change := range known.Changes {
+		lost[change.Old.Expansion.Name()] = lost[change.Old.Expansion.Name()] || isLost(change)
+	}
+	for _, stage := range r.Now.UnseenStages(d.Dir) {
+		old, now, err := (deploy.Pair{Old: stage.In(r.pair.Old), New: stage.In(d)}).Load(ctx)
+		if err != nil {
+			continue
+		}
+		opts.Moves = moves.Read(now.Frames, now.Tool == deploy.OpenTofu)
+		p, err := plan.Diff(old.Root(), now.Root(), opts)
+		if err != nil {
+			continue
+		}
+		n := slices.IndexFunc(p.Changes, func(change *plan.Change) bool { return isLost(change) && !lost[change.Old.Expansion.Name()] })
+		if n < 0 {
+			continue
+		}
+		f := r.finding(uncheckedChange, site{at: stage.Places[0]}, nil)
+		f.Message = fmt.Sprintf("if var.%s is ever %q, which no var file says, this change destroys or replaces %s there",
+			stage.Variable, stage.Name, p.Changes[n].Old.Expansion.Name())
+		f.Hint = "list the real deployments in deployment blocks; or " + readThePlan
+		r.add(f)
+	}
+}
