@@ -52,7 +52,7 @@ func (d *differ) liken(old, now *eval.Instance) likeness {
 		if !sure && isRepeatedCode(old, now, argument) {
 			continue
 		}
-		like.unsure = like.unsure || (!sure && slices.Contains(identity, path))
+		like.unsure = like.unsure || (!sure && slices.Contains(identity, path) && !d.mostlySpells(was[path], is[path]))
 		unlike += 0.5
 		if sure {
 			unlike += 0.5
@@ -111,6 +111,17 @@ func (d *differ) weighAgreement(like *likeness, was, is provider.Arguments, iden
 			like.owned = like.owned || (owner != nil && !isData(owner))
 		}
 	}
+}
+
+// mostlySpells reports whether a string that may be the same as a known one has most of its text,
+// as when a region in a name gives way to a variable.
+func (d *differ) mostlySpells(was, is *value.Value) bool {
+	if was == nil || is == nil || was.Kind() != value.String {
+		return false
+	}
+	pieces := d.after.piecesOf(is)
+	stray := slices.ContainsFunc(pieces, func(p piece) bool { return !strings.Contains(was.Text(), p.text) })
+	return !stray && 2*len(textOf(pieces)) > len(was.Text())
 }
 
 // isRepeatedCode reports whether two blocks whose instances are not known spell an argument alike,

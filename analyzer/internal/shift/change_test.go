@@ -228,6 +228,14 @@ func TestMissingMoves(t *testing.T) {
 			"-kubernetes_secret.a\nwarning missing-move .:kubernetes_secret.a>kubernetes_secret.b",
 		},
 		{
+			"a part of the name becomes a variable", code("variable \"v\" {}\n", resource("aws_sqs_queue", "«a¦b»", `name = "orders-«eu¦${var.v}»"; delay_seconds = 1`)),
+			"-aws_sqs_queue.a\nwarning missing-move .:aws_sqs_queue.a>aws_sqs_queue.b",
+		},
+		{
+			"most of the name does", code("variable \"v\" {}\n", resource("aws_sqs_queue", "«a¦b»", `name = "«orders¦${var.v}»-eu"; delay_seconds = 1`)),
+			"-aws_sqs_queue.a\nwarning resource-destroyed",
+		},
+		{
 			"a switch passes to the call",
 			files{"main.tf": kept + removed(resource("nomad_job", "a", `count = 1; jobspec = "x"`)) + added(block(`module "m"`, `source = "./m"; count = 1`)), "m/main.tf": added(resource("nomad_job", "a", `jobspec = "y"`))},
 			"-nomad_job.a[0]\nwarning missing-move .:nomad_job.a[0]>module.m[0].nomad_job.a",
