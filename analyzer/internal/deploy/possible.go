@@ -73,7 +73,7 @@ func (s *Snapshot) Affected(dir string) (ids []string, complete bool) {
 	complete = len(s.MayCall(dir)) == 0 && len(s.UnseenStages(dir)) == 0
 	for _, d := range all {
 		if !d.Sample {
-			ids = append(ids, d.ID())
+			ids, complete = append(ids, d.ID()), complete && len(d.assumedStages()) == 0
 		}
 	}
 	if root := s.module(dir); root != nil && len(s.declarations()[dir]) == 0 && selectsWorkspaces(root) {

@@ -134,9 +134,14 @@ func (s *Snapshot) unnamedEdits(p Pair) []Pair {
 	if p.Old == nil || p.New == nil || p.New.unit == nil {
 		return nil
 	}
+	unit := p.New.unit
+	if len(p.New.assumedStages()) > 0 {
+		open, _ := p.New.Unassuming()
+		unit = open.unit
+	}
 	var pairs []Pair
 	for _, name := range s.changed {
-		if cause, may := p.New.unit.MayRead(name); may && s.exists(name) && !has(p.New.Reads, name) {
+		if cause, may := unit.MayRead(name); may && s.exists(name) && !has(p.New.Reads, name) {
 			d := *p.New
 			d.Reads = []string{name}
 			d.err = fmt.Errorf("%w, under a name that depends on %s", ErrMayRead, cause)

@@ -134,11 +134,28 @@ func TestAStageThatNoVarFileSelects(t *testing.T) {
 			"terraform.tfvars": `stage = "dev"`,
 		}
 	}
+	byEnvironment := func(list, body string, more files) files {
+		return with(files{
+			"m/main.tf":        block(`variable "l"`, "type = list(string)") + "locals { l = var.l }\n" + object("a", body),
+			"u/terragrunt.hcl": block("locals", `stage = get_env("STAGE", "dev")`) + unit("../m", "l = "+list),
+		}, more)
+	}
 	partial, keyed := block("terraform", `backend "s3" {}`), "for_each = toset(local.l)"
 	judge(t, []scenario{
 		{"it loses an object", staged(partial, `{ dev = ["a"], prod = ["a"«, "b"¦»] }`, keyed), "note unchecked-change"},
 		{"it gains one", staged(partial, `{ dev = ["a"], prod = ["a"«¦, "b"»] }`, keyed), ""},
 		{"every stage loses one", staged(partial, `{ dev = ["a"«, "b"¦»], prod = ["a"«, "b"¦»] }`, keyed), "-t.a['b']\nnote resource-destroyed"},
+		{"a unit's environment", byEnvironment(`{ dev = ["a"], prod = ["a"«, "b"¦»] }[local.stage]`, keyed, nil), "note unchecked-change"},
+		{"a unit gains an object", byEnvironment(`{ dev = ["a"], prod = ["a"«¦, "b"»] }[local.stage]`, keyed, nil), ""},
+		{
+			"a unit's file for it",
+			byEnvironment(`yamldecode(file("../${local.stage}.yaml"))`, keyed, files{"dev.yaml": "[a]", "prod.yaml": "[a«, b¦»]"}), "note unchecked-change",
+		},
+		{
+			"a move would not suit the unit there",
+			byEnvironment(`{ dev = ["a"], prod = ["b", "a"] }[local.stage]`, "«count = length(local.l)¦"+keyed+"»; triggers_replace = «local.l[count.index]¦each.key»", nil),
+			"-t.a[0]\nerror missing-move m:t.a[0]>t.a['a']",
+		},
 		{"the root has one state", staged("", `{ dev = ["a"], prod = ["a"«, "b"¦»] }`, keyed), ""},
 		{
 			"a move would not suit it",

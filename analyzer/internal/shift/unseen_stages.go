@@ -3,21 +3,23 @@ package shift
 import (
 	"context"
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/deploy"
 	"github.com/tfsteady/tfsteady/analyzer/internal/moves"
 	"github.com/tfsteady/tfsteady/analyzer/internal/plan"
+	"github.com/tfsteady/tfsteady/analyzer/internal/terragrunt"
 )
 
-// reportUnseenStages speaks of what only a stage would lose that the code shows and no var file
-// selects. It takes a backend that init completes for the sign that such a stage is deployed.
+// reportUnseenStages speaks of what only a stage would lose that the code shows and nothing selects.
+// For a root, the sign that such a stage is deployed is a backend that init completes.
 func (r *report) reportUnseenStages(ctx context.Context, known *plan.Plan, opts plan.Options) {
 	d := r.deployment()
 	if all := r.Now.Of(d.Dir); len(all) == 0 || all[0] != d || r.isWitness() {
 		return
 	}
-	if _, open := d.ChosenByInit(); !open {
+	if _, open := d.ChosenByInit(); !open && d.Source != deploy.Unit {
 		return
 	}
 	isLost := func(change *plan.Change) bool { return ruleOf(change) != nil && change.Origin == nil }
@@ -39,9 +41,14 @@ func (r *report) reportUnseenStages(ctx context.Context, known *plan.Plan, opts 
 		if n < 0 {
 			continue
 		}
-		f := r.finding(uncheckedChange, site{at: stage.Places[0]}, nil)
-		f.Message = fmt.Sprintf("if var.%s is ever %q, which no var file says, this change destroys or replaces %s there",
-			stage.Variable, stage.Name, p.Changes[n].Old.Expansion.Name())
+		name := p.Changes[n].Old.Expansion.Name()
+		lost[name] = true
+		at, variable := r.startOf(path.Join(d.Dir, terragrunt.UnitFile)), stage.Variable
+		if len(stage.Places) > 0 {
+			at, variable = site{at: stage.Places[0]}, "var."+variable
+		}
+		f := r.finding(uncheckedChange, at, nil)
+		f.Message = fmt.Sprintf("where a pipeline sets %s to %q, this change destroys or replaces %s", variable, stage.Name, name)
 		f.Hint = "list the real deployments in deployment blocks; or " + readThePlan
 		r.add(f)
 	}

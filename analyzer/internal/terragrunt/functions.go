@@ -181,6 +181,9 @@ func (k call) getEnv(name string) *value.Value {
 	if k.env.Open {
 		return value.Derive(k.name, append([]*value.Value{unset}, k.args[1:]...)...)
 	}
+	if len(k.args) > 1 {
+		k.result.Assumed[name] = k.args[1].Text()
+	}
 	return k.fallback(unset)
 }
 

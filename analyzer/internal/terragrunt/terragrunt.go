@@ -72,6 +72,8 @@ type Unit struct {
 	// State holds the settings of remote_state by name, its backend among them. Under "" is an
 	// unknown that may hold any.
 	State map[string]*value.Value
+	// Assumed holds the environment variables for which get_env gave its default, with that.
+	Assumed map[string]string
 	// Err is an [*fs.PathError] if its own file or an included one cannot be read.
 	Err error
 
@@ -153,7 +155,7 @@ type evaluation struct {
 
 func (r *Reader) start(dir string, env Environment) *evaluation {
 	e := &evaluation{
-		Reader: r, env: env, home: r.Loader.Empty(dir), result: &Unit{},
+		Reader: r, env: env, home: r.Loader.Empty(dir), result: &Unit{Assumed: map[string]string{}},
 		configs: map[string]*config{}, reads: map[string]bool{}, generatedValues: map[string]*syntax.File{},
 	}
 	e.session = eval.NewSession(e.home)
