@@ -45,24 +45,34 @@ func (c *comparison) inherit(old, now *eval.Instance, was, is provider.Arguments
 // allTags is the attribute that holds an AWS object's own tags and its provider's default ones.
 const allTags = "tags_all"
 
-// retag returns the edit that other default tags make of an object with some tags of its own.
+// retag returns the edit that other default tags make of an object. Its own tags override them,
+// and the provider's ignore_tags hides them.
 func (c *comparison) retag(change *Change, own *value.Value) (Force, bool) {
 	if !c.after.typeOf(change.New).TakesDefaultTags() || ignoredIn(change.New.Expansion.Block).covers(allTags) {
 		return Force{}, false
 	}
-	all := func(i *eval.Instance) *value.Value {
-		tags := providerOf(i).argument("default_tags", "tags").Value
-		if !isWritten(tags) {
-			return value.NewObject(nil)
+	was, is := providerOf(change.Old), providerOf(change.New)
+	prefixes, keys := orNull(is.argument("ignore_tags", "key_prefixes").Value), orNull(is.argument("ignore_tags", "keys").Value)
+	hidden := slices.Concat(orNull(own).Keys(), keys.Elems())
+	counted := func(p providerConfig) *value.Value {
+		tags := p.argument("default_tags", "tags").Value
+		if isWritten(tags) && !tags.IsMapping() {
+			return tags
 		}
-		for _, key := range orNull(own).Keys() {
-			tags = without(tags, []string{key.Text()})
+		var entries []value.Entry
+		for key, tag := range orNull(tags).All() {
+			isKey := func(other *value.Value) bool { return other.Text() == key.Text() }
+			isPrefix := func(prefix *value.Value) bool { return prefix.Known() && strings.HasPrefix(key.Text(), prefix.Text()) }
+			if isWritten(tag) && !slices.ContainsFunc(hidden, isKey) && !slices.ContainsFunc(prefixes.Elems(), isPrefix) {
+				entries = append(entries, value.Entry{Key: key, Value: tag})
+			}
 		}
-		return tags
+		return value.NewObject(entries)
 	}
-	force := Force{Argument: allTags, Path: allTags, Was: all(change.Old), Is: all(change.New), In: change.New}
-	if isWritten(own) && !own.IsMapping() {
-		force.Doubt = provider.UnknownValue // it may override them
+	force := Force{Argument: allTags, Path: allTags, Was: counted(was), Is: counted(is), In: change.New}
+	mayBeHidden := (isWritten(own) && !own.IsMapping()) || !keys.Known() || !prefixes.Known()
+	if byCallers := c.Library && (was.block == nil || is.block == nil); mayBeHidden || byCallers {
+		force.Doubt = provider.UnknownValue
 	}
 	return force, c.byAddress.relate(force.Was, force.Is) != provider.Same
 }
@@ -87,12 +97,18 @@ func (d *differ) relateProviders(old, now *eval.Instance) setting {
 			unwritten = setting{relation: provider.Unsure, name: name}
 		}
 	}
-	if s := relateAccounts(was, is); s.relation != provider.Same {
+	if s := d.relateAccounts(was, is); s.relation != provider.Same {
 		return s
 	}
 	for _, name := range logins {
-		if a, b := was.argument(name), is.argument(name); isWritten(a.Value) && isWritten(b.Value) && d.relate(a.Value, b.Value) == provider.Different {
-			return setting{provider.Unsure, name, []eval.Result{b}}
+		a, b := was.argument(name), is.argument(name)
+		switch {
+		case isWritten(a.Value) && isWritten(b.Value):
+			if relation := d.relate(a.Value, b.Value); relation == provider.Different || (relation != provider.Same && was.alias != is.alias) {
+				return setting{provider.Unsure, name, []eval.Result{b}}
+			}
+		case isWritten(a.Value) != isWritten(b.Value) && was.alias != is.alias:
+			unwritten = setting{relation: provider.Unsure, name: name}
 		}
 	}
 	return unwritten
@@ -104,25 +120,39 @@ func (d *differ) takes(now *eval.Instance, name string) bool {
 }
 
 // relateAccounts goes by the role that each block assumes, and the accounts that it allows.
-func relateAccounts(was, is providerConfig) setting {
+func (d *differ) relateAccounts(was, is providerConfig) setting {
+	roles := setting{relation: provider.Same}
 	a, b := was.argument("assume_role", "role_arn"), is.argument("assume_role", "role_arn")
-	if from, to := accountOf(a.Value), accountOf(b.Value); from != to && from != "" && to != "" {
+	switch from, to := accountOf(a.Value), accountOf(b.Value); {
+	case from != to && from != "" && to != "":
 		return setting{provider.Different, "account", []eval.Result{b}}
-	}
-	// The name of a role says nothing, but what the rest of its ARN is made from may.
-	if isWritten(a.Value) && isWritten(b.Value) && !slices.Equal(a.Value.Causes(), b.Value.Causes()) {
-		return setting{provider.Unsure, "account", []eval.Result{b}}
+	case isWritten(a.Value) && isWritten(b.Value):
+		if d.relateText(beforeRole(d.before.piecesOf(a.Value)), beforeRole(d.after.piecesOf(b.Value))) != provider.Same {
+			roles = setting{provider.Unsure, "account", []eval.Result{b}}
+		}
+	case isWritten(a.Value) != isWritten(b.Value) && was.alias != is.alias:
+		roles = setting{relation: provider.Unsure, name: "account"}
 	}
 	a, b = was.argument("allowed_account_ids"), is.argument("allowed_account_ids")
 	if !isWritten(a.Value) || !isWritten(b.Value) || !a.Value.Known() || !b.Value.Known() || a.Value.Len() == 0 || b.Value.Len() == 0 {
-		return setting{relation: provider.Same}
+		return roles
 	}
 	for _, account := range a.Value.Elems() {
 		if slices.ContainsFunc(b.Value.Elems(), func(other *value.Value) bool { return other.Text() == account.Text() }) {
-			return setting{relation: provider.Same}
+			return roles
 		}
 	}
 	return setting{provider.Different, "account", []eval.Result{b}}
+}
+
+// beforeRole takes the name of the role off an ARN, since it says nothing of the account.
+func beforeRole(arn []piece) []piece {
+	for n, p := range arn {
+		if text, _, found := strings.Cut(p.text, ":role/"); found {
+			return append(arn[:n:n], piece{text: text + ":"})
+		}
+	}
+	return arn
 }
 
 // accountOf returns the account in an ARN, or "" if that is not known.

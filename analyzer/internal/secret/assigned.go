@@ -20,7 +20,7 @@ var (
 // script, a data file or a file that does not parse may. In configuration, a value
 // without quotes is a reference unless the sign follows the name at once, as in a heredoc.
 func Assigned(text string, isConfig bool) bool {
-	if (strings.Contains(text, "Authorization:") || strings.Contains(text, "hooks.")) && credential.MatchString(text) {
+	if holdsCredential(text) {
 		return true
 	}
 	if !mayBeSecret(text) {
@@ -37,11 +37,16 @@ func Assigned(text string, isConfig bool) bool {
 		name, given, isQuoted := rest[at[2]:at[3]], rest[at[8]:at[9]], at[6] >= 0
 		sign, isSpaced := rest[at[4]:at[5]], rest[at[4]-1] == ' '
 		isReference := strings.IndexAny(given, "$%[{(`<=") == 0 || (!isQuoted && (sign == ":" || (isConfig && isSpaced)))
-		if Name(name) && !isListOfNames(name) && !isReference {
+		isSwitch := strings.EqualFold(given, "true") || strings.EqualFold(given, "false")
+		if Name(name) && !isListOfNames(name) && !isReference && !isSwitch {
 			return true
 		}
 		rest = rest[at[5]:]
 	}
+}
+
+func holdsCredential(text string) bool {
+	return (strings.Contains(text, "Authorization:") || strings.Contains(text, "hooks.")) && credential.MatchString(text)
 }
 
 // maxKey is the length of the longest string that might be made a key.
@@ -52,7 +57,7 @@ func markAssigned(v *value.Value) *value.Value {
 	if v.Kind() != value.String || len(v.Text()) > maxKey {
 		return v
 	}
-	if text := v.Text(); strings.Contains(text, "=") && !strings.ContainsAny(text, "\n{") && Assigned(text, false) {
+	if text := v.Text(); !strings.ContainsAny(text, "\n{") && (holdsCredential(text) || (strings.Contains(text, "=") && Assigned(text, false))) {
 		return v.Concealed()
 	}
 	return v

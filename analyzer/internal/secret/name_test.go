@@ -40,6 +40,8 @@ func TestAssigned(t *testing.T) {
 		{`https://hooks.slack.com/services/T0/B0/x`, false, true},
 		{`https://example.com/?api_key=x`, false, true},
 		{`arn:aws:secretsmanager:r:1:secret:name`, false, false},
+		{`automountServiceAccountToken=false`, false, false},
+		{`mountToken=True --password=x`, false, true},
 		{`password = var.x`, true, false},
 		{`password = "${var.x}"`, true, false},
 		{`PASSWORD=$(cat file)`, false, false},

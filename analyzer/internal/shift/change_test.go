@@ -271,6 +271,9 @@ func TestEqualArgumentsThatProveNothing(t *testing.T) {
 	password := resource("random_password", "«a¦b»", "length = 16")
 	const unsafe, safe = "-random_password.a\nwarning missing-move .:random_password.a>random_password.b", "-random_password.a\nerror missing-move .:random_password.a>random_password.b safe"
 	provisioner := func(command string) string { return block(`provisioner "local-exec"`, "command = "+command) }
+	role := func(setting string) files {
+		return code(block(`provider "aws"`, `alias = "b"; `+setting), resource("aws_iam_role", "«a¦b»", `name = "r"«¦; provider = aws.b»`))
+	}
 	providers := func(name, body string) string {
 		return block("provider "+name, `alias = "a"; `+fmt.Sprintf(body, "a")) + block("provider "+name, `alias = "b"; `+fmt.Sprintf(body, "b")) +
 			block("provider "+name, `alias = "c"; `+fmt.Sprintf(body, "a"))
@@ -308,6 +311,9 @@ func TestEqualArgumentsThatProveNothing(t *testing.T) {
 		{"and the same trigger", code(object("«a¦b»", `triggers_replace = "v1"; `+provisioner(`"«migrate¦seed»"`))), "-t.a\nwarning missing-move .:t.a>t.b"},
 		{"another cluster", namespace("«a¦b»"), "-kubernetes_secret.a\nwarning missing-move .:kubernetes_secret.a>kubernetes_secret.b"},
 		{"another alias of one cluster", namespace("«a¦c»"), "-kubernetes_secret.a\nerror missing-move .:kubernetes_secret.a>kubernetes_secret.b safe"},
+		{"an alias that assumes a role", role(`assume_role { role_arn = "arn:aws:iam::2:role/a" }`), "-aws_iam_role.a\nwarning missing-move .:aws_iam_role.a>aws_iam_role.b"},
+		{"an alias with a profile", role(`profile = "b"`), "-aws_iam_role.a\nwarning missing-move .:aws_iam_role.a>aws_iam_role.b"},
+		{"an alias with only another region", role(`region = "b"`), "-aws_iam_role.a\nerror missing-move .:aws_iam_role.a>aws_iam_role.b safe"},
 		{"a call with another provider", call("«a¦b»"), "warning missing-move .:module.a>module.b"},
 		{"a call with a like provider", call("«a¦c»"), "error missing-move .:module.a>module.b safe"},
 	})
@@ -488,6 +494,9 @@ func TestReplaced(t *testing.T) {
 	}
 	waiting := block(`data "aws_partition" "p"`, "depends_on = [aws_sqs_queue.q]") + object("a", "triggers_replace = data.aws_partition.p.partition")
 	defaultTags := block(`provider "aws"`, "default_tags { tags = { a = «1¦2» } }")
+	ignoring := func(which string) string {
+		return block(`provider "aws"`, "default_tags { tags = { ab = «1¦2» } }; ignore_tags { "+which+" }")
+	}
 	project := block(`provider "google"`, `project = "p"`)
 	assuming := func(role string) string {
 		return block(`provider "aws"`, `assume_role { role_arn = "arn:aws:iam::`+role+`" }`)
@@ -550,6 +559,15 @@ func TestReplaced(t *testing.T) {
 		{"a lookup waits for a text that may mean the same", code(queue(`policy = "«a¦b»"`), waiting), "note unchecked-change"},
 		{"a lookup waits for a default tag", code(defaultTags, queue(""), waiting), "±t.a\nnote forced-replacement"},
 		{"a default tag that is overridden", code(defaultTags, queue("tags = { a = 3 }"), waiting), ""},
+		{"a default tag that is null", code(block(`provider "aws"`, "default_tags { tags = { a = 1«¦, b = null» } }"), queue(""), waiting), ""},
+		{"a default tag that is ignored", code(ignoring(`keys = ["ab"]`), queue(""), waiting), ""},
+		{"a default tag whose prefix is ignored", code(ignoring(`key_prefixes = ["a"]`), queue(""), waiting), ""},
+		{"a default tag beside an ignored one", code(ignoring(`keys = ["a"]`), queue(""), waiting), "±t.a\nnote forced-replacement"},
+		{"a default tag that may be ignored", code(open, ignoring("keys = var.v"), queue(""), waiting), "note unchecked-change"},
+		{
+			"default tags that a published module leaves to its callers",
+			files{"modules/m/main.tf": "«" + block(`provider "aws"`, "default_tags { tags = { a = 1 } }") + "¦»" + queue("") + waiting}, "note unchecked-change",
+		},
 		{"a default tag that may be overridden", code(open, defaultTags, queue("tags = var.v"), waiting), "note unchecked-change"},
 		{"an id under its other name", code(queue(""), resource("aws_sqs_queue_policy", "p", "queue_url = aws_sqs_queue.q.«id¦url»")), ""},
 		{"an id and what is not one", code(queue(""), resource("aws_sqs_queue_policy", "p", "queue_url = aws_sqs_queue.q.«id¦arn»")), "note unchecked-change"},
@@ -609,6 +627,10 @@ func TestReplaced(t *testing.T) {
 		{"other accounts allowed", code(block(`provider "aws"`, `allowed_account_ids = ["«1¦2»"]`), queue("")), "note unchecked-change"},
 		{"one more account allowed", code(block(`provider "aws"`, `allowed_account_ids = ["1"«¦, "2"»]`), queue("")), ""},
 		{"an account from another variable", code(open, "variable \"w\" {}\n", assuming("${var.«v¦w»}:role/a"), queue("")), "note unchecked-change"},
+		{"an account from another row", code(open, assuming("${var.v.«a¦b»}:role/a"), queue("")), "note unchecked-change"},
+		{"an alias that assumes a role", code(block(`provider "aws"`, `alias = "b"; assume_role { role_arn = "arn:aws:iam::2:role/a" }`), queue("«¦provider = aws.b»")), "note unchecked-change"},
+		{"an alias with a profile", code(block(`provider "aws"`, `alias = "b"; profile = "b"`), queue("«¦provider = aws.b»")), "note unchecked-change"},
+		{"a role whose name comes from another variable", code(open, "variable \"w\" {}\n", assuming("1:role/${var.«v¦w»}"), queue("")), ""},
 		{"another role in an unknown account", code(open, assuming("${var.v}:role/«a¦b»"), queue("")), ""},
 		{"another account", code(assuming("«1¦2»:role/a"), resource("aws_sqs_queue", "q", `name = "q"`)), "note unchecked-change"},
 		{"another role in the account", code(assuming("1:role/«a¦b»"), resource("aws_sqs_queue", "q", `name = "q"`)), ""},

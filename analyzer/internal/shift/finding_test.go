@@ -70,6 +70,8 @@ func TestText(t *testing.T) {
 			[]string{"hunter"},
 		},
 		"a string that sets a password": {root(`l = [«¦"A=b", »"DB_PASSWORD=hunter1"]`, counted), []string{"was (sensitive)"}, []string{"hunter"}},
+		"a webhook":                     {root(`l = [«¦"a", »"https://hooks.slack.com/services/hunter1"]`, counted), []string{"was (sensitive)"}, []string{"hunter"}},
+		"a string that sets a switch":   {root(`l = [«¦"a", »"mount_token=false"]`, counted), []string{`was "mount_token=false"`}, nil},
 		"a list in a data file": {
 			with(root(`l = yamldecode(file("l.yaml")).teams`, counted), files{"l.yaml": "teams:\n«¦- name: new\n»- name: old"}),
 			[]string{"l.yaml:2:9", "end of the list"},
