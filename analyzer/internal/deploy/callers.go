@@ -21,9 +21,9 @@ func (s *Snapshot) HasUnseenCallers(dir string, users []*Deployment) bool {
 		return false
 	case slices.ContainsFunc(users, func(d *Deployment) bool { return d.Module == dir && d.Source != Unit }):
 		return s.isPublished(m)
-	case !slices.ContainsFunc(users, func(d *Deployment) bool { return !d.Sample }):
+	case !slices.ContainsFunc(users, func(d *Deployment) bool { return !d.Sample && !s.mayBeSample(d.Dir) }):
 		// What lies inside an example is the example's own.
-		return len(users) == 0 || !s.isSample(dir)
+		return len(users) == 0 || !s.mayBeSample(dir)
 	}
 	backed := slices.ContainsFunc(users, func(d *Deployment) bool {
 		root := s.module(d.Module)

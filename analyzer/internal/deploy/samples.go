@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
@@ -26,26 +27,37 @@ var (
 
 // isSample reports whether the module or unit in dir is an example or a test.
 func (s *Snapshot) isSample(dir string) bool {
+	return slices.ContainsFunc(s.sampleNames(dir), func(named string) bool { return !s.looksDeployed(dir, named) })
+}
+
+// mayBeSample also holds for what only [Snapshot.looksDeployed].
+func (s *Snapshot) mayBeSample(dir string) bool { return len(s.sampleNames(dir)) > 0 }
+
+// sampleNames returns the directories at or above dir that are named as samples are. If dir has a
+// backend, only examples count.
+func (s *Snapshot) sampleNames(dir string) []string {
+	var all []string
 	for at := dir; at != s.Top && vfs.Within(at, s.Top); at = path.Dir(at) {
-		base := path.Base(at)
-		if strings.Contains(strings.ToLower(base), "example") && sampleDir.MatchString(base) {
-			return true
+		if base := path.Base(at); !sampleDir.MatchString(base) && (!trialName.MatchString(base) || s.besideStage(at)) {
+			continue
 		}
-		if (sampleDir.MatchString(base) || (trialName.MatchString(base) && !s.besideStage(at))) && !s.looksDeployed(dir, at) {
-			return true
+		if m := s.module(dir); m == nil || Backend(m) == nil || isExample(at) {
+			all = append(all, at)
 		}
 	}
-	return false
+	return all
 }
+
+func isExample(dir string) bool { return strings.Contains(strings.ToLower(path.Base(dir)), "example") }
 
 // looksDeployed reports whether dir is applied although it lies at or under a name that samples
 // have, as live/prod/docs and load-tests/staging are.
 func (s *Snapshot) looksDeployed(dir, named string) bool {
 	hasStage := func(path string) bool { return slices.ContainsFunc(strings.Split(path, "/"), stageDir.MatchString) }
 	name, above := strings.ToLower(strings.TrimLeft(path.Base(named), "._")), vfs.Rel(s.Top, path.Dir(named))
-	switch m := s.module(dir); {
-	case m != nil && Backend(m) != nil:
-		return true
+	switch {
+	case isExample(named), s.needsCaller(path.Dir(named)): // the second tries out the module that it lies in
+		return false
 	case name == "test" || name == "testing": // a stage among others, or else the tests of what lies above
 		return s.isUnitDir(named) || hasStage(path.Base(above))
 	case strings.ContainsAny(name, "-_") || trialName.MatchString(name):
@@ -53,6 +65,12 @@ func (s *Snapshot) looksDeployed(dir, named string) bool {
 	default:
 		return false
 	}
+}
+
+// needsCaller reports whether dir holds a module that has objects, and nothing to apply them with.
+func (s *Snapshot) needsCaller(dir string) bool {
+	m := s.module(dir)
+	return m != nil && !setsItselfUp(m) && !s.isUnitDir(dir) && slices.ContainsFunc(m.Blocks, (*analyzer.Block).HoldsObjects)
 }
 
 func (s *Snapshot) besideStage(dir string) bool {

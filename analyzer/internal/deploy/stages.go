@@ -94,7 +94,8 @@ func (s *Snapshot) stagesOfRoot(root *scope.Module, likely []*Deployment) []Stag
 	for _, variable := range slices.Sorted(maps.Keys(given)) {
 		// A directory that is named after its stage has no other.
 		ownsDir := func(stage string) bool {
-			return stageName.MatchString(stage) && strings.Contains(vfs.Rel(s.Top, dir), stage)
+			words := func(text string) string { return "-" + separators.Replace(strings.ReplaceAll(text, "/", "-")) + "-" }
+			return stageName.MatchString(stage) && strings.Contains(words(vfs.Rel(s.Top, dir)), words(stage))
 		}
 		if !slices.ContainsFunc(given[variable], stageName.MatchString) || slices.ContainsFunc(given[variable], ownsDir) {
 			continue

@@ -225,6 +225,10 @@ func TestUnseenCallers(t *testing.T) {
 		{"under modules", child, nil, "modules/x", base + " --var other=1", 1, "seems to be published"},
 		{"through an example", with(child, files{"examples/a/main.tf": call}), nil, "examples/a", base, 1, "only by examples"},
 		{"through a test", with(child, files{"test/a/main.tf": call}), nil, "test/a", base, 1, "only by examples"},
+		{"through its own test unit", with(child, files{"modules/x/test/terragrunt.hcl": `terraform { source = "../" }`}), nil, "modules/x/test", base, 1, "seems to be published"},
+		{"through a unit that may be a test", with(child, files{"e2e/terragrunt.hcl": `terraform { source = "../modules/x" }`}), nil, "e2e", base, 1, "seems to be published"},
+		{"through a root that may be a test", with(child, files{"test-fixtures/dev/main.tf": call}), nil, "test-fixtures/dev", base, 1, "seems to be published"},
+		{"such a root beside a real one", with(child, files{"live/docs/main.tf": call, "live/web/main.tf": call}), nil, "live/web", base, 0, "+++ b/live/docs/main.tf"},
 		{"a stage named test", with(child, files{"envs/test/main.tf": call, "envs/prod/main.tf": call}), nil, "envs/test", base, 0, "+++ b/envs/prod/main.tf"},
 		{"through a root inside it", files{"main.tf": literal, "basic/main.tf": `module "a" { source = "./.." }`}, nil, "basic", base, 1, "seems to be published"},
 		{"through a stage inside it", files{"main.tf": literal, "prod/main.tf": `module "a" { source = "./.." }`}, nil, "prod", base, 0, "+moved {"},
@@ -356,6 +360,7 @@ func TestAStageThatNoVarFileSelects(t *testing.T) {
 			nil, "", base, 0, moved("1", "api"),
 		},
 		{"a root of its own", files{"dev/main.tf": table["main.tf"], "dev/terraform.tfvars": dev["terraform.tfvars"]}, nil, "dev", base, 0, moved("0", "web")},
+		{"a name that only starts like the stage", files{"devops/main.tf": table["main.tf"], "devops/terraform.tfvars": dev["terraform.tfvars"]}, nil, "devops", base, 1, unseen},
 		{
 			"a root for each", files{
 				"m/main.tf": table["main.tf"], "a/main.tf": calling, "a/terraform.tfvars": `stage = "dev"`, "b/main.tf": calling, "b/terraform.tfvars": `stage = "prod"`,

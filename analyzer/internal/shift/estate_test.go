@@ -117,6 +117,8 @@ func TestNamesThatOnlyResembleASample(t *testing.T) {
 		{"a service in a stage", root("live/eu/docs"), replaced},
 		{"a stage of a service", root("load-tests/staging"), replaced},
 		{"a unit", unitIn("units/integration"), replaced},
+		{"a module's own test unit", unitIn("m/test"), ""},
+		{"a module's own fixture", with(root("live/m/test_fixture"), files{"live/m/main.tf": module}), ""},
 		{"a template to copy", root("templates/service"), ""},
 		{"a test", root("integration-tests/basic"), ""},
 		{"a test of a stage", root("tests/prod"), ""},
