@@ -141,7 +141,7 @@ func (s *Snapshot) unnamedEdits(p Pair) []Pair {
 	}
 	var pairs []Pair
 	for _, name := range s.changed {
-		if cause, may := unit.MayRead(name); may && s.exists(name) && !has(p.New.Reads, name) {
+		if cause, may := unit.MayRead(name); may && s.exists(name) && !p.New.unit.Opens(name) {
 			d := *p.New
 			d.Reads = []string{name}
 			d.err = fmt.Errorf("%w, under a name that depends on %s", ErrMayRead, cause)

@@ -34,6 +34,12 @@ func TestWhatCannotBeComputed(t *testing.T) {
 	}
 	check(t, []scenario{
 		{"a file named by the environment", reading(from(`yamldecode(file("../${get_env("ENV")}.yaml"))`), "live/prod.yaml", "l: [«a¦b»]"), unnamed},
+		{"one beside the unit", reading(from(`yamldecode(file("${get_env("ENV")}.yaml"))`), "live/a/prod.yaml", "l: [«a¦b»]"), unnamed},
+		{"a var file beside the unit", reading(withFlags(`optional_var_files = ["${get_terragrunt_dir()}/${get_env("ENV")}.tfvars"]`), "live/a/prod.tfvars", inserted), unnamed},
+		{
+			"a var file beside it that is named too",
+			reading(withFlags(`optional_var_files = ["${get_terragrunt_dir()}/${get_env("ENV")}.tfvars", "${get_terragrunt_dir()}/all.tfvars"]`), "live/a/all.tfvars", "k = «1¦2»"), "",
+		},
 		{"a file of another kind", reading(from(`yamldecode(file("../${get_env("ENV")}.yaml"))`), "live/prod.txt", "«a¦b»"), ""},
 		{"a file elsewhere", reading(from(`yamldecode(file("../${get_env("ENV")}.yaml"))`), "ci/prod.yaml", "«a¦b»"), ""},
 		{"such a file in a parent", reading(from(`jsondecode(read_tfvars_file(find_in_parent_folders("${get_env("ENV")}.tfvars")))`), "prod.tfvars", inserted), unnamed},

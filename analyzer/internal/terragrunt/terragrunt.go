@@ -79,6 +79,8 @@ type Unit struct {
 
 	source, generates *value.Value
 	unnamed           []unnamed
+	// spare are the var files among Reads that are copied, and that nothing is seen to load.
+	spare []string
 }
 
 // Digest is the same for two units whose Configs give Terraform the same to work with.
@@ -226,8 +228,12 @@ func (e *evaluation) readCopied() {
 		name := path.Join(e.home.Dir, entry.Name())
 		unused := strings.HasPrefix(entry.Name(), ".") || path.Ext(name) == ".md" || strings.Contains(entry.Name(), ".tfstate")
 		if !unused && (!entry.IsDir() || !e.holdsUnit(name)) {
-			loaded := scope.IsConfig(entry.Name()) || scope.IsValues(entry.Name())
-			if !loaded && !e.reads[name] && !slices.ContainsFunc(e.session.Read(), func(read string) bool { return vfs.Within(read, name) }) {
+			switch base := entry.Name(); {
+			case scope.IsConfig(base), scope.IsAutoValues(base), e.reads[name]:
+			case slices.ContainsFunc(e.session.Read(), func(read string) bool { return vfs.Within(read, name) }):
+			case scope.IsValues(base):
+				e.result.spare = append(e.result.spare, name)
+			default:
 				e.result.Copied = append(e.result.Copied, name)
 			}
 			e.reads[name] = true

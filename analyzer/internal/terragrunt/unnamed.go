@@ -27,6 +27,11 @@ func (u *Unit) MayRead(name string) (value.Cause, bool) {
 	return value.Cause{}, false
 }
 
+// Opens reports whether the unit is seen to use a file, and does not just copy it.
+func (u *Unit) Opens(name string) bool {
+	return slices.Contains(u.Reads, name) && !slices.Contains(u.Copied, name) && !slices.Contains(u.spare, name)
+}
+
 // readsFile reports whether a function's first argument names a file.
 func readsFile(function string) bool {
 	return (strings.HasPrefix(function, "file") && function != "fileset") ||
