@@ -26,7 +26,7 @@ type setting struct {
 var locations = []string{"region", "project", "zone", "subscription_id", "owner", "organization"}
 
 // logins are those by which it says who asks, which may or may not lead elsewhere.
-var logins = []string{"profile", "config_context"}
+var logins = []string{"profile", "access_key", "config_context"}
 
 // inherit adds to a deployed object's arguments what it took from its provider block, where the
 // new instance writes that out.
