@@ -624,6 +624,7 @@ func TestReplaced(t *testing.T) {
 		{"a project that a link may have given", code(project, resource("google_storage_bucket", "b", `name = "b"«¦; project = "q"»`)), "note unchecked-change"},
 		{"a project of its own", code(project, resource("google_pubsub_topic", "b", `name = "b"«¦; project = "q"»`)), "±google_pubsub_topic.b\nwarning forced-replacement"},
 		{"another profile", code(block(`provider "aws"`, `profile = "«a¦b»"`), queue("")), "note unchecked-change"},
+		{"an alias with a key", code(open, block(`provider "aws"`, `alias = "b"; access_key = var.v`), queue("«¦provider = aws.b»")), "note unchecked-change"},
 		{"other accounts allowed", code(block(`provider "aws"`, `allowed_account_ids = ["«1¦2»"]`), queue("")), "note unchecked-change"},
 		{"one more account allowed", code(block(`provider "aws"`, `allowed_account_ids = ["1"«¦, "2"»]`), queue("")), ""},
 		{"an account from another variable", code(open, "variable \"w\" {}\n", assuming("${var.«v¦w»}:role/a"), queue("")), "note unchecked-change"},
