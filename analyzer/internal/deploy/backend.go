@@ -72,20 +72,36 @@ func (d *Deployment) LocalState() string {
 	return name
 }
 
-// ChosenByInit reports whether an inferred deployment's backend block leaves it to -backend-config
-// to say which state it is, and returns the files for that flag which lie at or near its directory.
-func (d *Deployment) ChosenByInit() (files []string, open bool) {
+// inferredBackend returns the backend block of an inferred deployment, or nil.
+func (d *Deployment) inferredBackend() *analyzer.Block {
 	root := d.snapshot.module(d.Module)
 	if root == nil || d.Source >= Declared || Backend(root) == nil || Backend(root).Type != "backend" {
-		return nil, false
+		return nil
 	}
-	b := Backend(root)
+	return Backend(root)
+}
+
+// ChosenByInit reports whether an inferred deployment's backend block leaves it to -backend-config
+// to say which state it is.
+func (d *Deployment) ChosenByInit() bool {
+	b := d.inferredBackend()
+	if b == nil {
+		return false
+	}
 	has := func(names ...string) bool {
 		return slices.ContainsFunc(names, func(name string) bool { return b.Attr(name) != nil })
 	}
 	inStore := !slices.Contains([]string{"s3", "gcs", "azurerm"}, strings.Join(b.Labels, "")) || has("bucket", "storage_account_name")
 	named := has("key", "prefix", "path", "address", "secret_suffix", "schema_name") || len(b.Nested("workspaces")) > 0
-	return d.snapshot.backendFiles(d.Dir, 2), !inStore || !named
+	return !inStore || !named
+}
+
+// BackendFiles returns the files for -backend-config at or near an inferred deployment's directory.
+func (d *Deployment) BackendFiles() []string {
+	if d.inferredBackend() == nil {
+		return nil
+	}
+	return d.snapshot.backendFiles(d.Dir, 2)
 }
 
 var backendFile = regexp.MustCompile(`(?i)\.tfbackend$|backend.*\.(hcl|conf|config|tfvars)$`)

@@ -11,7 +11,10 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
 
-const sampleWords = `examples?|samples?|fixtures?|testdata|tests|wrappers`
+const (
+	sampleWords = `examples?|samples?|fixtures?|testdata|tests|wrappers`
+	stageWords  = `prod|production|prd|staging|stg|dev|development|qa|uat|preprod`
+)
 
 var (
 	// sampleFile leaves out a domain such as example.com.
@@ -20,9 +23,9 @@ var (
 	sampleDir = regexp.MustCompile(`(?i)(^|[._-])(` + sampleWords + `)($|[_-])|^[._]?templates?$`)
 	// trialName may also be that of a stage, or of a service.
 	trialName = regexp.MustCompile(`(?i)^[._]?(test|testing|demos?|e2e|integration|docs?|usage|quickstart|playground)$`)
-	stageName = regexp.MustCompile(`(?i)(^|[._-])(prod|production|prd|live|stage|staging|stg|dev|development|test|qa|uat|sandbox|preprod)($|[._-])`)
+	stageName = regexp.MustCompile(`(?i)(^|[._-])(` + stageWords + `|live|stage|test|sandbox)($|[._-])`)
 	// stageDir is the name of a directory that holds nothing but a stage, or all of them.
-	stageDir = regexp.MustCompile(`(?i)^(prod|production|prd|live|staging|stg|dev|development|qa|uat|preprod|envs|environments)$`)
+	stageDir = regexp.MustCompile(`(?i)^(` + stageWords + `|live|envs|environments)$`)
 )
 
 // isSample reports whether the module or unit in dir is an example or a test.

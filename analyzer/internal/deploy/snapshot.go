@@ -50,6 +50,7 @@ type Snapshot struct {
 	computed     func() map[string][]string
 	unitsUsing   func() map[string][]string
 	lists        memo.Map[string, listing]
+	stages       memo.Map[string, []Stage]
 	callees      memo.Map[string, map[string]bool]
 	clones       *clones
 	terragrunt   *terragrunt.Reader

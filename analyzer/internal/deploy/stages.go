@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
@@ -33,6 +32,10 @@ func (stage Stage) In(d *Deployment) *Deployment {
 
 // UnseenStages returns those of the root module or unit in dir. A declaration rules them out.
 func (s *Snapshot) UnseenStages(dir string) []Stage {
+	return s.stages.Get(dir, func() []Stage { return s.findStages(dir) })
+}
+
+func (s *Snapshot) findStages(dir string) []Stage {
 	switch root, likely := s.module(dir), s.Of(dir); {
 	case len(likely) == 0:
 		return nil
@@ -56,7 +59,7 @@ func (d *Deployment) assumedStages() []string {
 	})
 }
 
-var stageWord = regexp.MustCompile(`\b(prod|production|prd|staging|stg|dev|development|qa|uat|preprod)\b`)
+var stageWord = regexp.MustCompile(`\b(` + stageWords + `)\b`)
 
 // stagesOfUnit goes by the words in the unit's files.
 func (s *Snapshot) stagesOfUnit(d *Deployment) []Stage {
@@ -82,8 +85,7 @@ func (s *Snapshot) stagesOfRoot(root *scope.Module, likely []*Deployment) []Stag
 	for _, d := range likely {
 		m := eval.NewRoot(scope.NewFrames(root, d.Inputs, nil)[0])
 		for name := range root.Variables {
-			ref := &hclsyntax.ScopeTraversalExpr{Traversal: hcl.Traversal{hcl.TraverseRoot{Name: "var"}, hcl.TraverseAttr{Name: name}}}
-			given[name] = append(given[name], m.Value(ref).Value.Text())
+			given[name] = append(given[name], m.Named("var."+name).Text())
 		}
 	}
 	// The other rows in a module that several roots call are for the other roots.

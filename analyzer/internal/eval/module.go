@@ -2,7 +2,9 @@ package eval
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -47,6 +49,12 @@ func NewLibrary(top *scope.Frame) *Module {
 // unknown. The expression need not come from the module's own files.
 func (m *Module) Value(expr hclsyntax.Expression) Result {
 	return m.run.ask(func() *value.Value { return m.env().eval(expr) })
+}
+
+// Named returns the value of a variable or local value of the module, such as "var.stage".
+func (m *Module) Named(name string) *value.Value {
+	root, attribute, _ := strings.Cut(name, ".")
+	return m.Value(&hclsyntax.ScopeTraversalExpr{Traversal: hcl.Traversal{hcl.TraverseRoot{Name: root}, hcl.TraverseAttr{Name: attribute}}}).Value
 }
 
 // Instance returns the instance below the same root that a [value.Cause] names, or nil.

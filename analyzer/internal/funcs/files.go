@@ -72,3 +72,6 @@ func templatestring(host Host, args values) *value.Value {
 	}
 	return host.Render([]byte(args[0].Text()), args[1])
 }
+
+// ReadsFile reports whether a function's result depends on files.
+func ReadsFile(name string) bool { return strings.HasPrefix(name, "file") || name == "templatefile" }

@@ -211,7 +211,7 @@ func (r *run) checkStages(dep *deployment, sources []eval.Source) error {
 	if r.AssumeDefaults || dep.Source >= deploy.Declared {
 		return nil
 	}
-	for _, stage := range r.stages.Get(dep.Module, func() []deploy.Stage { return r.snapshot.UnseenStages(dep.Module) }) {
+	for _, stage := range r.snapshot.UnseenStages(dep.Module) {
 		for _, at := range stage.Places {
 			if slices.ContainsFunc(sources, func(from eval.Source) bool { return from.Expr != nil && analyzer.Inside(at, from.Range) }) {
 				return obstacle.New(obstacle.UnseenStage, stage.Variable, stage.Name)
@@ -260,7 +260,7 @@ func (r *run) isFlag(from eval.Source) bool {
 // otherStates declines a root that has more files for -backend-config than deployments. With
 // unseen, one that needs such settings and has no file is taken to have several too.
 func (v *view) otherStates(dep *deployment, unseen bool) error {
-	files, open := dep.ChosenByInit()
+	files, open := dep.BackendFiles(), dep.ChosenByInit()
 	known := len(slices.DeleteFunc(slices.Clone(v.candidates), func(other deployment) bool { return other.possible }))
 	switch {
 	case len(files) > known:

@@ -28,7 +28,6 @@ import (
 	"github.com/tfsteady/tfsteady/analyzer/internal/edit"
 	"github.com/tfsteady/tfsteady/analyzer/internal/engine"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
-	"github.com/tfsteady/tfsteady/analyzer/internal/memo"
 	"github.com/tfsteady/tfsteady/analyzer/internal/obstacle"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
@@ -135,7 +134,6 @@ type run struct {
 	localStates map[string]*stateFile
 	// candidates holds the deployments of each root module.
 	candidates map[string][]deployment
-	stages     memo.Map[string, []deploy.Stage]
 	// holders holds the modules that have each edited file.
 	holders map[string][]string
 	// current is disk with the groups so far migrated.

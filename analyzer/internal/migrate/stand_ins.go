@@ -94,8 +94,7 @@ func (v *view) inputsAmong(dep *deployment, sources []eval.Source, test func(*va
 
 // input returns the value of a root's variable.
 func (v *view) input(dep *deployment, name string) *value.Value {
-	reference := hcl.Traversal{hcl.TraverseRoot{Name: "var"}, hcl.TraverseAttr{Name: name}}
-	return v.actual(v.before, dep).Value(&hclsyntax.ScopeTraversalExpr{Traversal: reference}).Value
+	return v.actual(v.before, dep).Named("var." + name)
 }
 
 // fillEmpty makes up the variables that are empty in a deployment whose state holds instances all

@@ -151,12 +151,14 @@ func (c *comparison) forceAt(in *eval.Instance, d provider.Difference, was, is p
 	argument, _, _ := strings.Cut(path, ".")
 	force := Force{Argument: argument, Path: path, Was: was[path], Is: is[path], In: in, Doubt: d.Doubt}
 	if force.Is != nil {
-		force.From, force.Read = c.renewal(force.Is).source, c.renewal(force.Is).read
+		r := c.renewal(force.Is)
+		force.From, force.Read = r.source, r.read
 		return force
 	}
 	for _, arg := range c.after.argumentsOf(in) {
 		if force.From == nil && strings.HasPrefix(arg.Path, path+".") {
-			force.From, force.Read = c.renewal(arg.Value).source, c.renewal(arg.Value).read
+			r := c.renewal(arg.Value)
+			force.From, force.Read = r.source, r.read
 		}
 	}
 	return force

@@ -5,9 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"github.com/tfsteady/tfsteady/analyzer"
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
 	"github.com/tfsteady/tfsteady/analyzer/internal/scope"
@@ -91,7 +88,7 @@ func (r *reach) follow(t *twin, name string) bool {
 		return reached || r.reaches(t.parent, argumentPart(t.now.Call, is.block.Labels[0]))
 	case "locals":
 		reached = reached || r.reachesUses(t, is)
-		return reached && (t.parent != nil || !areEqual(r.valuesOf(name)))
+		return reached && (t.parent != nil || !areEqual(r.old.Named(name), r.now.Named(name)))
 	case "module":
 		return r.reachesSettings(t) || r.reaches(t, metaPart(is.block)) || r.reachesInside(t, is.block.Labels[0], reached)
 	case "resource":
@@ -107,19 +104,12 @@ func (r *reach) reachesSettings(t *twin) bool {
 
 // reachesInput goes by the value of a root variable, which has many sources.
 func (r *reach) reachesInput(name string, edited bool) bool {
-	was, is := r.valuesOf(name)
+	was, is := r.old.Named(name), r.now.Named(name)
 	if was.Kind() != value.Unknown || is.Kind() != value.Unknown || edited {
 		return !areEqual(was, is)
 	}
 	var ids value.Identifier
 	return ids.ID(was) != ids.ID(is) || ids.ID(is).Vague
-}
-
-// valuesOf evaluates a variable or local value of the root module.
-func (r *reach) valuesOf(name string) (was, is *value.Value) {
-	root, attribute, _ := strings.Cut(name, ".")
-	ref := &hclsyntax.ScopeTraversalExpr{Traversal: hcl.Traversal{hcl.TraverseRoot{Name: root}, hcl.TraverseAttr{Name: attribute}}}
-	return r.old.Value(ref).Value, r.now.Value(ref).Value
 }
 
 func areEqual(was, is *value.Value) bool {

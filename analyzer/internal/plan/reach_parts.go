@@ -130,7 +130,7 @@ func usesOf(b *analyzer.Block) uses {
 			switch {
 			case expr == decoded && e.Name == "file":
 				all.endings = append(all.endings, ".json") // of code, only JSON decodes
-			case readsFile(e.Name) || e.Name == "templatestring":
+			case funcs.ReadsFile(e.Name) || e.Name == "templatestring":
 				all.endings = append(all.endings, endingOf(e))
 			}
 		}

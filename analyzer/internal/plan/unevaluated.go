@@ -7,6 +7,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/tfsteady/tfsteady/analyzer/internal/eval"
+	"github.com/tfsteady/tfsteady/analyzer/internal/funcs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/provider"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
@@ -44,7 +45,7 @@ func (c *comparison) isBlind(v *value.Value) bool {
 		case op == "":
 			blind = slices.ContainsFunc(v.Causes(), isFault)
 		default:
-			blind = readsFile(op) || slices.ContainsFunc(parts, c.isBlind)
+			blind = funcs.ReadsFile(op) || slices.ContainsFunc(parts, c.isBlind)
 		}
 		c.blind[v] = blind
 	}
@@ -53,8 +54,6 @@ func (c *comparison) isBlind(v *value.Value) bool {
 
 // isFault reports whether a cause is an error or a limit, and not just a value to come.
 func isFault(cause value.Cause) bool { return cause.Reason > value.Volatile }
-
-func readsFile(op string) bool { return strings.HasPrefix(op, "file") || op == "templatefile" }
 
 // mayDiffer judges a value that is blind by the text that it is computed from.
 func (c *comparison) mayDiffer(was, is eval.Result) bool {

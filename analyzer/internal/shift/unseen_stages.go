@@ -19,7 +19,7 @@ func (r *report) reportUnseenStages(ctx context.Context, known *plan.Plan, opts 
 	if all := r.Now.Of(d.Dir); len(all) == 0 || all[0] != d || r.isWitness() {
 		return
 	}
-	if _, open := d.ChosenByInit(); !open && d.Source != deploy.Unit {
+	if !d.ChosenByInit() && d.Source != deploy.Unit {
 		return
 	}
 	isLost := func(change *plan.Change) bool { return ruleOf(change) != nil && change.Origin == nil }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/tfsteady/tfsteady/analyzer/internal/funcs"
 	"github.com/tfsteady/tfsteady/analyzer/internal/value"
 	"github.com/tfsteady/tfsteady/analyzer/internal/vfs"
 )
@@ -34,8 +35,8 @@ func (u *Unit) Opens(name string) bool {
 
 // readsFile reports whether a function's first argument names a file.
 func readsFile(function string) bool {
-	return (strings.HasPrefix(function, "file") && function != "fileset") ||
-		slices.Contains([]string{"templatefile", "read_terragrunt_config", "read_tfvars_file", "sops_decrypt_file"}, function)
+	return (funcs.ReadsFile(function) && function != "fileset") ||
+		slices.Contains([]string{"read_terragrunt_config", "read_tfvars_file", "sops_decrypt_file"}, function)
 }
 
 // toPattern leaves a [hole] as the only character that is special in a pattern.
